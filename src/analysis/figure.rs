@@ -1,0 +1,127 @@
+//! A plot as data, built once and drawn by whoever needs it.
+
+use super::palette::Ink;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Line,
+    /// A line of less weight, for what supports the main one.
+    Thin,
+    /// A line from zero up to each point.
+    Stems,
+    Dots,
+    /// Pairs of points, each a separate thick stroke.
+    Bars,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Series {
+    pub name: String,
+    pub ink: Ink,
+    pub style: Style,
+    /// Belongs to run B: dashed or hollow.
+    pub ghost: bool,
+    pub points: Vec<[f64; 2]>,
+}
+
+impl Series {
+    pub fn new(name: impl Into<String>, ink: Ink, style: Style, points: impl IntoIterator<Item = [f64; 2]>) -> Self {
+        Self { name: name.into(), ink, style, ghost: false, points: points.into_iter().collect() }
+    }
+
+    pub fn ghostly(self) -> Self {
+        Self { ghost: true, ..self }
+    }
+
+    /// Keeps the first, lowest, highest and last point of each of `columns` equal parts of the x range, so that the
+    /// cost of drawing is bounded and every spike survives.
+    pub fn thinned(mut self, columns: usize) -> Self {
+        let (Some(&[first, _]), Some(&[last, _])) = (self.points.first(), self.points.last()) else { return self };
+        if self.points.len() > 4 * columns {
+            let column = |point: &[f64; 2]| ((point[0] - first) / (last - first) * columns as f64) as usize;
+            let keep = |part: &[[f64; 2]]| {
+                let by_height = |a: &usize, b: &usize| part[*a][1].total_cmp(&part[*b][1]);
+                let extremes = [(0..part.len()).min_by(by_height), (0..part.len()).max_by(by_height)];
+                let mut kept: Vec<usize> =
+                    [0, part.len() - 1].into_iter().chain(extremes.into_iter().flatten()).collect();
+                kept.sort_unstable();
+                kept.dedup();
+                kept.into_iter().map(|index| part[index]).collect::<Vec<_>>()
+            };
+            self.points = self.points.chunk_by(|a, b| column(a) == column(b)).flat_map(keep).collect();
+        }
+        self
+    }
+}
+
+/// A named stretch of the x axis.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Band {
+    pub name: String,
+    pub ink: Ink,
+    pub span: [f64; 2],
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Figure {
+    pub title: String,
+    /// Quantity and unit.
+    pub x_label: String,
+    pub y_label: String,
+    pub series: Vec<Series>,
+    pub bands: Vec<Band>,
+    /// Whether the y axis may leave out zero.
+    pub floating: bool,
+}
+
+impl Figure {
+    pub fn new(
+        title: impl Into<String>,
+        x_label: impl Into<String>,
+        y_label: impl Into<String>,
+        series: Vec<Series>,
+    ) -> Self {
+        Self { title: title.into(), x_label: x_label.into(), y_label: y_label.into(), series, ..Self::default() }
+    }
+
+    /// The x and y ranges that show everything, never empty.
+    pub fn ranges(&self) -> [[f64; 2]; 2] {
+        [0, 1].map(|axis| {
+            let values = self.series.iter().flat_map(|series| &series.points).map(|point| point[axis]);
+            let values = values.chain((axis == 1 && !self.floating).then_some(0.0)).filter(|value| value.is_finite());
+            match values
+                .fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
+            {
+                [low, high] if low > high => [0.0, 1.0],
+                [low, high] if high - low <= 1e-12 * high.abs().max(1.0) => [low, low + 1.0],
+                range => range,
+            }
+        })
+    }
+
+    /// One series of each name.
+    pub fn legend(&self) -> Vec<&Series> {
+        let mut named: Vec<&Series> = Vec::new();
+        for series in self.series.iter().filter(|series| !series.name.is_empty()) {
+            if named.iter().all(|other| other.name != series.name) {
+                named.push(series);
+            }
+        }
+        named
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::palette::BLUE;
+
+    #[test]
+    fn thinning_bounds_the_points_and_keeps_spikes() {
+        let points = (0..100_000).map(|index| {
+            [f64::from(index), [0.0, 9.0, -4.0][usize::from(index == 777) + 2 * usize::from(index == 778)]]
+        });
+        let thinned = Series::new("", BLUE, Style::Line, points).thinned(100).points;
+        assert!(thinned.len() <= 404 && thinned.contains(&[777.0, 9.0]) && thinned.contains(&[778.0, -4.0]));
+    }
+}

@@ -1,0 +1,147 @@
+//! A measured track beside a simulation: the scene that it starts from, and how far apart the two are.
+
+use glam::DVec2;
+
+use crate::error::{Error, Result};
+use crate::math::{brief, degrees_of, stats};
+use crate::model::{Ball, Scene, Strike};
+use crate::physics::cue;
+use crate::run::{Run, Sample, Track, Trail};
+
+/// A ball has moved once it is this far from its first sample, m. Cameras are good to about a millimetre.
+pub const MOVED: f64 = 0.004;
+
+/// The samples from the first that shows movement.
+fn moving(trail: &Trail) -> &[Sample] {
+    let start = trail.samples[0].position;
+    &trail.samples[trail
+        .samples
+        .iter()
+        .position(|sample| sample.position.distance(start) > MOVED)
+        .unwrap_or(trail.samples.len())..]
+}
+
+/// The ball that moves first.
+pub fn cue_ball(track: &Track) -> usize {
+    let sets_off = |ball: &usize| moving(&track.balls[*ball]).first().map_or(f64::INFINITY, |sample| sample.t);
+    (0..track.balls.len()).min_by(|a, b| sets_off(a).total_cmp(&sets_off(b))).unwrap_or(0)
+}
+
+/// The track's opening layout on `table`'s constants, with a stroke estimated from the first samples.
+pub fn opening_scene(track: &Track, table: &Scene) -> Result<Scene> {
+    let mut scene =
+        Scene { name: format!("Shot {}", track.id), params: table.params, ..Scene::new((*table.preset).clone()) };
+    scene.balls = track.balls.iter().map(|trail| Ball::resting(&trail.id, trail.samples[0].position)).collect();
+    remove_measuring_error(&mut scene);
+    scene.strike = Some(estimate_stroke(track, &scene));
+    scene.validate().map_err(|error| {
+        let size = [scene.params.table.length, scene.params.table.width].map(|side| brief(side, 4));
+        Error::invalid(
+            format!("shot {}", track.id),
+            format!("does not fit a {} by {} m table; choose its preset ({error})", size[0], size[1]),
+        )
+    })?;
+    Ok(scene)
+}
+
+/// A camera can put a frozen ball a little inside a cushion or its neighbour. Such a start is read as touching.
+fn remove_measuring_error(scene: &mut Scene) {
+    /// Anything deeper is not noise, and is left for validation to report, m.
+    const NOISE: f64 = 0.01;
+    const ROUNDS: usize = 64;
+    let radius = scene.params.ball.radius;
+    let room = DVec2::new(scene.params.table.length, scene.params.table.width) / 2.0 - radius;
+    for _ in 0..ROUNDS {
+        let before = scene.balls.clone();
+        for index in 0..scene.balls.len() {
+            let (earlier, rest) = scene.balls.split_at_mut(index);
+            let place = &mut rest[0].place;
+            for other in earlier {
+                let (direction, distance) = (*place - other.place).normalize_and_length();
+                if (1e-9..NOISE).contains(&(2.0 * radius - distance)) {
+                    *place += direction * (radius - distance / 2.0);
+                    other.place -= direction * (radius - distance / 2.0);
+                }
+            }
+            *place = Some(place.clamp(-room, room)).filter(|inside| inside.distance(*place) < NOISE).unwrap_or(*place);
+        }
+        if before == scene.balls {
+            break;
+        }
+    }
+}
+
+/// Aim, speed and start time from the cue ball's first straight run. Spin cannot be seen, so the hit is taken as plain.
+fn estimate_stroke(track: &Track, scene: &Scene) -> Strike {
+    /// Long enough to average the noise, short enough that the ball has barely curved, s.
+    const WINDOW: f64 = 0.13;
+    /// A sample this far off the first line comes after a contact, m.
+    const ASTRAY: f64 = 0.006;
+    let ball = cue_ball(track);
+    let (start, samples) = (scene.balls[ball].place, moving(&track.balls[ball]));
+    let mut strike = Strike { ball, speed: 1.0, top: 0.2, ..Strike::default() };
+    strike.place_tip(strike.tip(), scene.params.cue.miscue_limit);
+    let Some(first) = samples.first() else { return Strike { speed: 0.0, ..strike } };
+    let others = track.balls.iter().enumerate().filter(|(other, _)| *other != ball);
+    let contact =
+        others.filter_map(|(_, trail)| moving(trail).first()).map(|sample| sample.t).fold(f64::INFINITY, f64::min);
+    let mut last = first;
+    for sample in samples[1..].iter().take_while(|sample| sample.t < contact) {
+        let (line, reached) = (sample.position - start).normalize_and_length();
+        let bends = line.perp_dot(last.position - start).abs() > ASTRAY || reached <= last.position.distance(start);
+        if bends || (sample.t > first.t + WINDOW && last.t > first.t) {
+            break;
+        }
+        last = sample;
+    }
+    let lead = first.position.distance(start);
+    let speed = if last.t > first.t {
+        last.position.distance(first.position) / (last.t - first.t)
+    } else {
+        lead / first.t.max(0.01)
+    };
+    // That is the mean over the window, part of which friction has already taken.
+    let speed = speed
+        + scene.params.cloth.slide_friction
+            * scene.params.gravity
+            * (0.5 * (last.t - first.t) + lead / speed).min(WINDOW);
+    let per_cue_speed = cue::strike(&strike, scene.params.ball.mass, &scene.params).after.velocity.length();
+    Strike {
+        speed: (speed / per_cue_speed).min(20.0),
+        aim_deg: degrees_of(last.position - start),
+        time: (first.t - lead / speed).max(0.0),
+        ..strike
+    }
+}
+
+/// For each trail, the scene's ball: the one with its id, or else the nearest at the start that is not yet taken.
+pub fn pair_balls(track: &Track, starts: &[(&str, DVec2)]) -> Vec<Option<usize>> {
+    let mut pairs: Vec<_> = track.balls.iter().map(|trail| starts.iter().position(|(id, _)| *id == trail.id)).collect();
+    if pairs.iter().all(Option::is_some) {
+        return pairs;
+    }
+    // Ids that only partly agree, such as 1, 2, 3 against 0, 1, 2, agree by accident.
+    pairs.fill(None);
+    let distance = |&(trail, ball): &(usize, usize)| track.balls[trail].samples[0].position.distance(starts[ball].1);
+    let mut candidates: Vec<_> =
+        (0..pairs.len()).flat_map(|trail| (0..starts.len()).map(move |ball| (trail, ball))).collect();
+    candidates.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let mut taken = vec![false; starts.len()];
+    for (trail, ball) in candidates {
+        if pairs[trail].is_none() && !std::mem::replace(&mut taken[ball], true) {
+            pairs[trail] = Some(ball);
+        }
+    }
+    pairs
+}
+
+/// The time-aligned RMS distance over every sample of every ball, m, where the run's balls are the track's, in order.
+pub fn rms_distance(track: &Track, run: &Run) -> f64 {
+    let trails = track.balls.iter().zip(0..run.bodies.len());
+    stats::rms(trails.flat_map(|(trail, ball)| {
+        trail
+            .samples
+            .iter()
+            .map(move |sample| sample.position.distance(run.state_at(ball, sample.t).0.position.truncate()))
+    }))
+}

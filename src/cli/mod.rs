@@ -1,0 +1,129 @@
+//! Arguments in; text, JSON and exit codes out.
+
+mod catalogue;
+mod compare;
+mod export;
+mod impact;
+mod output;
+mod run;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use crate::files::Overrides;
+use crate::model::{Preset, Scene};
+use output::{Output, Status};
+
+/// A billiards physics laboratory. With no command it opens the workbench.
+#[derive(Parser)]
+#[command(name = "cushionlab", version, args_conflicts_with_subcommands = true)]
+#[command(
+    after_help = "Exit status: 0 fine, 1 a difference or a failed check, 2 bad input.\nTry: cushionlab run round-the-table"
+)]
+struct Cli {
+    /// Scenes, presets, recordings or tracks to open; two recordings open compared
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+    /// Print one JSON value and nothing else
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Simulate a scene, summarise it, and save a recording
+    Run(run::Run),
+    /// Compare two recordings, or a recording and a measured track
+    Diff(compare::Diff),
+    /// Simulate a recording again and compare bit for bit
+    Verify(compare::Verify),
+    /// Write a recording as CSV
+    Export(export::Export),
+    /// Resolve one cushion impact
+    Impact(impact::Impact),
+    /// List every key with its unit, range and meaning
+    Params(catalogue::Params),
+    /// List the built-in presets and scenes, or print one
+    Presets(catalogue::Presets),
+}
+
+/// The options that override a scene.
+#[derive(Args, Clone, Default)]
+struct Settings {
+    /// Use this preset instead of the input's own
+    #[arg(long, value_name = "NAME|FILE")]
+    preset: Option<PathBuf>,
+    /// Change one input; repeatable. `cushionlab params` lists the keys
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    values: Vec<String>,
+}
+
+impl Settings {
+    fn overrides(&self) -> Result<Overrides> {
+        let value = |text: &String| match text.split_once('=') {
+            Some((key, value)) => Ok((key.trim().to_owned(), value.into())),
+            None => Err(Error::invalid(
+                "--set",
+                format!("\"{text}\" has no value; write KEY=VALUE, like cushion.model=stronge"),
+            )),
+        };
+        let preset = self.preset.as_ref().map(|name| Preset::open(name).map_err(|error| error.at("--preset")));
+        Ok(Overrides { preset: preset.transpose()?, values: self.values.iter().map(value).collect::<Result<_>>()? })
+    }
+
+    /// An empty table with these settings, on `preset` unless they name another.
+    fn table(&self, preset: &str) -> Result<Scene> {
+        let mut scene = Scene::new(Preset::open(preset)?);
+        self.overrides()?.apply(&mut scene).map(|()| scene)
+    }
+}
+
+/// Runs the command line. `workbench` opens the window on some files.
+pub fn main(workbench: impl FnOnce(Vec<PathBuf>, Overrides) -> Result<()>) -> ExitCode {
+    let cli = Cli::parse();
+    let output = Output { json: cli.json };
+    let outcome = match cli.command {
+        None => check_files(&cli.files)
+            .and_then(|()| workbench(cli.files, cli.settings.overrides()?))
+            .map(|()| Status::Fine),
+        Some(Command::Run(command)) => command.execute(output),
+        Some(Command::Diff(command)) => command.execute(output),
+        Some(Command::Verify(command)) => command.execute(output),
+        Some(Command::Export(command)) => command.execute(output),
+        Some(Command::Impact(command)) => command.execute(output),
+        Some(Command::Params(command)) => command.execute(output),
+        Some(Command::Presets(command)) => command.execute(output),
+    };
+    match outcome {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) => {
+            output::message(format_args!("error: {error}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// A misspelt command would otherwise open a window on a file that is not there.
+fn check_files(files: &[PathBuf]) -> Result<()> {
+    use crate::files::builtin::{preset_names, scene_names};
+    let built_in = || scene_names().chain(preset_names()).map(str::to_owned);
+    let Some(first) = files.first().filter(|file| !file.exists()).map(|file| file.to_string_lossy()) else {
+        return Ok(());
+    };
+    if first.contains(['.', '/', '\\', ':']) || built_in().any(|name| name == first) {
+        return Ok(());
+    }
+    let cli = <Cli as clap::CommandFactory>::command();
+    Err(Error::unknown(
+        "command or scene",
+        &first,
+        cli.get_subcommands().map(|command| command.get_name().to_owned()).chain(built_in()),
+    ))
+}

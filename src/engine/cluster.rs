@@ -1,0 +1,197 @@
+//! An impact among three or more balls, resolved as one.
+//!
+//! Each contact is a Hertz spring, k d^1.5, with damping in proportion to d^0.25 times the closing speed, which makes
+//! its restitution the same at every speed. It never pulls, and carries Coulomb friction. Only the deflections are
+//! integrated: the balls stay where they are, so real compression never shows as overlap.
+
+use glam::DVec3;
+
+use super::group::Group;
+use crate::math::{Grid, acos, exp, log, pow};
+use crate::model::Params;
+use crate::physics::ball_ball;
+
+/// Hertz's constant for phenolic balls, N/m^1.5. It only decides which gaps close during an impact.
+const STIFFNESS: f64 = 1e9;
+/// Steps in one two-ball contact. This keeps velocities within 0.1 % of the striking speed.
+const STEPS_PER_CONTACT: f64 = 40.0;
+/// A restitution of 0.014. More would need ever shorter steps.
+const MOST_DAMPING: f64 = 4.0;
+const STEP_BUDGET: usize = 1_000_000;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Node {
+    velocity: DVec3,
+    /// Radius times angular velocity.
+    surface: DVec3,
+    impulse: DVec3,
+    twist: DVec3,
+    links: f64,
+    touched: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Spring {
+    ends: [usize; 2],
+    normal: DVec3,
+    /// Negative while there is a gap, m.
+    deflection: f64,
+    damping: f64,
+    /// The impulse that one step may spend on each m/s of slip. Contacts on one ball share it, or they would overshoot.
+    grip: f64,
+    /// Taken when the contact first bears load, as the two-body law takes it.
+    friction: Option<f64>,
+    normal_impulse: f64,
+    friction_impulse: DVec3,
+}
+
+#[derive(Debug, Default)]
+pub struct Cluster {
+    nodes: Vec<Node>,
+    springs: Vec<Spring>,
+    /// A restitution, and the damping ratio that gives it.
+    damping: Option<(f64, f64)>,
+}
+
+/// The damping ratio at which a spring that cannot pull has the given restitution.
+///
+/// In the variable d^1.25 the Hertz contact follows the same path through phase space as a linear one, whose
+/// restitution is exp(-2 ζ acos ζ / √(1 - ζ²)) (Schwager and Pöschel, 2007).
+fn damping_ratio(restitution: f64) -> f64 {
+    let restitution_at = |ratio: f64| {
+        let root = (1.0 - ratio * ratio).abs().sqrt();
+        let angle = if ratio < 1.0 { acos(ratio) } else { log(ratio + root) };
+        exp(-2.0 * ratio * if root > 0.0 { angle / root } else { 1.0 })
+    };
+    let (mut low, mut high) = (0.0, MOST_DAMPING);
+    for _ in 0..32 {
+        let middle = 0.5 * (low + high);
+        *(if restitution_at(middle) > restitution { &mut low } else { &mut high }) = middle;
+    }
+    low
+}
+
+impl Cluster {
+    /// Finds every contact's impulse. Returns the work that they absorb, J, or `None` if the budget ran out.
+    pub fn resolve(&mut self, group: &Group, params: &Params) -> Option<f64> {
+        let step = self.prepare(group, params.ball.restitution);
+        let grid = Grid::up_to(group.impulse_bound(0.0));
+        (0..STEP_BUDGET).find(|_| !self.step(group, params, step, grid))?;
+        // Each impulse does work at the mean of the velocities before and after, which makes the change in energy
+        // `linear + quadratic`. The sums are snapped so that they too ignore the order.
+        let lightest = group.members.iter().map(|member| member.body.mass).fold(f64::INFINITY, f64::min);
+        let energy_grid = Grid::up_to(group.impulse_bound(0.0) * group.impulse_bound(0.0) / lightest / 16.0);
+        let (mut linear, mut quadratic) = (0.0, 0.0);
+        for (node, member) in self.nodes.iter().zip(&group.members) {
+            let surface = member.state.spin * member.body.radius;
+            linear += energy_grid.snap(node.impulse.dot(member.state.velocity) + node.twist.dot(surface));
+            quadratic += energy_grid
+                .snap((0.5 * node.impulse.length_squared() + 1.25 * node.twist.length_squared()) / member.body.mass);
+        }
+        if linear + quadratic <= 0.0 {
+            return Some(-(linear + quadratic));
+        }
+        // With no damping the integrator's error may be a gain. Scaling all impulses alike removes it and keeps momentum.
+        let share = -linear / quadratic;
+        for node in &mut self.nodes {
+            (node.impulse, node.twist) = (node.impulse * share, node.twist * share);
+        }
+        for spring in &mut self.springs {
+            (spring.normal_impulse, spring.friction_impulse) =
+                (spring.normal_impulse * share, spring.friction_impulse * share);
+        }
+        Some(0.0)
+    }
+
+    /// Sets up nodes and springs, and returns the time step.
+    fn prepare(&mut self, group: &Group, restitution: f64) -> f64 {
+        let known = self.damping.filter(|(known, _)| *known == restitution);
+        let (_, ratio) = *self.damping.insert(known.unwrap_or_else(|| (restitution, damping_ratio(restitution))));
+        self.nodes.clear();
+        self.nodes.extend(group.members.iter().map(|member| Node {
+            velocity: member.state.velocity,
+            surface: member.state.spin * member.body.radius,
+            ..Node::default()
+        }));
+        let (mut fastest, mut lightest) = (0.0_f64, f64::INFINITY);
+        for link in &group.links {
+            link.ends.into_iter().for_each(|end| self.nodes[end].links += 1.0);
+            fastest = fastest.max(link.approach);
+            lightest = lightest.min(ball_ball::reduced_mass(group.bodies(link)));
+        }
+        let contact_time = 2.943 * pow(1.25 * lightest * fastest * fastest / STIFFNESS, 0.4) / fastest;
+        self.springs.clear();
+        self.springs.extend(group.links.iter().map(|link| {
+            let mass = ball_ball::reduced_mass(group.bodies(link));
+            Spring {
+                ends: link.ends,
+                normal: link.normal,
+                deflection: -link.gap.max(0.0),
+                damping: ratio * (5.0 * mass * STIFFNESS).sqrt(),
+                grip: mass / (3.5 * self.nodes[link.ends[0]].links.max(self.nodes[link.ends[1]].links)),
+                friction: None,
+                normal_impulse: 0.0,
+                friction_impulse: DVec3::ZERO,
+            }
+        }));
+        // Damping is integrated to first order only, so the more there is, the shorter the step.
+        contact_time / (STEPS_PER_CONTACT * (1.0 + 10.0 * ratio))
+    }
+
+    /// One leapfrog step. Returns whether any contact bore load.
+    #[inline]
+    fn step(&mut self, group: &Group, params: &Params, step: f64, grid: Grid) -> bool {
+        let mut loaded = false;
+        for spring in &mut self.springs {
+            let [a, b] = spring.ends;
+            let relative = self.nodes[a].velocity - self.nodes[b].velocity;
+            let approach = relative.dot(spring.normal);
+            spring.deflection += approach * step;
+            if spring.deflection <= 0.0 {
+                continue;
+            }
+            let root = spring.deflection.sqrt();
+            let push = step * (STIFFNESS * spring.deflection * root + spring.damping * root.sqrt() * approach);
+            if push <= 0.0 {
+                continue;
+            }
+            loaded = true;
+            let slip = relative - approach * spring.normal
+                + (self.nodes[a].surface + self.nodes[b].surface).cross(spring.normal);
+            let slip_speed = slip.length();
+            let friction = *spring.friction.get_or_insert_with(|| ball_ball::friction(slip_speed, params));
+            let drag = slip
+                * if friction * push < spring.grip * slip_speed { friction * push / slip_speed } else { spring.grip };
+            spring.normal_impulse += push;
+            spring.friction_impulse += drag;
+            let (impulse, twist) = (grid.snap3(push * spring.normal + drag), grid.snap3(drag.cross(spring.normal)));
+            for (end, impulse) in [(a, -impulse), (b, impulse)] {
+                let node = &mut self.nodes[end];
+                (node.impulse, node.twist, node.touched) = (node.impulse + impulse, node.twist + twist, true);
+            }
+        }
+        for (node, member) in self.nodes.iter_mut().zip(&group.members).filter(|(node, _)| node.touched) {
+            let inverse_mass = 1.0 / member.body.mass;
+            node.velocity = member.state.velocity + node.impulse * inverse_mass;
+            node.surface = member.state.spin * member.body.radius + node.twist * (2.5 * inverse_mass);
+        }
+        loaded
+    }
+
+    pub fn touched(&self, member: usize) -> bool {
+        self.nodes[member].touched
+    }
+
+    pub fn impulse_on(&self, member: usize) -> DVec3 {
+        self.nodes[member].impulse
+    }
+
+    pub fn twist_on(&self, member: usize) -> DVec3 {
+        self.nodes[member].twist
+    }
+
+    /// Each link's normal and friction impulse, N s.
+    pub fn impulses(&self) -> impl Iterator<Item = (f64, DVec3)> {
+        self.springs.iter().map(|spring| (spring.normal_impulse, spring.friction_impulse))
+    }
+}

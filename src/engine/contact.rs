@@ -1,0 +1,252 @@
+//! Resolves whatever is due at one instant.
+//!
+//! Where several things coincide the order is: changes to single balls (the slate among them), impacts between
+//! balls, impacts on cushions, then slow contacts. Balls come before cushions because they are far stiffer. Within
+//! each class everything is worked out from one shared state, so the order of the balls cannot matter.
+
+use glam::DVec3;
+
+use super::cluster::Cluster;
+use super::detect::TOUCH;
+use super::group::Group;
+use super::held::Hold;
+use super::schedule::Cause;
+use super::world::{LEAST_BOUNCE, World};
+use crate::model::{BallState, Gap, Part};
+use crate::physics::cushion::{self, RailFrame};
+use crate::physics::{Rebound, Regime, ball_ball};
+use crate::run::{Alarm, AlarmKind, Event, EventKind};
+
+/// About how long two balls stay in contact, s. A neighbour that could be reached in this time takes part.
+const CONTACT_TIME: f64 = 2.5e-4;
+/// Impacts that still echo after this many rounds at one instant are a jam, and are finished without bouncing.
+const MOST_ECHOES: u32 = 400;
+
+#[derive(Debug, Default)]
+pub struct Scratch {
+    due: Vec<(usize, Cause)>,
+    seeds: Vec<usize>,
+    group: Group,
+    cluster: Cluster,
+    hold: Hold,
+}
+
+impl World {
+    /// Resolves the first class of things due now. Returns whether it was an impact.
+    pub fn resolve(&mut self, scratch: &mut Scratch) -> bool {
+        scratch.due.clear();
+        scratch.due.extend(self.schedule.due(self.now));
+        let mut changed = false;
+        for &(ball, cause) in scratch.due.iter().filter(|(_, cause)| !matches!(cause, Cause::Cushion | Cause::Hold)) {
+            self.change(ball, cause);
+            changed = true;
+        }
+        if changed {
+            return false;
+        }
+        let least_bounce = if self.repeats < MOST_ECHOES { LEAST_BOUNCE } else { f64::INFINITY };
+        if self.collide_balls(scratch, least_bounce) {
+            return true;
+        }
+        for &(ball, _) in &scratch.due {
+            changed |= self.hit_cushions(ball, least_bounce);
+        }
+        if !changed {
+            self.settle(scratch, least_bounce);
+        }
+        changed
+    }
+
+    fn collide_balls(&mut self, scratch: &mut Scratch, least_bounce: f64) -> bool {
+        let Scratch { seeds, group, cluster, .. } = scratch;
+        seeds.clear();
+        let mut fastest: f64 = 0.0;
+        for pair in self.schedule.pairs.iter().filter(|pair| pair.t == self.now) {
+            let [a, b] = pair.balls.map(|ball| self.state(ball));
+            let (normal, distance) = (b.position - a.position).normalize_and_length();
+            let approach = (a.velocity - b.velocity).dot(normal);
+            let gap = distance - self.run.bodies[pair.balls[0]].contact_distance(&self.run.bodies[pair.balls[1]]);
+            if approach >= least_bounce && gap <= TOUCH {
+                seeds.push(pair.balls[0]);
+                fastest = fastest.max(approach);
+            }
+        }
+        let any = !seeds.is_empty();
+        seeds.sort_unstable();
+        while let Some(&seed) = seeds.first() {
+            group.gather(self, seed, TOUCH + fastest * CONTACT_TIME, |_| true);
+            seeds.retain(|&other| other != seed && !group.has(other));
+            if group.links.len() == 1 { self.collide_pair(group) } else { self.collide_cluster(group, cluster) }
+        }
+        any
+    }
+
+    fn collide_pair(&mut self, group: &Group) {
+        let link = &group.links[0];
+        let (states, bodies) = (group.states(link), group.bodies(link));
+        let collision = ball_ball::collide(states, bodies, link.normal, &self.params);
+        let mut after = collision.apply(states, bodies, link.normal);
+        let balls = link.ends.map(|end| group.members[end].ball);
+        let loss = collision.loss
+            + (self.leave_contact(balls[0], &mut after[0]) + self.leave_contact(balls[1], &mut after[1]));
+        self.record_pair(
+            balls,
+            link.normal,
+            collision.normal_impulse,
+            collision.friction_impulse,
+            loss,
+            collision.regime,
+        );
+        self.launch(balls[0], after[0]);
+        self.launch(balls[1], after[1]);
+    }
+
+    fn collide_cluster(&mut self, group: &mut Group, cluster: &mut Cluster) {
+        let Some(mut loss) = cluster.resolve(group, &self.params) else {
+            let detail = || format!("an impact among {} balls did not finish", group.members.len());
+            return Alarm::raise(&mut self.run.alarms, self.now, AlarmKind::Budget, detail);
+        };
+        for (place, member) in group.members.iter_mut().enumerate().filter(|(place, _)| cluster.touched(*place)) {
+            member.state = member.body.pushed(&member.state, cluster.impulse_on(place), cluster.twist_on(place));
+            loss += self.leave_contact(member.ball, &mut member.state);
+        }
+        // Energy passes through a cluster, so its loss has no one place. It is shared by the square of the impulse.
+        let total: f64 = cluster.impulses().map(|(normal, _)| normal * normal).sum();
+        for (link, (normal, friction)) in
+            group.links.iter().zip(cluster.impulses()).filter(|(_, (normal, _))| *normal > 0.0)
+        {
+            let balls = link.ends.map(|end| group.members[end].ball);
+            self.record_pair(balls, link.normal, normal, friction, loss * normal * normal / total, Regime::Cluster);
+        }
+        for (_, member) in group.members.iter().enumerate().filter(|(place, _)| cluster.touched(*place)) {
+            self.launch(member.ball, member.state);
+        }
+    }
+
+    pub fn record_pair(
+        &mut self,
+        balls: [usize; 2],
+        normal: DVec3,
+        normal_impulse: f64,
+        friction: DVec3,
+        loss: f64,
+        regime: Regime,
+    ) {
+        self.record(Event {
+            other: Some(balls[1] as u16),
+            normal: -normal,
+            normal_impulse,
+            tangential_impulse: friction.length(),
+            loss,
+            regime: Some(regime),
+            ..Event::new(self.now, EventKind::Ball, balls[0])
+        });
+    }
+
+    /// Takes what a body does not keep after a contact, and returns its energy.
+    #[inline]
+    fn leave_contact(&self, ball: usize, state: &mut BallState) -> f64 {
+        let (body, mut loss) = (&self.run.bodies[ball], self.flatten(ball, state));
+        if body.follow < 1.0 {
+            loss += 0.5 * body.inertia() * (1.0 - body.follow * body.follow) * state.spin.truncate().length_squared();
+            state.spin *= DVec3::new(body.follow, body.follow, 1.0);
+        }
+        loss
+    }
+
+    fn hit_cushions(&mut self, ball: usize, least_bounce: f64) -> bool {
+        let before = self.state(ball);
+        // The two that it closes on fastest. A third is met afterwards, at the same instant.
+        let mut hits: [Option<(f64, Part, Gap)>; 2] = [None; 2];
+        self.boundary.near(before.position, &self.run.bodies[ball], TOUCH, |part, gap| {
+            let approach = -gap.normal().dot(before.velocity);
+            // Where a wall runs into a nose they are one surface.
+            let seen = hits.iter().flatten().any(|(_, _, other)| other.outward.dot(gap.outward) > 1.0 - 1e-8);
+            if approach >= least_bounce && !seen && hits[1].is_none_or(|(second, ..)| approach > second) {
+                hits[1] = Some((approach, part, gap));
+                if hits[0].is_none_or(|(first, ..)| approach > first) {
+                    hits.swap(0, 1);
+                }
+            }
+        });
+        let after = match hits {
+            [Some((_, part, gap)), None] => {
+                let (after, event) = self.bounce(ball, &before, part, &gap);
+                self.record(event);
+                after
+            }
+            [Some((_, a, gap_a)), Some((_, b, gap_b))] => {
+                self.bounce_in_corner(ball, &before, [(a, gap_a), (b, gap_b)])
+            }
+            _ => return false,
+        };
+        self.launch(ball, after);
+        true
+    }
+
+    fn bounce(&mut self, ball: usize, before: &BallState, part: Part, gap: &Gap) -> (BallState, Event) {
+        let (body, frame) = (&self.run.bodies[ball], RailFrame::facing(gap.outward));
+        let (radius, on_cloth) = (body.radius, before.is_on_cloth(body.radius));
+        let twist = frame.enter(before, radius);
+        let rebound = match gap.normal().dot(before.velocity) < 0.0 {
+            true => {
+                cushion::impact(&self.params.cushion, &twist, if on_cloth { body.nose } else { gap.tilt }, on_cloth)
+            }
+            false => Rebound { after: twist, ..Rebound::default() },
+        };
+        if rebound.exhausted {
+            Alarm::raise(&mut self.run.alarms, self.now, AlarmKind::Budget, || {
+                "a cushion impact did not finish".into()
+            });
+        }
+        let mut after = frame.leave(&rebound.after, before.position, radius);
+        let mut event = self.cushion_event(ball, part, gap.normal(), &rebound);
+        event.loss += self.leave_contact(ball, &mut after);
+        (after, event)
+    }
+
+    pub fn cushion_event(&self, ball: usize, part: Part, normal: DVec3, rebound: &Rebound) -> Event {
+        let kind = if self.boundary.is_jaw(part) { EventKind::Jaw } else { EventKind::Cushion };
+        Event { part: Some(self.boundary.number(part) as u16), ..self.impact_event(kind, ball, normal, rebound) }
+    }
+
+    /// Two cushions at once: the mean of the two orders, which is symmetric and cannot add energy.
+    fn bounce_in_corner(&mut self, ball: usize, before: &BallState, hits: [(Part, Gap); 2]) -> BallState {
+        let [(one, a_first, b_second), (two, b_first, a_second)] = [[0, 1], [1, 0]].map(|order| {
+            let [(first, first_gap), (second, second_gap)] = order.map(|index| hits[index]);
+            let (between, first_event) = self.bounce(ball, before, first, &first_gap);
+            let (after, second_event) = self.bounce(ball, &between, second, &second_gap);
+            (after, first_event, second_event)
+        });
+        let mean = |a: DVec3, b: DVec3| 0.5 * (a + b);
+        let body = self.run.bodies[ball];
+        let spread = BallState { velocity: mean(one.velocity, -two.velocity), spin: mean(one.spin, -two.spin), ..one };
+        let mut after = BallState { velocity: mean(one.velocity, two.velocity), spin: mean(one.spin, two.spin), ..one };
+        let mixing =
+            body.translational_energy(&spread) + body.rotational_energy(&spread) + self.flatten(ball, &mut after);
+        for (first, second) in [(a_first, a_second), (b_first, b_second)] {
+            self.record(Event {
+                normal_impulse: 0.5 * (first.normal_impulse + second.normal_impulse),
+                tangential_impulse: 0.5 * (first.tangential_impulse + second.tangential_impulse),
+                loss: 0.5 * (first.loss + second.loss + mixing),
+                regime: Some(Regime::Cluster),
+                ..first
+            });
+        }
+        after
+    }
+
+    /// Hands everything still due to the solver of lasting contacts, one connected group at a time.
+    fn settle(&mut self, scratch: &mut Scratch, least_bounce: f64) {
+        let Scratch { due, seeds, group, hold, .. } = scratch;
+        seeds.clear();
+        seeds.extend(due.iter().map(|(ball, _)| ball));
+        seeds.extend(self.schedule.pairs.iter().filter(|pair| pair.t == self.now).flat_map(|pair| pair.balls));
+        seeds.sort_unstable();
+        while let Some(&seed) = seeds.first() {
+            group.gather(self, seed, Hold::REACH, |link| link.approach < least_bounce);
+            seeds.retain(|&other| !group.has(other));
+            hold.settle(self, group, least_bounce);
+        }
+    }
+}

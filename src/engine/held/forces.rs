@@ -1,0 +1,350 @@
+//! The forces in a group of lasting contacts, constant over one step.
+//!
+//! A contact pushes just enough to keep its gap from closing by the step's end, and never pulls. Friction obeys
+//! Coulomb's law at the step's end, which makes sticking exact. All contacts are updated from the same state (Jacobi's
+//! iteration) and summed exactly, so their order cannot matter. The cloth's reply to each trial is in closed form.
+
+use glam::{DVec2, DVec3};
+
+use super::Hold;
+use crate::engine::detect::HELD_BITE;
+use crate::engine::group::{Group, Member};
+use crate::engine::world::World;
+use crate::math::Grid;
+use crate::model::{BallState, MotionState, Part};
+use crate::physics::cloth::{Cloth, Motion};
+use crate::physics::{ball_ball, cushion};
+
+/// The iteration has converged when no velocity changes by more than this, m/s.
+const RESIDUAL: f64 = 1e-12;
+const ITERATIONS: usize = 400;
+/// A speed or slip below this has no direction, m/s.
+const NEGLIGIBLE: f64 = 1e-8;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Against {
+    /// Another member.
+    Ball(usize),
+    Cushion(Part),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Contact {
+    pub member: usize,
+    pub against: Against,
+    /// From the member to what it touches.
+    pub normal: DVec3,
+    gap: f64,
+    pub approach: f64,
+    friction: f64,
+    /// The mass that the contact moves, shared out among the contacts of each ball.
+    mass: f64,
+    /// Normal and friction impulse over the step, N s, as given by the member.
+    pub push: f64,
+    drag: DVec3,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Ball {
+    cloth: Cloth,
+    pub on_cloth: bool,
+    /// Whether any contact pushes it.
+    pub loaded: bool,
+    contacts: f64,
+    impulse: DVec3,
+    twist: DVec3,
+    pub after: BallState,
+}
+
+#[derive(Debug, Default)]
+pub struct Forces {
+    pub balls: Vec<Ball>,
+    pub contacts: Vec<Contact>,
+    step: f64,
+    converged: bool,
+}
+
+impl Forces {
+    pub fn prepare(&mut self, world: &World, group: &Group, least_bounce: f64) {
+        let contact = |member, against, normal, gap, approach, friction| Contact {
+            member,
+            against,
+            normal,
+            gap,
+            approach,
+            friction,
+            mass: 0.0,
+            push: 0.0,
+            drag: DVec3::ZERO,
+        };
+        self.contacts.clear();
+        self.contacts.extend(group.links.iter().map(|link| {
+            let (_, slip) = ball_ball::approach_and_slip(group.states(link), group.bodies(link), link.normal);
+            let friction = ball_ball::friction(slip.length(), &world.params);
+            contact(link.ends[0], Against::Ball(link.ends[1]), link.normal, link.gap, link.approach, friction)
+        }));
+        self.balls.clear();
+        for (place, Member { ball, body, state }) in group.members.iter().enumerate() {
+            world.boundary.near(state.position, body, Hold::REACH, |part, gap| {
+                let (normal, friction) = (-gap.normal(), cushion::friction(&world.params.cushion));
+                if state.velocity.dot(normal) < least_bounce {
+                    self.contacts.push(contact(
+                        place,
+                        Against::Cushion(part),
+                        normal,
+                        gap.distance,
+                        state.velocity.dot(normal),
+                        friction,
+                    ));
+                }
+            });
+            let (cloth, on_cloth) = (world.cloth(*ball), state.is_on_cloth(body.radius));
+            self.balls.push(Ball {
+                cloth,
+                on_cloth,
+                loaded: false,
+                contacts: 0.0,
+                impulse: DVec3::ZERO,
+                twist: DVec3::ZERO,
+                after: *state,
+            });
+        }
+        for member in self.contacts.iter().flat_map(Contact::members) {
+            self.balls[member].contacts += 1.0;
+        }
+        for contact in &mut self.contacts {
+            let shares = contact.members().map(|member| self.balls[member].contacts / group.members[member].body.mass);
+            contact.mass = 1.0 / shares.sum::<f64>();
+        }
+    }
+
+    /// A frictionless, inelastic impact: the nearest velocities at which no contact closes.
+    pub fn stop_closing(&mut self, group: &Group) {
+        let grid = Grid::up_to(group.impulse_bound(1.0));
+        for _ in 0..20 * ITERATIONS {
+            self.gather_impulses(grid);
+            for (ball, member) in self.balls.iter_mut().zip(&group.members) {
+                let impulse = if ball.on_cloth { ball.impulse.with_z(0.0) } else { ball.impulse };
+                ball.after = member.body.pushed(&member.state, impulse, DVec3::ZERO);
+            }
+            let mut change: f64 = 0.0;
+            for contact in &mut self.contacts {
+                let (approach, _) = contact.approach_and_slip(group, |member| self.balls[member].after);
+                change = change.max(contact.raise_push(approach));
+            }
+            if change < RESIDUAL {
+                break;
+            }
+        }
+    }
+
+    pub fn solve(&mut self, world: &World, group: &Group, step: f64) {
+        self.step = step;
+        for contact in &mut self.contacts {
+            (contact.push, contact.drag) = (0.0, DVec3::ZERO);
+        }
+        let grid = Grid::up_to(group.impulse_bound(1.0));
+        // Friction may not settle. It is then left as it stands, and the pushes, which always do, close the gaps.
+        self.converged = [true, false]
+            .into_iter()
+            .any(|with_friction| (0..ITERATIONS).any(|_| self.iterate(world, group, grid, with_friction) < RESIDUAL));
+    }
+
+    fn gather_impulses(&mut self, grid: Grid) {
+        for ball in &mut self.balls {
+            (ball.impulse, ball.twist, ball.loaded) = (DVec3::ZERO, DVec3::ZERO, false);
+        }
+        for contact in self.contacts.iter().filter(|contact| contact.push > 0.0) {
+            let impulse = grid.snap3(contact.push * contact.normal + contact.drag);
+            let twist = grid.snap3(contact.drag.cross(contact.normal));
+            for (member, impulse) in contact.members().zip([-impulse, impulse]) {
+                let ball = &mut self.balls[member];
+                (ball.impulse, ball.twist) = (ball.impulse + impulse, ball.twist + twist);
+                ball.loaded |= contact.push > 10.0 * RESIDUAL * contact.mass;
+            }
+        }
+    }
+
+    /// Returns the largest change that it made, m/s.
+    fn iterate(&mut self, world: &World, group: &Group, grid: Grid, with_friction: bool) -> f64 {
+        self.gather_impulses(grid);
+        for (ball, member) in self.balls.iter_mut().zip(&group.members) {
+            ball.after = ball.respond(member, self.step, world.params.airborne);
+        }
+        let mut change: f64 = 0.0;
+        for index in 0..self.contacts.len() {
+            let shortfall = self.sinking(world, group, &self.contacts[index], self.step);
+            let contact = &mut self.contacts[index];
+            // Rounding in a gap looks like a speed when the step is short, and must not hold up convergence.
+            let noise = 4.0 * f64::EPSILON * group.members[contact.member].body.radius / self.step;
+            change = change.max(contact.raise_push(2.0 * shortfall / self.step) - noise);
+            let (_, slip) = contact.approach_and_slip(group, |member| self.balls[member].after);
+            let wanted = if with_friction { contact.drag + slip * (contact.mass / 3.5) } else { contact.drag };
+            let drag = wanted.clamp_length_max(contact.friction * contact.push);
+            change = change.max((drag - contact.drag).abs().max_element() / contact.mass);
+            contact.drag = drag;
+        }
+        change
+    }
+
+    /// How far below zero, or below its start if that was lower, a contact's gap is after `elapsed`, m.
+    ///
+    /// It is worked out from displacements, which are small, and not from positions, which would round them away.
+    fn sinking(&self, world: &World, group: &Group, contact: &Contact, elapsed: f64) -> f64 {
+        let travel = |member: usize| {
+            let velocity = group.members[member].state.velocity;
+            (velocity + (self.balls[member].after.velocity - velocity) * (0.5 * elapsed / self.step)) * elapsed
+        };
+        let Member { body, state, .. } = &group.members[contact.member];
+        let opening = match contact.against {
+            Against::Ball(other) => {
+                let (offset, shift) =
+                    (group.members[other].state.position - state.position, travel(other) - travel(contact.member));
+                shift.dot(2.0 * offset + shift) / (offset.length() + (offset + shift).length())
+            }
+            // The mean of the normals at the two ends is exact for a circle.
+            Against::Cushion(part) => {
+                let shift = travel(contact.member);
+                0.5 * shift.dot(world.boundary.gap(part, state.position + shift, body).normal() - contact.normal)
+            }
+        };
+        -(opening + contact.gap.max(0.0))
+    }
+
+    /// A member's motion under the forces found.
+    pub fn motion(&self, group: &Group, member: usize) -> Motion {
+        let (start, ball) = (group.members[member].state, &self.balls[member]);
+        let (acceleration, spin_rate) =
+            ((ball.after.velocity - start.velocity) / self.step, (ball.after.spin - start.spin) / self.step);
+        let motion = Motion { state: MotionState::Sliding, held: true, start, acceleration, spin_rate };
+        let midway = motion.after(0.5 * self.step);
+        Motion { state: if ball.on_cloth { ball.cloth.classify(&midway) } else { MotionState::Airborne }, ..motion }
+    }
+
+    /// Whether the step keeps its gaps open between its ends too, and never raises the energy.
+    pub fn is_sound(&self, world: &World, group: &Group) -> bool {
+        let sinks = |contact: &Contact| {
+            let after = |share: f64| self.sinking(world, group, contact, share * self.step);
+            after(1.0 / 3.0).max(after(2.0 / 3.0)) > 0.1 * HELD_BITE || after(1.0) > 0.01 * HELD_BITE
+        };
+        let gravity = world.params.gravity;
+        let energies = group.members.iter().map(|member| member.body.energy(&member.state, gravity));
+        let scale = energies.fold(f64::MIN_POSITIVE, f64::max);
+        let grid = Grid::up_to(4.0 * group.members.len() as f64 * scale);
+        let work = |share: f64| -> f64 {
+            let of = |member: usize| {
+                self.motion(group, member).net_work(&group.members[member].body, gravity, share * self.step)
+            };
+            (0..self.balls.len()).map(|member| grid.snap(of(member))).sum()
+        };
+        // The work is a parabola in time, so these bound its fall over any part of the step, to a small factor.
+        let fall = (-work(0.25)).max(work(0.75) - work(1.0)).max(-work(1.0));
+        !self.contacts.iter().any(sinks) && fall <= 5e-11 * scale
+    }
+
+    /// Whether a group with a ball off the cloth is holding still.
+    pub fn is_balanced(&self, group: &Group, speed: f64) -> bool {
+        let slow = |state: &BallState, radius: f64| state.velocity.length().max(radius * state.spin.length()) < speed;
+        let mut loaded = self.balls.iter().zip(&group.members).filter(|(ball, _)| ball.loaded);
+        loaded.clone().any(|(ball, _)| !ball.on_cloth)
+            && loaded
+                .all(|(ball, member)| slow(&member.state, member.body.radius) && slow(&ball.after, member.body.radius))
+    }
+
+    /// How long the same forces stay right: until a slip stops or turns, or a contact opens or sinks.
+    pub fn steady_time(&self, world: &World, group: &Group) -> f64 {
+        /// Friction between balls depends on their slip, and is taken again after it has changed by this, m/s.
+        const SLIP_CHANGE: f64 = 0.1;
+        const LONGEST: f64 = 1.0;
+        /// The most that a stretched step may let a gap drift, m.
+        const DRIFT: f64 = 2e-11;
+        let mut steps = if self.converged { LONGEST / self.step } else { 0.0 };
+        for (ball, Member { state, body, .. }) in self.balls.iter().zip(&group.members).filter(|(ball, _)| ball.loaded)
+        {
+            let flat = |vector: DVec2| vector.extend(0.0);
+            let slip = [state, &ball.after].map(|state| flat(state.slip(body.radius)));
+            steps = steps
+                .min(steady_steps(slip))
+                .min(steady_steps([state, &ball.after].map(|state| DVec3::Z * state.spin.z * body.radius)));
+            if slip[0].length() < NEGLIGIBLE {
+                steps = steps.min(steady_steps([state.velocity, ball.after.velocity]));
+            }
+            if !ball.on_cloth || ball.after.velocity.z != 0.0 {
+                return 0.0;
+            }
+        }
+        let loaded = || self.contacts.iter().filter(|contact| contact.push > 0.0);
+        for contact in loaded() {
+            let (_, before) = contact.approach_and_slip(group, |member| group.members[member].state);
+            let (_, after) = contact.approach_and_slip(group, |member| self.balls[member].after);
+            steps = steps.min(steady_steps([before, after]));
+            if matches!(contact.against, Against::Ball(_)) {
+                steps = steps.min(SLIP_CHANGE / before.distance(after));
+            }
+        }
+        let mut time = steps * self.step;
+        while time > self.step && loaded().any(|contact| self.sinking(world, group, contact, time).abs() > DRIFT) {
+            time /= 3.0;
+        }
+        time
+    }
+}
+
+/// For how many steps a vector that friction opposes keeps its direction, given its values at a step's two ends.
+fn steady_steps([before, after]: [DVec3; 2]) -> f64 {
+    /// In radians.
+    const TURN: f64 = 0.01;
+    let (size, change) = (before.length(), after - before);
+    if size < NEGLIGIBLE {
+        return f64::INFINITY;
+    }
+    let along = change.dot(before) / size;
+    let to_stop = if along < 0.0 { size / -along } else { f64::INFINITY };
+    to_stop.min(TURN * size / (change - before * (along / size)).length())
+}
+
+impl Contact {
+    fn members(&self) -> impl Iterator<Item = usize> + use<> {
+        std::iter::once(self.member).chain(if let Against::Ball(other) = self.against { Some(other) } else { None })
+    }
+
+    fn approach_and_slip(&self, group: &Group, state: impl Fn(usize) -> BallState) -> (f64, DVec3) {
+        let body = &group.members[self.member].body;
+        let (other, other_body) = match self.against {
+            Against::Ball(other) => (state(other), &group.members[other].body),
+            Against::Cushion(_) => (BallState::default(), body),
+        };
+        ball_ball::approach_and_slip([&state(self.member), &other], [body, other_body], self.normal)
+    }
+
+    /// Pushes harder against a closing speed, or less against an opening one. Returns the change, m/s.
+    fn raise_push(&mut self, approach: f64) -> f64 {
+        let push = (self.push + self.mass * approach).max(0.0);
+        (push - std::mem::replace(&mut self.push, push)).abs() / self.mass
+    }
+}
+
+impl Ball {
+    /// The state after a step under the contacts' impulses, gravity and the cloth.
+    fn respond(&self, Member { body, state, .. }: &Member, step: f64, may_lift: bool) -> BallState {
+        let cloth = &self.cloth;
+        let mut after = body.pushed(state, self.impulse, self.twist);
+        after.velocity.z -= cloth.gravity * step;
+        if !self.on_cloth {
+            // A ball that lies on others would spin for ever on its points of contact, so it gets the cloth's decay.
+            after.spin -= after.spin.clamp_length_max(cloth.spin_decay * step);
+            return after;
+        }
+        let load = (-after.velocity.z).max(0.0);
+        let friction = (after.slip(body.radius) / -3.5).clamp_length_max(cloth.slide_friction * load);
+        let mut change = (friction, friction.perp() * (-2.5 / body.radius));
+        if state.slip(body.radius).length() < NEGLIGIBLE {
+            let resistance = cloth.roll_deceleration(state.velocity.length()) / cloth.gravity * load;
+            let slowing = -cloth.rolling_velocity(&after).clamp_length_max(resistance);
+            change = (change.0 + slowing, change.1 + cloth.rolling_spin(slowing));
+        }
+        after.velocity += change.0.extend(if may_lift { load } else { -after.velocity.z });
+        after.spin += change.1.extend(-after.spin.z.clamp(-cloth.spin_decay * step, cloth.spin_decay * step));
+        after
+    }
+}

@@ -1,0 +1,78 @@
+//! From a scene to a run.
+//!
+//! Each ball has its own clock: a segment of motion, and the next thing due to happen to it. An event starts new
+//! segments for the balls that it touched, and only those are predicted again. The two solvers differ in how a free
+//! ball moves between contacts, and share everything else.
+
+mod cluster;
+mod contact;
+mod detect;
+mod event_driven;
+mod fixed_step;
+mod group;
+mod held;
+mod schedule;
+mod transition;
+mod world;
+
+use crate::model::{Scene, Solver};
+use crate::run::{Auditor, Run};
+use world::World;
+
+/// Told as the engine finishes each half of its work on an instant. The engine itself reads no clock.
+pub trait Observer {
+    /// The next event has been found.
+    fn detected(&mut self) {}
+    /// It has been resolved, at simulated time `t`; the run now holds `events` events.
+    fn resolved(&mut self, _t: f64, _events: usize) {}
+}
+
+impl Observer for () {}
+
+/// Simulates a scene until every ball is at rest or a limit is reached.
+pub fn simulate(scene: &Scene) -> Run {
+    let mut simulator = Simulator::new();
+    simulator.run(scene);
+    simulator.world.run
+}
+
+/// Simulates one scene after another in the same memory, so that a run allocates nothing.
+#[derive(Debug, Default)]
+pub struct Simulator {
+    world: World,
+    scratch: contact::Scratch,
+    auditor: Auditor,
+}
+
+impl Simulator {
+    /// A simulator that has not run yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The same result as [`simulate`], lent until the next call.
+    pub fn run(&mut self, scene: &Scene) -> &Run {
+        self.observe(scene, &mut ())
+    }
+
+    pub(crate) fn observe(&mut self, scene: &Scene, observer: &mut impl Observer) -> &Run {
+        self.solve(scene, crate::model::MAX_DURATION, observer);
+        self.auditor.audit(&mut self.world.run, &self.world.boundary, |ball| &scene.balls[ball].id);
+        &self.world.run
+    }
+
+    /// The first seconds of a run, unaudited: one trial among the thousands of a fit.
+    pub(crate) fn sketch(&mut self, scene: &Scene, seconds: f64) -> &Run {
+        self.solve(scene, seconds, &mut ());
+        &self.world.run
+    }
+
+    fn solve(&mut self, scene: &Scene, time_limit: f64, observer: &mut impl Observer) {
+        self.world.load(scene);
+        self.world.run.ending = match scene.params.solver {
+            Solver::Event => event_driven::solve(&mut self.world, &mut self.scratch, time_limit, observer),
+            Solver::Fixed => fixed_step::solve(&mut self.world, &mut self.scratch, time_limit, observer),
+        };
+        self.world.run.duration = self.world.now;
+    }
+}

@@ -1,0 +1,112 @@
+//! What happens to one ball alone: the strike, rolling, stopping, landing and leaving play.
+
+use glam::DVec3;
+
+use super::World;
+use super::schedule::Cause;
+use super::world::LEAST_BOUNCE;
+use crate::model::{BallState, Exit, MotionState};
+use crate::physics::cloth::Motion;
+use crate::physics::{Rebound, Twist, cue, curve, rigid};
+use crate::run::{Event, EventKind};
+
+impl World {
+    pub fn change(&mut self, ball: usize, cause: Cause) {
+        let segment = self.segment(ball);
+        let (motion, elapsed) = (segment.motion, self.now - segment.t);
+        let curved = |world: &Self, state: BallState| match world.curve(ball) {
+            strength if strength == 0.0 || motion.held || world.step_end < f64::INFINITY => state,
+            strength => curve::turn(&state, elapsed * curve::rate(strength, &motion, &world.params)),
+        };
+        match cause {
+            Cause::Strike => self.strike_ball(ball),
+            Cause::Transition if motion.state == MotionState::Airborne => self.land(ball),
+            Cause::Transition => self.carry_on(ball, curved(self, self.cloth(ball).finish(&motion, elapsed)), [0.0; 2]),
+            Cause::Turn => self.launch(ball, curved(self, self.state(ball))),
+            Cause::Adjust => {
+                let state = curved(self, self.state(ball));
+                self.movers[ball].adjusted = true;
+                self.record(Event::new(self.now, EventKind::Adjust, ball));
+                self.launch(ball, state);
+            }
+            Cause::Exit(exit, gate) => {
+                let state = self.state(ball);
+                let clears_the_rail = state.position.z - self.run.bodies[ball].radius > self.params.cushion.nose_height;
+                let kind =
+                    if exit == Exit::Pocket && !clears_the_rail { EventKind::Pocket } else { EventKind::OffTable };
+                self.remove(Event { part: gate, ..Event::new(self.now, kind, ball) }, &state);
+            }
+            Cause::Cushion | Cause::Hold => unreachable!("contacts are resolved together"),
+        }
+    }
+
+    /// Goes on from a state that the cloth has brought about, with an event if the kind of motion changed.
+    pub fn carry_on(&mut self, ball: usize, state: BallState, absorbed: [f64; 2]) {
+        let becomes = self.cloth(ball).classify(&state);
+        let kind = match becomes {
+            MotionState::Spinning | MotionState::Resting if self.movers[ball].down => {
+                let mut fall = Event::new(self.now, EventKind::Fall, ball);
+                fall.loss = absorbed[0] + absorbed[1];
+                return self.remove(fall, &state);
+            }
+            MotionState::Rolling => Some(EventKind::Roll),
+            MotionState::Spinning => Some(EventKind::Spin),
+            MotionState::Resting => Some(EventKind::Rest),
+            _ => None,
+        };
+        if let Some(kind) = kind.filter(|_| becomes != self.segment(ball).state()) {
+            self.record(Event::new(self.now, kind, ball));
+        }
+        self.launch_after_loss(ball, state, absorbed);
+    }
+
+    fn remove(&mut self, event: Event, state: &BallState) {
+        let ball = usize::from(event.ball);
+        let place = if event.kind == EventKind::Pocket { MotionState::Pocketed } else { MotionState::OffTable };
+        self.record(Event { loss: event.loss + self.run.bodies[ball].energy(state, self.params.gravity), ..event });
+        self.begin(ball, &Motion::uniform(place, BallState::at_rest(state.position)), [0.0; 2], 0);
+        self.schedule.set(ball, f64::INFINITY, Cause::Transition);
+    }
+
+    fn strike_ball(&mut self, ball: usize) {
+        let Some(strike) = self.strike else { return };
+        let rebound = cue::strike(&strike, self.run.bodies[ball].mass, &self.params);
+        self.rebound(EventKind::Strike, ball, self.state(ball).position, cue::direction(&strike), &rebound);
+    }
+
+    fn land(&mut self, ball: usize) {
+        let (mut state, radius) = (self.state(ball), self.run.bodies[ball].radius);
+        state.position.z = radius;
+        if state.velocity.z > -LEAST_BOUNCE {
+            let absorbed = self.flatten(ball, &mut state);
+            return self.launch_after_loss(ball, state, [absorbed, 0.0]);
+        }
+        let before = Twist { velocity: state.velocity, surface: state.spin * radius };
+        let rebound = rigid::impact(&before, DVec3::Z, self.params.cloth.restitution, self.cloth(ball).slide_friction);
+        self.rebound(EventKind::Slate, ball, state.position, DVec3::Z, &rebound);
+    }
+
+    /// Records an impulse that was worked out in the table's frame, and sends the ball on.
+    fn rebound(&mut self, kind: EventKind, ball: usize, position: DVec3, normal: DVec3, rebound: &Rebound) {
+        let body = self.run.bodies[ball];
+        let mut state =
+            BallState { position, velocity: rebound.after.velocity, spin: rebound.after.surface / body.radius };
+        let mut event = self.impact_event(kind, ball, normal, rebound);
+        event.loss += self.flatten(ball, &mut state);
+        self.record(event);
+        self.launch(ball, state);
+    }
+
+    #[inline]
+    pub fn impact_event(&self, kind: EventKind, ball: usize, normal: DVec3, rebound: &Rebound) -> Event {
+        let mass = self.run.bodies[ball].mass;
+        Event {
+            normal,
+            normal_impulse: mass * rebound.normal_impulse,
+            tangential_impulse: mass * rebound.tangential_impulse,
+            loss: mass * rebound.loss,
+            regime: rebound.regime,
+            ..Event::new(self.now, kind, ball)
+        }
+    }
+}

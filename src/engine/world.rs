@@ -1,0 +1,241 @@
+//! The state of a simulation, and the ways to start a ball on a new segment.
+
+use glam::DVec3;
+
+use super::schedule::{Cause, Schedule};
+use crate::model::{BallState, Boundary, Fixtures, Line, MotionState, Params, Scene, Solver, Strike};
+use crate::physics::cloth::{Cloth, Motion};
+use crate::physics::curve;
+use crate::run::{Ending, Event, Run, Segment};
+
+const MAX_EVENTS: usize = 1_000_000;
+const MAX_SEGMENTS: usize = 2_000_000;
+/// A hop lower than this is not taken, which ends the endless series of bounces, m.
+const LEAST_HOP: f64 = 1e-4;
+/// Anything slower than this does not bounce, m/s. The bounce given up is a fraction of a micrometre.
+pub const LEAST_BOUNCE: f64 = 1e-3;
+
+/// What the engine remembers of a ball besides its segment.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mover {
+    /// Index of its present segment.
+    pub segment: usize,
+    /// Balls whose motions were solved together share a number above zero.
+    pub hold: u64,
+    /// Has passed its fall speed.
+    pub down: bool,
+    /// Has crossed the adjust line.
+    pub adjusted: bool,
+}
+
+#[derive(Debug)]
+pub struct World {
+    pub params: Params,
+    pub boundary: Boundary,
+    /// What the boundary was last built with.
+    fixtures: Option<Fixtures>,
+    pub strike: Option<Strike>,
+    pub adjust_line: Option<Line>,
+    pub run: Run,
+    pub movers: Vec<Mover>,
+    pub schedule: Schedule,
+    pub now: f64,
+    /// How many times this instant has been resolved.
+    pub repeats: u32,
+    /// The end of the fixed solver's present step; infinite under the exact solver.
+    pub step_end: f64,
+    pub holds: u64,
+    non_finite: bool,
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self {
+            params: Params::DEFAULT,
+            boundary: Boundary::default(),
+            fixtures: None,
+            strike: None,
+            adjust_line: None,
+            run: Run::default(),
+            movers: Vec::new(),
+            schedule: Schedule::default(),
+            now: 0.0,
+            repeats: 0,
+            step_end: f64::INFINITY,
+            holds: 0,
+            non_finite: false,
+        }
+    }
+}
+
+impl World {
+    pub fn load(&mut self, scene: &Scene) {
+        let shape = |params: &Params| (params.table, params.pocket, params.ball.radius);
+        if shape(&self.params) != shape(&scene.params) || self.fixtures.as_ref() != Some(&scene.fixtures) {
+            (self.boundary, self.fixtures) = (scene.boundary(), Some(scene.fixtures.clone()));
+        }
+        (self.params, self.strike) = (scene.params, scene.strike);
+        self.adjust_line = scene.strike.and_then(|strike| strike.adjust).map(|adjust| {
+            let (centre, along) =
+                (glam::DVec2::new(adjust.x, adjust.y), crate::math::heading(adjust.direction_deg).perp());
+            Line { centre, along, half_length: f64::INFINITY, bounds: crate::math::Bounds::EMPTY }
+        });
+        (self.now, self.repeats, self.holds, self.non_finite) = (0.0, 0, 0, false);
+        self.step_end = if scene.params.solver == Solver::Fixed { 0.0 } else { f64::INFINITY };
+        let run = &mut self.run;
+        run.gravity = scene.params.gravity;
+        run.bodies.clear();
+        run.bodies.extend(scene.bodies());
+        run.segments.clear();
+        run.events.clear();
+        run.steps.clear();
+        run.alarms.clear();
+        run.by_ball.take();
+        self.movers.clear();
+        self.movers.resize(scene.balls.len(), Mover::default());
+        self.schedule.reset(scene.balls.len());
+        for (index, ball) in scene.balls.iter().enumerate() {
+            let mut state = ball.state(self.run.bodies[index].radius);
+            if !self.params.airborne {
+                state.velocity.z = 0.0;
+            }
+            self.launch(index, state);
+        }
+        if let Some(strike) = scene.strike {
+            self.schedule.set(strike.ball, strike.time, Cause::Strike);
+        }
+    }
+
+    #[inline]
+    pub fn segment(&self, ball: usize) -> &Segment {
+        &self.run.segments[self.movers[ball].segment]
+    }
+
+    #[inline]
+    pub fn state(&self, ball: usize) -> BallState {
+        self.segment(ball).at(self.now)
+    }
+
+    #[inline]
+    pub fn position(&self, ball: usize, time: f64) -> DVec3 {
+        let segment = self.segment(ball);
+        segment.motion.position_after(time - segment.t)
+    }
+
+    #[inline]
+    pub fn cloth(&self, ball: usize) -> Cloth {
+        let mut body = self.run.bodies[ball];
+        if let Some(adjust) = self.adjustment(ball) {
+            body.friction *= adjust.friction;
+        }
+        Cloth::under(&body, &self.params)
+    }
+
+    /// The strength of a ball's curve, now.
+    #[inline]
+    pub fn curve(&self, ball: usize) -> f64 {
+        self.run.bodies[ball].curve * self.adjustment(ball).map_or(1.0, |adjust| adjust.curve)
+    }
+
+    #[inline]
+    fn adjustment(&self, ball: usize) -> Option<crate::model::Adjust> {
+        if self.movers[ball].adjusted { self.strike?.adjust } else { None }
+    }
+
+    pub fn advance(&mut self, time: f64) {
+        self.repeats = if time == self.now { self.repeats + 1 } else { 0 };
+        self.now = time;
+    }
+
+    /// Records an event. It must come before the segments that it starts.
+    #[inline]
+    pub fn record(&mut self, event: Event) {
+        self.run.events.push(Event { segment: self.run.segments.len() as u32, ..event });
+    }
+
+    /// Drops a vertical velocity that is too small to follow, or any in a flat simulation. Returns its energy.
+    #[inline]
+    pub fn flatten(&self, ball: usize, state: &mut BallState) -> f64 {
+        let (body, rise) = (&self.run.bodies[ball], state.velocity.z);
+        let too_small = || rise > -LEAST_BOUNCE && rise * rise < 2.0 * self.params.gravity * LEAST_HOP;
+        if self.params.airborne && !(state.position.z <= body.radius && too_small()) {
+            return 0.0;
+        }
+        state.velocity.z = 0.0;
+        0.5 * body.mass * rise * rise
+    }
+
+    /// Starts a ball moving freely from a state.
+    #[inline]
+    pub fn launch(&mut self, ball: usize, state: BallState) {
+        self.launch_after_loss(ball, state, [0.0; 2]);
+    }
+
+    pub fn launch_after_loss(&mut self, ball: usize, state: BallState, absorbed: [f64; 2]) {
+        let (mut motion, mut duration) = self.cloth(ball).motion(&state);
+        let mut cause = Cause::Transition;
+        if self.step_end < f64::INFINITY {
+            if motion.state != MotionState::Airborne {
+                (motion, duration) = (Motion::uniform(motion.state, motion.start), f64::INFINITY);
+            }
+        } else if self.curve(ball) != 0.0 {
+            let interval = curve::interval(curve::rate(self.curve(ball), &motion, &self.params), &motion);
+            if interval < duration && curve::rate(self.curve(ball), &motion, &self.params) != 0.0 {
+                (duration, cause) = (interval, Cause::Turn);
+            }
+        }
+        self.begin(ball, &motion, absorbed, 0);
+        self.schedule.set(ball, self.now + duration, cause);
+    }
+
+    /// Starts a segment, leaving the caller to say when it ends.
+    #[inline]
+    pub fn begin(&mut self, ball: usize, motion: &Motion, absorbed: [f64; 2], hold: u64) {
+        if !motion.start.is_finite() {
+            self.non_finite = true;
+            return;
+        }
+        let released = std::mem::replace(&mut self.movers[ball].hold, hold);
+        if released != 0 {
+            // The forces on the balls that it leant against no longer hold.
+            for mate in (0..self.movers.len()).filter(|&mate| self.movers[mate].hold == released) {
+                self.schedule.set(mate, self.now, Cause::Hold);
+            }
+        }
+        let (mover, fall_speed) = (&mut self.movers[ball], self.run.bodies[ball].fall_speed);
+        mover.down |= motion.start.velocity.length_squared() > fall_speed * fall_speed;
+        mover.segment = self.run.segments.len();
+        self.run.segments.push(Segment { t: self.now, ball: ball as u32, motion: *motion, absorbed });
+    }
+
+    pub fn spent_budget(&self) -> Option<Ending> {
+        if self.non_finite {
+            Some(Ending::NonFinite)
+        } else if self.run.events.len() >= MAX_EVENTS {
+            Some(Ending::EventLimit)
+        } else {
+            (self.run.segments.len() >= MAX_SEGMENTS).then_some(Ending::SegmentLimit)
+        }
+    }
+
+    pub fn is_at_rest(&self) -> bool {
+        let still =
+            |ball: usize| self.segment(ball).motion.start.is_still() && self.schedule.time(ball) == f64::INFINITY;
+        (0..self.movers.len()).all(still)
+    }
+
+    /// The deepest overlap of any ball with another or with a cushion, m. A ball right through one counts its diameter.
+    pub fn penetration(&self, time: f64) -> f64 {
+        let in_play = || (0..self.movers.len()).filter(|&ball| self.segment(ball).state().in_play());
+        let moved = in_play().filter(|&ball| self.segment(ball).state() != MotionState::Resting);
+        let depths = moved.flat_map(|ball| {
+            let (position, body) = (self.position(ball, time), &self.run.bodies[ball]);
+            let into = move |other: usize| {
+                body.contact_distance(&self.run.bodies[other]) - position.distance(self.position(other, time))
+            };
+            let into_cushion = self.boundary.intrusion(position, body).min(2.0 * body.radius);
+            in_play().filter(move |&other| other != ball).map(into).chain([into_cushion])
+        });
+        depths.fold(0.0, f64::max)
+    }
+}

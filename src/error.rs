@@ -1,0 +1,111 @@
+//! The one error type: what was wrong, where, and what to do about it.
+
+use std::fmt;
+
+/// Shorthand for results that fail with [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file could not be read or written.
+    Io,
+    /// The bytes are not in a format that the program reads.
+    Format,
+    /// A key or a name is not known.
+    Unknown,
+    /// A value is out of range, or contradicts another.
+    Invalid,
+    /// One of the documented limits was passed.
+    Limit,
+}
+
+/// Bad input. Its text names the file, the field, the value and the remedy, as far as they are known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    file: Option<String>,
+    field: Option<String>,
+    message: String,
+}
+
+impl Error {
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The key or JSON path at fault, if there is one.
+    pub fn field(&self) -> Option<&str> {
+        self.field.as_deref()
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, file: None, field: None, message: message.into() }
+    }
+
+    pub(crate) fn format(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Format, message)
+    }
+
+    pub(crate) fn limit(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Limit, message)
+    }
+
+    pub(crate) fn invalid(field: impl fmt::Display, message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Invalid, message).at(field)
+    }
+
+    /// An unknown name, with the nearest known one as the remedy.
+    pub(crate) fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+        const MOST_LISTED: usize = 16;
+        let known: Vec<S> = known.into_iter().collect();
+        let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
+        let name = excerpt(name);
+        let typed = name.to_lowercase();
+        // A key typed without its group, `roll_friction`, is nearer than any edit distance says.
+        let distance = |key: &&&str| (!key.ends_with(&format!(".{typed}")), strsim::damerau_levenshtein(&typed, key));
+        let mut message = format!("unknown {what} \"{name}\"");
+        if let Some(nearest) = known.iter().min_by_key(distance) {
+            message += &format!("; did you mean \"{nearest}\"?");
+        }
+        if (2..=MOST_LISTED).contains(&known.len()) {
+            message += &format!(" (one of: {})", known.join(", "));
+        }
+        Self::new(ErrorKind::Unknown, message)
+    }
+
+    /// Names the field, unless a nearer caller already has.
+    pub(crate) fn at(mut self, field: impl fmt::Display) -> Self {
+        self.field.get_or_insert_with(|| field.to_string());
+        self
+    }
+
+    /// Names the file, unless a nearer caller already has.
+    pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
+        self.file.get_or_insert_with(|| file.to_string());
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for place in [&self.file, &self.field].into_iter().flatten() {
+            write!(formatter, "{place}: ")?;
+        }
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A user's text, cut to a length that fits in a message and cleared of control characters.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let mut shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(LONGEST).is_some() {
+        shown.push('…');
+    }
+    shown
+}

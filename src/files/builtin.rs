@@ -1,0 +1,48 @@
+//! The presets and example scenes that are compiled in.
+
+use std::sync::OnceLock;
+
+use crate::error::{Error, Result};
+use crate::model::Preset;
+
+macro_rules! embed {
+    ($folder:literal: $($name:literal),+ $(,)?) => {
+        &[$(($name, include_str!(concat!("../../presets/", $folder, $name, ".json")))),+]
+    };
+}
+
+const PRESETS: &[(&str, &str)] =
+    embed!("": "pool-9ft", "pool-7ft", "snooker", "snooker-6ft", "carom", "sagu", "sagu-5ft", "mathavan-2010");
+
+const SCENES: &[(&str, &str)] = embed!("scenes/":
+    "round-the-table", "break", "draw-and-follow", "throw", "jaw-rattle", "jump", "masse", "cradle", "snooker-break",
+);
+
+/// The scene that the workbench opens on.
+pub const FIRST_SCENE: &str = "round-the-table";
+
+fn place(list: &[(&str, &str)], name: &str) -> Option<usize> {
+    list.iter().position(|(each, _)| *each == name)
+}
+
+pub fn preset_names() -> impl Iterator<Item = &'static str> {
+    PRESETS.iter().map(|(name, _)| *name)
+}
+
+pub fn scene_names() -> impl Iterator<Item = &'static str> {
+    SCENES.iter().map(|(name, _)| *name)
+}
+
+pub fn preset_text(name: &str) -> Option<&'static str> {
+    place(PRESETS, name).map(|index| PRESETS[index].1)
+}
+
+pub fn scene_text(name: &str) -> Option<&'static str> {
+    place(SCENES, name).map(|index| SCENES[index].1)
+}
+
+pub fn preset(name: &str) -> Result<Preset> {
+    static PARSED: [OnceLock<Result<Preset>>; PRESETS.len()] = [const { OnceLock::new() }; PRESETS.len()];
+    let index = place(PRESETS, name).ok_or_else(|| Error::unknown("preset", name, preset_names()))?;
+    PARSED[index].get_or_init(|| Preset::from_json(PRESETS[index].1)).clone()
+}

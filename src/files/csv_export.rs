@@ -1,0 +1,58 @@
+//! A run as a table: one row for each ball at each sample.
+
+use std::borrow::Cow;
+use std::io;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::run::Shot;
+
+const MAX_ROWS: f64 = 50e6;
+const HEADER: &str =
+    "t,ball,state,x,y,z,vx,vy,vz,wx,wy,wz,slip,translational_energy,rotational_energy,potential_energy";
+
+/// A user's text in a cell. A leading apostrophe stops a spreadsheet from running it as a formula.
+pub fn text_cell(text: &str) -> Cow<'_, str> {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}").into() } else { text.into() }
+}
+
+/// Samples from time zero through the end, both included. Returns the number of rows.
+pub fn save(shot: &Shot, rate: f64, path: &Path) -> Result<u64> {
+    let (run, balls) = (&shot.run, shot.run.bodies.len());
+    if !(rate > 0.0 && rate.is_finite()) {
+        return Err(Error::invalid("--rate", format!("{rate} is not a rate; give samples a second, above zero")));
+    }
+    let rows = ((run.duration * rate).ceil() + 1.0) * balls.max(1) as f64;
+    if rows > MAX_ROWS {
+        return Err(Error::limit(format!(
+            "{rate} Hz would make {rows:.3e} rows, over the limit of 50 million; lower it"
+        ))
+        .at("--rate"));
+    }
+    let times = (0_u64..).map(|index| index as f64 / rate).take_while(|&t| t < run.duration).chain([run.duration]);
+    let mut count = 0;
+    super::write_atomically(path, |out| -> io::Result<()> {
+        let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+        table.write_record(HEADER.split(','))?;
+        for t in times {
+            for (ball, body) in run.bodies.iter().enumerate() {
+                let (state, doing) = run.state_at(ball, t);
+                let slip = state.slip(body.radius).length();
+                let potential = if doing.in_play() { body.potential_energy(&state, run.gravity) } else { 0.0 };
+                let rest = [slip, body.translational_energy(&state), body.rotational_energy(&state), potential];
+                table.serialize((
+                    t,
+                    text_cell(shot.id(ball)),
+                    doing,
+                    state.position(),
+                    state.velocity(),
+                    state.spin(),
+                    rest,
+                ))?;
+                count += 1;
+            }
+        }
+        table.flush()
+    })?;
+    Ok(count)
+}

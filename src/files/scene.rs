@@ -1,0 +1,238 @@
+//! Scene files: what a person types, and what the program writes with everything resolved.
+
+use std::path::Path;
+
+use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
+
+use super::json::{self, Entries, Outline, Plain};
+use super::{Overrides, builtin, preset};
+use crate::error::{Error, Result};
+use crate::model::{Adjust, Ball, Fixtures, GameState, Kind, Nose, Params, Preset, Rack, Scene, Span, Strike, Value};
+
+pub const FORMAT: &str = "cushionlab-scene";
+const VERSION: u32 = 1;
+const DEFAULT_PRESET: &str = "pool-9ft";
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a scene: an object with \"balls\"")]
+pub struct SceneFile {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    format: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<u32>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    name: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    note: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preset: Option<String>,
+    #[serde(skip_serializing_if = "Entries::is_empty")]
+    set: Entries<Plain>,
+    #[serde(skip_serializing_if = "Entries::is_empty")]
+    kinds: Entries<Kind>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    walls: Vec<Span>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    noses: Vec<Nose>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    gates: Vec<Span>,
+    balls: Option<Vec<BallEntry>>,
+    #[serde(skip_serializing)]
+    rack: Option<Rack>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strike: Option<StrikeEntry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game: Option<GameState>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a ball like {\"position\": [0, 0]}")]
+struct BallEntry {
+    id: Option<Plain>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<String>,
+    position: Vec<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    velocity: Option<[f64; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spin: Option<[f64; 3]>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a strike like {\"speed\": 2, \"aim_deg\": 30}")]
+struct StrikeEntry {
+    ball: Option<Plain>,
+    speed: f64,
+    #[serde(default)]
+    aim_deg: f64,
+    #[serde(default)]
+    side: f64,
+    #[serde(default)]
+    top: f64,
+    #[serde(default)]
+    elevation_deg: f64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    time: f64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    roll: f64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    roll_deg: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    adjust: Option<Adjust>,
+}
+
+fn is_zero(value: &f64) -> bool {
+    *value == 0.0
+}
+
+pub fn parse(text: &str, folder: &Path, overrides: &Overrides) -> Result<Scene> {
+    Outline::of(text)?.require(FORMAT, VERSION)?;
+    let file: SceneFile = json::parse(text)?;
+    let named = || {
+        preset::find(Path::new(file.preset.as_deref().unwrap_or(DEFAULT_PRESET)), folder)
+            .map_err(|error| error.at("preset"))
+    };
+    let preset = overrides.preset.clone().map_or_else(named, Ok)?;
+    file.resolve(preset, &overrides.values)
+}
+
+impl SceneFile {
+    /// Builds the scene on a preset, with `values` on top of the file's own.
+    pub fn resolve(self, preset: Preset, values: &[(String, Value)]) -> Result<Scene> {
+        let fixtures = Fixtures { walls: self.walls, noses: self.noses, gates: self.gates };
+        let mut scene = Scene {
+            name: self.name,
+            note: self.note,
+            kinds: self.kinds.0,
+            fixtures,
+            game: self.game,
+            ..Scene::new(preset)
+        };
+        let settings = self
+            .set
+            .0
+            .iter()
+            .map(|(key, Plain(value))| (key, value))
+            .chain(values.iter().map(|(key, value)| (key, value)));
+        // The constants come first because a rack is built from them, and the other keys need the balls.
+        let (constants, others): (Vec<_>, Vec<_>) = settings.partition(|(key, _)| Params::has(key));
+        constants.into_iter().try_for_each(|(key, value)| scene.params.set(key, value))?;
+        let entries =
+            self.balls.ok_or_else(|| Error::invalid("balls", "missing; add \"balls\": [{\"position\": [0, 0]}]"))?;
+        for (index, entry) in entries.into_iter().enumerate() {
+            let ball = entry.resolve(index, &scene)?;
+            scene.balls.push(ball);
+        }
+        if let Some(rack) = self.rack {
+            scene.balls.extend(rack.balls(&scene.params)?);
+        }
+        scene.strike = self.strike.map(|entry| entry.resolve(&scene)).transpose()?;
+        others.into_iter().try_for_each(|(key, value)| scene.store(key, value))?;
+        scene.validate().map(|()| scene)
+    }
+
+    /// A scene with every constant written out, so that it needs no preset.
+    pub fn of(scene: &Scene) -> Self {
+        let Fixtures { walls, noses, gates } = scene.fixtures.clone();
+        let id = |ball: &Ball| Some(Plain(ball.id.as_str().into()));
+        let unless_zero = |vector: DVec3| (vector != DVec3::ZERO).then(|| vector.to_array());
+        let balls = scene.balls.iter().map(|ball| BallEntry {
+            id: id(ball),
+            kind: ball.kind.map(|kind| scene.kinds[kind].0.clone()),
+            position: ball.place.to_array().into_iter().chain(ball.z).collect(),
+            velocity: unless_zero(ball.velocity),
+            spin: unless_zero(ball.spin),
+        });
+        let strike = scene.strike.map(
+            |Strike { ball, speed, aim_deg, side, top, elevation_deg, time, roll, roll_deg, adjust }| StrikeEntry {
+                ball: id(&scene.balls[ball]),
+                speed,
+                aim_deg,
+                side,
+                top,
+                elevation_deg,
+                time,
+                roll,
+                roll_deg,
+                adjust,
+            },
+        );
+        Self {
+            name: scene.name.clone(),
+            note: scene.note.clone(),
+            set: preset::entries(&scene.params),
+            kinds: Entries(scene.kinds.clone()),
+            walls,
+            noses,
+            gates,
+            balls: Some(balls.collect()),
+            strike,
+            game: scene.game.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// The same as a file of its own. A built-in preset is named too, as the baseline that the workbench resets to.
+    fn standalone(scene: &Scene) -> Self {
+        let preset = builtin::preset_text(&scene.preset.name).map(|_| scene.preset.name.clone());
+        Self { format: Some(FORMAT.into()), version: Some(VERSION), preset, ..Self::of(scene) }
+    }
+}
+
+impl BallEntry {
+    fn resolve(self, index: usize, scene: &Scene) -> Result<Ball> {
+        let (place, z) = match self.position[..] {
+            [x, y] => (DVec2::new(x, y), None),
+            [x, y, z] => (DVec2::new(x, y), Some(z)),
+            _ => {
+                let message =
+                    format!("has {} numbers; give x and y, and z only if the ball is in the air", self.position.len());
+                return Err(Error::invalid(format!("balls[{index}].position"), message));
+            }
+        };
+        let kind =
+            self.kind.map(|name| scene.kind_index(&name).map_err(|error| error.at(format!("balls[{index}].kind"))));
+        Ok(Ball {
+            id: self.id.map_or_else(|| index.to_string(), |Plain(id)| id.to_string()),
+            kind: kind.transpose()?,
+            place,
+            z,
+            velocity: self.velocity.unwrap_or_default().into(),
+            spin: self.spin.unwrap_or_default().into(),
+        })
+    }
+}
+
+impl StrikeEntry {
+    fn resolve(self, scene: &Scene) -> Result<Strike> {
+        let Self { ball, speed, aim_deg, side, top, elevation_deg, time, roll, roll_deg, adjust } = self;
+        let ball = ball
+            .map_or(Ok(0), |Plain(id)| scene.ball_index(&id.to_string()))
+            .map_err(|error| error.at("strike.ball"))?;
+        Ok(Strike { ball, speed, aim_deg, side, top, elevation_deg, time, roll, roll_deg, adjust })
+    }
+}
+
+impl Scene {
+    /// A built-in scene by name, such as `round-the-table`, or the scene in a scene file or a recording.
+    ///
+    /// # Errors
+    /// If there is no such scene, or the file is not a valid one.
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
+        super::open_scene(name_or_path.as_ref(), &Overrides::default())
+    }
+
+    /// Reads the text of a scene file. A preset's path in it is relative to the working directory.
+    ///
+    /// # Errors
+    /// If it is not a valid scene.
+    pub fn from_json(text: &str) -> Result<Self> {
+        parse(text, Path::new(""), &Overrides::default())
+    }
+
+    /// The text of a scene file that stands alone and reads back bit for bit.
+    pub fn to_json(&self) -> String {
+        json::document(&SceneFile::standalone(self))
+    }
+}

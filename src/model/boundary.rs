@@ -1,0 +1,326 @@
+//! The edges of play: walls, noses and gates. Nothing here knows a game.
+
+use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Params, Value, table};
+use crate::error::{Error, Result};
+use crate::math::Bounds;
+
+/// A straight piece with a front, which is to the left of its direction.
+///
+/// It is kept as a centre and a half-length because that form is the same, bit for bit, in a mirror.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line {
+    pub centre: DVec2,
+    pub along: DVec2,
+    pub half_length: f64,
+    pub bounds: Bounds,
+}
+
+impl Line {
+    pub fn new(from: DVec2, to: DVec2) -> Self {
+        let length = from.distance(to);
+        let bounds = Bounds::EMPTY.including(from).including(to);
+        Self { centre: (from + to) / 2.0, along: (to - from) / length, half_length: length / 2.0, bounds }
+    }
+
+    #[inline]
+    pub fn normal(&self) -> DVec2 {
+        self.along.perp()
+    }
+
+    /// Signed distance in front of the line.
+    #[inline]
+    pub fn height(&self, point: DVec2) -> f64 {
+        self.normal().dot(point - self.centre)
+    }
+
+    /// Whether a point lies between the perpendiculars at the two ends.
+    #[inline]
+    pub fn spans(&self, point: DVec2) -> bool {
+        /// Closes the cracks that rounding leaves where two pieces meet, m.
+        const SEAM: f64 = 1e-9;
+        self.along.dot(point - self.centre).abs() <= self.half_length + SEAM
+    }
+
+    pub fn ends(&self) -> [DVec2; 2] {
+        [self.centre - self.along * self.half_length, self.centre + self.along * self.half_length]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wall {
+    pub line: Line,
+    pub is_jaw: bool,
+}
+
+/// A point or a round post.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Nose {
+    pub centre: DVec2,
+    #[serde(default)]
+    pub radius: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Pocket,
+    OffTable,
+}
+
+/// A line that a ball's centre crosses, from the front, to leave play.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gate {
+    pub line: Line,
+    pub exit: Exit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Span {
+    pub from: DVec2,
+    pub to: DVec2,
+}
+
+/// The walls, noses and gates that a scene adds to its table. They act from both sides.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Fixtures {
+    pub walls: Vec<Span>,
+    pub noses: Vec<Nose>,
+    pub gates: Vec<Span>,
+}
+
+impl Fixtures {
+    pub(super) fn validate(&self) -> Result<()> {
+        const MOST: usize = 1000;
+        const FARTHEST: f64 = 100.0;
+        const SHORTEST: f64 = 1e-3;
+        let count = self.walls.len() + self.noses.len() + self.gates.len();
+        if count > MOST {
+            return Err(Error::limit(format!("{count} walls, noses and gates is over the limit of 1,000")));
+        }
+        let near = |point: DVec2| point.abs().cmple(DVec2::splat(FARTHEST)).all();
+        for (name, spans) in [("walls", &self.walls), ("gates", &self.gates)] {
+            if let Some(index) =
+                spans.iter().position(|s| !(near(s.from) && near(s.to) && s.from.distance(s.to) >= SHORTEST))
+            {
+                let Span { from, to } = spans[index];
+                let message =
+                    format!("from {from:?} to {to:?}: the ends must be {SHORTEST} m apart and within ±{FARTHEST} m");
+                return Err(Error::invalid(format!("{name}[{index}]"), message.replace("DVec2", "")));
+            }
+        }
+        match self.noses.iter().position(|nose| !(near(nose.centre) && (0.0..=FARTHEST).contains(&nose.radius))) {
+            Some(index) => {
+                let message = format!("the centre must be within ±{FARTHEST} m, and the radius from 0 to {FARTHEST} m");
+                Err(Error::invalid(format!("noses[{index}]"), message))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn inputs(&self) -> impl Iterator<Item = (String, Value)> {
+        let spans = [("walls", &self.walls), ("gates", &self.gates)].into_iter().flat_map(|(name, spans)| {
+            spans
+                .iter()
+                .enumerate()
+                .map(move |(index, span)| (format!("{name}.{index}"), format!("{} to {}", span.from, span.to)))
+        });
+        let noses = self.noses.iter().enumerate();
+        let noses =
+            noses.map(|(index, nose)| (format!("noses.{index}"), format!("{} radius {}", nose.centre, nose.radius)));
+        spans.chain(noses).map(|(key, text)| (key, Value::Text(text)))
+    }
+}
+
+/// A wall or a nose, by its index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Wall(usize),
+    Nose(usize),
+}
+
+/// How a ball stands to a part.
+#[derive(Clone, Copy, Debug)]
+pub struct Gap {
+    /// Between the surfaces, m. Negative when they overlap.
+    pub distance: f64,
+    /// Horizontal unit vector from the part to the ball.
+    pub outward: DVec2,
+    /// Cosine and sine of the contact's angle above the ball's centre.
+    pub tilt: DVec2,
+}
+
+impl Gap {
+    /// Unit vector from the contact to the ball's centre.
+    #[inline]
+    pub fn normal(&self) -> DVec3 {
+        (self.outward * self.tilt.x).extend(-self.tilt.y)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Boundary {
+    /// Half the length and half the width.
+    pub half_size: DVec2,
+    /// Rails first, since they stop most balls and so shorten the search among the rest.
+    pub walls: Vec<Wall>,
+    pub noses: Vec<Nose>,
+    /// The first this many noses are the points of pockets.
+    pub points: usize,
+    pub gates: Vec<Gate>,
+    /// A flying ball whose centre crosses one of these has left the table.
+    pub rim: Vec<Line>,
+    /// The cloth, anticlockwise, with the throats of the pockets.
+    pub outline: Vec<DVec2>,
+    /// Whether the rectangle of the table holds nothing, so that a ball within it touches nothing.
+    pub is_clear: bool,
+}
+
+impl Boundary {
+    pub fn new(params: &Params, fixtures: &Fixtures) -> Self {
+        let mut boundary = table::build(params);
+        boundary.points = boundary.noses.len();
+        boundary.is_clear = *fixtures == Fixtures::default();
+        for span in &fixtures.walls {
+            for (from, to) in [(span.from, span.to), (span.to, span.from)] {
+                boundary.add_wall(from, to, false);
+                let end = Nose { centre: from, radius: 0.0 };
+                if !boundary.noses.contains(&end) {
+                    boundary.noses.push(end);
+                }
+            }
+        }
+        boundary.noses.extend(&fixtures.noses);
+        for span in &fixtures.gates {
+            let lines = [Line::new(span.from, span.to), Line::new(span.to, span.from)];
+            boundary.gates.extend(lines.map(|line| Gate { line, exit: Exit::Pocket }));
+        }
+        boundary
+    }
+
+    pub(super) fn add_wall(&mut self, from: DVec2, to: DVec2, is_jaw: bool) {
+        let line = Line::new(from, to);
+        self.walls.push(Wall { line, is_jaw });
+        self.rim.push(line);
+    }
+
+    /// Whether anything at all could lie within `region`.
+    #[inline]
+    pub fn may_meet(&self, region: &Bounds) -> bool {
+        !(self.is_clear && Bounds::around(DVec2::ZERO, self.half_size).holds(region))
+    }
+
+    /// The parts whose boxes meet `region`.
+    #[inline]
+    pub fn parts_in(&self, region: Bounds) -> impl Iterator<Item = Part> {
+        let walls = self.walls.iter().enumerate().filter(move |(_, wall)| wall.line.bounds.overlaps(&region));
+        walls.map(|(index, _)| Part::Wall(index)).chain(self.noses_in(region))
+    }
+
+    #[inline]
+    pub fn noses_in(&self, region: Bounds) -> impl Iterator<Item = Part> {
+        let near = move |nose: &Nose| Bounds::around(nose.centre, DVec2::splat(nose.radius)).overlaps(&region);
+        self.noses.iter().enumerate().filter(move |(_, nose)| near(nose)).map(|(index, _)| Part::Nose(index))
+    }
+
+    /// How far from a part, horizontally, a ball at any height can touch it.
+    #[inline]
+    pub fn reach(body: &Body) -> f64 {
+        body.radius * (2.0 - body.nose.x)
+    }
+
+    /// The gap between a ball and the nose of a part.
+    ///
+    /// The nose is a sharp edge at the cushion's height, set far enough in front of the cushion line that a ball on
+    /// the cloth touches it with its centre one radius from that line. The result is the distance to a convex shape,
+    /// which the search for first contact relies on.
+    #[inline]
+    pub fn gap(&self, part: Part, position: DVec3, body: &Body) -> Gap {
+        let point = position.truncate();
+        let from_centre = |centre: DVec2, radius: f64| {
+            let (outward, length) = (point - centre).normalize_and_length();
+            (outward, length - radius)
+        };
+        let (outward, clearance) = match part {
+            Part::Nose(index) => from_centre(self.noses[index].centre, self.noses[index].radius),
+            Part::Wall(index) => {
+                let line = &self.walls[index].line;
+                let (along, height) = (line.along.dot(point - line.centre), line.height(point));
+                if along.abs() > line.half_length {
+                    from_centre(line.centre + line.along * line.half_length.copysign(along), 0.0)
+                } else if height < 0.0 {
+                    (-line.normal(), -height)
+                } else {
+                    (line.normal(), height)
+                }
+            }
+        };
+        let overhang = body.radius * (1.0 - body.nose.x);
+        let to_nose = DVec2::new((clearance - overhang).max(0.0), body.radius * (1.0 + body.nose.y) - position.z);
+        let (tilt, length) = to_nose.normalize_and_length();
+        Gap { distance: length - body.radius, outward, tilt }
+    }
+
+    /// The parts within `margin` of a ball. The end of a wall is left to the nose that stands there.
+    #[inline]
+    pub fn near(&self, position: DVec3, body: &Body, margin: f64, mut visit: impl FnMut(Part, Gap)) {
+        let point = position.truncate();
+        let region = Bounds::around(point, DVec2::splat(Self::reach(body) + margin));
+        if !self.may_meet(&region) {
+            return;
+        }
+        self.parts_in(region).for_each(|part| {
+            let faces = |line: &Line| line.spans(point) && line.height(point) >= 0.0;
+            if !matches!(part, Part::Wall(index) if !faces(&self.walls[index].line)) {
+                let gap = self.gap(part, position, body);
+                if gap.distance <= margin {
+                    visit(part, gap);
+                }
+            }
+        });
+    }
+
+    /// How deep a ball is in a cushion, m; infinite if its centre is not over the cloth.
+    #[inline]
+    pub fn intrusion(&self, position: DVec3, body: &Body) -> f64 {
+        let point = position.truncate();
+        let room = self.half_size - point.abs();
+        if self.is_clear && position.z <= body.radius && room.min_element() > body.radius - 1e-9 {
+            return 0.0;
+        }
+        if !(room.min_element() >= -1e-9 || self.is_in_a_throat(point)) {
+            return f64::INFINITY;
+        }
+        let mut depth: f64 = 0.0;
+        self.near(position, body, 0.0, |_, gap| depth = depth.max(-gap.distance));
+        depth
+    }
+
+    fn is_in_a_throat(&self, point: DVec2) -> bool {
+        let edges = self.outline.iter().zip(self.outline.iter().cycle().skip(1));
+        let crosses = |(a, b): &(&DVec2, &DVec2)| {
+            (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
+        };
+        let dropped =
+            |gate: &Gate| gate.line.spans(point) && (-gate.line.half_length..-1e-9).contains(&gate.line.height(point));
+        edges.filter(crosses).count() % 2 == 1 && !self.gates.iter().any(dropped)
+    }
+
+    pub fn is_jaw(&self, part: Part) -> bool {
+        match part {
+            Part::Wall(index) => self.walls[index].is_jaw,
+            Part::Nose(index) => index < self.points,
+        }
+    }
+
+    /// One numbering for walls and noses, as events record it.
+    pub fn number(&self, part: Part) -> usize {
+        match part {
+            Part::Wall(index) => index,
+            Part::Nose(index) => self.walls.len() + index,
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The constants of a table, as typed fields. `spec` describes each one.
+
+use serde::Serialize;
+
+use super::named_enum;
+
+named_enum! {
+    /// The law that acts when one ball meets one cushion.
+    CushionModel {
+        Mathavan = "mathavan",
+        Stronge = "stronge",
+        Han = "han",
+        Damped = "damped",
+    }
+}
+
+impl CushionModel {
+    pub fn title(self) -> &'static str {
+        ["Mathavan", "Stronge", "Han", "Damped"][self as usize]
+    }
+
+    /// The model that this one is compared with unless the user picks another.
+    pub fn rival(self) -> Self {
+        if self == Self::Mathavan { Self::Stronge } else { Self::Mathavan }
+    }
+}
+
+named_enum! {
+    Solver {
+        Event = "event",
+        Fixed = "fixed",
+    }
+}
+
+named_enum! {
+    /// What bounds the table's rectangle.
+    Edge {
+        Cushions = "cushions",
+        Pockets = "pockets",
+        Open = "open",
+    }
+}
+
+/// Declares a group of constants with their defaults.
+macro_rules! constants {
+    ($($name:ident { $($field:ident: $type:ty = $default:expr,)+ })+) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+        pub struct $name {
+            $(pub $field: $type,)+
+        }
+
+        impl $name {
+            pub const DEFAULT: Self = Self { $($field: $default,)+ };
+        }
+    )+};
+}
+
+// The defaults are what a stored file means by a key that it leaves out, so they never change. A new constant
+// defaults to the value that alters no result.
+constants! {
+    Params {
+        solver: Solver = Solver::Event,
+        airborne: bool = true,
+        gravity: f64 = 9.81,
+        cushion: CushionParams = CushionParams::DEFAULT,
+        cloth: ClothParams = ClothParams::DEFAULT,
+        ball: BallParams = BallParams::DEFAULT,
+        cue: CueParams = CueParams::DEFAULT,
+        table: TableParams = TableParams::DEFAULT,
+        pocket: PocketParams = PocketParams::DEFAULT,
+        curve: CurveParams = CurveParams::DEFAULT,
+        fixed: FixedParams = FixedParams::DEFAULT,
+    }
+    CushionParams {
+        model: CushionModel = CushionModel::Mathavan,
+        nose_height: f64 = 0.0363,
+        mathavan: MathavanParams = MathavanParams::DEFAULT,
+        stronge: StrongeParams = StrongeParams::DEFAULT,
+        han: HanParams = HanParams::DEFAULT,
+        damped: DampedParams = DampedParams::DEFAULT,
+    }
+    MathavanParams {
+        restitution: f64 = 0.86,
+        friction: f64 = 0.2,
+        cloth_friction: f64 = 0.2,
+        restitution_fall: f64 = 0.0,
+    }
+    StrongeParams {
+        restitution: f64 = 0.85,
+        friction: f64 = 0.2,
+        omega_ratio: f64 = 1.8,
+        restitution_fall: f64 = 0.0,
+    }
+    HanParams {
+        restitution: f64 = 0.85,
+        friction: f64 = 0.2,
+    }
+    DampedParams {
+        restitution: f64 = 0.8,
+        factor: f64 = 0.9,
+        factor_fall: f64 = 0.03,
+        factor_floor: f64 = 0.65,
+        keep_along: f64 = 0.95,
+        keep_roll: f64 = 0.7,
+    }
+    ClothParams {
+        slide_friction: f64 = 0.2,
+        roll_friction: f64 = 0.01,
+        roll_friction_rise: f64 = 0.0,
+        spin_decay: f64 = 10.0,
+        restitution: f64 = 0.6,
+    }
+    BallParams {
+        radius: f64 = 0.028575,
+        mass: f64 = 0.17,
+        restitution: f64 = 0.94,
+        friction_floor: f64 = 0.009951,
+        friction_excess: f64 = 0.108,
+        friction_decay: f64 = 1.088,
+    }
+    CueParams {
+        mass: f64 = 0.54,
+        restitution: f64 = 0.73,
+        end_mass: f64 = 0.0057,
+        miscue_limit: f64 = 0.5,
+        top_speed: f64 = 10.0,
+    }
+    TableParams {
+        edge: Edge = Edge::Pockets,
+        length: f64 = 2.54,
+        width: f64 = 1.27,
+    }
+    PocketParams {
+        corner: MouthParams = MouthParams::DEFAULT,
+        side: MouthParams = MouthParams { mouth: 0.1302, jaw_deg: 104.0, shelf: 0.008 },
+        point_radius: f64 = 0.0,
+    }
+    MouthParams {
+        mouth: f64 = 0.1175,
+        jaw_deg: f64 = 142.0,
+        shelf: f64 = 0.041,
+    }
+    CurveParams {
+        gain: f64 = 0.07,
+        reference_speed: f64 = 1.0,
+        floor_speed: f64 = 0.25,
+        power: f64 = 2.0,
+        max_rate: f64 = 0.6,
+    }
+    FixedParams {
+        rate: f64 = 240.0,
+        iterations: f64 = 256.0,
+        drag: f64 = 0.0,
+    }
+}

@@ -1,0 +1,142 @@
+//! Builds the boundary of a rectangular table.
+
+use glam::DVec2;
+
+use super::boundary::{Gate, Nose};
+use super::params::MouthParams;
+use super::{Boundary, Edge, Exit, Line, Params};
+use crate::error::{Error, Result};
+use crate::math::heading;
+
+/// Anticlockwise from the (+, +) corner.
+const QUADRANTS: [DVec2; 4] =
+    [DVec2::new(1.0, 1.0), DVec2::new(-1.0, 1.0), DVec2::new(-1.0, -1.0), DVec2::new(1.0, -1.0)];
+
+pub(super) fn build(params: &Params) -> Boundary {
+    let half_size = DVec2::new(params.table.length, params.table.width) / 2.0;
+    let mut boundary = Boundary { half_size, ..Boundary::default() };
+    if params.table.edge == Edge::Pockets {
+        add_pockets(&mut boundary, params);
+        return boundary;
+    }
+    boundary.outline = QUADRANTS.map(|signs| signs * half_size).to_vec();
+    for index in 0..4 {
+        let (from, to) = (boundary.outline[index], boundary.outline[(index + 1) % 4]);
+        match params.table.edge {
+            Edge::Open => boundary.gates.push(Gate { line: Line::new(from, to), exit: Exit::OffTable }),
+            _ => boundary.add_wall(from, to, false),
+        }
+    }
+    boundary
+}
+
+/// Where a cushion ends at a pocket: the rail, then the rounded point, then the jaw.
+#[derive(Clone, Copy)]
+struct CushionEnd {
+    rail_end: DVec2,
+    point: DVec2,
+    jaw_start: DVec2,
+    jaw_end: DVec2,
+}
+
+impl CushionEnd {
+    /// `forward` runs along the rail into the pocket, `behind` from the cloth into the cushion, `drop` down the pocket.
+    fn new(corner: DVec2, [forward, behind, drop]: [DVec2; 3], mouth: &MouthParams, params: &Params) -> Self {
+        let turn = heading(180.0 - mouth.jaw_deg);
+        let jaw = forward * turn.x + behind * turn.y;
+        let radius = params.pocket.point_radius;
+        let setback = radius * turn.y / (1.0 + turn.x);
+        // A ball touches a converging jaw ahead of its centre, so the jaw runs on past the gate.
+        let length = (mouth.shelf / jaw.dot(drop)).max(setback) + params.ball.radius;
+        let rail_end = corner - forward * setback;
+        Self {
+            rail_end,
+            point: rail_end + behind * radius,
+            jaw_start: corner + jaw * setback,
+            jaw_end: corner + jaw * length,
+        }
+    }
+
+    fn mirrored(self, signs: DVec2) -> Self {
+        let [rail_end, point, jaw_start, jaw_end] =
+            [self.rail_end, self.point, self.jaw_start, self.jaw_end].map(|p| p * signs);
+        Self { rail_end, point, jaw_start, jaw_end }
+    }
+}
+
+const DIAGONAL: DVec2 = DVec2::splat(std::f64::consts::FRAC_1_SQRT_2);
+
+/// The three cushion ends of the (+, +) quadrant, anticlockwise: two at the corner pocket and one at the side.
+fn quadrant(params: &Params) -> [CushionEnd; 3] {
+    let half = DVec2::new(params.table.length, params.table.width) / 2.0;
+    let (corner, side) = (&params.pocket.corner, &params.pocket.side);
+    let inset = corner.mouth * DIAGONAL.x;
+    [
+        CushionEnd::new(half - inset * DVec2::Y, [DVec2::Y, DVec2::X, DIAGONAL], corner, params),
+        CushionEnd::new(half - inset * DVec2::X, [DVec2::X, DVec2::Y, DIAGONAL], corner, params),
+        CushionEnd::new(DVec2::new(side.mouth / 2.0, half.y), [-DVec2::X, DVec2::Y, DVec2::Y], side, params),
+    ]
+}
+
+fn add_pockets(boundary: &mut Boundary, params: &Params) {
+    let first = quadrant(params);
+    let mut ends = Vec::with_capacity(12);
+    for signs in QUADRANTS {
+        // One reflection reverses the way round.
+        let order = if signs.x == signs.y { [0, 1, 2] } else { [2, 1, 0] };
+        ends.extend(order.map(|index| first[index].mirrored(signs)));
+    }
+    // Ends 0 and 1 face each other across a pocket, 1 and 2 share a rail, and so on round the table.
+    for pocket in 0..6 {
+        boundary.add_wall(ends[2 * pocket + 1].rail_end, ends[(2 * pocket + 2) % 12].rail_end, false);
+    }
+    for pair in ends.chunks(2) {
+        let (a, b) = (pair[0], pair[1]);
+        boundary.add_wall(a.jaw_start, a.jaw_end, true);
+        boundary.add_wall(b.jaw_end, b.jaw_start, true);
+        boundary.noses.extend([a.point, b.point].map(|centre| Nose { centre, radius: params.pocket.point_radius }));
+        boundary.outline.extend([a.rail_end, a.jaw_start, a.jaw_end, b.jaw_end, b.jaw_start, b.rail_end]);
+        let chords = [(a.rail_end, a.jaw_start), (b.jaw_start, b.rail_end)];
+        boundary.rim.extend(
+            chords.into_iter().filter(|(from, to)| from.distance(*to) > 1e-9).map(|(from, to)| Line::new(from, to)),
+        );
+    }
+    let (corner, side, half) = (&params.pocket.corner, &params.pocket.side, boundary.half_size);
+    let mut add_gate = |centre: DVec2, drop: DVec2, mouth: &MouthParams| {
+        // Longer than the throat is wide, even between diverging jaws. The surplus lies inside the cushions.
+        let half_gate = drop.perp() * (mouth.mouth / 2.0 + mouth.shelf / 4.0 + params.pocket.point_radius / 2.0);
+        boundary.gates.push(Gate { line: Line::new(centre - half_gate, centre + half_gate), exit: Exit::Pocket });
+    };
+    for signs in QUADRANTS {
+        add_gate((half + DIAGONAL * (corner.shelf - corner.mouth / 2.0)) * signs, DIAGONAL * signs, corner);
+        if signs.x == signs.y {
+            add_gate(DVec2::Y * (half.y + side.shelf) * signs, DVec2::Y * signs, side);
+        }
+    }
+}
+
+pub(super) fn check_pockets(params: &Params) -> Result<()> {
+    /// A rail or a throat shorter than this is a mistake, m.
+    const LEAST: f64 = 1e-3;
+    let [short, long, side] = quadrant(params);
+    let closes = |name: &str, mouth: &MouthParams| {
+        let MouthParams { mouth, jaw_deg, shelf } = mouth;
+        let message = format!(
+            "{mouth} m is so narrow that jaws at {jaw_deg}° meet around a shelf of {shelf} m; widen it, or lessen those"
+        );
+        Err(Error::invalid(format!("pocket.{name}.mouth"), message))
+    };
+    if short.rail_end.y < LEAST || long.rail_end.x - side.rail_end.x < LEAST {
+        let message = format!(
+            "{} m leaves no rail between the pockets; narrow them or enlarge the table",
+            params.pocket.corner.mouth
+        );
+        Err(Error::invalid("pocket.corner.mouth", message))
+    } else if (long.jaw_end - short.jaw_end).dot(DIAGONAL.perp()) < LEAST {
+        closes("corner", &params.pocket.corner)
+    } else if side.jaw_end.x < LEAST {
+        closes("side", &params.pocket.side)
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,190 @@
+//! The rules that tie one input to another.
+
+use super::{
+    ADJUST_INPUTS, Body, CushionModel, Edge, GameState, KIND_INPUTS, PARAMS, Params, STRIKE_INPUTS, Scene, Strike,
+};
+use crate::error::{Error, Result, excerpt};
+use crate::math::{asin, atan, brief};
+
+pub const MAX_BALLS: usize = 1000;
+/// For a centre, a cue, or a ball's surface, m/s.
+pub const MAX_SPEED: f64 = 100.0;
+/// Simulated time, s.
+pub const MAX_DURATION: f64 = 3600.0;
+/// Bodies that overlap by less than this count as touching, m. It admits positions typed to seven decimals.
+pub const OVERLAP_TOLERANCE: f64 = 2e-7;
+/// Height of a ball's centre at the start, m.
+const MAX_HEIGHT: f64 = 10.0;
+const MAX_ID_LENGTH: usize = 64;
+const MAX_KINDS: usize = 64;
+/// Sine of the steepest contact with a cushion. Higher noses ride over the ball instead of returning it.
+const MAX_NOSE_SINE: f64 = 0.7;
+/// At 90° the ball wedges between cushion and cloth, and a Mathavan impact never ends.
+const MAX_WEDGE_DEG: f64 = 85.0;
+/// Lets a value that was computed to lie exactly on a limit pass.
+const ROUNDING: f64 = 1e-12;
+
+impl Params {
+    /// Checks the constants on their own, for a ball with no kind.
+    pub fn validate(&self) -> Result<()> {
+        PARAMS.iter().try_for_each(|spec| spec.check(self))?;
+        if self.table.edge == Edge::Pockets {
+            super::table::check_pockets(self)?;
+        }
+        if self.table.edge == Edge::Open { Ok(()) } else { self.check_cushion(&Body::new(self, None)) }
+    }
+
+    pub fn check_cushion(&self, body: &Body) -> Result<()> {
+        if !(0.0..=MAX_NOSE_SINE + ROUNDING).contains(&body.nose.y) {
+            let (height, radius) = (brief(self.cushion.nose_height, 6), brief(body.radius, 6));
+            let highest = brief(body.radius * (1.0 + MAX_NOSE_SINE), 6);
+            let message = format!("{height} m does not suit a ball of radius {radius} m; use {radius} to {highest} m");
+            return Err(Error::invalid("cushion.nose_height", message));
+        }
+        let mathavan = self.cushion.mathavan;
+        let wedge = (asin(body.nose.y) + atan(mathavan.friction) + atan(mathavan.cloth_friction)).to_degrees();
+        if self.cushion.model == CushionModel::Mathavan && wedge > MAX_WEDGE_DEG {
+            let message = format!(
+                "{} with a cloth_friction of {} would wedge the ball under the nose (the contact angle and both friction \
+                 angles add up to {wedge:.0}°, over {MAX_WEDGE_DEG}°); lower either friction, or cushion.nose_height",
+                brief(mathavan.friction, 6),
+                brief(mathavan.cloth_friction, 6),
+            );
+            return Err(Error::invalid("cushion.mathavan.friction", message));
+        }
+        Ok(())
+    }
+}
+
+impl Scene {
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.params.validate()?;
+        self.fixtures.validate()?;
+        self.check_kinds()?;
+        if self.balls.len() > MAX_BALLS {
+            return Err(Error::limit(format!("{} balls is over the limit of 1,000", self.balls.len())).at("balls"));
+        }
+        let bodies: Vec<Body> = self.bodies().collect();
+        self.check_balls(&bodies)?;
+        if let Some(on) =
+            self.game.as_ref().and_then(|game| game.on.as_deref()).filter(|on| !GameState::BALLS_ON.contains(on))
+        {
+            return Err(Error::unknown("ball", on, GameState::BALLS_ON).at("game.on"));
+        }
+        self.strike.as_ref().map_or(Ok(()), |strike| self.check_strike(strike, &bodies))
+    }
+
+    fn check_kinds(&self) -> Result<()> {
+        if self.kinds.len() > MAX_KINDS {
+            return Err(
+                Error::limit(format!("{} kinds is over the limit of {MAX_KINDS}", self.kinds.len())).at("kinds")
+            );
+        }
+        for (index, (name, _)) in self.kinds.iter().enumerate() {
+            let kind = self.filled_kind(index);
+            for spec in KIND_INPUTS {
+                let (Some(range), Ok(value)) = (spec.range(), spec.get(&kind).to_number()) else { continue };
+                let field = || format!("kinds.{}.{}", excerpt(name), spec.key);
+                range.check(value, spec.unit).map_err(|message| Error::invalid(field(), message))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_balls(&self, bodies: &[Body]) -> Result<()> {
+        let boundary = self.boundary();
+        for (index, (ball, body)) in self.balls.iter().zip(bodies).enumerate() {
+            let field = || format!("balls.{}", excerpt(&ball.id));
+            let fail = |message: String| Err(Error::invalid(field(), message));
+            if ball.id.is_empty() || ball.id.chars().count() > MAX_ID_LENGTH || ball.id.contains(char::is_control) {
+                return fail(format!("an id needs 1 to {MAX_ID_LENGTH} printable characters"));
+            }
+            if !boundary.walls.is_empty() || !boundary.noses.is_empty() {
+                // Balls without a kind were covered with the constants, unless the table's own edge is open.
+                if ball.kind.is_some() || self.params.table.edge == Edge::Open {
+                    self.params.check_cushion(body)?;
+                }
+            }
+            let state = ball.state(body.radius);
+            for (what, vector, scale) in
+                [("speed", state.velocity, 1.0), ("surface speed of its spin", state.spin, body.radius)]
+            {
+                // Squaring a huge number would overflow, and report a speed that the user never typed.
+                let largest = vector.abs().max_element();
+                let speed = scale * if largest > 1e100 { largest } else { vector.length() };
+                if speed.is_nan() || speed > MAX_SPEED {
+                    let message = format!("the {what}, {} m/s, is over the limit of {MAX_SPEED} m/s", brief(speed, 6));
+                    return Err(Error::limit(message).at(field()));
+                }
+            }
+            let highest = if self.params.airborne { MAX_HEIGHT } else { body.radius };
+            if let Some(z) = ball.z.filter(|z| !(body.radius - OVERLAP_TOLERANCE..=highest).contains(z)) {
+                let allowed = if self.params.airborne {
+                    format!("up to {MAX_HEIGHT} m")
+                } else {
+                    "no more, as airborne is false".into()
+                };
+                let (z, radius) = (brief(z, 9), body.radius);
+                return fail(format!(
+                    "z = {z} is not a height for its centre; leave z out, or use {radius} m (on the cloth) and {allowed}"
+                ));
+            }
+            if boundary.intrusion(state.position, body) > OVERLAP_TOLERANCE {
+                let room = boundary.half_size - if self.params.table.edge == Edge::Open { 0.0 } else { body.radius };
+                let [x, y, most_x, most_y] = [ball.place.x, ball.place.y, room.x, room.y].map(|value| brief(value, 9));
+                return fail(format!(
+                    "({x}, {y}) is outside the table or in a cushion; positions are metres from the table's centre, \
+                     within ±{most_x} and ±{most_y}"
+                ));
+            }
+            for (other, other_body) in self.balls[..index].iter().zip(bodies) {
+                if other.id == ball.id {
+                    return fail("two balls have this id; give each its own".into());
+                }
+                let least = body.contact_distance(other_body);
+                let overlap = least - state.position.distance(other.state(other_body.radius).position);
+                if overlap > OVERLAP_TOLERANCE {
+                    let (id, overlap, least) = (excerpt(&other.id), brief(overlap, 3), brief(least, 9));
+                    return fail(format!(
+                        "overlaps ball \"{id}\" by {overlap} m; their centres must be {least} m apart"
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_strike(&self, strike: &Strike, bodies: &[Body]) -> Result<()> {
+        STRIKE_INPUTS.iter().try_for_each(|spec| spec.check(strike))?;
+        strike.adjust.iter().try_for_each(|adjust| ADJUST_INPUTS.iter().try_for_each(|spec| spec.check(adjust)))?;
+        let (offset, limit) = (strike.tip().length(), self.params.cue.miscue_limit);
+        if offset > limit + ROUNDING {
+            let [side, top, offset] = [strike.side, strike.top, offset].map(|value| brief(value, 4));
+            let message = format!(
+                "side {side} and top {top} put the tip {offset} radii off centre, which would miscue; stay within {limit}, \
+                 or raise cue.miscue_limit"
+            );
+            return Err(Error::invalid("strike", message));
+        }
+        let still = |index: usize| {
+            let state = self.balls[index].state(bodies[index].radius);
+            state.is_still() && state.is_on_cloth(bodies[index].radius)
+        };
+        if strike.ball >= self.balls.len() {
+            Err(Error::invalid("strike", "there is no ball to strike; add one"))
+        } else if !still(strike.ball) {
+            let id = excerpt(&self.balls[strike.ball].id);
+            Err(Error::invalid(
+                "strike.ball",
+                format!("\"{id}\" already moves; remove its velocity, spin and height, or the strike"),
+            ))
+        } else if strike.time > 0.0 && !(0..self.balls.len()).all(still) {
+            Err(Error::invalid(
+                "strike.time",
+                format!("{} s is not allowed while other balls move; use 0", strike.time),
+            ))
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Stronge's compliant impact (*Impact Mechanics*), in closed form.
+//!
+//! A normal spring, stiffer by 1/e² while it unloads, works beside a tangential spring in series with a Coulomb
+//! slider. Time `t` is in radians of the normal spring. `F` is the normal force and `P` its impulse, `f` the
+//! tangential force over μ, and `r` the tangential velocity of the contact over μ times the approach speed.
+//! Then dr/dt = -B f, where df/dt = r/η² while stuck and f = ±F while slipping.
+//!
+//! The solution usually quoted is wrong when eΩ < 1, where the last slip can be forward and gross slip starts at B.
+
+use std::f64::consts::FRAC_PI_2;
+
+use glam::{DVec2, DVec3};
+
+use crate::math::{acos, asin, sincos};
+use crate::model::CushionParams;
+use crate::physics::{Rebound, Regime, TANGENTIAL_COMPLIANCE as B, Twist, rigid};
+
+/// The deepest point.
+pub const COMPRESSION_END: f64 = FRAC_PI_2;
+
+/// The tangential problem, which depends on three numbers only.
+#[derive(Clone, Copy, Debug)]
+pub struct Solution {
+    restitution: f64,
+    omega: f64,
+    initial: f64,
+    pub regime: Regime,
+    /// The contact sticks from the first time to the second.
+    pub stuck: [f64; 2],
+    /// `f` and `r` as it begins to stick.
+    grip: (f64, f64),
+    /// +1 if the last slip is forward, -1 if backward.
+    last_slip: f64,
+    /// `r` at separation.
+    pub last: f64,
+}
+
+/// The contact at one moment, without dimensions.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
+    pub normal_force: f64,
+    pub tangential_force: f64,
+    pub tangential_velocity: f64,
+    /// Of the slider over the cushion: zero while stuck.
+    pub sliding_speed: f64,
+}
+
+impl Solution {
+    pub fn new(restitution: f64, omega: f64, initial: f64) -> Self {
+        /// At zero the spring would unload in no time; this is the same to nine figures, and divides safely.
+        const LEAST_RESTITUTION: f64 = 1e-9;
+        let e = restitution.max(LEAST_RESTITUTION);
+        let eta2 = B / (omega * omega);
+        let late_band = (e * B - eta2 / e).max(0.0);
+        let end = (1.0 + e) * FRAC_PI_2;
+        let mut solution = Self {
+            restitution: e,
+            omega,
+            initial,
+            regime: Regime::GrossSlip,
+            stuck: [end, end],
+            grip: (0.0, 0.0),
+            last_slip: 1.0,
+            last: initial - B * (1.0 + e),
+        };
+        if initial >= B + late_band {
+            return solution;
+        }
+        let (start, force, impulse) = if initial <= eta2 {
+            (0.0, 0.0, 0.0)
+        } else if initial <= B {
+            let cos = (B - initial) / (B - eta2);
+            (acos(cos), (1.0 - cos * cos).sqrt(), 1.0 - cos)
+        } else {
+            let sin = (initial - B) / late_band;
+            (COMPRESSION_END + e * asin(sin), (1.0 - sin * sin).sqrt(), 1.0 + e * sin)
+        };
+        solution.regime = if initial <= eta2 { Regime::InitialStick } else { Regime::SlipStickSlip };
+        solution.stuck[0] = start;
+        solution.grip = (force, initial - B * impulse);
+        solution.slip_again();
+        solution
+    }
+
+    pub fn duration(&self) -> f64 {
+        (1.0 + self.restitution) * FRAC_PI_2
+    }
+
+    /// `F`, its rate, and `P`.
+    fn normal(&self, t: f64) -> (f64, f64, f64) {
+        if t < COMPRESSION_END {
+            let (sin, cos) = sincos(t);
+            (sin, cos, 1.0 - cos)
+        } else {
+            let (sin, cos) = sincos((t - COMPRESSION_END) / self.restitution);
+            (cos, -sin / self.restitution, 1.0 + self.restitution * sin)
+        }
+    }
+
+    /// `f` and `r` while stuck.
+    fn spring(&self, t: f64) -> (f64, f64) {
+        let ((sin, cos), (force, velocity)) = (sincos(self.omega * (t - self.stuck[0])), self.grip);
+        (force * cos + self.omega / B * velocity * sin, velocity * cos - B / self.omega * force * sin)
+    }
+
+    /// Finds where the spring's force meets the fading friction bound, by Newton's method within a bracket.
+    fn slip_again(&mut self) {
+        /// The result is stationary in this time, so its error is about the square of this.
+        const TIME_TOLERANCE: f64 = 1e-6;
+        const BUDGET: usize = 60;
+        let (mut low, mut high) = (self.stuck[0].max(COMPRESSION_END), self.duration());
+        let (mut t, mut normal, mut spring) =
+            (high, (0.0, -1.0 / self.restitution, 1.0 + self.restitution), self.spring(high));
+        self.last_slip = if spring.0 > 0.0 { 1.0 } else { -1.0 };
+        for _ in 0..BUDGET {
+            // The test is signed: the unsigned excess also touches zero where the sticking began.
+            let excess = self.last_slip * spring.0 - normal.0;
+            *(if excess > 0.0 { &mut high } else { &mut low }) = t;
+            let slope = self.last_slip * spring.1 * self.omega * self.omega / B - normal.1;
+            let step = excess / slope;
+            let tolerance = TIME_TOLERANCE * self.restitution;
+            if (slope > 0.0 && step.abs() < tolerance) || high - low < tolerance {
+                break;
+            }
+            t = if slope > 0.0 && t - step > low && t - step < high { t - step } else { 0.5 * (low + high) };
+            (normal, spring) = (self.normal(t), self.spring(t));
+        }
+        self.stuck[1] = t;
+        self.last = spring.1 - self.last_slip * B * (1.0 + self.restitution - normal.2);
+    }
+
+    pub fn at(&self, t: f64) -> Moment {
+        let (normal_force, normal_rate, impulse) = self.normal(t);
+        let slipping = |direction: f64, velocity: f64| {
+            (direction * normal_force, velocity, velocity - B / (self.omega * self.omega) * direction * normal_rate)
+        };
+        let (tangential_force, tangential_velocity, sliding_speed) =
+            if t < self.stuck[0] || self.regime == Regime::GrossSlip {
+                slipping(1.0, self.initial - B * impulse)
+            } else if t <= self.stuck[1] {
+                let (force, velocity) = self.spring(t);
+                (force, velocity, 0.0)
+            } else {
+                slipping(self.last_slip, self.last + self.last_slip * B * (1.0 + self.restitution - impulse))
+            };
+        Moment { normal_force, tangential_force, tangential_velocity, sliding_speed }
+    }
+}
+
+/// One ball's impact: the solution, and the scales that give it dimensions.
+pub struct Impact {
+    before: Twist,
+    normal: DVec3,
+    restitution: f64,
+    pub approach: f64,
+    pub friction: f64,
+    pub solution: Solution,
+}
+
+impl Impact {
+    pub fn new(cushion: &CushionParams, before: &Twist, tilt: DVec2) -> Self {
+        let normal = super::normal(tilt);
+        let (approach, slip) = rigid::approach_and_slip(before, normal);
+        let (restitution, friction) = (super::restitution(cushion, before), cushion.stronge.friction);
+        // Without friction any slip is gross, and the cap keeps the ratio finite.
+        let initial = (slip.length() / (friction * approach)).min(1e12);
+        let solution = Solution::new(restitution, cushion.stronge.omega_ratio, initial);
+        Self { before: *before, normal, restitution, approach, friction, solution }
+    }
+
+    pub fn rebound(&self) -> Rebound {
+        let Solution { regime, initial, last, .. } = self.solution;
+        // In gross slip `initial` may be huge, and the difference would lose its figures.
+        let change = if regime == Regime::GrossSlip { 1.0 + self.restitution } else { (initial - last) / B };
+        rigid::rebound(&self.before, self.normal, self.restitution, change * self.friction * self.approach, regime)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_history_obeys_newton_and_coulomb() {
+        for (e, omega, initial) in
+            [(0.85, 1.8, 0.5), (0.85, 1.8, 2.0), (0.85, 1.8, 4.0), (0.85, 1.8, 6.0), (0.5, 1.05, 2.0)]
+        {
+            let solution = Solution::new(e, omega, initial);
+            let step = solution.duration() / 4000.0;
+            let moments: Vec<_> = (0..4000).map(|index| solution.at((index as f64 + 0.5) * step)).collect();
+            assert!(moments.iter().all(|moment| moment.tangential_force.abs() <= moment.normal_force + 1e-5));
+            assert!(moments.iter().all(|moment| moment.tangential_force * moment.sliding_speed >= -1e-9));
+            let impulse: f64 = moments.iter().map(|moment| moment.tangential_force * step).sum();
+            // The midpoint rule, with one kink in the force.
+            assert!((initial - B * impulse - solution.last).abs() < 1e-5);
+        }
+    }
+}

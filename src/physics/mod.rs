@@ -1,0 +1,59 @@
+//! The laws, one to a file, as pure functions. `docs/physics.md` gives their sources.
+
+pub mod ball_ball;
+pub mod cloth;
+pub mod cue;
+pub mod curve;
+pub mod cushion;
+pub mod rigid;
+
+use glam::DVec3;
+
+use crate::model::named_enum;
+
+named_enum! {
+    /// How friction behaved during a contact.
+    Regime {
+        /// The surfaces slid throughout.
+        Slip = "slip",
+        /// The slip was brought to a stop.
+        Stick = "stick",
+        GrossSlip = "gross_slip",
+        InitialStick = "initial_stick",
+        SlipStickSlip = "slip_stick_slip",
+        /// One of several contacts resolved together.
+        Cluster = "cluster",
+        /// Too slow to bounce: the start of a lasting contact.
+        Held = "held",
+    }
+}
+
+/// A ball's velocity and spin in one unit: `surface` is the radius times the angular velocity.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Twist {
+    pub velocity: DVec3,
+    pub surface: DVec3,
+}
+
+impl Twist {
+    /// Kinetic energy per unit mass.
+    pub fn energy(&self) -> f64 {
+        0.5 * self.velocity.length_squared() + 0.2 * self.surface.length_squared()
+    }
+}
+
+/// What an impact on a fixed surface did to a ball. Impulses and loss are per unit mass.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rebound {
+    pub after: Twist,
+    pub normal_impulse: f64,
+    pub tangential_impulse: f64,
+    /// From the work of the contact's own forces, never from the change in energy.
+    pub loss: f64,
+    pub regime: Option<Regime>,
+    /// The law's integrator ran out of steps, and `after` is only as far as it got.
+    pub exhausted: bool,
+}
+
+/// One over the mass that a sphere's surface shows to a tangential impulse, times the sphere's mass.
+const TANGENTIAL_COMPLIANCE: f64 = 3.5;
