@@ -84,10 +84,11 @@ impl Figure {
         Self { title: title.into(), x_label: x_label.into(), y_label: y_label.into(), series, ..Self::default() }
     }
 
-    /// The x and y ranges that show everything, never empty.
-    pub fn ranges(&self) -> [[f64; 2]; 2] {
+    /// The x and y ranges that show everything, or everything within a range of x. Neither is ever empty.
+    pub fn ranges_within(&self, x_range: Option<[f64; 2]>) -> [[f64; 2]; 2] {
+        let shows = |point: &&[f64; 2]| x_range.is_none_or(|[left, right]| (left..=right).contains(&point[0]));
         [0, 1].map(|axis| {
-            let values = self.series.iter().flat_map(|series| &series.points).map(|point| point[axis]);
+            let values = self.series.iter().flat_map(|series| &series.points).filter(shows).map(|point| point[axis]);
             let values = values.chain((axis == 1 && !self.floating).then_some(0.0)).filter(|value| value.is_finite());
             match values
                 .fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
@@ -109,6 +110,18 @@ impl Figure {
         }
         named
     }
+}
+
+/// The smallest of 1, 2 and 5 times a power of ten that is at least `least`.
+pub fn round_step(least: f64) -> f64 {
+    let decade = crate::math::pow(10.0, crate::math::log10(least).floor());
+    [1.0, 2.0, 5.0].into_iter().map(|factor| factor * decade).find(|step| *step >= least).unwrap_or(10.0 * decade)
+}
+
+/// The multiples of `step` within a range.
+pub fn ticks([low, high]: [f64; 2], step: f64) -> impl Iterator<Item = f64> {
+    const MOST: usize = 200;
+    ((low / step).ceil() as i64..=(high / step).floor() as i64).take(MOST).map(move |count| count as f64 * step)
 }
 
 #[cfg(test)]

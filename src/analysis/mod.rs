@@ -1,9 +1,11 @@
 //! Numbers from runs and measured tracks. The window and the command line both get theirs here.
 
 pub mod diff;
+pub mod drawing;
 pub mod energy;
 pub mod figure;
 pub mod impact;
+mod layout;
 pub mod measured;
 pub mod palette;
 pub mod timing;

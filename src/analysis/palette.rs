@@ -9,6 +9,12 @@ pub struct Ink {
     pub on_dark: Rgb,
 }
 
+impl Ink {
+    pub fn on(self, dark: bool) -> Rgb {
+        if dark { self.on_dark } else { self.on_light }
+    }
+}
+
 const fn ink(on_light: u32, on_dark: u32) -> Ink {
     let ([_, r, g, b], [_, dark_r, dark_g, dark_b]) = (on_light.to_be_bytes(), on_dark.to_be_bytes());
     Ink { on_light: [r, g, b], on_dark: [dark_r, dark_g, dark_b] }

@@ -1,0 +1,201 @@
+//! The frame: what is drawn where, and in what order actions are applied.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use egui::{CentralPanel, Panel, Ui, ViewportCommand};
+
+use super::action::Action;
+use super::dialog::{Dialogs, Purpose};
+use super::panels::{self, Memory};
+use super::state::{Draft, State, View};
+use super::theme;
+use crate::error::Result;
+use crate::files::{Overrides, builtin};
+use crate::model::Scene;
+
+/// Where unsaved work waits for the next start.
+const UNSAVED: &str = "unsaved-scene";
+const AUTOSAVE: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Closing {
+    No,
+    Asking,
+    Keeping,
+    Discarding,
+}
+
+pub struct Workbench {
+    pub(super) state: State,
+    pub(super) memory: Memory,
+    dialogs: Dialogs,
+    closing: Closing,
+    title: String,
+    /// The unsaved scene that is safe in storage, if any.
+    autosaved: Option<Scene>,
+}
+
+impl Workbench {
+    pub fn new(context: &egui::Context, native_dialogs: bool) -> Result<Self> {
+        theme::install(context);
+        Ok(Self {
+            state: State::new(
+                context,
+                Scene::from_json(builtin::scene_text(builtin::FIRST_SCENE).unwrap_or_default())?,
+            ),
+            memory: Memory::default(),
+            dialogs: Dialogs::new(native_dialogs),
+            closing: Closing::No,
+            title: String::new(),
+            autosaved: None,
+        })
+    }
+
+    /// Brings back unsaved work, then opens what the command line names.
+    pub fn start(&mut self, storage: Option<&dyn eframe::Storage>, files: &[PathBuf], overrides: &Overrides) {
+        if let Some(scene) = storage.and_then(|storage| Scene::from_json(&storage.get_string(UNSAVED)?).ok()) {
+            let first = self.state.saved.clone();
+            self.state.begin(Draft::of(scene));
+            self.state.saved = first;
+            self.state.tell("Your unsaved work from last time is back.");
+        }
+        self.state.open_all(files.iter().map(PathBuf::as_path));
+        if !overrides.is_empty()
+            && let Err(error) = self.state.edit(|scene| overrides.apply(scene))
+        {
+            self.state.complain(&error);
+        }
+    }
+
+    fn apply(&mut self, context: &egui::Context, actions: &mut Vec<Action>) {
+        for action in actions.drain(..) {
+            match action {
+                Action::Ask(purpose) => self.dialogs.ask(context, purpose),
+                action => self.state.apply(action),
+            }
+            context.request_repaint();
+        }
+    }
+
+    fn advance_playback(&mut self, context: &egui::Context) {
+        let state = &mut self.state;
+        if state.playing {
+            state.cursor = (state.cursor + state.speed * f64::from(context.input(|input| input.stable_dt).min(0.1)))
+                .min(state.duration());
+            state.playing = state.cursor < state.duration();
+            context.request_repaint();
+        }
+    }
+
+    fn guard_unsaved_work(&mut self, context: &egui::Context) {
+        let (name, unsaved) = (&self.state.scene().name, self.state.is_unsaved());
+        let title = format!(
+            "{}{} – cushionlab",
+            if name.is_empty() { "Untitled" } else { name },
+            if unsaved { " (unsaved)" } else { "" }
+        );
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+        // Storage is only written during a frame, and an idle window draws none.
+        if self.autosaved.as_ref() != unsaved.then(|| self.state.scene()) {
+            context.request_repaint_after(AUTOSAVE + Duration::from_millis(100));
+        }
+        if context.input(|input| input.viewport().close_requested())
+            && unsaved
+            && matches!(self.closing, Closing::No | Closing::Asking)
+        {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.closing = Closing::Asking;
+        }
+        if self.closing != Closing::Asking {
+            return;
+        }
+        egui::Modal::new(egui::Id::unique("closing")).show(context, |ui| {
+            ui.heading("This scene has unsaved changes");
+            ui.horizontal(|ui| {
+                if ui.button("Save…").clicked() {
+                    self.closing = Closing::No;
+                    self.dialogs.ask(context, Purpose::SaveScene);
+                }
+                for (label, choice) in [
+                    ("Keep for next time", Closing::Keeping),
+                    ("Discard", Closing::Discarding),
+                    ("Cancel", Closing::No),
+                ] {
+                    if ui.button(label).clicked() {
+                        self.closing = choice;
+                    }
+                }
+            });
+        });
+        if matches!(self.closing, Closing::Keeping | Closing::Discarding) {
+            context.send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+}
+
+impl eframe::App for Workbench {
+    fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
+        let (context, actions) = (&ui.ctx().clone(), &mut Vec::new());
+        let dropped: Vec<PathBuf> =
+            context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        self.state.open_all(dropped.iter().map(PathBuf::as_path));
+        if !self.dialogs.is_prompting() {
+            panels::keys::read(context, &self.state, actions);
+        }
+        let narrow = context.content_rect().width() < 1300.0;
+        Panel::top("menu")
+            .show(ui, |ui| panels::menu::show(ui, &self.state, &mut self.memory, &mut self.dialogs.native, actions));
+        Panel::bottom("status").show(ui, |ui| panels::status::show(ui, &self.state, actions));
+        Panel::left("inputs")
+            .resizable(false)
+            .exact_size(if narrow { 272.0 } else { 300.0 })
+            .show(ui, |ui| panels::inputs::show(ui, &self.state, actions));
+        // The sliders have been read, so the table and plots below already show what they did.
+        self.apply(context, actions);
+        self.state.poll();
+        self.advance_playback(context);
+
+        let (state, memory) = (&self.state, &mut self.memory);
+        match state.view {
+            View::Shot | View::Compare => {
+                Panel::bottom("timeline").show(ui, |ui| panels::timeline::show(ui, state, actions));
+                let width = 0.36 * ui.available_width();
+                Panel::right(("plots", narrow))
+                    .default_size(width)
+                    .size_range(260.0..=2.0 * width)
+                    .show(ui, |ui| panels::plots::show(ui, state, memory, actions));
+                let table_height =
+                    panels::table::height_for(ui.available_width(), state).min(0.62 * ui.available_height());
+                Panel::top("table")
+                    .resizable(false)
+                    .exact_size(table_height)
+                    .show(ui, |ui| panels::table::show(ui, state, memory, actions));
+                CentralPanel::default().show(ui, |ui| match state.view {
+                    View::Compare => panels::compare::show(ui, state, actions),
+                    _ => panels::events::show(ui, state, memory, actions),
+                });
+            }
+        }
+        panels::keys::help(context, &mut self.memory.help);
+        self.apply(context, actions);
+        self.dialogs.show(context, &mut self.state);
+        if !context.input(|input| input.pointer.any_down()) && !context.text_edit_focused() {
+            self.state.history.end_gesture();
+        }
+        self.guard_unsaved_work(context);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        self.autosaved =
+            (self.state.is_unsaved() && self.closing != Closing::Discarding).then(|| self.state.scene().clone());
+        storage.set_string(UNSAVED, self.autosaved.as_ref().map(Scene::to_json).unwrap_or_default());
+    }
+
+    fn auto_save_interval(&self) -> Duration {
+        AUTOSAVE
+    }
+}

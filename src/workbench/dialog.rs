@@ -1,0 +1,155 @@
+//! Asking for a path: through the system's dialog where there is one, and otherwise by typing.
+
+use std::path::PathBuf;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use super::action::Action;
+use super::panels::widgets::named;
+use super::state::State;
+use crate::model::named_enum;
+
+named_enum! {
+    Purpose {
+        Open = "Open",
+        Compare = "Compare with",
+        SaveRecording = "Save recording",
+        SaveScene = "Save scene",
+        SavePreset = "Save preset",
+        Export = "Export",
+    }
+}
+
+impl Purpose {
+    /// The name offered for a new file, if this writes one.
+    fn suggestion(self) -> Option<&'static str> {
+        match self {
+            Self::Open | Self::Compare => None,
+            Self::SaveRecording => Some("recording.json"),
+            Self::SaveScene => Some("scene.json"),
+            Self::SavePreset => Some("preset.json"),
+            Self::Export => Some("run.csv"),
+        }
+    }
+}
+
+enum Browsed {
+    Chose(PathBuf),
+    Cancelled,
+    NoDialog,
+}
+
+struct Prompt {
+    purpose: Purpose,
+    text: String,
+    error: Option<String>,
+    is_new: bool,
+}
+
+pub struct Dialogs {
+    /// Whether to try the system's dialog. Cleared once that proves not to exist.
+    pub native: bool,
+    browsing: Option<(Purpose, mpsc::Receiver<Browsed>)>,
+    prompt: Option<Prompt>,
+}
+
+impl Dialogs {
+    pub fn new(native: bool) -> Self {
+        Self { native, browsing: None, prompt: None }
+    }
+
+    pub fn is_prompting(&self) -> bool {
+        self.prompt.is_some()
+    }
+
+    pub fn ask(&mut self, context: &egui::Context, purpose: Purpose) {
+        /// Nobody cancels this fast. A system with no dialog answers at once, and in the same way.
+        const TOO_SOON: Duration = Duration::from_millis(400);
+        if !self.native {
+            self.prompt = Some(Prompt {
+                purpose,
+                text: purpose.suggestion().unwrap_or_default().into(),
+                error: None,
+                is_new: true,
+            });
+        } else if self.browsing.is_none() {
+            let ((sender, receiver), context) = (mpsc::channel(), context.clone());
+            self.browsing = Some((purpose, receiver));
+            std::thread::spawn(move || {
+                let (start, dialog) = (Instant::now(), rfd::FileDialog::new().set_title(purpose.name()));
+                let path = match purpose.suggestion() {
+                    Some(name) => dialog.set_file_name(name).save_file(),
+                    None => dialog.pick_file(),
+                };
+                let nothing = if start.elapsed() < TOO_SOON { Browsed::NoDialog } else { Browsed::Cancelled };
+                if sender.send(path.map_or(nothing, Browsed::Chose)).is_ok() {
+                    context.request_repaint();
+                }
+            });
+        }
+    }
+
+    pub fn show(&mut self, context: &egui::Context, state: &mut State) {
+        if let Some((purpose, receiver)) = &self.browsing
+            && let (purpose, Ok(browsed)) = (*purpose, receiver.try_recv())
+        {
+            self.browsing = None;
+            match browsed {
+                Browsed::Chose(path) => state.apply(Action::UsePath(purpose, path)),
+                Browsed::Cancelled => {}
+                Browsed::NoDialog => {
+                    self.native = false;
+                    self.ask(context, purpose);
+                }
+            }
+        }
+        if let Some(prompt) = &mut self.prompt {
+            let modal = egui::Modal::new(egui::Id::unique("path")).show(context, |ui| prompt.show(ui, state));
+            if modal.inner || modal.should_close() {
+                self.prompt = None;
+            }
+        }
+    }
+}
+
+impl Prompt {
+    /// Returns whether it is done with.
+    fn show(&mut self, ui: &mut egui::Ui, state: &mut State) -> bool {
+        ui.set_width(480.0);
+        ui.heading(self.purpose.name());
+        let folder = std::env::current_dir().unwrap_or_default();
+        ui.weak(format!("A whole path, or one from {}", folder.display()));
+        let mut field = egui::TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).show(ui);
+        named(&field.response, "Path");
+        if std::mem::take(&mut self.is_new) {
+            field.response.request_focus();
+            let whole = egui::text::CCursorRange::two(
+                egui::text::CCursor::new(0),
+                egui::text::CCursor::new(self.text.chars().count()),
+            );
+            field.state.cursor.set_char_range(Some(whole));
+            field.state.store(ui.ctx(), field.response.id);
+        }
+        let typed = self.text.trim().trim_matches('"');
+        let at_home = typed.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        let path = at_home.unwrap_or_else(|| typed.into());
+        let replaces = self.purpose.suggestion().is_some() && path.exists();
+        if let Some(error) = &self.error {
+            ui.colored_label(ui.visuals().error_fg_color, error);
+        } else if replaces {
+            ui.colored_label(ui.visuals().warn_fg_color, "That file exists. Click Replace to write over it.");
+        }
+        let entered = field.response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let buttons = ui.horizontal(|ui| {
+            (ui.button(if replaces { "Replace" } else { "OK" }).clicked(), ui.button("Cancel").clicked())
+        });
+        let (confirmed, cancelled) = buttons.inner;
+        if (confirmed || (entered && !replaces)) && !typed.is_empty() {
+            // On a failure the prompt stays, with what was typed.
+            self.error = state.try_apply(Action::UsePath(self.purpose, path)).err().map(|error| error.to_string());
+            self.is_new = true;
+            return self.error.is_none();
+        }
+        cancelled
+    }
+}

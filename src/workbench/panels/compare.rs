@@ -1,0 +1,126 @@
+//! Two runs: which inputs changed, which event diverged first, and how the distance grows.
+
+use egui::{RichText, Ui};
+
+use super::figure::{self, View};
+use super::plots::time_plot;
+use super::widgets::{self, ROW_HEIGHT, list_row};
+use crate::math::brief;
+use crate::model::Value;
+use crate::workbench::action::Action;
+use crate::workbench::dialog::Purpose;
+use crate::workbench::state::{Source, State};
+
+/// The drop-down that chooses run A (0) or run B (1).
+pub fn side_choice(ui: &mut Ui, state: &State, side: usize, actions: &mut Vec<Action>) {
+    let kept = (0..state.kept.len()).map(Source::Kept);
+    let sources = [Source::Live, Source::Rival].into_iter().chain(kept).chain((side == 1).then_some(Source::Nothing));
+    let choices = sources.map(|source| (state.name_of(source), Action::Show(side, source)));
+    let choices = choices.chain((side == 1).then(|| ("a file…".into(), Action::Ask(Purpose::Compare))));
+    actions.extend(widgets::choose(ui, ["Run A", "Run B"][side], &state.name_of(state.sides[side]), choices));
+}
+
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let (preview, diff) = (&state.preview, &state.preview.diff);
+    if preview.b.is_none() && preview.track.is_none() {
+        ui.label("Choose a run B above the table: the other model, a pinned run (P) or a file.");
+        return;
+    }
+    ui.horizontal(|ui| match &diff.first_divergence {
+        Some(divergence) => {
+            actions.extend(
+                ui.button("Go to first divergence")
+                    .clicked()
+                    .then(|| go_to(state, diff.rows.iter().find(|row| row.difference.is_some()), divergence.t)),
+            );
+            ui.add(
+                egui::Label::new(RichText::new(divergence.to_string()).color(ui.visuals().warn_fg_color)).truncate(),
+            );
+        }
+        None => drop(ui.strong("The paths are the same.")),
+    });
+    ui.separator();
+    ui.columns_const(|[left, right]| {
+        let height = left.available_height();
+        left.strong(format!("Changed inputs: {}", diff.changed_inputs.len()));
+        let area =
+            egui::ScrollArea::vertical().id_salt("changes").max_height(0.25 * height).min_scrolled_height(ROW_HEIGHT);
+        area.show_rows(left, ROW_HEIGHT, diff.changed_inputs.len(), |ui, rows| {
+            rows.for_each(|row| change(ui, state, row, actions))
+        });
+        left.horizontal_wrapped(|ui| {
+            ui.strong(format!("Distance, at most {} cm", brief(100.0 * diff.max_distance, 3)));
+            figure::legend(ui, &preview.distance);
+        });
+        let view = View {
+            x_range: Some([0.0, state.duration().max(1e-3)]),
+            ..View::of(&preview.distance, left.available_height())
+        };
+        time_plot(left, state, &view, false, &mut None, actions);
+        aligned_events(right, state, actions);
+    });
+}
+
+fn go_to(state: &State, row: Option<&crate::analysis::diff::Row>, time: f64) -> Action {
+    let event = row.and_then(|row| row.events[0]).filter(|&index| index < state.a().shot.run.events.len());
+    event.map_or(Action::Seek(time), Action::Select)
+}
+
+/// One changed input. Either value can be taken over into the live scene.
+fn change(ui: &mut Ui, state: &State, row: usize, actions: &mut Vec<Action>) {
+    let change = &state.preview.diff.changed_inputs[row];
+    ui.horizontal(|ui| {
+        widgets::cell(ui, (ui.available_width() - 160.0).max(80.0), &change.key);
+        for (side, value) in [("A", &change.a), ("B", &change.b)] {
+            let text = match value {
+                Some(Value::Number(number)) => brief(*number, 5),
+                other => other.as_ref().map_or("none".into(), Value::to_string),
+            };
+            let button =
+                ui.add_enabled(value.is_some(), egui::Button::new(format!("{side} {text}")).small().truncate());
+            widgets::named(&button, &format!("Take {} from {side}", change.key));
+            if button.on_hover_text("Use this value in the live scene").clicked() {
+                actions.extend(value.clone().map(|value| Action::set(&change.key, value)));
+            }
+        }
+    });
+}
+
+fn aligned_events(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let (preview, rows) = (&state.preview, &state.preview.diff.rows);
+    let Some(b) = &preview.b else { return drop(ui.weak("A measured track has no events to align.")) };
+    ui.strong("Events, aligned");
+    ui.spacing_mut().item_spacing.y = 0.0;
+    egui::ScrollArea::vertical().id_salt("aligned").auto_shrink(false).show_rows(
+        ui,
+        ROW_HEIGHT,
+        rows.len(),
+        |ui, shown| {
+            for row in &rows[shown] {
+                let sides = [&preview.a.shot, &b.shot].into_iter().zip(row.events);
+                let Some(what) = sides.filter_map(|(shot, index)| Some(shot.describe(&shot.run.events[index?]))).next()
+                else {
+                    continue;
+                };
+                let colour = match row.difference {
+                    None => ui.visuals().weak_text_color(),
+                    Some(_) if row.events.contains(&None) => ui.visuals().warn_fg_color,
+                    Some(_) => ui.visuals().text_color(),
+                };
+                let verdict = row.difference.clone().unwrap_or("same".into());
+                let cells = [
+                    (0.0, format!("{:.3}", row.t)),
+                    (46.0, what),
+                    (46.0 + 0.38 * ui.available_width(), verdict.clone()),
+                ];
+                let selected = state.selected.is_some() && row.events[0] == state.selected;
+                actions.extend(
+                    list_row(ui, selected, colour, &cells)
+                        .on_hover_text(verdict)
+                        .clicked()
+                        .then(|| go_to(state, Some(row), row.t)),
+                );
+            }
+        },
+    );
+}

@@ -1,0 +1,129 @@
+//! The left panel: every input of the scene.
+
+use egui::{CollapsingHeader, RichText, Ui};
+
+use super::stroke;
+use super::widgets::{self, Field};
+use crate::files::builtin;
+use crate::model::{KIND_INPUTS, PARAMS, Params, Spec};
+use crate::workbench::action::Action;
+use crate::workbench::state::State;
+use crate::workbench::theme;
+
+/// Each section's title, and the first words of its keys.
+const SECTIONS: [(&str, &[&str]); 6] = [
+    ("Cloth", &["cloth"]),
+    ("Ball", &["ball"]),
+    ("Cue", &["cue"]),
+    ("Table", &["table", "pocket"]),
+    ("Curve", &["curve"]),
+    ("Solver", &["solver", "fixed", "airborne", "gravity"]),
+];
+
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let scene = state.scene();
+    ui.add_space(4.0);
+    egui::Grid::new("choices").show(ui, |ui| {
+        ui.label("Preset").on_hover_text(&scene.preset.note);
+        let presets = builtin::preset_names().map(|name| (name.to_owned(), name));
+        let chosen =
+            widgets::choose(ui, "Preset", &scene.preset.name, presets).and_then(|name| builtin::preset(name).ok());
+        actions.extend(chosen.map(|preset| Action::Adopt(preset.into())));
+        ui.end_row();
+        if !state.tracks.is_empty() {
+            ui.label("Measured");
+            ui.horizontal(|ui| measured_shots(ui, state, actions));
+            ui.end_row();
+        }
+    });
+    ui.separator();
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        constants(ui, state, "Cushion", &["cushion"], true, actions);
+        section(ui, "Strike", false, true, |ui| stroke::show(ui, state, actions));
+        let curves = scene.kinds.iter().any(|(_, kind)| kind.curve.is_some_and(|curve| curve != 0.0));
+        for (title, groups) in SECTIONS.into_iter().filter(|(title, _)| curves || *title != "Curve") {
+            constants(ui, state, title, groups, title == "Cloth", actions);
+        }
+        for (index, (name, _)) in scene.kinds.iter().enumerate() {
+            section(ui, &format!("Kind: {name}"), false, false, |ui| {
+                for spec in KIND_INPUTS {
+                    widgets::input(
+                        ui,
+                        state,
+                        (&format!("kinds.{name}.{}", spec.key), spec),
+                        &scene.filled_kind(index),
+                        None,
+                        actions,
+                    );
+                }
+            });
+        }
+        section(ui, "Layout", false, false, |ui| layout(ui, state, actions));
+        if !scene.note.is_empty() {
+            ui.separator();
+            ui.weak(&scene.note);
+        }
+    });
+}
+
+fn measured_shots(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let present = state
+        .tracks
+        .iter()
+        .position(|track| state.draft.track.as_ref().is_some_and(|shown| std::sync::Arc::ptr_eq(shown, track)));
+    let name = |index: usize| format!("shot {}", state.tracks[index].id);
+    let shots = (0..state.tracks.len()).map(|index| (name(index), index));
+    actions.extend(
+        widgets::choose(ui, "Measured shot", &present.map_or("choose".into(), name), shots).map(Action::Follow),
+    );
+    for (label, name, step) in [("←", "Previous shot", state.tracks.len() - 1), ("→", "Next shot", 1)] {
+        let button = ui.button(label).on_hover_text(name);
+        widgets::named(&button, name);
+        actions.extend(button.clicked().then(|| Action::Follow((present.unwrap_or(0) + step) % state.tracks.len())));
+    }
+}
+
+fn section(ui: &mut Ui, title: &str, changed: bool, open: bool, body: impl FnOnce(&mut Ui)) {
+    let text = RichText::new(title).strong();
+    let header = CollapsingHeader::new(if changed { text.color(theme::accent(ui)) } else { text });
+    ui.spacing_mut().indent = 16.0;
+    header.id_salt(title).default_open(open).show_unindented(ui, body);
+    ui.add_space(2.0);
+}
+
+fn constants(ui: &mut Ui, state: &State, title: &str, groups: &[&str], open: bool, actions: &mut Vec<Action>) {
+    let (params, preset) = (&state.scene().params, &state.scene().preset.params);
+    // The model has its switch in the menu bar.
+    let belongs = |spec: &&Spec<Params>| {
+        spec.key.split('.').next().is_some_and(|group| groups.contains(&group)) && spec.key != "cushion.model"
+    };
+    let specs = || PARAMS.iter().filter(belongs).filter(|spec| (spec.applies)(params));
+    let changed = specs().any(|spec| spec.get(params) != spec.get(preset));
+    section(ui, title, changed, open, |ui| {
+        specs().for_each(|spec| widgets::input(ui, state, (spec.key, spec), params, Some(preset), actions))
+    });
+}
+
+/// One ball's start, to be typed exactly.
+fn layout(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let (scene, id) = (state.scene(), egui::Id::unique("layout ball"));
+    let index = ui.data(|data| data.get_temp(id)).filter(|index| *index < scene.balls.len()).unwrap_or(0);
+    let Some(ball) = scene.balls.get(index) else { return drop(ui.weak("Right-click the table to add a ball.")) };
+    if let Some(chosen) =
+        widgets::choose(ui, "Ball to place", &ball.id, scene.ball_ids().map(str::to_owned).zip(0_usize..))
+    {
+        ui.data_mut(|data| data.insert_temp(id, chosen));
+    }
+    let start = ball.state(scene.body(index).radius);
+    let values = [start.position, start.velocity, start.spin].into_iter().flat_map(|vector| vector.to_array());
+    let struck = scene.strike.is_some_and(|strike| strike.ball == index);
+    for (label, value) in
+        ["x", "y", "z", "vx", "vy", "vz", "wx", "wy", "wz"].into_iter().zip(values).take(if struck { 2 } else { 9 })
+    {
+        let key = format!("balls.{}.{label}", ball.id);
+        let Some((range, unit)) = scene.range_of(&key) else { continue };
+        let field = Field { key: &key, label, unit, doc: "The ball's position, velocity or spin at the start.", range };
+        actions.extend(widgets::number(ui, &field, value, None).map(|value| Action::set(&key, value)));
+    }
+    widgets::complaint(ui, state, &format!("balls.{}", ball.id));
+}

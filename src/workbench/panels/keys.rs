@@ -1,0 +1,78 @@
+//! The keyboard, and the help that lists it.
+
+use egui::{Key, Modifiers};
+
+use crate::workbench::action::Action;
+use crate::workbench::dialog::Purpose;
+use crate::workbench::state::State;
+
+/// One step of the arrow keys, s.
+const FRAME: f64 = 1.0 / 60.0;
+
+const HELP: [(&str, &str); 15] = [
+    ("Space", "play or pause"),
+    ("← →", "one frame back or on"),
+    ("↑ ↓", "previous or next event"),
+    ("Home, End", "start or end of the run"),
+    ("M", "toggle Mathavan and Stronge"),
+    ("P", "pin this run as the ghost"),
+    ("F", "fit the table and the plots"),
+    ("Ctrl+O", "open a scene, preset, recording or track; dropping a file does the same"),
+    ("Ctrl+S, Ctrl+Shift+S", "save a recording, save the scene"),
+    ("Ctrl+Z, Ctrl+Shift+Z", "undo, redo"),
+    ("Drag a ball", "move where it starts"),
+    ("Drag the arrow", "aim, and set the speed; hold Shift to aim only"),
+    ("Wheel, drag the cloth", "zoom, pan"),
+    ("Right-click the table", "add, remove or strike a ball"),
+    ("Drag in a plot", "move the time cursor; the wheel zooms time"),
+];
+
+pub fn read(context: &egui::Context, state: &State, actions: &mut Vec<Action>) {
+    if context.text_edit_focused() {
+        return;
+    }
+    let (shifted, plain) = (Modifiers::COMMAND | Modifiers::SHIFT, Modifiers::NONE);
+    // A shortcut with Shift comes before the same one without, which would match it too.
+    let mut bindings = vec![
+        (shifted, Key::Z, Action::Redo),
+        (Modifiers::COMMAND, Key::Y, Action::Redo),
+        (Modifiers::COMMAND, Key::Z, Action::Undo),
+        (shifted, Key::S, Action::Ask(Purpose::SaveScene)),
+        (Modifiers::COMMAND, Key::S, Action::Ask(Purpose::SaveRecording)),
+        (Modifiers::COMMAND, Key::O, Action::Ask(Purpose::Open)),
+        (plain, Key::M, Action::ToggleModel),
+        (plain, Key::P, Action::Pin),
+        (plain, Key::F, Action::Fit),
+    ];
+    // A control that has the focus keeps the keys that work it.
+    if context.memory(|memory| memory.focused().is_none()) {
+        bindings.extend([
+            (plain, Key::Space, Action::Play(!state.playing)),
+            (plain, Key::ArrowLeft, Action::Seek(state.cursor - FRAME)),
+            (plain, Key::ArrowRight, Action::Seek(state.cursor + FRAME)),
+            (plain, Key::ArrowUp, Action::StepEvent(-1)),
+            (plain, Key::ArrowDown, Action::StepEvent(1)),
+            (plain, Key::Home, Action::Seek(0.0)),
+            (plain, Key::End, Action::Seek(state.duration())),
+        ]);
+    }
+    let pressed = bindings
+        .into_iter()
+        .filter(|(modifiers, key, _)| context.input_mut(|input| input.consume_key(*modifiers, *key)));
+    actions.extend(pressed.map(|(_, _, action)| action));
+}
+
+pub fn help(context: &egui::Context, open: &mut bool) {
+    let window = egui::Window::new("Keys and mouse").open(open).collapsible(false).resizable(false);
+    window.pivot(egui::Align2::CENTER_CENTER).default_pos(context.content_rect().center()).show(context, |ui| {
+        egui::Grid::new("keys").striped(true).spacing([16.0, 6.0]).show(ui, |ui| {
+            for (keys, meaning) in HELP {
+                ui.strong(keys);
+                ui.label(meaning);
+                ui.end_row();
+            }
+        });
+        ui.separator();
+        ui.weak("Run A is solid and run B dashed. A path is thick while the ball slides, thin while it rolls, and dotted in the air.");
+    });
+}

@@ -1,0 +1,69 @@
+//! The bar along the top: menus, views and the cushion model.
+
+use egui::{Align, Button, Layout, Ui};
+
+use super::Memory;
+use crate::files::builtin;
+use crate::model::CushionModel;
+use crate::workbench::action::Action;
+use crate::workbench::dialog::Purpose;
+use crate::workbench::state::{State, View};
+
+pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, native_dialogs: &mut bool, actions: &mut Vec<Action>) {
+    let mut item = |ui: &mut Ui, label: &str, keys: &str, enabled: bool, action: Action| {
+        if ui.add_enabled(enabled, Button::new(label).shortcut_text(keys)).clicked() {
+            actions.push(action);
+        }
+    };
+    let mut chosen = Vec::new();
+    ui.add_space(2.0);
+    egui::MenuBar::new().ui(ui, |ui| {
+        ui.menu_button("File", |ui| {
+            for &purpose in Purpose::ALL {
+                let keys = match purpose {
+                    Purpose::Open => "Ctrl+O",
+                    Purpose::SaveRecording => "Ctrl+S",
+                    Purpose::SaveScene => "Ctrl+Shift+S",
+                    _ => "",
+                };
+                item(ui, &format!("{purpose}…"), keys, true, Action::Ask(purpose));
+            }
+            ui.separator();
+            let mut typed = !*native_dialogs;
+            ui.checkbox(&mut typed, "Type paths instead of browsing");
+            *native_dialogs = !typed;
+            if ui.button("Quit").clicked() {
+                ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+        });
+        ui.menu_button("Examples", |ui| {
+            builtin::scene_names().for_each(|name| item(ui, name, "", true, Action::OpenExample(name)))
+        });
+        ui.menu_button("Edit", |ui| {
+            item(ui, "Undo", "Ctrl+Z", state.history.can_undo(), Action::Undo);
+            item(ui, "Redo", "Ctrl+Shift+Z", state.history.can_redo(), Action::Redo);
+            ui.separator();
+            item(ui, "Reset every constant", "", true, Action::Adopt((*state.scene().preset).clone().into()));
+        });
+        ui.menu_button("View", |ui| {
+            item(ui, "Fit table and plots", "F", true, Action::Fit);
+            item(ui, "Pin this run", "P", true, Action::Pin);
+            ui.separator();
+            egui::widgets::global_theme_preference_buttons(ui);
+        });
+        memory.help |= ui.button("Help").clicked();
+        ui.separator();
+        for &view in View::ALL {
+            chosen.extend(ui.selectable_label(state.view == view, view.name()).clicked().then_some(Action::View(view)));
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            for &model in CushionModel::ALL.iter().rev() {
+                let clicked = ui.selectable_label(state.scene().params.cushion.model == model, model.title()).clicked();
+                chosen.extend(clicked.then(|| Action::set("cushion.model", model.name())));
+            }
+            ui.weak("Cushion model").on_hover_text("M toggles between Mathavan and Stronge.");
+        });
+    });
+    ui.add_space(2.0);
+    actions.append(&mut chosen);
+}

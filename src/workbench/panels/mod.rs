@@ -1,0 +1,34 @@
+//! Each panel is a function that reads the state and pushes actions.
+
+pub mod compare;
+pub mod events;
+mod figure;
+pub mod inputs;
+mod inspector;
+pub mod keys;
+pub mod menu;
+pub mod plots;
+pub mod status;
+mod stroke;
+pub mod table;
+mod table_paint;
+pub mod timeline;
+pub mod widgets;
+
+use crate::analysis::traces::Quantity;
+
+/// How things are being looked at. None of it is saved or undone.
+#[derive(Default)]
+pub struct Memory {
+    pub table: table::Camera,
+    pub quantity: Option<Quantity>,
+    pub timing: plots::Timing,
+    /// The part of the time axis that the plots show, if they are zoomed.
+    pub time_window: Option<[f64; 2]>,
+    /// The state's framing count when the plots were last fitted.
+    pub framing: u64,
+    pub all_events: bool,
+    /// The event that the list last scrolled to.
+    pub scrolled_to: Option<usize>,
+    pub help: bool,
+}

@@ -1,0 +1,40 @@
+//! The bottom line: the run at a glance, and any message.
+
+use egui::{RichText, Ui};
+
+use crate::math::brief;
+use crate::workbench::action::Action;
+use crate::workbench::state::State;
+
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    /// What a Mathavan impact's integrator may leave unaccounted for.
+    const BALANCED: f64 = 1e-4;
+    let (traced, error) = (state.a(), ui.visuals().error_fg_color);
+    let (run, books) = (&traced.shot.run, &traced.books);
+    let imbalance = if books.supplied > 0.0 { books.imbalance().abs() / books.supplied } else { 0.0 };
+    ui.horizontal(|ui| {
+        ui.label(format!("{} events  ·  solved in {} µs  ·", run.events.len(), brief(traced.solve_time, 2)));
+        let balance = match imbalance <= BALANCED {
+            true => RichText::new(format!("energy balanced to {}  ·", brief(imbalance, 1))),
+            false => RichText::new(format!("energy off by {}  ·", brief(imbalance, 2))).color(error),
+        };
+        ui.label(balance)
+            .on_hover_text("The share of the energy supplied that is neither in the balls nor in any law's work.");
+        if run.alarms.is_empty() {
+            ui.label("no alarms");
+        }
+        for alarm in &run.alarms {
+            let button = ui.add(egui::Button::new(RichText::new(format!("⚠ {}", alarm.kind)).color(error)).small());
+            actions.extend(button.on_hover_text(alarm.to_string()).clicked().then_some(Action::Seek(alarm.t)));
+        }
+        if state.is_solving() {
+            ui.weak("solving…");
+        }
+        if let Some(notice) = &state.notice {
+            ui.separator();
+            actions.extend(ui.small_button("Dismiss").clicked().then_some(Action::Dismiss));
+            let colour = if notice.is_error { error } else { crate::workbench::theme::accent(ui) };
+            ui.add(egui::Label::new(RichText::new(&notice.text).color(colour)).truncate());
+        }
+    });
+}

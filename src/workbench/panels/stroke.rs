@@ -1,0 +1,73 @@
+//! The stroke: the ball's face to choose the tip on, and its sliders.
+
+use egui::{Sense, Stroke, Ui, vec2};
+use glam::DVec2;
+
+use super::widgets;
+use crate::analysis::palette;
+use crate::model::{ADJUST_INPUTS, STRIKE_INPUTS, Strike};
+use crate::physics::cue;
+use crate::workbench::action::Action;
+use crate::workbench::state::State;
+use crate::workbench::theme;
+
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let scene = state.scene();
+    let Some(strike) = &scene.strike else {
+        ui.weak("The balls start in motion; their velocities are under Layout.");
+        if !scene.balls.is_empty() && ui.button("Strike with a cue instead").clicked() {
+            actions.push(Action::StrikeBall(scene.cue_ball()));
+        }
+        return;
+    };
+    ui.horizontal(|ui| {
+        face(ui, strike, scene.params.cue.miscue_limit, actions);
+        ui.vertical(|ui| {
+            let balls = scene.ball_ids().map(str::to_owned).zip(0..);
+            actions.extend(
+                widgets::choose(ui, "Ball to strike", &scene.balls[strike.ball].id, balls).map(Action::StrikeBall),
+            );
+            let launch = cue::strike(strike, scene.body(strike.ball).mass, &scene.params).after.velocity;
+            let squirt = crate::math::degrees_of(crate::math::heading(-strike.aim_deg).rotate(launch.truncate()));
+            ui.weak(format!("ball leaves at {:.2} m/s", launch.length()));
+            ui.weak(format!("squirt {:.2}°", squirt.abs()));
+            ui.weak("ring: miscue limit");
+        });
+    });
+    widgets::complaint(ui, state, "strike");
+    let uses_roll = strike.roll > 0.0 || !scene.kinds.is_empty();
+    for spec in STRIKE_INPUTS.iter().filter(|spec| uses_roll || !spec.key.starts_with("strike.roll")) {
+        widgets::input(ui, state, (spec.key, spec), strike, None, actions);
+    }
+    if let Some(adjust) = &strike.adjust {
+        ui.strong("Past the adjust line");
+        ADJUST_INPUTS.iter().for_each(|spec| widgets::input(ui, state, (spec.key, spec), adjust, None, actions));
+    }
+}
+
+fn face(ui: &mut Ui, strike: &Strike, miscue_limit: f64, actions: &mut Vec<Action>) {
+    const RADIUS: f32 = 42.0;
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(2.0 * RADIUS + 4.0, 2.0 * RADIUS + 4.0), Sense::click_and_drag());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "Tip"));
+    let (painter, centre, faint) = (ui.painter(), rect.center(), Stroke::new(1.0, egui::Color32::from_gray(190)));
+    painter.circle(centre, RADIUS, theme::rgb(palette::PLAIN.on_dark), Stroke::new(1.0, egui::Color32::GRAY));
+    painter.hline(rect.x_range().shrink(2.0), centre.y, faint);
+    painter.vline(centre.x, rect.y_range().shrink(2.0), faint);
+    painter.circle_stroke(centre, RADIUS * miscue_limit as f32, Stroke::new(1.0, theme::rgb(palette::ORANGE.on_light)));
+    painter.circle_filled(
+        centre + vec2(strike.side as f32, -strike.top as f32) * RADIUS,
+        5.0,
+        theme::rgb(palette::BLUE.on_light),
+    );
+    if let Some(pointer) = response.interact_pointer_pos() {
+        let (offset, mut moved) = ((pointer - centre) / RADIUS, *strike);
+        let tip = (DVec2::new(offset.x.into(), (-offset.y).into()) * 100.0).round() / 100.0;
+        moved.place_tip(if response.double_clicked() { DVec2::ZERO } else { tip }, miscue_limit);
+        actions.push(Action::Set(vec![
+            ("strike.side".into(), moved.side.into()),
+            ("strike.top".into(), moved.top.into()),
+        ]));
+    }
+    response.on_hover_text("Click where the tip meets the ball. Double-click for the centre.");
+}

@@ -1,0 +1,75 @@
+//! Playback controls and the scrubber, with events, alarms and the first divergence marked.
+
+use egui::{Align2, FontId, Sense, Stroke, Ui, pos2, vec2};
+
+use super::widgets;
+use crate::workbench::action::Action;
+use crate::workbench::state::State;
+use crate::workbench::theme;
+
+pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    ui.add_space(3.0);
+    ui.horizontal(|ui| {
+        ui.set_height(28.0);
+        let play = if state.playing { ("⏸", "Pause") } else { ("▶", "Play") };
+        let buttons = [
+            (("⏮", "Previous event"), Action::StepEvent(-1)),
+            (play, Action::Play(!state.playing)),
+            (("⏭", "Next event"), Action::StepEvent(1)),
+        ];
+        for ((glyph, name), action) in buttons {
+            let button = ui.add_sized([28.0, 22.0], egui::Button::new(glyph)).on_hover_text(name);
+            widgets::named(&button, name);
+            actions.extend(button.clicked().then_some(action));
+        }
+        ui.spacing_mut().combo_width = 60.0;
+        let speeds = [0.02, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0].map(|speed| (format!("{speed}×"), speed));
+        actions.extend(widgets::choose(ui, "Playback speed", &format!("{}×", state.speed), speeds).map(Action::Speed));
+        scrubber(ui, state, ui.available_width() - 130.0, actions);
+        ui.monospace(format!("{:6.3} / {:.2} s", state.cursor, state.duration()));
+    });
+}
+
+fn scrubber(ui: &mut Ui, state: &State, width: f32, actions: &mut Vec<Action>) {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, 28.0), Sense::click_and_drag());
+    response.widget_info(|| egui::WidgetInfo::slider(true, state.cursor, "Time"));
+    let (track, duration, traced, painter) =
+        (rect.shrink2(vec2(8.0, 0.0)), state.duration().max(1e-9), state.a(), ui.painter());
+    let (x, y) = (|time: f64| track.left() + track.width() * (time / duration) as f32, rect.center().y + 3.0);
+    painter.hline(track.x_range(), y, Stroke::new(3.0, ui.visuals().widgets.inactive.bg_fill));
+    painter.hline(track.left()..=x(state.cursor), y, Stroke::new(3.0, theme::accent(ui)));
+    for event in traced
+        .notable
+        .iter()
+        .step_by(traced.notable.len().div_ceil(500).max(1))
+        .map(|&index| &traced.shot.run.events[index])
+    {
+        painter.vline(
+            x(event.t),
+            y - 6.0..=y + 6.0,
+            Stroke::new(1.5, theme::colour(ui, traced.inks[usize::from(event.ball)])),
+        );
+    }
+    if let Some(divergence) = &state.preview.diff.first_divergence {
+        let tip = pos2(x(divergence.t), y - 7.0);
+        painter.add(egui::Shape::convex_polygon(
+            vec![tip, tip + vec2(-5.0, -8.0), tip + vec2(5.0, -8.0)],
+            ui.visuals().warn_fg_color,
+            Stroke::NONE,
+        ));
+    }
+    for alarm in &traced.shot.run.alarms {
+        painter.text(
+            pos2(x(alarm.t), y - 3.0),
+            Align2::CENTER_BOTTOM,
+            "⚠",
+            FontId::proportional(13.0),
+            ui.visuals().error_fg_color,
+        );
+    }
+    painter.circle(pos2(x(state.cursor), y), 6.0, theme::accent(ui), Stroke::new(1.5, ui.visuals().panel_fill));
+    if let Some(pointer) = response.interact_pointer_pos() {
+        actions.push(Action::Seek(duration * f64::from((pointer.x - track.left()) / track.width())));
+    }
+    response.on_hover_text("Ticks are contacts. The triangle is where A and B first differ.");
+}

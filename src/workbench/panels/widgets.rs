@@ -1,0 +1,175 @@
+//! Small pieces that several panels use.
+
+use egui::{Align, Layout, Response, RichText, Sense, Ui, vec2};
+
+use crate::math::brief;
+use crate::model::{Domain, Range, Spec};
+use crate::workbench::action::Action;
+use crate::workbench::state::State;
+use crate::workbench::theme;
+
+pub const ROW_HEIGHT: f32 = 18.0;
+
+/// Gives a widget that has no label of its own a name for screen readers.
+pub fn named(response: &Response, name: &str) {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+}
+
+/// Text in a column of fixed width, cut short if need be.
+pub fn cell(ui: &mut Ui, width: f32, text: impl Into<RichText>) -> Response {
+    let add = |ui: &mut Ui| {
+        ui.set_min_width(width);
+        ui.add(egui::Label::new(text.into()).truncate())
+    };
+    ui.allocate_ui_with_layout(vec2(width, ROW_HEIGHT), Layout::left_to_right(Align::Center), add).inner
+}
+
+/// A row of a list that can be clicked anywhere. Each cell is its text and its left edge.
+pub fn list_row(ui: &mut Ui, selected: bool, colour: egui::Color32, cells: &[(f32, String)]) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
+    let label = || cells.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>().join(" ");
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, label()));
+    if selected || response.hovered() {
+        ui.painter().rect_filled(rect, 2.0, theme::accent(ui).gamma_multiply(if selected { 0.3 } else { 0.1 }));
+    }
+    for (index, (left, text)) in cells.iter().enumerate() {
+        let right = cells.get(index + 1).map_or(rect.right(), |(next, _)| rect.left() + next - 4.0);
+        let font = egui::TextStyle::Body.resolve(ui.style());
+        ui.painter_at(rect.with_max_x(right)).text(
+            rect.left_center() + vec2(left + 3.0, 0.0),
+            egui::Align2::LEFT_CENTER,
+            text,
+            font,
+            colour,
+        );
+    }
+    response
+}
+
+/// What is needed to show one number.
+pub struct Field<'a> {
+    pub key: &'a str,
+    pub label: &'a str,
+    pub unit: &'a str,
+    pub doc: &'a str,
+    pub range: Range,
+}
+
+/// A slider and a box to type in. Returns a new value. `baseline` is what the reset button goes back to.
+pub fn number(ui: &mut Ui, field: &Field<'_>, mut value: f64, baseline: Option<f64>) -> Option<f64> {
+    const BOX_WIDTH: f32 = 76.0;
+    let (before, Range { valid, typical, whole }) = (value, field.range);
+    let differs = baseline.filter(|baseline| *baseline != value);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let label = RichText::new(field.label).color(if differs.is_some() {
+            theme::accent(ui)
+        } else {
+            ui.visuals().text_color()
+        });
+        let explain = |ui: &mut Ui| {
+            ui.monospace(field.key);
+            ui.label(field.doc);
+            if valid[1] < f64::MAX {
+                ui.weak(format!("Valid from {} to {} {}", valid[0], valid[1], field.unit));
+            }
+        };
+        cell(ui, 88.0, label).on_hover_ui(explain);
+        ui.spacing_mut().slider_width = ui.available_width() - BOX_WIDTH - 26.0;
+        // The span takes in the preset's value, which may be far from typical. Drawing must not alter a loaded value.
+        let centre = baseline.filter(|centre| !(typical[0]..=typical[1]).contains(centre) && *centre > 0.0);
+        let span = centre.map_or(typical, |centre| [field.range.clamp(0.5 * centre), field.range.clamp(1.5 * centre)]);
+        let slider =
+            egui::Slider::new(&mut value, span[0]..=span[1]).clamping(egui::SliderClamping::Never).show_value(false);
+        named(&ui.add(slider.smart_aim(true)).on_hover_ui(explain), field.key);
+        let typed = egui::DragValue::new(&mut value)
+            .speed((span[1] - span[0]) / 1000.0)
+            .update_while_editing(false)
+            .max_decimals(9);
+        let unit = if field.unit.is_empty() || field.unit == "°" {
+            field.unit.to_owned()
+        } else {
+            format!(" {}", field.unit)
+        };
+        let typed = typed.custom_formatter(|value, _| brief(value, 4)).suffix(RichText::new(unit).small());
+        // The box shows four figures, so leaving it untouched must not round the value to them.
+        let typed = typed.custom_parser(|text| {
+            if text == brief(before, 4) { Some(before) } else { text.trim().replace(',', ".").parse().ok() }
+        });
+        named(&ui.add_sized([BOX_WIDTH, ROW_HEIGHT], typed), &format!("{} value", field.key));
+        if let Some(baseline) = differs {
+            let reset = ui
+                .add(egui::Button::new("↺").frame(false))
+                .on_hover_text(format!("Back to the preset's {}", brief(baseline, 6)));
+            named(&reset, &format!("Reset {}", field.key));
+            if reset.clicked() {
+                value = baseline;
+            }
+        }
+    });
+    (value != before && value.is_finite()).then(|| if whole { value.round() } else { value })
+}
+
+/// The control for one row of the parameter table. `key` is the input that it sets.
+pub fn input<T>(
+    ui: &mut Ui,
+    state: &State,
+    (key, spec): (&str, &Spec<T>),
+    target: &T,
+    baseline: Option<&T>,
+    actions: &mut Vec<Action>,
+) {
+    let label = short_name(spec.key);
+    match spec.domain {
+        Domain::Number { range, get, .. } => {
+            let field = Field { key, label: &label, unit: spec.unit, doc: spec.doc, range };
+            actions.extend(number(ui, &field, get(target), baseline.map(get)).map(|value| Action::set(key, value)));
+        }
+        Domain::Choice { names, get, .. } => {
+            ui.horizontal(|ui| {
+                cell(ui, 86.0, label).on_hover_text(spec.doc);
+                let choices = names.iter().map(|&name| (name.to_owned(), name));
+                actions.extend(choose(ui, key, names[get(target)], choices).map(|name| Action::set(key, name)));
+            });
+        }
+        Domain::Flag { get, .. } => {
+            let mut flag = get(target);
+            if ui.checkbox(&mut flag, label).on_hover_text(spec.doc).changed() {
+                actions.push(Action::set(key, flag));
+            }
+        }
+    }
+    complaint(ui, state, key);
+}
+
+/// The message about a refused value, beside the control that it is about.
+pub fn complaint(ui: &mut Ui, state: &State, key: &str) {
+    if let Some(notice) = state.notice.as_ref().filter(|notice| notice.field.as_deref() == Some(key)) {
+        ui.label(
+            RichText::new(notice.text.trim_start_matches(key).trim_start_matches(": "))
+                .small()
+                .color(ui.visuals().error_fg_color),
+        );
+    }
+}
+
+/// A key without the group that its section already names.
+fn short_name(key: &str) -> String {
+    let name = match key.split_once('.') {
+        Some(("pocket", rest)) => rest,
+        _ => key.rsplit('.').next().unwrap_or(key),
+    };
+    name.trim_end_matches("_deg").replace(['_', '.'], " ").replace("friction rise", "rise")
+}
+
+/// A drop-down list. Returns what was clicked.
+pub fn choose<T>(ui: &mut Ui, name: &str, shown: &str, choices: impl IntoIterator<Item = (String, T)>) -> Option<T> {
+    let list = |ui: &mut Ui| {
+        choices.into_iter().fold(None, |chosen, (text, choice)| {
+            if ui.selectable_label(text == shown, &text).clicked() { Some(choice) } else { chosen }
+        })
+    };
+    let combo = egui::ComboBox::from_id_salt(name).selected_text(shown).height(480.0).show_ui(ui, list);
+    named(&combo.response, name);
+    combo.inner.flatten()
+}

@@ -1,0 +1,208 @@
+//! Everything that the panels show.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::history::History;
+use super::worker::{Lane, Preview, Request, Traced, Tracer, Wanted};
+use crate::model::{Scene, named_enum};
+use crate::run::{Event, Shot, Track};
+
+named_enum! {
+    View {
+        Shot = "Shot",
+        Compare = "Compare",
+    }
+}
+
+/// Where run A or run B comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Live,
+    /// The live scene under the other cushion model.
+    Rival,
+    /// A pinned run or an opened file.
+    Kept(usize),
+    Nothing,
+}
+
+pub struct Kept {
+    pub name: String,
+    pub shot: Arc<Shot>,
+}
+
+/// What undo restores.
+#[derive(Clone)]
+pub struct Draft {
+    pub scene: Scene,
+    /// The results that were opened with the scene. They are shown until it is edited.
+    pub stored: Option<Arc<Shot>>,
+    /// The measured shot that the scene follows.
+    pub track: Option<Arc<Track>>,
+}
+
+impl Draft {
+    pub fn of(scene: Scene) -> Self {
+        Self { scene, stored: None, track: None }
+    }
+}
+
+/// An event, by what it is and not by its place in the list, so that it stays selected as the run changes.
+#[derive(Clone, Copy, Debug)]
+pub struct Selection {
+    like: Event,
+    /// How many such events come before it.
+    earlier: usize,
+}
+
+impl Selection {
+    fn alike(events: &[Event], like: Event) -> impl Iterator<Item = usize> {
+        (0..events.len()).filter(move |&index| {
+            (events[index].kind, events[index].ball, events[index].other) == (like.kind, like.ball, like.other)
+        })
+    }
+
+    pub fn of(events: &[Event], index: usize) -> Self {
+        Self { like: events[index], earlier: Self::alike(&events[..index], events[index]).count() }
+    }
+}
+
+pub struct Notice {
+    pub text: String,
+    pub is_error: bool,
+    /// The input that it is about, so that it can be shown beside that slider.
+    pub field: Option<String>,
+}
+
+pub struct State {
+    pub draft: Draft,
+    pub history: History<Draft>,
+    /// The scene as last opened or saved.
+    pub saved: Scene,
+    pub kept: Vec<Kept>,
+    pub sides: [Source; 2],
+    /// The measured shots that there are to choose from.
+    pub tracks: Vec<Arc<Track>>,
+    /// The last runs that were solved. They stay on screen while newer ones are on their way.
+    pub preview: Preview,
+    /// Whole runs' solve times, µs, oldest first.
+    pub solve_times: VecDeque<f64>,
+    pub view: View,
+    pub cursor: f64,
+    pub playing: bool,
+    pub speed: f64,
+    pub selection: Option<Selection>,
+    /// The selection's place among A's events.
+    pub selected: Option<usize>,
+    pub notice: Option<Notice>,
+    /// Rises whenever the table and plots should fit their contents again.
+    pub framing: u64,
+    lane: Lane<Request, Preview>,
+}
+
+impl State {
+    pub fn new(context: &egui::Context, scene: Scene) -> Self {
+        let mut tracer = Tracer::default();
+        let preview = tracer.preview(Request { a: Wanted::Fresh(scene.clone().into()), b: None, track: None });
+        let mut state = Self {
+            saved: scene.clone(),
+            draft: Draft::of(scene),
+            history: History::new(),
+            kept: Vec::new(),
+            sides: [Source::Live, Source::Rival],
+            tracks: Vec::new(),
+            preview,
+            solve_times: VecDeque::new(),
+            view: View::Shot,
+            cursor: 0.0,
+            playing: false,
+            speed: 1.0,
+            selection: None,
+            selected: None,
+            notice: None,
+            framing: 0,
+            lane: Lane::spawn(context, move |request| tracer.preview(request)),
+        };
+        state.solve();
+        state
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.draft.scene
+    }
+
+    pub fn a(&self) -> &Traced {
+        &self.preview.a
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.draft.scene != self.saved
+    }
+
+    pub fn is_solving(&self) -> bool {
+        self.lane.is_busy()
+    }
+
+    /// The end of the time axis.
+    pub fn duration(&self) -> f64 {
+        let others = self
+            .preview
+            .b
+            .iter()
+            .map(|b| b.shot.run.duration)
+            .chain(self.preview.track.iter().map(|track| track.duration()));
+        others.fold(self.a().shot.run.duration, f64::max)
+    }
+
+    pub fn name_of(&self, source: Source) -> String {
+        let model = self.scene().params.cushion.model;
+        match source {
+            Source::Live if self.draft.stored.is_some() => format!("{model}, as stored", model = model.title()),
+            Source::Live => format!("{}, live", model.title()),
+            Source::Rival => format!("{}, live", model.rival().title()),
+            Source::Kept(index) => self.kept[index].name.clone(),
+            Source::Nothing => "none".into(),
+        }
+    }
+
+    fn wanted(&self, source: Source) -> Option<Wanted> {
+        let mut scene = Box::new(self.scene().clone());
+        match source {
+            Source::Live => Some(self.draft.stored.clone().map_or(Wanted::Fresh(scene), Wanted::Stored)),
+            Source::Rival => {
+                scene.params.cushion.model = scene.params.cushion.model.rival();
+                scene.validate().is_ok().then_some(Wanted::Fresh(scene))
+            }
+            Source::Kept(index) => Some(Wanted::Stored(self.kept[index].shot.clone())),
+            Source::Nothing => None,
+        }
+    }
+
+    /// Asks for the runs that the draft and the choice of sides call for.
+    pub fn solve(&mut self) {
+        let Some(a) = self.wanted(self.sides[0]).or_else(|| self.wanted(Source::Live)) else { return };
+        let track = self.draft.track.clone().filter(|_| self.sides[0] == Source::Live);
+        self.lane.ask(Request { a, b: self.wanted(self.sides[1]), track });
+    }
+
+    /// Takes in a finished preview, if there is one.
+    pub fn poll(&mut self) {
+        const RUNS_REMEMBERED: usize = 240;
+        let Some(preview) = self.lane.poll() else { return };
+        self.preview = preview;
+        self.solve_times.push_back(self.preview.a.solve_time);
+        self.solve_times.drain(..self.solve_times.len().saturating_sub(RUNS_REMEMBERED));
+        self.cursor = self.cursor.min(self.duration());
+        let events = &self.preview.a.shot.run.events;
+        self.selected =
+            self.selection.and_then(|selection| Selection::alike(events, selection.like).nth(selection.earlier));
+    }
+
+    pub fn tell(&mut self, text: impl Into<String>) {
+        self.notice = Some(Notice { text: text.into(), is_error: false, field: None });
+    }
+
+    pub fn complain(&mut self, error: &crate::error::Error) {
+        self.notice = Some(Notice { text: error.to_string(), is_error: true, field: error.field().map(str::to_owned) });
+    }
+}

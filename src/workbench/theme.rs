@@ -1,0 +1,47 @@
+//! Fonts, spacing and colours, in light and dark.
+
+use egui::{Color32, FontFamily, FontId, TextStyle, Theme};
+
+use crate::analysis::palette::{Ink, Rgb};
+
+pub fn install(context: &egui::Context) {
+    let mut fonts = egui::FontDefinitions::default();
+    // Arrows and dots are only in the monospace font.
+    fonts.families.entry(FontFamily::Proportional).or_default().push("Hack".into());
+    context.set_fonts(fonts);
+    for theme in [Theme::Dark, Theme::Light] {
+        context.style_mut_of(theme, |style| {
+            style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
+            style.text_styles.insert(TextStyle::Monospace, FontId::monospace(11.5));
+            style.text_styles.insert(TextStyle::Heading, FontId::proportional(16.0));
+            style.spacing.item_spacing = egui::vec2(6.0, 4.0);
+            style.interaction.selectable_labels = false;
+            let (panel, plot, text) = match theme {
+                Theme::Dark => (0x1d2026, 0x14161a, 0xc9ccd2),
+                Theme::Light => (0xf2f3f5, 0xffffff, 0x24272d),
+            };
+            let hex = |value: u32| Color32::from_rgb((value >> 16) as u8, (value >> 8) as u8, value as u8);
+            let visuals = &mut style.visuals;
+            (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (hex(panel), hex(panel), hex(plot));
+            visuals.widgets.noninteractive.fg_stroke.color = hex(text);
+            visuals.widgets.inactive.fg_stroke.color = hex(text);
+            visuals.weak_text_alpha = 0.7;
+            visuals.error_fg_color = if theme == Theme::Dark { hex(0xff8a7a) } else { hex(0xb3261e) };
+            visuals.warn_fg_color = if theme == Theme::Dark { hex(0xffb454) } else { hex(0xa85400) };
+        });
+    }
+}
+
+pub fn rgb([red, green, blue]: Rgb) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+/// An ink as it shows on a panel or a plot.
+pub fn colour(ui: &egui::Ui, ink: Ink) -> Color32 {
+    rgb(ink.on(ui.visuals().dark_mode))
+}
+
+/// For the time cursor, the selection, and whatever differs from the preset.
+pub fn accent(ui: &egui::Ui) -> Color32 {
+    ui.visuals().hyperlink_color
+}
