@@ -20,8 +20,9 @@ use glam::{DVec2, DVec3};
 use crate::model::CushionParams;
 use crate::physics::{Rebound, Regime, Twist};
 
-/// Error allowed in one step, as a share of the approach speed.
-const TOLERANCE: f64 = 1e-5;
+/// Error allowed in one step, as a share of the approach speed. Steps that cross between stick and slip can be a
+/// hundred times worse than their estimate, and the whole impact must stay within 1e-4.
+const TOLERANCE: f64 = 3e-7;
 /// A slip below this has no direction worth following.
 const NO_SLIP: f64 = 1e-5;
 /// Below this a slip that friction can barely check is creeping, and its direction is slaved to the load.
@@ -123,7 +124,7 @@ impl Law {
     /// The same integration in short steps, with each one kept.
     pub fn history(&self, before: &Twist) -> Vec<Moment> {
         let mut moments = Vec::new();
-        self.integrate(before, TOLERANCE / 100.0, 0.01, |moment| moments.push(moment));
+        self.integrate(before, TOLERANCE / 3.0, 0.01, |moment| moments.push(moment));
         moments
     }
 
@@ -237,7 +238,8 @@ impl Law {
         let limit = |slip: DVec2, rate: DVec2, friction: f64| {
             let (speed, closing) = (slip.length(), -slip.dot(rate));
             let short_of_zero = if closing > 0.0 { 0.8 * speed * speed / closing } else { f64::INFINITY };
-            (0.8 * speed / friction).min(short_of_zero)
+            // Any nearer the edge of stability, and the steps can settle on a tiny false slip.
+            (0.6 * speed / friction).min(short_of_zero)
         };
         let cushion = if mode.cushion_slides {
             limit(state.cushion_slip, rates.cushion_slip, self.friction)
@@ -275,7 +277,7 @@ impl Law {
             let stable = self.stable_step(&state, &rates, mode);
             // The work at which the approach speed would pass, or did pass, through zero.
             let peak = state.work() + 0.5 * self.cos * approach * approach / slowing;
-            if final_work.is_none() && approach < 0.02 * slowing * stable.min(1.0) {
+            if final_work.is_none() && approach < 0.005 * slowing * stable.min(1.0) {
                 final_work = Some((1.0 - self.restitution * self.restitution) * peak);
             }
             let to_end = |work: f64| (approach + (2.0 * slowing * (peak - work).max(0.0) / self.cos).sqrt()) / slowing;
