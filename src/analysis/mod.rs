@@ -8,6 +8,7 @@ pub mod impact;
 mod layout;
 pub mod measured;
 pub mod palette;
+pub mod soak;
 pub mod timing;
 pub mod traces;
 

@@ -6,6 +6,7 @@ mod export;
 mod impact;
 mod output;
 mod run;
+mod soak;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -48,6 +49,8 @@ enum Command {
     Export(export::Export),
     /// Resolve one cushion impact
     Impact(impact::Impact),
+    /// Simulate random shots, and report any that raise an alarm
+    Soak(soak::Soak),
     /// List every key with its unit, range and meaning
     Params(catalogue::Params),
     /// List the built-in presets and scenes, or print one
@@ -98,6 +101,7 @@ pub fn main(workbench: impl FnOnce(Vec<PathBuf>, Overrides) -> Result<()>) -> Ex
         Some(Command::Verify(command)) => command.execute(output),
         Some(Command::Export(command)) => command.execute(output),
         Some(Command::Impact(command)) => command.execute(output),
+        Some(Command::Soak(command)) => command.execute(output),
         Some(Command::Params(command)) => command.execute(output),
         Some(Command::Presets(command)) => command.execute(output),
     };

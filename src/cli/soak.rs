@@ -1,0 +1,67 @@
+//! `soak`: simulate random shots, and report any that raise an alarm.
+
+use std::path::PathBuf;
+
+use indicatif::ProgressBar;
+use serde::Serialize;
+
+use super::output::{Output, Status};
+use crate::analysis::soak::{self, Report};
+use crate::error::{Error, ErrorKind, Result};
+use crate::files;
+
+#[derive(clap::Args)]
+pub struct Soak {
+    /// How many shots to simulate
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
+    shots: u64,
+    /// The same seed gives the same shots
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Save the scenes of the first 20 failing shots in this folder, instead of printing them
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    seed: u64,
+    digest: String,
+    #[serde(flatten)]
+    report: &'a Report,
+    /// One for each failure listed.
+    scenes: Vec<serde_json::Value>,
+}
+
+impl Soak {
+    pub fn execute(self, output: Output) -> Result<Status> {
+        // Made first, so that a bad path does not cost the whole soak.
+        if let Some(folder) = &self.output {
+            std::fs::create_dir_all(folder).map_err(|error| {
+                Error::new(ErrorKind::Io, format!("cannot make this folder: {error}")).in_file(folder.display())
+            })?;
+        }
+        let bar = ProgressBar::new(self.shots);
+        let report = soak::soak(self.shots, self.seed, |done| bar.set_position(done))?;
+        bar.finish_and_clear();
+        let digest = format!("{:016x}", report.digest);
+        let (mut summary, mut lines) = (Summary { seed: self.seed, digest, report: &report, scenes: vec![] }, vec![]);
+        for failure in &report.failures {
+            let text = soak::scene(self.seed, failure.shot)?.to_json();
+            let scene: serde_json::Value = serde_json::from_str(&text).expect("a scene is written as JSON");
+            lines.extend(failure.alarms.iter().map(|alarm| format!("shot {}: {alarm}", failure.shot)));
+            match &self.output {
+                Some(folder) => files::write_text(&folder.join(format!("{}-{}.json", self.seed, failure.shot)), &text)?,
+                None => lines.push(scene.to_string()),
+            }
+            summary.scenes.push(scene);
+        }
+        let Report { shots, events, most_events, most_segments, failed, .. } = report;
+        lines.push(format!(
+            "{shots} shots · {failed} with an alarm · {events} events · at most {most_events} events and \
+             {most_segments} segments in a shot · digest {}",
+            summary.digest
+        ));
+        output.show(&summary, || lines).map(|()| Status::of(failed == 0))
+    }
+}
