@@ -10,8 +10,6 @@ pub enum Style {
     /// A line from zero up to each point.
     Stems,
     Dots,
-    /// Pairs of points, each a separate thick stroke.
-    Bars,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,6 +70,8 @@ pub struct Figure {
     pub bands: Vec<Band>,
     /// Whether the y axis may leave out zero.
     pub floating: bool,
+    /// Whether what hangs below the x axis is a second size, and not a negative one.
+    pub mirrored: bool,
 }
 
 impl Figure {

@@ -163,7 +163,7 @@ pub fn impulse_figure(shot: &Shot) -> Figure {
     let columns = (POINT_BUDGET / 16 / by_ball.len().max(1)).max(2);
     let series = by_ball.into_iter().zip(inks(shot)).filter(|(points, _)| !points.is_empty());
     let series = series.map(|(points, ink)| Series::new("", ink, Style::Stems, points).thinned(columns));
-    Figure::new("Impulses: normal above, tangential below", TIME, "N s", series.collect())
+    Figure { mirrored: true, ..Figure::new("Impulses: normal above, tangential below", TIME, "N s", series.collect()) }
 }
 
 /// Detection stands above the axis and resolution hangs below it.
@@ -175,7 +175,7 @@ pub fn timing_figure(laps: &[Lap]) -> Figure {
         stems("detection", palette::BLUE, |lap| lap.detection),
         stems("resolution", palette::ORANGE, |lap| -lap.resolution),
     ];
-    Figure::new("Solver time", TIME, "µs", series)
+    Figure { mirrored: true, ..Figure::new("Solver time", TIME, "µs", series) }
 }
 
 /// What the fixed solver did in each step that had a contact.
@@ -192,7 +192,8 @@ pub fn step_figure(run: &Run) -> Figure {
         Style::Stems,
         run.steps.iter().map(|step| [step.t, -1000.0 * step.penetration]),
     );
-    Figure::new("Fixed steps", TIME, "count", vec![iterations.thinned(COLUMNS / 4), depth.thinned(COLUMNS / 4)])
+    let series = vec![iterations.thinned(COLUMNS / 4), depth.thinned(COLUMNS / 4)];
+    Figure { mirrored: true, ..Figure::new("Fixed steps", TIME, "count, mm", series) }
 }
 
 pub fn distance_figure(diff: &Diff) -> Figure {

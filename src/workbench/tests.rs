@@ -1,1 +1,220 @@
+//! Walks through the window as a user would, with no display.
 
+use egui::{Key, Modifiers, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::app::Workbench;
+use super::state::{Source, View};
+use crate::model::CushionModel;
+use crate::run::Digest;
+
+type Window = Harness<'static, Workbench>;
+
+fn window() -> Window {
+    let mut window = Harness::builder()
+        .with_size(vec2(1440.0, 900.0))
+        .build_eframe(|creation| Workbench::new(&creation.egui_ctx, false).unwrap());
+    settle(&mut window);
+    window
+}
+
+fn settle(window: &mut Window) {
+    window.run_steps(4);
+}
+
+fn click(window: &mut Window, label: &str) {
+    window.get_by_label(label).click();
+    settle(window);
+}
+
+fn press(window: &mut Window, modifiers: Modifiers, key: Key) {
+    window.key_press_modifiers(modifiers, key);
+    settle(window);
+}
+
+fn drag(window: &mut Window, from: egui::Pos2, by: egui::Vec2) {
+    window.hover_at(from);
+    window.drag_at(from);
+    for share in [0.3, 0.6, 1.0] {
+        window.step();
+        window.hover_at(from + by * share);
+    }
+    window.step();
+    window.drop_at(from + by);
+    settle(window);
+}
+
+/// Chooses an item of the File menu, and types the path that it asks for.
+fn file(window: &mut Window, item: &str, path: &std::path::Path) {
+    click(window, "File");
+    window.get_by_label_contains(item).click();
+    settle(window);
+    window.get_by_label("Path").type_text(path.to_str().unwrap());
+    settle(window);
+    click(window, "OK");
+}
+
+fn shown(window: &Window) -> Digest {
+    window.state().state.a().shot.run.digest()
+}
+
+#[test]
+fn it_opens_solved_with_four_plots_and_the_other_model_as_a_ghost() {
+    let mut window = window();
+    assert_eq!(window.query_all_by_label_contains(" plot").count(), 4);
+    let preview = &window.state().state.preview;
+    assert_eq!(preview.b.as_ref().unwrap().shot.scene.params.cushion.model, CushionModel::Stronge);
+    assert!(preview.a.laps.iter().any(|lap| lap.detection > 0.0 && lap.resolution > 0.0));
+    // `run` panics if the window keeps asking to be repainted.
+    window.run();
+}
+
+#[test]
+fn a_click_or_a_key_swaps_the_model_with_its_ghost() {
+    let mut window = window();
+    let (first, ghost) = (shown(&window), window.state().state.preview.b.as_ref().unwrap().shot.run.digest());
+    assert_ne!(first, ghost);
+    click(&mut window, "Stronge");
+    assert_eq!(shown(&window), ghost);
+    assert!(window.query_by_label("cushion.stronge.omega_ratio").is_some());
+    assert!(window.query_by_label("cushion.mathavan.friction").is_none());
+    press(&mut window, Modifiers::NONE, Key::M);
+    assert_eq!(shown(&window), first);
+}
+
+#[test]
+fn a_whole_drag_is_one_step_of_undo() {
+    let mut window = window();
+    let first = shown(&window);
+    let slider = window.get_by_label("cushion.mathavan.restitution").rect().center();
+    drag(&mut window, slider, vec2(-20.0, 0.0));
+    let dragged = shown(&window);
+    assert!(window.state().state.scene().params.cushion.mathavan.restitution < 0.75);
+    assert!(dragged != first && window.state().state.is_unsaved());
+    press(&mut window, Modifiers::COMMAND, Key::Z);
+    assert!(shown(&window) == first && !window.state().state.history.can_undo());
+    press(&mut window, Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    assert_eq!(shown(&window), dragged);
+    click(&mut window, "Reset cushion.mathavan.restitution");
+    assert_eq!(shown(&window), first);
+}
+
+#[test]
+fn the_mouse_places_a_ball_and_chooses_the_tip_within_the_miscue_limit() {
+    let mut window = window();
+    let (table, state) = (window.get_by_label("Table view").rect(), &window.state().state);
+    let half = crate::analysis::drawing::half_extent(&state.a().boundary);
+    let scale = (table.width() / half.x as f32).min(table.height() / half.y as f32) / 2.0;
+    drag(&mut window, table.center() + vec2(0.71 * scale, 0.0), vec2(0.0, -0.3 * scale));
+    assert!(window.state().state.scene().balls[2].place.distance(glam::DVec2::new(0.71, 0.3)) < 0.005);
+    let face = window.get_by_label("Tip").rect();
+    drag(&mut window, face.center(), vec2(-40.0, 0.0));
+    assert_eq!(window.state().state.scene().strike.unwrap().tip(), glam::DVec2::new(-0.5, 0.0));
+}
+
+#[test]
+fn a_saved_recording_reopens_and_diffs_against_an_edit() {
+    let (mut window, folder) = (window(), tempfile::tempdir().unwrap());
+    let (path, first) = (folder.path().join("shot.json"), shown(&window));
+    file(&mut window, "Save recording", &path);
+    click(&mut window, "Stronge");
+    file(&mut window, "Compare with", &path);
+    let state = &window.state().state;
+    assert_eq!(state.view, View::Compare);
+    assert_eq!(
+        state.preview.diff.changed_inputs.iter().map(|change| &change.key).collect::<Vec<_>>(),
+        ["cushion.model"]
+    );
+    click(&mut window, "Go to first divergence");
+    let state = &window.state().state;
+    assert!(state.a().shot.run.events[state.selected.unwrap()].kind.is_rail());
+    click(&mut window, "Take cushion.model from B");
+    assert!(window.state().state.preview.diff.same);
+
+    let mut window = self::window();
+    click(&mut window, "Han");
+    file(&mut window, "Open", &path);
+    assert!(shown(&window) == first && window.state().state.draft.stored.is_some());
+    click(&mut window, "Damped");
+    assert_eq!(window.state().state.sides[1], Source::Kept(0));
+    assert_eq!(window.state().state.preview.b.as_ref().unwrap().shot.run.digest(), first);
+}
+
+#[test]
+fn a_bad_file_or_value_gives_a_message_and_leaves_the_run() {
+    let (mut window, folder) = (window(), tempfile::tempdir().unwrap());
+    let (path, first) = (folder.path().join("bad.json"), shown(&window));
+    std::fs::write(&path, r#"{"balls": [], "set": {"cloth.roll_fricton": 1}}"#).unwrap();
+    file(&mut window, "Open", &path);
+    window.get_by_label_contains("did you mean \"cloth.roll_friction\"");
+    click(&mut window, "Cancel");
+    window.state_mut().state.apply(super::action::Action::set("cushion.mathavan.restitution", 1.4));
+    settle(&mut window);
+    assert_eq!(
+        window.query_all_by_label_contains("1.4 is out of range").count(),
+        2,
+        "beside the slider and in the status line"
+    );
+    assert_eq!(shown(&window), first);
+}
+
+#[test]
+fn a_measured_shot_opens_and_its_distance_follows_a_constant() {
+    let (mut window, folder) = (window(), tempfile::tempdir().unwrap());
+    // One ball that rolls from 0.6 m/s, slowing at 0.049 m/s² as the carom preset has it.
+    let times: Vec<f64> = (0..100).map(|frame| f64::from(frame) * 0.02).collect();
+    let xs: Vec<f64> = times.iter().map(|t| -1.0 + 0.6 * t - 0.0245 * t * t).collect();
+    let path = folder.path().join("track.json");
+    std::fs::write(
+        &path,
+        serde_json::json!([{"id": 7, "balls": {"1": {"t": times, "x": xs, "y": vec![0.1; 100]}}}]).to_string(),
+    )
+    .unwrap();
+    file(&mut window, "Open", &path);
+    let before = window.state().state.preview.rms.unwrap();
+    assert!(before < 0.1, "the estimated stroke is {before} m off");
+    let slider = window.get_by_label("cloth.roll_friction").rect().center();
+    drag(&mut window, slider, vec2(35.0, 0.0));
+    assert!(window.state().state.preview.rms.unwrap() > before);
+    window.get_by_label_contains("RMS ");
+}
+
+#[test]
+fn unsaved_work_is_back_after_a_restart() {
+    #[derive(Default)]
+    struct Store(std::collections::BTreeMap<String, String>);
+
+    impl eframe::Storage for Store {
+        fn get_string(&self, key: &str) -> Option<String> {
+            self.0.get(key).cloned()
+        }
+        fn set_string(&mut self, key: &str, value: String) {
+            self.0.insert(key.into(), value);
+        }
+        fn remove_string(&mut self, key: &str) {
+            self.0.remove(key);
+        }
+        fn flush(&mut self) {}
+    }
+
+    let (mut before, mut after, mut store) = (window(), window(), Store::default());
+    click(&mut before, "Han");
+    eframe::App::save(before.state_mut(), &mut store);
+    after.state_mut().start(Some(&store), &[], &Default::default());
+    settle(&mut after);
+    assert!(shown(&after) == shown(&before) && after.state().state.is_unsaved());
+}
+
+#[test]
+fn every_example_draws_in_every_view_and_plays() {
+    let mut window = window();
+    for name in crate::files::builtin::scene_names() {
+        window.state_mut().state.apply(super::action::Action::OpenExample(name));
+        for view in View::ALL.iter().rev() {
+            click(&mut window, view.name());
+        }
+        press(&mut window, Modifiers::NONE, Key::Space);
+        assert!(window.state().state.cursor > 0.0 && window.state().state.notice.is_none(), "{name}");
+    }
+}

@@ -59,11 +59,14 @@ impl<'a> View<'a> {
         };
         let label = |text: &str| RichText::new(text).small();
         let x_axis = ticks(AxisHints::new_x()).label_spacing(28.0..=36.0);
+        let mirrored = figure.mirrored;
+        let size = move |value: f64| if mirrored { value.abs() } else { value };
+        let y_axis = ticks(AxisHints::new_y()).formatter(move |mark, _| brief(size(mark.value), 5));
         let hover = |position: &HoverPosition<'_>| match position {
             HoverPosition::NearDataPoint { plot_name, position, .. } => Some(
                 format!(
                     "{plot_name}\n{} {}\n{}: {}",
-                    brief(position.y, 4),
+                    brief(size(position.y), 4),
                     figure.y_label,
                     figure.x_label,
                     brief(position.x, 4)
@@ -77,10 +80,9 @@ impl<'a> View<'a> {
             .height(self.height.max(40.0))
             .min_size(vec2(40.0, 40.0))
             .custom_x_axes(vec![if self.show_x_label { x_axis.label(label(&figure.x_label)) } else { x_axis }])
-            .custom_y_axes(vec![
-                ticks(AxisHints::new_y()).label(label(&figure.y_label)).min_thickness(30.0).label_spacing(12.0..=16.0),
-            ])
+            .custom_y_axes(vec![y_axis.label(label(&figure.y_label)).min_thickness(30.0).label_spacing(12.0..=16.0)])
             .grid_spacing(10.0..=400.0)
+            .grid_color(ui.visuals().text_color().gamma_multiply(0.3))
             .x_grid_spacer(|input| grid(input, 5.0))
             .y_grid_spacer(|input| grid(input, 2.0))
             .show_crosshair(false)
@@ -134,15 +136,16 @@ pub fn draw(plot: &mut PlotUi<'_>, series: &Series, ghost: bool, dark: bool, [le
                     && points[index.saturating_sub(1)][0].min(points[*index][0]) <= right
             };
             let shown: Vec<_> = (0..points.len()).filter(near).map(|index| points[index]).collect();
-            let line = Line::new(name, shown).color(colour).width(if series.style == Style::Line { 1.8 } else { 1.0 });
+            let line = Line::new(name, shown).allow_band(false).color(colour).width(if series.style == Style::Line {
+                1.8
+            } else {
+                1.0
+            });
             plot.line(if ghost { line.style(LineStyle::Dashed { length: 5.0 }).width(1.2) } else { line });
         }
         Style::Stems | Style::Dots => {
             let dots = Points::new(name, points.clone()).color(colour).radius(2.4).filled(!ghost);
             plot.points(if series.style == Style::Stems && !ghost { dots.stems(0.0) } else { dots });
-        }
-        Style::Bars => {
-            points.chunks(2).for_each(|ends| plot.line(Line::new(name, ends.to_vec()).color(colour).width(5.0)))
         }
     }
 }

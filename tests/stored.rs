@@ -1,0 +1,53 @@
+//! What is stored opens again, whole.
+
+mod lab;
+
+use cushionlab::{Preset, Recording, Scene, simulate};
+use lab::{Lab, project};
+
+#[test]
+fn every_example_reloads_bit_for_bit() {
+    let lab = Lab::new();
+    for entry in lab.json("presets", 0)["scenes"].as_array().unwrap() {
+        let scene = Scene::open(entry["name"].as_str().unwrap()).unwrap();
+        assert_eq!(Scene::from_json(&scene.to_json()).unwrap(), scene);
+        let run = simulate(&scene);
+        Recording::new(scene.clone(), run.clone()).save(lab.path("a.json")).unwrap();
+        let opened = Recording::open(lab.path("a.json")).unwrap();
+        assert_eq!(
+            (opened.scene(), opened.run().segments(), opened.run().events()),
+            (&scene, run.segments(), run.events())
+        );
+        assert_eq!(opened.run().digest(), run.digest());
+    }
+}
+
+#[test]
+fn the_shipped_recordings_verify() {
+    let lab = Lab::new();
+    let files: Vec<_> = std::fs::read_dir(project("recordings")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(files.len() >= 6);
+    for path in files.iter().filter(|path| !path.to_string_lossy().contains("tracks")) {
+        std::fs::copy(path, lab.path("a.json")).unwrap();
+        lab.call("verify a.json", 0);
+    }
+}
+
+/// These files never change. A new format version adds files beside them.
+#[test]
+fn frozen_files_of_version_1_open_whole() {
+    let recording = Recording::open(project("tests/frozen/recording-1.json")).unwrap();
+    let text = std::fs::read_to_string(project("tests/frozen/recording-1.json")).unwrap();
+    assert!(text.contains(&format!("\"digest\": \"{}\"", recording.run().digest())));
+    let scene = Scene::open(project("tests/frozen/scene-1.json")).unwrap();
+    let preset = Scene::new(Preset::open(project("tests/frozen/preset-1.json")).unwrap());
+    for scene in [&scene, &preset, recording.scene()] {
+        assert_eq!(scene.get("cloth.roll_friction"), Some(0.011.into()));
+        assert_eq!(scene.get("cushion.model"), Some("stronge".into()));
+    }
+    for key in
+        ["strike.aim_deg", "strike.adjust.friction", "kinds.heavy.mass", "balls.2.x", "walls.0", "gates.0", "noses.0"]
+    {
+        assert!(scene.get(key).is_some() && scene.get(key) == recording.scene().get(key), "{key}");
+    }
+}
