@@ -7,7 +7,7 @@
 use glam::DVec3;
 
 use super::cluster::Cluster;
-use super::detect::TOUCH;
+use super::detect::{CLOSING, TOUCH};
 use super::group::Group;
 use super::held::Hold;
 use super::schedule::Cause;
@@ -21,6 +21,8 @@ use crate::run::{Alarm, AlarmKind, Event, EventKind};
 const CONTACT_TIME: f64 = 2.5e-4;
 /// Impacts that still echo after this many rounds at one instant are a jam, and are finished without bouncing.
 const MOST_ECHOES: u32 = 400;
+/// Balls that pass this many times faster than the least bounce are grazing, not pushing.
+const GRAZE: f64 = 100.0;
 
 #[derive(Debug, Default)]
 pub struct Scratch {
@@ -66,7 +68,17 @@ impl World {
             let (normal, distance) = (b.position - a.position).normalize_and_length();
             let approach = (a.velocity - b.velocity).dot(normal);
             let gap = distance - self.run.bodies[pair.balls[0]].contact_distance(&self.run.bodies[pair.balls[1]]);
-            if approach >= least_bounce && gap <= TOUCH {
+            // A slow touch in passing is over by itself, so it needs no holding, however little it bounces.
+            let grazes = || {
+                let [first, second] = pair.balls.map(|ball| &self.segment(ball).motion);
+                let passing = (a.velocity - b.velocity).length();
+                let pressing = (first.acceleration - second.acceleration).dot(normal);
+                approach > CLOSING
+                    && passing > GRAZE * least_bounce
+                    && passing * passing > pressing * distance
+                    && !(first.held || second.held)
+            };
+            if gap <= TOUCH && (approach >= least_bounce || grazes()) {
                 seeds.push(pair.balls[0]);
                 fastest = fastest.max(approach);
             }

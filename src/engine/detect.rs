@@ -14,7 +14,7 @@ use crate::physics::cloth::Motion;
 /// Bodies this close are touching, m. It is above the rounding of any position, and below any physical effect.
 pub const TOUCH: f64 = 1e-9;
 /// Touching bodies that close faster than this collide at once, m/s.
-const CLOSING: f64 = 1e-6;
+pub const CLOSING: f64 = 1e-6;
 /// A contact counts once it is this much deeper than it began, m.
 ///
 /// That one rule separates a ball pressed against a rail, which gets there in a microsecond, from one that rolls along

@@ -266,7 +266,7 @@ impl Forces {
             steps = steps
                 .min(steady_steps(slip))
                 .min(steady_steps([state, &ball.after].map(|state| DVec3::Z * state.spin.z * body.radius)));
-            if slip[0].length() < NEGLIGIBLE {
+            if ball.rolling_share(state, self.step) > 0.0 {
                 steps = steps.min(steady_steps([state.velocity, ball.after.velocity]));
             }
             if !ball.on_cloth || ball.after.velocity.z != 0.0 {
@@ -325,6 +325,12 @@ impl Contact {
 }
 
 impl Ball {
+    /// The share of a step that is left once the cloth has stopped the slip. Rolling resistance acts for that long.
+    fn rolling_share(&self, state: &BallState, step: f64) -> f64 {
+        let cloth = &self.cloth;
+        1.0 - state.slip(cloth.radius).length() / (3.5 * cloth.slide_friction * cloth.gravity * step)
+    }
+
     /// The state after a step under the contacts' impulses, gravity and the cloth.
     fn respond(&self, Member { body, state, .. }: &Member, step: f64, may_lift: bool) -> BallState {
         let cloth = &self.cloth;
@@ -338,8 +344,9 @@ impl Ball {
         let load = (-after.velocity.z).max(0.0);
         let friction = (after.slip(body.radius) / -3.5).clamp_length_max(cloth.slide_friction * load);
         let mut change = (friction, friction.perp() * (-2.5 / body.radius));
-        if state.slip(body.radius).length() < NEGLIGIBLE {
-            let resistance = cloth.roll_deceleration(state.velocity.length()) / cloth.gravity * load;
+        let rolling = self.rolling_share(state, step);
+        if rolling > 0.0 {
+            let resistance = rolling * cloth.roll_deceleration(state.velocity.length()) / cloth.gravity * load;
             let slowing = -cloth.rolling_velocity(&after).clamp_length_max(resistance);
             change = (change.0 + slowing, change.1 + cloth.rolling_spin(slowing));
         }
