@@ -175,8 +175,12 @@ pub struct Boundary {
     pub rim: Vec<Line>,
     /// The cloth, anticlockwise, with the throats of the pockets.
     pub outline: Vec<DVec2>,
-    /// Whether the rectangle of the table holds nothing, so that a ball within it touches nothing.
+    /// Whether the scene adds no fixtures.
     pub is_clear: bool,
+    /// Half the size of a rectangle that holds no part of the table. A corner pocket's gate cuts into the full one.
+    pub inner: DVec2,
+    /// The first this many gates are the table's pockets.
+    pub pockets: usize,
 }
 
 impl Boundary {
@@ -210,7 +214,7 @@ impl Boundary {
     /// Whether anything at all could lie within `region`.
     #[inline]
     pub fn may_meet(&self, region: &Bounds) -> bool {
-        !(self.is_clear && Bounds::around(DVec2::ZERO, self.half_size).holds(region))
+        !(self.is_clear && Bounds::around(DVec2::ZERO, self.inner).holds(region))
     }
 
     /// The parts whose boxes meet `region`.
@@ -288,10 +292,12 @@ impl Boundary {
     pub fn intrusion(&self, position: DVec3, body: &Body) -> f64 {
         let point = position.truncate();
         let room = self.half_size - point.abs();
-        if self.is_clear && position.z <= body.radius && room.min_element() > body.radius - 1e-9 {
+        let is_inside = point.abs().cmple(self.inner).all();
+        if self.is_clear && is_inside && position.z <= body.radius && room.min_element() > body.radius - 1e-9 {
             return 0.0;
         }
-        if !(room.min_element() >= -1e-9 || self.is_in_a_throat(point)) {
+        if !is_inside && (self.is_past_a_pocket(point) || !(room.min_element() >= -1e-9 || self.is_in_a_throat(point)))
+        {
             return f64::INFINITY;
         }
         let mut depth: f64 = 0.0;
@@ -304,9 +310,13 @@ impl Boundary {
         let crosses = |(a, b): &(&DVec2, &DVec2)| {
             (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
         };
+        edges.filter(crosses).count() % 2 == 1
+    }
+
+    fn is_past_a_pocket(&self, point: DVec2) -> bool {
         let dropped =
             |gate: &Gate| gate.line.spans(point) && (-gate.line.half_length..-1e-9).contains(&gate.line.height(point));
-        edges.filter(crosses).count() % 2 == 1 && !self.gates.iter().any(dropped)
+        self.gates[..self.pockets].iter().any(dropped)
     }
 
     pub fn is_jaw(&self, part: Part) -> bool {

@@ -14,7 +14,7 @@ const QUADRANTS: [DVec2; 4] =
 
 pub(super) fn build(params: &Params) -> Boundary {
     let half_size = DVec2::new(params.table.length, params.table.width) / 2.0;
-    let mut boundary = Boundary { half_size, ..Boundary::default() };
+    let mut boundary = Boundary { half_size, inner: half_size, ..Boundary::default() };
     if params.table.edge == Edge::Pockets {
         add_pockets(&mut boundary, params);
         return boundary;
@@ -113,6 +113,8 @@ fn add_pockets(boundary: &mut Boundary, params: &Params) {
             add_gate(DVec2::Y * (half.y + side.shelf) * signs, DVec2::Y * signs, side);
         }
     }
+    boundary.pockets = boundary.gates.len();
+    boundary.inner = half + DIAGONAL * (corner.shelf - corner.mouth / 2.0).min(0.0);
 }
 
 pub(super) fn check_pockets(params: &Params) -> Result<()> {
