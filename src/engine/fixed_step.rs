@@ -11,7 +11,9 @@ use crate::run::{Alarm, AlarmKind, Ending, Step};
 
 pub fn solve(world: &mut World, scratch: &mut Scratch, time_limit: f64, observer: &mut impl Observer) -> Ending {
     let fixed = world.params.fixed;
-    let mut count: u64 = 0;
+    // Nothing moves before a late strike, so the steps up to it are skipped.
+    let idle = world.strike.map_or(0.0, |strike| strike.time.min(time_limit));
+    let mut count = ((idle * fixed.rate) as u64).saturating_sub(1);
     loop {
         count += 1;
         world.step_end = count as f64 / fixed.rate;
@@ -24,6 +26,10 @@ pub fn solve(world: &mut World, scratch: &mut Scratch, time_limit: f64, observer
             observer.detected();
             if next >= world.step_end {
                 break;
+            }
+            if next > time_limit {
+                world.advance(time_limit);
+                return Ending::TimeLimit;
             }
             world.advance(next);
             iterations += u32::from(world.resolve(scratch));
@@ -47,6 +53,7 @@ pub fn solve(world: &mut World, scratch: &mut Scratch, time_limit: f64, observer
             return Ending::Rest;
         }
         if world.step_end > time_limit {
+            world.advance(time_limit);
             return Ending::TimeLimit;
         }
         world.advance(world.step_end);
