@@ -12,6 +12,8 @@ mod fixed_step;
 mod group;
 mod held;
 mod schedule;
+#[cfg(test)]
+mod tests;
 mod transition;
 mod world;
 
