@@ -125,3 +125,31 @@ fn a_real_shot_diffs_against_itself_and_against_a_recording() {
     lab.call("diff match.json match.json --shot 0", 0);
     assert!(lab.json("diff match.json round-the-table --shot 0", 1)["rms_distance"].as_f64().unwrap() > 0.01);
 }
+
+#[test]
+fn a_report_verifies_elsewhere_and_holds_nothing_private() {
+    let (lab, elsewhere) = (Lab::new(), Lab::new());
+    let scene = r#"{"name": "<b>ann's</b> | /home/ann/shots", "balls": [{"id": "a<&>", "position": [0, 0]}], "strike": {"speed": 2}}"#;
+    lab.write("scene.json", scene);
+    lab.call("run scene.json --set cushion.model=stronge -o b.json", 0);
+    let mut report = lab.command("report scene.json --set gravity=9.8 --against b.json --note Ann:/srv/ann/x -o out");
+    assert!(report.env("HOME", "/srv/ann").env("USER", "ann").output().unwrap().status.success());
+    for name in ["recording.json", "against.json", "report.md"] {
+        let text = lab.read(&format!("out/{name}"));
+        let words = text.lines().filter(|line| !line.contains("cushionlab:")).collect::<String>().to_lowercase();
+        assert!(!words.contains("ann") && !words.contains("/home"), "{name}");
+        elsewhere.write(name, text);
+    }
+    let digest = &elsewhere.json("verify recording.json", 0)["digest"];
+    let summary = elsewhere.read("report.md");
+    assert!(
+        !summary.contains("<b>") && summary.contains("gravity: 9.81") && summary.contains("First divergence"),
+        "{summary}"
+    );
+    let line = summary.lines().find_map(|line| line.strip_prefix("cushionlab run ")).unwrap();
+    assert_eq!(&elsewhere.json(&format!("run {line}"), 0)["digest"], digest);
+    elsewhere.refuses(&format!("run {}", &line[..200]), &["cut short"]);
+    assert!(std::fs::read(lab.path("out/picture.png")).unwrap().starts_with(b"\x89PNG"));
+    lab.call("export scene.json -o a.svg", 0);
+    assert!(lab.read("a.svg").contains("&lt;b&gt;ann's&lt;/b&gt;"));
+}

@@ -10,6 +10,15 @@ pub enum Style {
     /// A line from zero up to each point.
     Stems,
     Dots,
+    /// Only sets the ranges.
+    Unseen,
+}
+
+impl Style {
+    /// Of its line, in pixels.
+    pub fn width(self) -> f32 {
+        if self == Self::Line { 1.8 } else { 1.0 }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +34,14 @@ pub struct Series {
 impl Series {
     pub fn new(name: impl Into<String>, ink: Ink, style: Style, points: impl IntoIterator<Item = [f64; 2]>) -> Self {
         Self { name: name.into(), ink, style, ghost: false, points: points.into_iter().collect() }
+    }
+
+    /// The height of the line at `x`; NaN beyond its ends.
+    pub fn at(&self, x: f64) -> f64 {
+        let around = self.points.windows(2).find(|pair| pair[0][0] <= x && x < pair[1][0]);
+        around.map_or(f64::NAN, |pair| {
+            pair[0][1] + (pair[1][1] - pair[0][1]) * (x - pair[0][0]) / (pair[1][0] - pair[0][0])
+        })
     }
 
     pub fn ghostly(self) -> Self {
@@ -109,6 +126,43 @@ impl Figure {
             }
         }
         named
+    }
+}
+
+/// Values over a grid of two inputs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HeatMap {
+    pub labels: [String; 2],
+    pub unit: String,
+    /// The first and last cell's centre on each axis.
+    pub ranges: [[f64; 2]; 2],
+    pub size: [usize; 2],
+    /// Along x, from the first y up. NaN where there is no value.
+    pub values: Vec<f64>,
+    /// If there are any, each value is an index into them.
+    pub classes: Vec<String>,
+}
+
+impl HeatMap {
+    /// The outer edges of the cells on an axis.
+    pub fn edges(&self, axis: usize) -> [f64; 2] {
+        let [from, to] = self.ranges[axis];
+        let half = (to - from) / (2 * self.size[axis].saturating_sub(1).max(1)) as f64;
+        [from - half, to + half]
+    }
+
+    /// The centre and value of the cell that holds a point.
+    pub fn cell_at(&self, point: [f64; 2]) -> Option<([f64; 2], f64)> {
+        let index = |axis: usize| {
+            let [from, to] = self.edges(axis);
+            let share = (point[axis] - from) / (to - from);
+            (0.0..1.0).contains(&share).then(|| (share * self.size[axis] as f64) as usize)
+        };
+        let cell = [index(0)?, index(1)?];
+        let centre = [0, 1].map(|axis| {
+            crate::math::spaced_value(self.ranges[axis][0], self.ranges[axis][1], self.size[axis], cell[axis])
+        });
+        Some((centre, self.values[cell[1] * self.size[0] + cell[0]])).filter(|(_, value)| !value.is_nan())
     }
 }
 

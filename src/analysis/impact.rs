@@ -1,11 +1,13 @@
 //! One cushion impact on its own, in the rail's frame: x along the cushion, y into it.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use crate::error::{Error, Result};
-use crate::math::brief;
-use crate::model::{Body, MAX_SPEED, Params};
-use crate::physics::{Rebound, Twist, cushion};
+use crate::math::{brief, degrees_of, heading};
+use crate::model::{Body, CushionModel, CushionParams, MAX_SPEED, Params};
+use crate::physics::cushion::{self, RailFrame};
+use crate::physics::{Rebound, Twist, ball_ball};
+use crate::run::{Event, Run};
 
 /// A ball on the cloth, about to meet a cushion.
 pub fn approach(velocity: [f64; 2], spin: [f64; 3], radius: f64) -> Result<Twist> {
@@ -30,4 +32,80 @@ pub fn approach(velocity: [f64; 2], spin: [f64; 3], radius: f64) -> Result<Twist
 /// What the chosen model does to a ball on the cloth, before the slate acts.
 pub fn rebound(params: &Params, before: &Twist) -> Rebound {
     cushion::impact(&params.cushion, before, Body::new(params, None).nose, true)
+}
+
+/// The same under another model.
+pub fn rebound_under(model: CushionModel, params: &Params, before: &Twist) -> Rebound {
+    rebound(&Params { cushion: CushionParams { model, ..params.cushion }, ..*params }, before)
+}
+
+/// An impact as a player would describe it. Spins are surface speeds over the ball's speed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Dial {
+    pub speed: f64,
+    /// From the cushion: 90 is square on.
+    pub angle_deg: f64,
+    /// 1 is natural roll.
+    pub top: f64,
+    /// Positive is running side.
+    pub side: f64,
+    /// About the line of travel.
+    pub swerve: f64,
+}
+
+impl Default for Dial {
+    fn default() -> Self {
+        Self { speed: 1.0, angle_deg: 45.0, top: 1.0, side: 0.0, swerve: 0.0 }
+    }
+}
+
+impl Dial {
+    pub fn twist(&self) -> Twist {
+        let along = heading(self.angle_deg);
+        let surface = (along.perp() * self.top + along * self.swerve).extend(self.side);
+        Twist { velocity: along.extend(0.0) * self.speed, surface: surface * self.speed }
+    }
+
+    /// A run's cushion event, mirrored if need be so that the ball travels towards +x. `None` if it was not closing.
+    pub fn of_event(run: &Run, event: &Event) -> Option<Self> {
+        let ball = usize::from(event.ball);
+        let frame = RailFrame::facing(event.normal.truncate().try_normalize().filter(|_| event.kind.is_rail())?);
+        let Twist { velocity, surface } = frame.enter(&run.across(event, ball)[0], run.bodies[ball].radius);
+        let flip = velocity.x.signum();
+        let (along, speed) = DVec2::new(flip * velocity.x, velocity.y).normalize_and_length();
+        let spin = surface * DVec3::new(1.0, flip, flip) / speed;
+        let (top, swerve) = (spin.truncate().dot(along.perp()), spin.truncate().dot(along));
+        (velocity.y > 1e-9).then(|| Self { speed, angle_deg: degrees_of(along), top, side: spin.z, swerve })
+    }
+}
+
+/// From the cushion, in degrees: over 90 if the ball comes back along it.
+pub fn rebound_angle(rebound: &Rebound) -> f64 {
+    degrees_of(rebound.after.velocity.truncate() * DVec2::new(1.0, -1.0))
+}
+
+pub fn rebound_speed(rebound: &Rebound) -> f64 {
+    rebound.after.velocity.truncate().length()
+}
+
+/// What friction did between two balls.
+pub struct Throw {
+    /// From the line of centres to the change in the slower ball's velocity; positive to the left.
+    pub degrees: f64,
+    /// Of the surfaces over each other, before the impact, m/s.
+    pub slip: f64,
+}
+
+pub fn throw(run: &Run, event: &Event) -> Option<Throw> {
+    let balls = [usize::from(event.ball), usize::from(event.other?)];
+    let [first, second] = balls.map(|ball| run.across(event, ball));
+    let (_, slip) =
+        ball_ball::approach_and_slip([&first[0], &second[0]], balls.map(|ball| &run.bodies[ball]), -event.normal);
+    let (struck, line) = if first[0].velocity.length() >= second[0].velocity.length() {
+        (second, -event.normal)
+    } else {
+        (first, event.normal)
+    };
+    let (push, line) = ((struck[1].velocity - struck[0].velocity).truncate(), line.truncate());
+    Some(Throw { degrees: degrees_of(DVec2::new(line.dot(push), line.perp_dot(push))), slip: slip.length() })
 }

@@ -5,12 +5,18 @@ pub mod drawing;
 pub mod energy;
 pub mod figure;
 pub mod impact;
+pub mod job;
 mod layout;
+pub mod least_squares;
+pub mod matching;
 pub mod measured;
+pub mod microscope;
 pub mod palette;
+pub mod shrink;
 pub mod soak;
 pub mod timing;
 pub mod traces;
+pub mod validation;
 
 use crate::model::Scene;
 use crate::run::Shot;

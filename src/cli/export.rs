@@ -6,14 +6,14 @@ use super::Settings;
 use super::compare::Subject;
 use super::output::{Output, Status};
 use crate::error::{Error, Result};
-use crate::files::csv_export;
+use crate::files;
 
 #[derive(clap::Args)]
 pub struct Export {
     /// A recording, or a scene to simulate
     #[arg(value_name = "REC")]
     recording: PathBuf,
-    /// The file to write: .csv
+    /// The file to write: .csv, .svg or .png
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Samples a second in a CSV
@@ -29,10 +29,7 @@ impl Export {
             return Err(Error::format("this is a measured track; give a recording or a scene")
                 .in_file(self.recording.display()));
         };
-        match self.output.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            "csv" => csv_export::save(&shot, self.rate, &self.output).map(drop)?,
-            _ => return Err(Error::format("the extension chooses the format; use .csv").in_file(self.output.display())),
-        }
+        files::export(&shot, None, self.rate, &self.output)?;
         let file = self.output.to_string_lossy();
         output.show(&serde_json::json!({ "file": file }), || vec![format!("Wrote {file}.")])?;
         Ok(Status::Fine)

@@ -5,8 +5,10 @@ mod compare;
 mod export;
 mod impact;
 mod output;
+mod report;
 mod run;
 mod soak;
+mod validate;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -45,8 +47,14 @@ enum Command {
     Diff(compare::Diff),
     /// Simulate a recording again and compare bit for bit
     Verify(compare::Verify),
-    /// Write a recording as CSV
+    /// Write a recording as CSV, SVG or PNG
     Export(export::Export),
+    /// Write a folder that is ready to attach to a bug report
+    Report(report::Report),
+    /// Print a scene as one line, which is accepted wherever a file is
+    Share(report::Share),
+    /// Recreate the papers' figures and score them
+    Validate(validate::Validate),
     /// Resolve one cushion impact
     Impact(impact::Impact),
     /// Simulate random shots, and report any that raise an alarm
@@ -100,6 +108,9 @@ pub fn main(workbench: impl FnOnce(Vec<PathBuf>, Overrides) -> Result<()>) -> Ex
         Some(Command::Diff(command)) => command.execute(output),
         Some(Command::Verify(command)) => command.execute(output),
         Some(Command::Export(command)) => command.execute(output),
+        Some(Command::Report(command)) => command.execute(output),
+        Some(Command::Share(command)) => command.execute(output),
+        Some(Command::Validate(command)) => command.execute(output),
         Some(Command::Impact(command)) => command.execute(output),
         Some(Command::Soak(command)) => command.execute(output),
         Some(Command::Params(command)) => command.execute(output),

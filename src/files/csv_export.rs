@@ -44,9 +44,9 @@ pub fn save(shot: &Shot, rate: f64, path: &Path) -> Result<u64> {
                     t,
                     text_cell(shot.id(ball)),
                     doing,
-                    state.position(),
-                    state.velocity(),
-                    state.spin(),
+                    state.position + 0.0,
+                    state.velocity + 0.0,
+                    state.spin + 0.0,
                     rest,
                 ))?;
                 count += 1;

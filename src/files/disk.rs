@@ -74,6 +74,13 @@ pub fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Re
     })
 }
 
+pub fn make_folder(path: &Path) -> Result<()> {
+    let failed = |error| {
+        Error::new(ErrorKind::Io, format!("cannot make this folder: {error}; choose another")).in_file(path.display())
+    };
+    fs::create_dir_all(path).map_err(failed)
+}
+
 /// Saves text that the program could read back.
 pub fn write_text(path: &Path, text: &str) -> Result<()> {
     if text.len() as u64 > MAX_FILE_BYTES {

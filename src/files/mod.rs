@@ -4,19 +4,22 @@ pub mod builtin;
 pub mod csv_export;
 mod disk;
 mod json;
+pub mod one_line;
+pub mod picture;
 mod preset;
 mod recording;
+pub mod report;
 mod scene;
 mod tracks;
 
 use std::path::Path;
 
-pub use disk::{write_atomically, write_text};
+pub use disk::{make_folder, write_atomically, write_text};
 pub use recording::Recording;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Preset, Scene, Value};
-use crate::run::Track;
+use crate::run::{Shot, Track};
 
 /// Whatever a file turns out to hold.
 #[derive(Clone, Debug)]
@@ -53,6 +56,9 @@ impl Overrides {
 pub fn open(path: &Path, overrides: &Overrides) -> Result<Document> {
     let name = path.to_string_lossy();
     if !path.is_file() {
+        if is_pasted(&name) {
+            return parse(&name, Path::new(""), overrides).map_err(|error| error.in_file("the pasted scene"));
+        }
         if let Some(text) = builtin::scene_text(&name).or_else(|| builtin::preset_text(&name)) {
             return parse(text, Path::new(""), overrides);
         }
@@ -66,9 +72,17 @@ pub fn open(path: &Path, overrides: &Overrides) -> Result<Document> {
         .map_err(|error| error.in_file(path.display()))
 }
 
+/// Whether text that stands where a path could is the content itself.
+pub fn is_pasted(text: &str) -> bool {
+    [one_line::PREFIX, "{"].iter().any(|start| text.trim_start().starts_with(start))
+}
+
 /// Recognises text. Paths within it are relative to `folder`.
 pub fn parse(text: &str, folder: &Path, overrides: &Overrides) -> Result<Document> {
     let text = text.trim_start_matches('\u{feff}');
+    if let Some(packed) = text.trim_start().strip_prefix(one_line::PREFIX) {
+        return scene::parse(&one_line::unpack(packed)?, folder, overrides).map(|scene| Document::Scene(scene.into()));
+    }
     match text.trim_start().chars().next() {
         None => {
             return Err(Error::format(
@@ -118,5 +132,14 @@ pub fn open_scene(path: &Path, overrides: &Overrides) -> Result<Scene> {
             overrides.apply(&mut scene).map(|()| scene)
         }
         other => Err(other.is_not("a scene with \"balls\", or a recording", path)),
+    }
+}
+
+/// Writes a run as CSV, SVG or PNG, by the path's extension. A picture shows `ghost` dashed.
+pub fn export(shot: &Shot, ghost: Option<&Shot>, rate: f64, path: &Path) -> Result<()> {
+    match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        "csv" => csv_export::save(shot, rate, path).map(drop),
+        "svg" | "png" => picture::Picture::of_shot(shot, ghost, None).save(path),
+        _ => Err(Error::format("the extension chooses the format; use .csv, .svg or .png").in_file(path.display())),
     }
 }

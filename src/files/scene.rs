@@ -174,7 +174,7 @@ impl SceneFile {
     }
 
     /// The same as a file of its own. A built-in preset is named too, as the baseline that the workbench resets to.
-    fn standalone(scene: &Scene) -> Self {
+    pub fn standalone(scene: &Scene) -> Self {
         let preset = builtin::preset_text(&scene.preset.name).map(|_| scene.preset.name.clone());
         Self { format: Some(FORMAT.into()), version: Some(VERSION), preset, ..Self::of(scene) }
     }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::dialog::Purpose;
+use super::job::Job;
 use super::state::{Draft, Kept, Selection, Source, State, View};
-use crate::analysis::measured;
+use crate::analysis::{measured, shrink};
 use crate::error::Result;
 use crate::files::{self, Overrides};
 use crate::model::{Ball, Preset, Scene, Value};
@@ -44,6 +45,13 @@ pub enum Action {
     Ask(Purpose),
     /// Does what a path was asked for.
     UsePath(Purpose, PathBuf),
+    /// Opens text from the clipboard.
+    Paste(String),
+    /// Looks for the fewest balls that still raise the first alarm.
+    Shrink,
+    /// Makes this the live scene, as an edit.
+    Replace(Box<Scene>),
+    Tell(String),
     Dismiss,
 }
 
@@ -135,6 +143,25 @@ impl State {
                 self.receive(files::parse(text, "".as_ref(), &Overrides::default())?, name)?;
             }
             Action::UsePath(purpose, path) => self.use_path(purpose, &path)?,
+            Action::Paste(text) => {
+                self.receive(files::parse(&text, "".as_ref(), &Overrides::default())?, "The pasted text")?
+            }
+            Action::Shrink => {
+                let shot = self.a().shot.clone();
+                self.errand = Job::start(move |progress| {
+                    let smallest =
+                        shot.run.alarms.first().and_then(|alarm| shrink::smallest(&shot.scene, alarm.kind, progress));
+                    Ok(smallest.map_or_else(
+                        || Action::Tell("Simulated again, this scene raises no such alarm.".into()),
+                        |scene| Action::Replace(scene.into()),
+                    ))
+                });
+            }
+            Action::Replace(new) => self.edit(|scene| {
+                *scene = *new;
+                Ok(())
+            })?,
+            Action::Tell(text) => self.tell(text),
             Action::Dismiss => self.notice = None,
             Action::Ask(_) => unreachable!("the window owns the dialogs"),
         }

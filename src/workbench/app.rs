@@ -10,6 +10,7 @@ use super::dialog::{Dialogs, Purpose};
 use super::panels::{self, Memory};
 use super::state::{Draft, State, View};
 use super::theme;
+use super::views::Views;
 use crate::error::Result;
 use crate::files::{Overrides, builtin};
 use crate::model::Scene;
@@ -29,6 +30,7 @@ enum Closing {
 pub struct Workbench {
     pub(super) state: State,
     pub(super) memory: Memory,
+    views: Views,
     dialogs: Dialogs,
     closing: Closing,
     title: String,
@@ -45,6 +47,7 @@ impl Workbench {
                 Scene::from_json(builtin::scene_text(builtin::FIRST_SCENE).unwrap_or_default())?,
             ),
             memory: Memory::default(),
+            views: Views::default(),
             dialogs: Dialogs::new(native_dialogs),
             closing: Closing::No,
             title: String::new(),
@@ -150,17 +153,21 @@ impl eframe::App for Workbench {
         Panel::top("menu")
             .show(ui, |ui| panels::menu::show(ui, &self.state, &mut self.memory, &mut self.dialogs.native, actions));
         Panel::bottom("status").show(ui, |ui| panels::status::show(ui, &self.state, actions));
-        Panel::left("inputs")
-            .resizable(false)
-            .exact_size(if narrow { 272.0 } else { 300.0 })
-            .show(ui, |ui| panels::inputs::show(ui, &self.state, actions));
+        if self.state.view != View::Validate {
+            Panel::left("inputs")
+                .resizable(false)
+                .exact_size(if narrow { 272.0 } else { 300.0 })
+                .show(ui, |ui| panels::inputs::show(ui, &self.state, actions));
+        }
         // The sliders have been read, so the table and plots below already show what they did.
         self.apply(context, actions);
-        self.state.poll();
+        self.state.poll(context);
         self.advance_playback(context);
 
         let (state, memory) = (&self.state, &mut self.memory);
         match state.view {
+            View::Impact => drop(CentralPanel::default().show(ui, |ui| self.views.impact.show(ui, state, actions))),
+            View::Validate => drop(CentralPanel::default().show(ui, |ui| self.views.validate.show(ui))),
             View::Shot | View::Compare => {
                 Panel::bottom("timeline").show(ui, |ui| panels::timeline::show(ui, state, actions));
                 let width = 0.36 * ui.available_width();

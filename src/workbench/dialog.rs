@@ -16,7 +16,8 @@ named_enum! {
         SaveRecording = "Save recording",
         SaveScene = "Save scene",
         SavePreset = "Save preset",
-        Export = "Export",
+        Export = "Export CSV, SVG or PNG",
+        Report = "Write a bug report",
     }
 }
 
@@ -29,6 +30,7 @@ impl Purpose {
             Self::SaveScene => Some("scene.json"),
             Self::SavePreset => Some("preset.json"),
             Self::Export => Some("run.csv"),
+            Self::Report => Some("bug-report"),
         }
     }
 }
@@ -65,7 +67,8 @@ impl Dialogs {
     pub fn ask(&mut self, context: &egui::Context, purpose: Purpose) {
         /// Nobody cancels this fast. A system with no dialog answers at once, and in the same way.
         const TOO_SOON: Duration = Duration::from_millis(400);
-        if !self.native {
+        // A report asks for a note too.
+        if !self.native || purpose == Purpose::Report {
             self.prompt = Some(Prompt {
                 purpose,
                 text: purpose.suggestion().unwrap_or_default().into(),
@@ -129,6 +132,13 @@ impl Prompt {
             );
             field.state.cursor.set_char_range(Some(whole));
             field.state.store(ui.ctx(), field.response.id);
+        }
+        if self.purpose == Purpose::Report {
+            ui.weak("The folder gets the recording, a summary and a picture, and run B unless that is only the other model. Home paths and your user name are left out.");
+            let note = egui::TextEdit::multiline(&mut state.report_note)
+                .hint_text("What went wrong?")
+                .desired_width(f32::INFINITY);
+            named(&ui.add(note), "Note");
         }
         let typed = self.text.trim().trim_matches('"');
         let at_home = typed.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));

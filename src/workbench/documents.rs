@@ -1,14 +1,16 @@
 //! Opening and saving.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::action::Action;
 use super::dialog::Purpose;
-use super::state::{Draft, State, View};
-use crate::analysis::play;
+use super::job::Job;
+use super::state::{Draft, Source, State, View};
+use crate::analysis::{play, shrink};
 use crate::error::Result;
-use crate::files::{self, Document, Overrides, Recording, csv_export};
+use crate::files::report::Report;
+use crate::files::{self, Document, Overrides, Recording};
 use crate::model::{Edge, Preset, Scene};
 use crate::run::PHYSICS_VERSION;
 
@@ -33,12 +35,28 @@ impl State {
                 );
                 files::write_text(path, &Preset { name, note, params: self.scene().params }.to_json())?;
             }
-            Purpose::Export => csv_export::save(&shot, CSV_RATE, path).map(drop)?,
+            Purpose::Export => files::export(&shot, self.preview.b.as_ref().map(|b| &*b.shot), CSV_RATE, path)?,
+            Purpose::Report => return self.write_report(path.to_owned()),
         }
         if purpose == Purpose::SaveScene || (purpose == Purpose::SaveRecording && shot.scene == *self.scene()) {
             self.saved = self.scene().clone();
         }
         self.tell(format!("Saved {}", path.display()));
+        Ok(())
+    }
+
+    fn write_report(&mut self, folder: PathBuf) -> Result<()> {
+        files::make_folder(&folder)?;
+        let (shot, note) = (self.a().shot.clone(), self.report_note.clone());
+        let is_chosen = self.view == View::Compare || matches!(self.sides[1], Source::Kept(_));
+        let against = self.preview.b.as_ref().filter(|_| is_chosen).map(|b| b.shot.clone());
+        self.errand = Job::start(move |progress| {
+            let smallest =
+                shot.run.alarms.first().and_then(|alarm| shrink::smallest(&shot.scene, alarm.kind, progress));
+            Report { recording: Recording::of(shot), against: against.map(Recording::of), smallest, note }
+                .save(&folder)?;
+            Ok(Action::Tell(format!("Wrote the report to {}", folder.display())))
+        });
         Ok(())
     }
 

@@ -5,11 +5,13 @@ mod app;
 mod dialog;
 mod documents;
 mod history;
+mod job;
 mod panels;
 mod state;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod views;
 mod worker;
 
 use std::path::PathBuf;

@@ -3,15 +3,20 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::action::Action;
 use super::history::History;
+use super::job::Job;
 use super::worker::{Lane, Preview, Request, Traced, Tracer, Wanted};
+use crate::error::Result;
 use crate::model::{Scene, named_enum};
 use crate::run::{Event, Shot, Track};
 
 named_enum! {
     View {
         Shot = "Shot",
+        Impact = "Impact",
         Compare = "Compare",
+        Validate = "Validate",
     }
 }
 
@@ -97,6 +102,10 @@ pub struct State {
     pub notice: Option<Notice>,
     /// Rises whenever the table and plots should fit their contents again.
     pub framing: u64,
+    /// What to say in the next bug report.
+    pub report_note: String,
+    /// Work that ends in an action: cutting a scene down, or writing a report.
+    pub errand: Job<Result<Action>>,
     lane: Lane<Request, Preview>,
 }
 
@@ -121,6 +130,8 @@ impl State {
             selected: None,
             notice: None,
             framing: 0,
+            report_note: String::new(),
+            errand: Job::default(),
             lane: Lane::spawn(context, move |request| tracer.preview(request)),
         };
         state.solve();
@@ -186,8 +197,13 @@ impl State {
     }
 
     /// Takes in a finished preview, if there is one.
-    pub fn poll(&mut self) {
+    pub fn poll(&mut self, context: &egui::Context) {
         const RUNS_REMEMBERED: usize = 240;
+        match self.errand.finished(context) {
+            Some(Ok(action)) => self.apply(action),
+            Some(Err(error)) => self.complain(&error),
+            None => {}
+        }
         let Some(preview) = self.lane.poll() else { return };
         self.preview = preview;
         self.solve_times.push_back(self.preview.a.solve_time);

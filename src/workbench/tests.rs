@@ -218,3 +218,55 @@ fn every_example_draws_in_every_view_and_plays() {
         assert!(window.state().state.cursor > 0.0 && window.state().state.notice.is_none(), "{name}");
     }
 }
+
+#[test]
+fn a_cushion_event_opens_in_the_microscope_with_the_engines_own_rebound() {
+    let mut window = window();
+    window.get_all_by_label_contains("cushion white").next().unwrap().click();
+    settle(&mut window);
+    let state = &window.state().state;
+    let run = &state.a().shot.run;
+    let speed = run.across(&run.events[state.selected.unwrap()], 0)[1].velocity.length();
+    click(&mut window, "Look inside");
+    window.get_by_label_contains(&format!("out at {speed:.3} m/s"));
+    assert_eq!(window.query_all_by_label_contains(" plot").count(), 6);
+}
+
+#[test]
+fn a_matched_model_can_be_switched_to() {
+    let mut window = window();
+    let before = window.state().state.scene().params.cushion.stronge;
+    for label in ["Impact", "Across impacts", "Match", "Switch to this Stronge"] {
+        click(&mut window, label);
+    }
+    window.get_by_label("Heat map plot");
+    let cushion = window.state().state.scene().params.cushion;
+    assert!(cushion.model == CushionModel::Stronge && cushion.stronge != before);
+}
+
+#[test]
+fn the_validate_view_scores_every_figure() {
+    let mut window = window();
+    click(&mut window, "Validate");
+    window.get_by_label("15 of 15 figures pass.");
+    assert_eq!(window.query_all_by_label_contains("does not follow from").count(), 2);
+}
+
+#[test]
+fn an_alarm_offers_fewer_balls_and_a_report() {
+    let (mut window, folder) = (window(), tempfile::tempdir().unwrap());
+    // One iteration a step cannot resolve both the break and what follows it.
+    let mut scene = crate::model::Scene::open("break").unwrap();
+    scene.set_all([("solver", "fixed".into()), ("fixed.iterations", 1.0.into())]).unwrap();
+    window.event(egui::Event::Paste(crate::files::one_line::encode(&scene)));
+    settle(&mut window);
+    assert_eq!(*window.state().state.scene(), scene);
+    file(&mut window, "Write a bug report", &folder.path().join("report"));
+    assert_eq!(
+        crate::Recording::open(folder.path().join("report/recording.json")).unwrap().run().digest(),
+        shown(&window)
+    );
+    click(&mut window, "Fewest balls");
+    let shot = &window.state().state.a().shot;
+    assert!(shot.scene.balls.len() <= 3 && !shot.run.alarms.is_empty());
+}

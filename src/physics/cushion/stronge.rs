@@ -39,6 +39,7 @@ pub struct Solution {
 #[derive(Clone, Copy, Debug)]
 pub struct Moment {
     pub normal_force: f64,
+    pub normal_impulse: f64,
     pub tangential_force: f64,
     pub tangential_velocity: f64,
     /// Of the slider over the cushion: zero while stuck.
@@ -143,7 +144,7 @@ impl Solution {
             } else {
                 slipping(self.last_slip, self.last + self.last_slip * B * (1.0 + self.restitution - impulse))
             };
-        Moment { normal_force, tangential_force, tangential_velocity, sliding_speed }
+        Moment { normal_force, normal_impulse: impulse, tangential_force, tangential_velocity, sliding_speed }
     }
 }
 
@@ -154,6 +155,8 @@ pub struct Impact {
     restitution: f64,
     pub approach: f64,
     pub friction: f64,
+    /// The speed that `r` is measured in.
+    pub slip_scale: f64,
     pub solution: Solution,
 }
 
@@ -165,7 +168,8 @@ impl Impact {
         // Without friction any slip is gross, and the cap keeps the ratio finite.
         let initial = (slip.length() / (friction * approach)).min(1e12);
         let solution = Solution::new(restitution, cushion.stronge.omega_ratio, initial);
-        Self { before: *before, normal, restitution, approach, friction, solution }
+        let slip_scale = if initial > 0.0 { slip.length() / initial } else { 0.0 };
+        Self { before: *before, normal, restitution, approach, friction, slip_scale, solution }
     }
 
     pub fn rebound(&self) -> Rebound {

@@ -136,13 +136,10 @@ pub fn draw(plot: &mut PlotUi<'_>, series: &Series, ghost: bool, dark: bool, [le
                     && points[index.saturating_sub(1)][0].min(points[*index][0]) <= right
             };
             let shown: Vec<_> = (0..points.len()).filter(near).map(|index| points[index]).collect();
-            let line = Line::new(name, shown).allow_band(false).color(colour).width(if series.style == Style::Line {
-                1.8
-            } else {
-                1.0
-            });
+            let line = Line::new(name, shown).allow_band(false).color(colour).width(series.style.width());
             plot.line(if ghost { line.style(LineStyle::Dashed { length: 5.0 }).width(1.2) } else { line });
         }
+        Style::Unseen => {}
         Style::Stems | Style::Dots => {
             let dots = Points::new(name, points.clone()).color(colour).radius(2.4).filled(!ghost);
             plot.points(if series.style == Style::Stems && !ghost { dots.stems(0.0) } else { dots });

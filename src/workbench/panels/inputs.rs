@@ -5,9 +5,9 @@ use egui::{CollapsingHeader, RichText, Ui};
 use super::stroke;
 use super::widgets::{self, Field};
 use crate::files::builtin;
-use crate::model::{KIND_INPUTS, PARAMS, Params, Spec};
+use crate::model::{CushionModel, KIND_INPUTS, PARAMS, Params, Spec};
 use crate::workbench::action::Action;
-use crate::workbench::state::State;
+use crate::workbench::state::{State, View};
 use crate::workbench::theme;
 
 /// Each section's title, and the first words of its keys.
@@ -38,7 +38,11 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     });
     ui.separator();
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        constants(ui, state, "Cushion", &["cushion"], true, actions);
+        if state.view == View::Impact {
+            every_cushion(ui, state, actions);
+        } else {
+            constants(ui, state, "Cushion", &["cushion"], true, actions);
+        }
         section(ui, "Strike", false, true, |ui| stroke::show(ui, state, actions));
         let curves = scene.kinds.iter().any(|(_, kind)| kind.curve.is_some_and(|curve| curve != 0.0));
         for (title, groups) in SECTIONS.into_iter().filter(|(title, _)| curves || *title != "Curve") {
@@ -102,6 +106,23 @@ fn constants(ui: &mut Ui, state: &State, title: &str, groups: &[&str], open: boo
     section(ui, title, changed, open, |ui| {
         specs().for_each(|spec| widgets::input(ui, state, (spec.key, spec), params, Some(preset), actions))
     });
+}
+
+/// Where the models are seen side by side, so are their constants.
+fn every_cushion(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let (params, preset) = (&state.scene().params, &state.scene().preset.params);
+    let mut inputs = |ui: &mut Ui, prefix: &str| {
+        PARAMS
+            .iter()
+            .filter(|spec| spec.key.starts_with(prefix))
+            .for_each(|spec| widgets::input(ui, state, (spec.key, spec), params, Some(preset), actions));
+    };
+    inputs(ui, "cushion.nose_height");
+    for (index, model) in CushionModel::ALL.iter().enumerate() {
+        section(ui, &format!("{} cushion", model.title()), false, index < 2, |ui| {
+            inputs(ui, &format!("cushion.{model}."))
+        });
+    }
 }
 
 /// One ball's start, to be typed exactly.

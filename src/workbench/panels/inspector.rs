@@ -7,7 +7,7 @@ use crate::model::BallState;
 use crate::physics::cushion::RailFrame;
 use crate::run::Event;
 use crate::workbench::action::Action;
-use crate::workbench::state::State;
+use crate::workbench::state::{State, View};
 use crate::workbench::theme;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
@@ -80,6 +80,9 @@ fn event_details(ui: &mut Ui, state: &State, event: &Event, actions: &mut Vec<Ac
     let (traced, run) = (state.a(), &state.a().shot.run);
     ui.horizontal(|ui| {
         ui.strong(format!("{} at {:.4} s", traced.shot.describe(event), event.t));
+        if event.kind.is_rail() && ui.small_button("Look inside").clicked() {
+            actions.push(Action::View(View::Impact));
+        }
         actions.extend(ui.small_button("Deselect").clicked().then_some(Action::Deselect));
     });
     grid(ui, "motion", |ui| {
@@ -113,6 +116,21 @@ fn event_details(ui: &mut Ui, state: &State, event: &Event, actions: &mut Vec<Ac
         }
         if let Some(regime) = event.regime {
             row(ui, "regime", [regime.name().replace('_', " ")]);
+        }
+        if let Some(throw) = crate::analysis::impact::throw(run, event) {
+            row(ui, "surfaces slip at", [format!("{} m/s", brief(throw.slip, 3))]);
+            // In a cluster each ball's change in velocity is the sum of several contacts.
+            if event.regime != Some(crate::physics::Regime::Cluster) {
+                row(
+                    ui,
+                    "throw",
+                    [format!(
+                        "{:.2}° to the {}",
+                        throw.degrees.abs(),
+                        if throw.degrees < 0.0 { "right" } else { "left" }
+                    )],
+                );
+            }
         }
         if event.kind.is_rail() {
             let frame = RailFrame::facing(event.normal.truncate().normalize_or_zero());

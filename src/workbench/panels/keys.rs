@@ -9,7 +9,7 @@ use crate::workbench::state::State;
 /// One step of the arrow keys, s.
 const FRAME: f64 = 1.0 / 60.0;
 
-const HELP: [(&str, &str); 15] = [
+const HELP: [(&str, &str); 16] = [
     ("Space", "play or pause"),
     ("← →", "one frame back or on"),
     ("↑ ↓", "previous or next event"),
@@ -20,6 +20,7 @@ const HELP: [(&str, &str); 15] = [
     ("Ctrl+O", "open a scene, preset, recording or track; dropping a file does the same"),
     ("Ctrl+S, Ctrl+Shift+S", "save a recording, save the scene"),
     ("Ctrl+Z, Ctrl+Shift+Z", "undo, redo"),
+    ("Ctrl+C, Ctrl+V", "copy the scene as one line, paste one"),
     ("Drag a ball", "move where it starts"),
     ("Drag the arrow", "aim, and set the speed; hold Shift to aim only"),
     ("Wheel, drag the cloth", "zoom, pan"),
@@ -30,6 +31,13 @@ const HELP: [(&str, &str); 15] = [
 pub fn read(context: &egui::Context, state: &State, actions: &mut Vec<Action>) {
     if context.text_edit_focused() {
         return;
+    }
+    for event in context.input(|input| input.events.clone()) {
+        match event {
+            egui::Event::Copy => actions.push(copy_scene(context, state)),
+            egui::Event::Paste(text) => actions.push(Action::Paste(text)),
+            _ => {}
+        }
     }
     let (shifted, plain) = (Modifiers::COMMAND | Modifiers::SHIFT, Modifiers::NONE);
     // A shortcut with Shift comes before the same one without, which would match it too.
@@ -60,6 +68,11 @@ pub fn read(context: &egui::Context, state: &State, actions: &mut Vec<Action>) {
         .into_iter()
         .filter(|(modifiers, key, _)| context.input_mut(|input| input.consume_key(*modifiers, *key)));
     actions.extend(pressed.map(|(_, _, action)| action));
+}
+
+pub fn copy_scene(context: &egui::Context, state: &State) -> Action {
+    context.copy_text(crate::files::one_line::encode(state.scene()));
+    Action::Tell("Copied the scene as one line. Paste it into a workbench, or after `cushionlab run`.".into())
 }
 
 pub fn help(context: &egui::Context, open: &mut bool) {

@@ -43,6 +43,13 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, native_dialogs: &mu
             item(ui, "Undo", "Ctrl+Z", state.history.can_undo(), Action::Undo);
             item(ui, "Redo", "Ctrl+Shift+Z", state.history.can_redo(), Action::Redo);
             ui.separator();
+            if ui.add(Button::new("Copy scene as one line").shortcut_text("Ctrl+C")).clicked() {
+                chosen.push(super::keys::copy_scene(ui.ctx(), state));
+            }
+            if ui.add(Button::new("Paste scene").shortcut_text("Ctrl+V")).clicked() {
+                ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+            }
+            ui.separator();
             item(ui, "Reset every constant", "", true, Action::Adopt((*state.scene().preset).clone().into()));
         });
         ui.menu_button("View", |ui| {

@@ -2,7 +2,8 @@
 
 pub mod compare;
 pub mod events;
-mod figure;
+pub mod figure;
+pub mod heat_map;
 pub mod inputs;
 mod inspector;
 pub mod keys;

@@ -27,6 +27,13 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             let button = ui.add(egui::Button::new(RichText::new(format!("⚠ {}", alarm.kind)).color(error)).small());
             actions.extend(button.on_hover_text(alarm.to_string()).clicked().then_some(Action::Seek(alarm.t)));
         }
+        if !run.alarms.is_empty() && run.bodies.len() > 1 && !state.errand.is_running() {
+            let offer = ui
+                .small_button("Fewest balls")
+                .on_hover_text("Cut the scene down to the balls that still raise the first alarm");
+            actions.extend(offer.clicked().then_some(Action::Shrink));
+        }
+        state.errand.show(ui);
         if state.is_solving() {
             ui.weak("solving…");
         }

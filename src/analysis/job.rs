@@ -1,0 +1,36 @@
+//! Progress and cancellation for long work.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+/// Shared between a job and whoever watches it.
+#[derive(Debug, Default)]
+pub struct Progress {
+    done: AtomicU64,
+    total: AtomicU64,
+    cancelled: AtomicBool,
+}
+
+impl Progress {
+    pub fn expect(&self, units: usize) {
+        self.total.store(units as u64, Relaxed);
+        self.done.store(0, Relaxed);
+    }
+
+    pub fn advance(&self, units: usize) {
+        self.done.fetch_add(units as u64, Relaxed);
+    }
+
+    /// From 0 to 1.
+    pub fn share(&self) -> f64 {
+        (self.done.load(Relaxed) as f64 / self.total.load(Relaxed).max(1) as f64).min(1.0)
+    }
+
+    /// Asks the job to finish soon, with the best that it has.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+}

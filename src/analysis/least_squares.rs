@@ -1,0 +1,111 @@
+//! Levenberg–Marquardt within bounds, with finite differences.
+//!
+//! The published crates have no bounds, and stop at the first rough patch. A shot's error is rough wherever a contact
+//! appears or vanishes, so this one simply keeps the best that it finds in a fixed number of rounds.
+
+use nalgebra::{DMatrix, DVector};
+
+/// One unknown: its limits, and a change in it that is small but well above noise.
+#[derive(Clone, Copy, Debug)]
+pub struct Unknown {
+    pub bounds: [f64; 2],
+    pub step: f64,
+}
+
+/// Fills the list with residuals, always the same number of them.
+pub trait Residuals: FnMut(&[f64], &mut Vec<f64>) {}
+
+impl<F: FnMut(&[f64], &mut Vec<f64>)> Residuals for F {}
+
+pub fn sum_of_squares(residuals: &[f64]) -> f64 {
+    residuals.iter().map(|residual| residual * residual).sum()
+}
+
+/// The residuals' change for one `step` of each unknown, a column each.
+pub fn jacobian(point: &[f64], at_point: &[f64], unknowns: &[Unknown], residuals: &mut impl Residuals) -> DMatrix<f64> {
+    let (mut matrix, mut moved, mut values) = (DMatrix::zeros(at_point.len(), point.len()), point.to_vec(), Vec::new());
+    for (index, unknown) in unknowns.iter().enumerate() {
+        let sign = if point[index] + unknown.step > unknown.bounds[1] { -1.0 } else { 1.0 };
+        moved[index] += sign * unknown.step;
+        values.clear();
+        residuals(&moved, &mut values);
+        moved[index] = point[index];
+        for (cell, (value, base)) in matrix.column_mut(index).iter_mut().zip(values.iter().zip(at_point)) {
+            *cell = sign * (value - base);
+        }
+    }
+    matrix
+}
+
+/// The point after a damped Gauss–Newton step. Unknowns that are pressed against a bound are left out of it.
+pub fn damped_step(
+    point: &[f64],
+    unknowns: &[Unknown],
+    curvature: &DMatrix<f64>,
+    gradient: &DVector<f64>,
+    damping: f64,
+) -> Option<Vec<f64>> {
+    let (mut matrix, mut gradient) = (curvature.clone(), gradient.clone());
+    // Keeps an unknown that has no effect from making the matrix singular.
+    let floor = 1e-9 * curvature.diagonal().max() + f64::MIN_POSITIVE;
+    for (index, Unknown { bounds: [low, high], .. }) in unknowns.iter().enumerate() {
+        if (point[index] <= *low && gradient[index] > 0.0) || (point[index] >= *high && gradient[index] < 0.0) {
+            matrix.fill_row(index, 0.0);
+            matrix.fill_column(index, 0.0);
+            gradient[index] = 0.0;
+        }
+        matrix[(index, index)] += damping * curvature[(index, index)] + floor;
+    }
+    let steps = matrix.cholesky()?.solve(&gradient);
+    let moved = |((value, unknown), steps): ((&f64, &Unknown), &f64)| {
+        (value - steps * unknown.step).clamp(unknown.bounds[0], unknown.bounds[1])
+    };
+    steps.iter().all(|step| step.is_finite()).then(|| point.iter().zip(unknowns).zip(&steps).map(moved).collect())
+}
+
+/// Improves `point` in place, and returns its sum of squares.
+pub fn minimise(point: &mut [f64], unknowns: &[Unknown], rounds: usize, mut residuals: impl Residuals) -> f64 {
+    const TRIES: usize = 5;
+    /// A round that gains less than this share ends the search.
+    const WORTHWHILE: f64 = 1e-3;
+    let (mut best, mut trial, mut damping) = (Vec::new(), Vec::new(), 1e-3);
+    residuals(point, &mut best);
+    let mut cost = sum_of_squares(&best);
+    for _ in 0..rounds {
+        let matrix = jacobian(point, &best, unknowns, &mut residuals);
+        let (curvature, gradient, before) =
+            (matrix.tr_mul(&matrix), matrix.tr_mul(&DVector::from_column_slice(&best)), cost);
+        for _ in 0..TRIES {
+            let Some(candidate) = damped_step(point, unknowns, &curvature, &gradient, damping) else { break };
+            trial.clear();
+            residuals(&candidate, &mut trial);
+            if sum_of_squares(&trial) < cost {
+                point.copy_from_slice(&candidate);
+                std::mem::swap(&mut best, &mut trial);
+                (cost, damping) = (sum_of_squares(&best), damping / 8.0);
+                break;
+            }
+            damping = 12.0 * damping.max(1e-5);
+        }
+        if cost >= before * (1.0 - WORTHWHILE) {
+            break;
+        }
+    }
+    cost
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_finds_rosenbrocks_minimum_or_the_bound_in_the_way() {
+        for (highest, expected) in [(5.0, [1.0, 1.0]), (0.5, [0.5, 0.25])] {
+            let (mut point, unknown) = ([-0.5, 1.0], |high| Unknown { bounds: [-5.0, high], step: 1e-7 });
+            minimise(&mut point, &[unknown(highest), unknown(5.0)], 100, |p: &[f64], out: &mut Vec<f64>| {
+                out.extend([10.0 * (p[1] - p[0] * p[0]), 1.0 - p[0]])
+            });
+            assert!((point[0] - expected[0]).abs() < 1e-3 && (point[1] - expected[1]).abs() < 1e-3, "{point:?}");
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Inside one impact, and across many. The histories come from the code that the engine runs.
+
+use glam::DVec2;
+
+use super::figure::{Band, Figure, HeatMap, Series, Style};
+use super::impact::{Dial, rebound_angle, rebound_speed, rebound_under};
+use super::palette::{self, Ink};
+use crate::math::{degrees_of, spaced};
+use crate::model::{Body, CushionModel, CushionParams, Params, named_enum};
+use crate::physics::cushion::{mathavan, stronge};
+use crate::physics::{Regime, Twist};
+
+/// How long a ball stays on a cushion, s. It scales Stronge's forces and changes no rebound.
+const CONTACT_TIME: f64 = 0.004;
+
+pub fn model_ink(model: CushionModel) -> Ink {
+    palette::SERIES[model as usize]
+}
+
+fn cushion_of(model: CushionModel, params: &Params) -> CushionParams {
+    CushionParams { model, ..params.cushion }
+}
+
+fn band(name: &str, ink: Ink, span: [f64; 2]) -> Option<Band> {
+    (span[1] > span[0]).then(|| Band { name: name.into(), ink, span })
+}
+
+/// Slip speed, slip direction and work, against the cushion's impulse.
+pub fn mathavan_figures(params: &Params, before: &Twist) -> [Figure; 3] {
+    let (mass, law) = (
+        params.ball.mass,
+        mathavan::Law::new(&cushion_of(CushionModel::Mathavan, params), before, Body::new(params, None).nose),
+    );
+    let history = law.history(before);
+    let impulse = |moment: &mathavan::Moment| mass * moment.impulse;
+    let both = |of: fn(DVec2) -> Option<f64>| {
+        let series = |name, ink, slip: fn(&mathavan::State) -> DVec2| {
+            Series::new(
+                name,
+                ink,
+                Style::Line,
+                history.iter().filter_map(|moment| Some([impulse(moment), of(slip(&moment.state))?])),
+            )
+        };
+        vec![
+            series("at the cushion", palette::BLUE, |state| state.cushion_slip),
+            series("on the cloth", palette::ORANGE, |state| state.cloth_slip),
+        ]
+    };
+    let end = history.last().map_or(0.0, impulse);
+    let deepest = history.iter().rfind(|moment| moment.compressing).map_or(0.0, impulse);
+    let stuck = history.chunk_by(|a, b| a.stuck == b.stuck).filter(|run| run[0].stuck);
+    let stuck: Vec<_> = stuck
+        .filter_map(|run| band("sticking", palette::TEAL, [impulse(&run[0]), impulse(&run[run.len() - 1])]))
+        .collect();
+    let phases =
+        [band("compression", palette::GREY, [0.0, deepest]), band("restitution", palette::PURPLE, [deepest, end])];
+    let work = Series::new(
+        "",
+        palette::PLAIN,
+        Style::Line,
+        history.iter().map(|moment| [impulse(moment), mass * moment.state.work()]),
+    );
+    let figure = |title, unit, series, bands| Figure { bands, ..Figure::new(title, "impulse, N s", unit, series) };
+    [
+        figure("Slip speed", "m/s", both(|slip| Some(slip.length())), stuck.clone()),
+        figure(
+            "Slip direction",
+            "°",
+            both(|slip| (slip.length() > 1e-4).then(|| degrees_of(slip).rem_euclid(360.0))),
+            stuck,
+        ),
+        figure("Work done on the cushion", "J", vec![work], phases.into_iter().flatten().collect()),
+    ]
+}
+
+/// Forces, tangential speeds and the approach speed, against time.
+pub fn stronge_figures(params: &Params, before: &Twist) -> [Figure; 3] {
+    let impact = stronge::Impact::new(&cushion_of(CushionModel::Stronge, params), before, Body::new(params, None).nose);
+    let (solution, friction) = (impact.solution, impact.friction);
+    let (millis, force) = (
+        1000.0 * CONTACT_TIME / solution.duration(),
+        params.ball.mass * impact.approach * solution.duration() / CONTACT_TIME,
+    );
+    let line = |name: &str, ink, style, of: &dyn Fn(stronge::Moment) -> f64| {
+        Series::new(name, ink, style, spaced(0.0, solution.duration(), 200).map(|t| [t * millis, of(solution.at(t))]))
+    };
+    let forces = vec![
+        line("normal", palette::PLAIN, Style::Line, &|now| force * now.normal_force),
+        line("tangential", palette::BLUE, Style::Line, &|now| force * friction * now.tangential_force),
+        line("friction bound", palette::ORANGE, Style::Thin, &|now| force * friction * now.normal_force),
+        line("friction bound", palette::ORANGE, Style::Thin, &|now| -force * friction * now.normal_force),
+    ];
+    let speeds = vec![
+        line("sliding", palette::ORANGE, Style::Line, &|now| impact.slip_scale * now.sliding_speed),
+        line("ball's surface", palette::BLUE, Style::Line, &|now| impact.slip_scale * now.tangential_velocity),
+    ];
+    let approach = vec![line("", palette::PLAIN, Style::Line, &|now| impact.approach * (1.0 - now.normal_impulse))];
+    let stuck: Vec<_> = band("sticking", palette::TEAL, solution.stuck.map(|t| t * millis)).into_iter().collect();
+    let (deepest, end) = (stronge::COMPRESSION_END * millis, solution.duration() * millis);
+    let phases =
+        [band("compression", palette::GREY, [0.0, deepest]), band("restitution", palette::PURPLE, [deepest, end])];
+    let figure = |title, unit, series, bands| Figure { bands, ..Figure::new(title, "time, ms", unit, series) };
+    [
+        figure("Force", "N", forces, stuck.clone()),
+        figure("Tangential speed", "m/s", speeds, stuck),
+        figure("Approach speed", "m/s", approach, phases.into_iter().flatten().collect()),
+    ]
+}
+
+/// Rebound angle and speed against the angle of incidence, for every model, with the dial's speed and spin.
+pub fn rebound_figures(params: &Params, dial: &Dial) -> [Figure; 2] {
+    let figure = |title: &str, unit: &str, of: fn(&crate::physics::Rebound) -> f64| {
+        let curve = |&model: &CushionModel| {
+            let at = |angle_deg| [angle_deg, of(&rebound_under(model, params, &Dial { angle_deg, ..*dial }.twist()))];
+            Series::new(model.title(), model_ink(model), Style::Line, spaced(1.0, 90.0, 90).map(at))
+        };
+        Figure {
+            floating: true,
+            ..Figure::new(title, "angle of incidence, °", unit, CushionModel::ALL.iter().map(curve).collect())
+        }
+    };
+    [figure("Rebound angle", "°", rebound_angle), figure("Rebound speed", "m/s", rebound_speed)]
+}
+
+named_enum! {
+    /// What a heat map over angle and spin shows.
+    Shading {
+        Regime = "regime",
+        Angle = "difference in rebound angle",
+        Speed = "difference in rebound speed",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MapChoice {
+    pub shading: Shading,
+    /// The regime is the first one's. A difference is the first less the second.
+    pub models: [CushionModel; 2],
+    /// Whether the spin that varies is top, and not side.
+    pub over_top: bool,
+}
+
+pub fn heat_map(params: &Params, dial: &Dial, MapChoice { shading, models, over_top }: MapChoice) -> HeatMap {
+    const REGIMES: [Regime; 5] =
+        [Regime::Slip, Regime::Stick, Regime::GrossSlip, Regime::SlipStickSlip, Regime::InitialStick];
+    let value = |angle_deg: f64, spin: f64| {
+        let before =
+            if over_top { Dial { angle_deg, top: spin, ..*dial } } else { Dial { angle_deg, side: spin, ..*dial } }
+                .twist();
+        let (first, second) = (rebound_under(models[0], params, &before), || rebound_under(models[1], params, &before));
+        match shading {
+            Shading::Regime => {
+                REGIMES.iter().position(|&regime| Some(regime) == first.regime).map_or(f64::NAN, |class| class as f64)
+            }
+            Shading::Angle => rebound_angle(&first) - rebound_angle(&second()),
+            Shading::Speed => rebound_speed(&first) - rebound_speed(&second()),
+        }
+    };
+    let (ranges, size) = ([[2.0, 90.0], [-2.0, 2.0]], [45, 41]);
+    let values =
+        spaced(-2.0, 2.0, size[1]).flat_map(|spin| spaced(2.0, 90.0, size[0]).map(move |angle| value(angle, spin)));
+    HeatMap {
+        labels: ["angle of incidence, °".into(), if over_top { "top" } else { "side" }.into()],
+        unit: ["", "°", "m/s"][shading as usize].into(),
+        classes: REGIMES
+            .iter()
+            .filter(|_| shading == Shading::Regime)
+            .map(|regime| regime.name().replace('_', " "))
+            .collect(),
+        values: values.collect(),
+        ranges,
+        size,
+    }
+}

@@ -1,0 +1,43 @@
+//! Cuts a scene that raises an alarm down to the balls that it needs to do so.
+
+use super::job::Progress;
+use crate::engine::Simulator;
+use crate::model::Scene;
+use crate::run::AlarmKind;
+
+/// The smallest set found that still raises an alarm of this kind. `None` if the scene does not raise it.
+///
+/// Every set of one or two balls is tried where there are few. Otherwise balls are taken away, in ever smaller
+/// batches, until no single one can go.
+pub fn smallest(scene: &Scene, kind: AlarmKind, progress: &Progress) -> Option<Scene> {
+    const FEW: usize = 24;
+    let only = |kept: &[usize]| {
+        let mut smaller = scene.clone();
+        (0..scene.balls.len()).rev().filter(|ball| !kept.contains(ball)).for_each(|ball| smaller.remove_ball(ball));
+        smaller
+    };
+    let mut simulator = Simulator::new();
+    let mut raises = |kept: &[usize]| {
+        !progress.is_cancelled() && simulator.run(&only(kept)).alarms().iter().any(|alarm| alarm.kind() == kind)
+    };
+    let mut kept: Vec<usize> = (0..scene.balls.len()).collect();
+    if !raises(&kept) {
+        return None;
+    }
+    progress.expect(kept.len());
+    let pairs = (0..kept.len()).flat_map(|second| (0..second).map(move |first| vec![first, second]));
+    if let Some(tiny) =
+        (0..kept.len()).map(|ball| vec![ball]).chain(pairs).take_while(|_| kept.len() <= FEW).find(|set| raises(set))
+    {
+        return Some(only(&tiny));
+    }
+    let mut batch = kept.len().div_ceil(2);
+    while batch > 0 {
+        let without = |start: usize| [&kept[..start], &kept[(start + batch).min(kept.len())..]].concat();
+        match (0..kept.len()).step_by(batch).map(without).find(|fewer| raises(fewer)) {
+            Some(fewer) => progress.advance(std::mem::replace(&mut kept, fewer).len() - kept.len()),
+            None => batch /= 2,
+        }
+    }
+    Some(only(&kept))
+}

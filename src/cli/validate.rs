@@ -1,0 +1,44 @@
+//! `validate`: the papers' figures, recreated and scored.
+
+use std::path::PathBuf;
+
+use super::output::{self, Output, Status};
+use crate::analysis::validation;
+use crate::error::Result;
+use crate::files::{self, picture::Picture};
+
+#[derive(clap::Args)]
+pub struct Validate {
+    /// Write each figure here as SVG, and all of them as one PNG
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+}
+
+impl Validate {
+    pub fn execute(self, output: Output) -> Result<Status> {
+        let checks = validation::checks();
+        if let Some(folder) = &self.output {
+            files::make_folder(folder)?;
+            checks.iter().try_for_each(|check| {
+                Picture::of_figures(&[&check.figure], 1).save(&folder.join(format!("{}.svg", check.name)))
+            })?;
+            Picture::of_figures(&checks.iter().map(|check| &check.figure).collect::<Vec<_>>(), 2)
+                .save(&folder.join("validation.png"))?;
+        }
+        let passed = checks.iter().all(|check| check.passed);
+        output.show(&serde_json::json!({ "passed": passed, "figures": checks }), || {
+            let mut lines =
+                output::table(checks.iter().map(|check| {
+                    [check.name.clone(), if check.passed { "pass" } else { "FAIL" }.into(), check.summary()]
+                }));
+            lines.push("\nKnown disagreements, drawn but not scored".into());
+            lines.extend(
+                checks
+                    .iter()
+                    .filter_map(|check| Some(format!("  {}: {}", check.name, check.known_disagreement.as_ref()?))),
+            );
+            lines
+        })?;
+        Ok(Status::of(passed))
+    }
+}

@@ -1,0 +1,43 @@
+//! The papers' figures, with the published points on top and a score for each.
+
+use egui::{RichText, Ui};
+
+use crate::analysis::validation::{self, Check};
+use crate::workbench::panels::figure;
+
+#[derive(Default)]
+pub struct ValidateView {
+    checks: Vec<Check>,
+}
+
+impl ValidateView {
+    pub fn show(&mut self, ui: &mut Ui) {
+        if self.checks.is_empty() {
+            self.checks = validation::checks();
+        }
+        ui.horizontal_wrapped(|ui| {
+            ui.strong(format!("{} of {} figures pass.", self.checks.iter().filter(|check| check.passed).count(), self.checks.len()));
+            ui.weak("Lines are the engine, with each paper's own constants. Dots are the reference; those from printed figures are model-read.");
+        });
+        ui.separator();
+        let columns = ((ui.available_width() / 420.0) as usize).max(1);
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for row in self.checks.chunks(columns) {
+                ui.columns(columns, |cells| cells.iter_mut().zip(row).for_each(|(ui, check)| show_check(ui, check)));
+                ui.add_space(10.0);
+            }
+        });
+    }
+}
+
+fn show_check(ui: &mut Ui, check: &Check) {
+    ui.strong(&check.figure.title);
+    ui.horizontal_wrapped(|ui| figure::legend(ui, &check.figure));
+    figure::View::of(&check.figure, 220.0).show(ui, |_, _| {});
+    let (verdict, colour) =
+        if check.passed { ("✔", ui.visuals().text_color()) } else { ("Fails:", ui.visuals().error_fg_color) };
+    ui.label(RichText::new(format!("{verdict} {}", check.summary())).small().color(colour));
+    if let Some(note) = &check.known_disagreement {
+        ui.label(RichText::new(format!("Known disagreement. {note}")).small().color(ui.visuals().warn_fg_color));
+    }
+}
