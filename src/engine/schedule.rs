@@ -115,7 +115,8 @@ impl World {
     #[inline]
     fn horizon(&self, ball: usize) -> f64 {
         let segment = self.segment(ball);
-        if segment.state() == MotionState::Resting {
+        // Neither of these is started afresh by a fixed step, so its predictions must outlast the step.
+        if segment.state() == MotionState::Resting || segment.motion.held {
             self.schedule.times[ball]
         } else {
             self.schedule.times[ball].min(self.step_end)

@@ -258,6 +258,8 @@ impl Forces {
         const LONGEST: f64 = 1.0;
         /// The most that a stretched step may let a gap drift, m.
         const DRIFT: f64 = 2e-11;
+        /// Drifts add up, so the deeper a contact is, the less it may sink. At this depth it may not sink at all, m.
+        const DEEPEST: f64 = 3e-7;
         let mut steps = if self.converged { LONGEST / self.step } else { 0.0 };
         for (ball, Member { state, body, .. }) in self.balls.iter().zip(&group.members).filter(|(ball, _)| ball.loaded)
         {
@@ -283,7 +285,11 @@ impl Forces {
             }
         }
         let mut time = steps * self.step;
-        while time > self.step && loaded().any(|contact| self.sinking(world, group, contact, time).abs() > DRIFT) {
+        let drifts = |contact: &Contact, time: f64| {
+            let sinking = self.sinking(world, group, contact, time);
+            sinking > DRIFT * (1.0 + contact.gap / DEEPEST).clamp(0.0, 1.0) || (contact.push > 0.0 && sinking < -DRIFT)
+        };
+        while time > self.step && self.contacts.iter().any(|contact| drifts(contact, time)) {
             time /= 3.0;
         }
         time
