@@ -17,6 +17,9 @@ const STIFFNESS: f64 = 1e9;
 const STEPS_PER_CONTACT: f64 = 40.0;
 /// A restitution of 0.014. More would need ever shorter steps.
 const MOST_DAMPING: f64 = 4.0;
+/// The impact is over when no push exceeds this share of the bound on impulses. The exact sums round a push much
+/// smaller than this to nothing, so it would never open its contact.
+const LEAST_PUSH: f64 = 1e-14;
 const STEP_BUDGET: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -76,7 +79,8 @@ impl Cluster {
     pub fn resolve(&mut self, group: &Group, params: &Params) -> Option<f64> {
         let step = self.prepare(group, params.ball.restitution);
         let grid = Grid::up_to(group.impulse_bound(0.0));
-        (0..STEP_BUDGET).find(|_| !self.step(group, params, step, grid))?;
+        let least_push = LEAST_PUSH * group.impulse_bound(0.0);
+        (0..STEP_BUDGET).find(|_| self.step(group, params, step, grid) <= least_push)?;
         // Each impulse does work at the mean of the velocities before and after, which makes the change in energy
         // `linear + quadratic`. The sums are snapped so that they too ignore the order.
         let lightest = group.members.iter().map(|member| member.body.mass).fold(f64::INFINITY, f64::min);
@@ -138,10 +142,10 @@ impl Cluster {
         contact_time / (STEPS_PER_CONTACT * (1.0 + 10.0 * ratio))
     }
 
-    /// One leapfrog step. Returns whether any contact bore load.
+    /// One leapfrog step. Returns the largest impulse along a normal, N s.
     #[inline]
-    fn step(&mut self, group: &Group, params: &Params, step: f64, grid: Grid) -> bool {
-        let mut loaded = false;
+    fn step(&mut self, group: &Group, params: &Params, step: f64, grid: Grid) -> f64 {
+        let mut hardest: f64 = 0.0;
         for spring in &mut self.springs {
             let [a, b] = spring.ends;
             let relative = self.nodes[a].velocity - self.nodes[b].velocity;
@@ -155,7 +159,7 @@ impl Cluster {
             if push <= 0.0 {
                 continue;
             }
-            loaded = true;
+            hardest = hardest.max(push);
             let slip = relative - approach * spring.normal
                 + (self.nodes[a].surface + self.nodes[b].surface).cross(spring.normal);
             let slip_speed = slip.length();
@@ -175,7 +179,7 @@ impl Cluster {
             node.velocity = member.state.velocity + node.impulse * inverse_mass;
             node.surface = member.state.spin * member.body.radius + node.twist * (2.5 * inverse_mass);
         }
-        loaded
+        hardest
     }
 
     pub fn touched(&self, member: usize) -> bool {
