@@ -167,6 +167,7 @@ mod tests {
             pool.install(|| soak(1000, 1, |_| {}).unwrap())
         });
         assert_eq!(one, three);
+        assert!(one.most_events < 2000, "lasting contacts chatter: {} events", one.most_events);
         assert_eq!((one.shots, one.failures), (1000, vec![]));
     }
 }

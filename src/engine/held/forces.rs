@@ -19,7 +19,7 @@ use crate::physics::{ball_ball, cushion};
 const RESIDUAL: f64 = 1e-12;
 const ITERATIONS: usize = 400;
 /// A speed or slip below this has no direction, m/s.
-const NEGLIGIBLE: f64 = 1e-8;
+pub const NEGLIGIBLE: f64 = 1e-8;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Against {
@@ -50,6 +50,8 @@ pub struct Ball {
     pub on_cloth: bool,
     /// Whether any contact pushes it.
     pub loaded: bool,
+    /// Whether a contact has just had to stop it closing.
+    pub checked: bool,
     contacts: f64,
     impulse: DVec3,
     twist: DVec3,
@@ -103,6 +105,7 @@ impl Forces {
                 cloth,
                 on_cloth,
                 loaded: false,
+                checked: false,
                 contacts: 0.0,
                 impulse: DVec3::ZERO,
                 twist: DVec3::ZERO,
@@ -135,6 +138,10 @@ impl Forces {
             if change < RESIDUAL {
                 break;
             }
+        }
+        let firm = self.contacts.iter().filter(|contact| contact.push > NEGLIGIBLE * contact.mass);
+        for member in firm.flat_map(Contact::members) {
+            self.balls[member].checked = true;
         }
     }
 
@@ -260,7 +267,8 @@ impl Forces {
         const DRIFT: f64 = 2e-11;
         /// Drifts add up, so the deeper a contact is, the less it may sink. At this depth it may not sink at all, m.
         const DEEPEST: f64 = 3e-7;
-        let mut steps = if self.converged { LONGEST / self.step } else { 0.0 };
+        let in_passing = self.balls.iter().any(|ball| ball.is_held() && !ball.loaded);
+        let mut steps = if self.converged && !in_passing { LONGEST / self.step } else { 0.0 };
         for (ball, Member { state, body, .. }) in self.balls.iter().zip(&group.members).filter(|(ball, _)| ball.loaded)
         {
             let flat = |vector: DVec2| vector.extend(0.0);
@@ -331,6 +339,14 @@ impl Contact {
 }
 
 impl Ball {
+    /// Whether it follows the step, and not its own free motion.
+    ///
+    /// A ball that was checked may need no force over a whole step and yet close again within microseconds, as when
+    /// it is about to stop. The step smooths that over; letting go would meet the same contact thousands of times.
+    pub fn is_held(&self) -> bool {
+        self.loaded || (self.checked && self.on_cloth)
+    }
+
     /// The share of a step that is left once the cloth has stopped the slip. Rolling resistance acts for that long.
     fn rolling_share(&self, state: &BallState, step: f64) -> f64 {
         let cloth = &self.cloth;

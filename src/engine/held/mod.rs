@@ -15,7 +15,7 @@ use crate::math::descent_time;
 use crate::model::{BallState, MotionState};
 use crate::physics::cloth::Motion;
 use crate::physics::{Rebound, Regime};
-use forces::{Against, Forces};
+use forces::{Against, Forces, NEGLIGIBLE};
 
 /// The step where normals or slips turn, s.
 const STEP: f64 = 1e-3;
@@ -45,8 +45,8 @@ impl Hold {
         let balanced = duration.is_some() && self.forces.is_balanced(group, BALANCED);
         for (place, member) in group.members.iter().enumerate() {
             let absorbed = [self.absorbed[place], 0.0];
-            match duration.filter(|_| self.forces.balls[place].loaded) {
-                Some(_) if balanced => {
+            match duration.filter(|_| self.forces.balls[place].is_held()) {
+                Some(_) if balanced && self.forces.balls[place].loaded => {
                     let motion = Motion {
                         held: true,
                         ..Motion::uniform(MotionState::Resting, BallState::at_rest(member.state.position))
@@ -70,7 +70,8 @@ impl Hold {
         }
     }
 
-    /// Removes the closing speed from every contact. A contact that was not already held gets an event.
+    /// Removes the closing speed from every contact. A contact that was not already held gets an event, unless it
+    /// closed by no more than the error of the solution.
     fn absorb_closing(&mut self, world: &mut World, group: &mut Group) {
         self.forces.stop_closing(group);
         self.absorbed.clear();
@@ -80,7 +81,9 @@ impl Hold {
             let loss = 0.5 * contact.push * contact.approach;
             let held = |ball: usize| world.segment(ball).motion.held;
             match contact.against {
-                Against::Ball(other) if !(held(ball) && held(group.members[other].ball)) && contact.approach > 0.0 => {
+                Against::Ball(other)
+                    if !(held(ball) && held(group.members[other].ball)) && contact.approach > NEGLIGIBLE =>
+                {
                     world.record_pair(
                         [ball, group.members[other].ball],
                         contact.normal,
@@ -90,7 +93,7 @@ impl Hold {
                         Regime::Held,
                     );
                 }
-                Against::Cushion(part) if !held(ball) && contact.approach > 0.0 => {
+                Against::Cushion(part) if !held(ball) && contact.approach > NEGLIGIBLE => {
                     let event = world.cushion_event(
                         ball,
                         part,

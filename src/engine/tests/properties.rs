@@ -106,6 +106,19 @@ fn check(name: &str, count: u64, scene: impl Fn(u64) -> Scene) {
 }
 
 #[test]
+fn scenes_that_once_failed_keep_the_invariants_in_a_modest_number_of_events() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/mended")).unwrap();
+    let paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
+    assert!(!paths.is_empty());
+    for path in paths {
+        let scene = Scene::open(&path).unwrap();
+        let run = simulate(&scene);
+        assert_eq!(breach(&scene, &run), None, "{path:?}");
+        assert!(run.events.len() < 2000, "{path:?}: {} events", run.events.len());
+    }
+}
+
+#[test]
 fn ordinary_shots_keep_the_invariants() {
     check("ordinary", cases(300), |case| soak::scene(2, case).unwrap());
 }
