@@ -145,6 +145,13 @@ impl Forces {
         }
     }
 
+    /// The energy that a contact took in stopping, J. Its impulse works at the mean of the closing speeds, and between
+    /// nearly parallel contacts the iteration can leave a trace of the last.
+    pub fn stopping_loss(&self, group: &Group, contact: &Contact) -> f64 {
+        let (left, _) = contact.approach_and_slip(group, |member| self.balls[member].after);
+        0.5 * contact.push * (contact.approach + left)
+    }
+
     pub fn solve(&mut self, world: &World, group: &Group, step: f64) {
         self.step = step;
         for contact in &mut self.contacts {

@@ -78,7 +78,7 @@ impl Hold {
         self.absorbed.resize(group.members.len(), 0.0);
         for contact in self.forces.contacts.iter().filter(|contact| contact.push > 0.0) {
             let ball = group.members[contact.member].ball;
-            let loss = 0.5 * contact.push * contact.approach;
+            let loss = self.forces.stopping_loss(group, contact);
             let held = |ball: usize| world.segment(ball).motion.held;
             match contact.against {
                 Against::Ball(other)
