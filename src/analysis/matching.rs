@@ -107,7 +107,7 @@ pub fn fit(params: &Params, target: CushionModel, model: CushionModel, scope: &S
         values: free.iter().map(|(key, ..)| *key).zip(values).collect(),
         before: rms(&before),
         after: rms(&after),
-        remainder: Figure::new("What remains of the rebound angle", "angle of incidence, °", "°", series),
+        remainder: Figure::new("What remains of the rebound angle", "angle of incidence, °", "degrees", series),
     }
 }
 

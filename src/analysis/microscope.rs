@@ -47,6 +47,15 @@ pub fn mathavan_figures(params: &Params, before: &Twist) -> [Figure; 3] {
             series("on the cloth", palette::ORANGE, |state| state.cloth_slip),
         ]
     };
+    let mut directions = both(|slip| (slip.length() > 1e-4).then(|| degrees_of(slip).rem_euclid(360.0)));
+    for series in &mut directions {
+        // A direction that passes 360° goes on, and does not jump back.
+        let mut last = series.points.first().map_or(0.0, |first| first[1]);
+        for [_, angle] in &mut series.points {
+            *angle -= 360.0 * ((*angle - last) / 360.0).round();
+            last = *angle;
+        }
+    }
     let end = history.last().map_or(0.0, impulse);
     let deepest = history.iter().rfind(|moment| moment.compressing).map_or(0.0, impulse);
     let stuck = history.chunk_by(|a, b| a.stuck == b.stuck).filter(|run| run[0].stuck);
@@ -64,12 +73,7 @@ pub fn mathavan_figures(params: &Params, before: &Twist) -> [Figure; 3] {
     let figure = |title, unit, series, bands| Figure { bands, ..Figure::new(title, "impulse, N s", unit, series) };
     [
         figure("Slip speed", "m/s", both(|slip| Some(slip.length())), stuck.clone()),
-        figure(
-            "Slip direction",
-            "°",
-            both(|slip| (slip.length() > 1e-4).then(|| degrees_of(slip).rem_euclid(360.0))),
-            stuck,
-        ),
+        Figure { floating: true, ..figure("Slip direction", "degrees", directions, stuck) },
         figure("Work done on the cushion", "J", vec![work], phases.into_iter().flatten().collect()),
     ]
 }
@@ -120,7 +124,7 @@ pub fn rebound_figures(params: &Params, dial: &Dial) -> [Figure; 2] {
             ..Figure::new(title, "angle of incidence, °", unit, CushionModel::ALL.iter().map(curve).collect())
         }
     };
-    [figure("Rebound angle", "°", rebound_angle), figure("Rebound speed", "m/s", rebound_speed)]
+    [figure("Rebound angle", "degrees", rebound_angle), figure("Rebound speed", "m/s", rebound_speed)]
 }
 
 named_enum! {
@@ -162,7 +166,7 @@ pub fn heat_map(params: &Params, dial: &Dial, MapChoice { shading, models, over_
         spaced(-2.0, 2.0, size[1]).flat_map(|spin| spaced(2.0, 90.0, size[0]).map(move |angle| value(angle, spin)));
     HeatMap {
         labels: ["angle of incidence, °".into(), if over_top { "top" } else { "side" }.into()],
-        unit: ["", "°", "m/s"][shading as usize].into(),
+        unit: ["", "degrees", "m/s"][shading as usize].into(),
         classes: REGIMES
             .iter()
             .filter(|_| shading == Shading::Regime)

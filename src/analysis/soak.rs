@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use crate::engine::Simulator;
 use crate::error::Result;
-use crate::files::builtin;
 use crate::math::{degrees_of, heading, pow, random::Random};
 use crate::model::{Ball, CushionModel, Rack, RackShape, Scene, Strike};
 use crate::run::{Alarm, Run};
@@ -91,7 +90,7 @@ pub fn scene(seed: u64, shot: u64) -> Result<Scene> {
         [("pool-9ft", 16, POOL), ("snooker", 22, &[RackShape::Snooker]), ("carom", 3, &[])];
     let random = &mut Random::new(seed, shot);
     let (preset, most_balls, racks) = TABLES[random.below(TABLES.len())];
-    let mut scene = Scene::new(builtin::preset(preset)?);
+    let mut scene = Scene::new(crate::model::Preset::open(preset)?);
     scene.name = format!("Soak {seed}, shot {shot}");
     scene.params.cushion.model = CushionModel::ALL[random.below(CushionModel::ALL.len())];
     scene.params.airborne = random.chance(0.8);

@@ -48,8 +48,21 @@ pub fn timed<'a>(simulator: &'a mut Simulator, scene: &Scene) -> (&'a Run, f64) 
 }
 
 /// Solves a scene again with a clock read between detection and resolution, which itself costs some tens of ns.
+///
+/// A short run is timed twice and the quicker of each lap kept, since one interruption would dwarf all the rest.
 pub fn laps(simulator: &mut Simulator, scene: &Scene) -> Vec<Lap> {
-    let mut stopwatch = Stopwatch { since: Instant::now(), detection: 0.0, laps: Vec::with_capacity(256) };
-    simulator.observe(scene, &mut stopwatch);
-    stopwatch.laps
+    const SHORT: usize = 1000;
+    let mut pass = || {
+        let mut stopwatch = Stopwatch { laps: Vec::with_capacity(256), detection: 0.0, since: Instant::now() };
+        simulator.observe(scene, &mut stopwatch);
+        stopwatch.laps
+    };
+    let mut laps = pass();
+    if laps.len() < SHORT {
+        for (lap, again) in laps.iter_mut().zip(pass()) {
+            (lap.detection, lap.resolution) =
+                (lap.detection.min(again.detection), lap.resolution.min(again.resolution));
+        }
+    }
+    laps
 }

@@ -142,7 +142,7 @@ fn figure_7(points: &[Point]) -> Check {
 
 fn rebound_family(points: &[Point], number: &str, what: &str, family: &[(String, Dial)], angle: bool) -> Check {
     let (number, of, quantity, unit): (_, fn(&_) -> f64, _, _) = if angle {
-        (format!("{number}b"), rebound_angle, "angle", "°")
+        (format!("{number}b"), rebound_angle, "angle", "degrees")
     } else {
         (format!("{number}a"), rebound_speed, "speed", "m/s")
     };
@@ -243,7 +243,7 @@ fn throw() -> [Check; 2] {
             series.push(Series::new(label, ink, Style::Line, spaced(from, to, 150).map(|x| [x, engine_throw(hit(x))])));
             series.push(Series::new("", ink, Style::Dots, spaced(from, to, 12).map(|x| [x, formula_throw(hit(x))])));
         }
-        Check::new(name, Figure::new(title, x_label, "°", series), "the formula of TP A-14", &errors)
+        Check::new(name, Figure::new(title, x_label, "degrees", series), "the formula of TP A-14", &errors)
     };
     let motions = [("stun", 0.0), ("roll", 1.0)].into_iter();
     let by_cut = motions.clone().flat_map(|(name, roll)| {
@@ -285,8 +285,8 @@ fn stepped_stronge(restitution: f64, omega: f64, initial: f64) -> Vec<[f64; 3]> 
 
 fn stronge() -> Vec<Check> {
     const AGAINST: &str = "direct integration";
-    /// The stepping is first-order where the slider catches and lets go.
-    const ALLOWED: f64 = 1e-3;
+    /// Well above the error of the stepping itself.
+    const ALLOWED: f64 = 1e-6;
     let (restitution, omega) = (0.85, 1.8);
     let history = |initial: f64| {
         let (solution, stepped) =

@@ -63,7 +63,7 @@ impl Picture {
             "start",
             16,
             TEXT,
-            format!("{}   {}{against}", shot.scene.name, name(shot)).trim(),
+            format!("{}: {}{against}", shot.scene.name, name(shot)).trim_start_matches(": "),
         );
         picture.table(
             shot,

@@ -70,14 +70,16 @@ fn go_to(state: &State, row: Option<&crate::analysis::diff::Row>, time: f64) -> 
 fn change(ui: &mut Ui, state: &State, row: usize, actions: &mut Vec<Action>) {
     let change = &state.preview.diff.changed_inputs[row];
     ui.horizontal(|ui| {
-        widgets::cell(ui, (ui.available_width() - 160.0).max(80.0), &change.key);
+        widgets::cell(ui, (ui.available_width() - 175.0).max(60.0), &change.key);
         for (side, value) in [("A", &change.a), ("B", &change.b)] {
             let text = match value {
                 Some(Value::Number(number)) => brief(*number, 5),
-                other => other.as_ref().map_or("none".into(), Value::to_string),
+                other => other.as_ref().map_or("none".into(), |value| value.to_string().chars().take(10).collect()),
             };
-            let button =
-                ui.add_enabled(value.is_some(), egui::Button::new(format!("{side} {text}")).small().truncate());
+            let button = ui.add_enabled(
+                value.is_some(),
+                egui::Button::new(format!("{side} {text}")).small().wrap_mode(egui::TextWrapMode::Extend),
+            );
             widgets::named(&button, &format!("Take {} from {side}", change.key));
             if button.on_hover_text("Use this value in the live scene").clicked() {
                 actions.extend(value.clone().map(|value| Action::set(&change.key, value)));

@@ -185,7 +185,7 @@ impl ImpactView {
                 };
                 actions.push(Action::Deselect);
             }
-            self.show_match(right, state, actions);
+            right.vertical(|ui| self.show_match(ui, state, actions));
         });
     }
 

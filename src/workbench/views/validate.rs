@@ -23,7 +23,9 @@ impl ValidateView {
         let columns = ((ui.available_width() / 420.0) as usize).max(1);
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for row in self.checks.chunks(columns) {
-                ui.columns(columns, |cells| cells.iter_mut().zip(row).for_each(|(ui, check)| show_check(ui, check)));
+                ui.columns(columns, |cells| {
+                    cells.iter_mut().zip(row).for_each(|(ui, check)| drop(ui.vertical(|ui| show_check(ui, check))))
+                });
                 ui.add_space(10.0);
             }
         });
