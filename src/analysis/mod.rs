@@ -4,6 +4,7 @@ pub mod diff;
 pub mod drawing;
 pub mod energy;
 pub mod figure;
+pub mod fit;
 pub mod impact;
 pub mod job;
 mod layout;

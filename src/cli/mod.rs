@@ -3,8 +3,10 @@
 mod catalogue;
 mod compare;
 mod export;
+mod fit;
 mod impact;
 mod output;
+mod progress;
 mod report;
 mod run;
 mod soak;
@@ -55,6 +57,10 @@ enum Command {
     Share(report::Share),
     /// Recreate the papers' figures and score them
     Validate(validate::Validate),
+    /// Recover the stroke of each measured shot
+    Fit(fit::Fit),
+    /// Fit a table's constants to measured shots
+    Calibrate(fit::Calibrate),
     /// Resolve one cushion impact
     Impact(impact::Impact),
     /// Simulate random shots, and report any that raise an alarm
@@ -111,6 +117,8 @@ pub fn main(workbench: impl FnOnce(Vec<PathBuf>, Overrides) -> Result<()>) -> Ex
         Some(Command::Report(command)) => command.execute(output),
         Some(Command::Share(command)) => command.execute(output),
         Some(Command::Validate(command)) => command.execute(output),
+        Some(Command::Fit(command)) => command.execute(output),
+        Some(Command::Calibrate(command)) => command.execute(output),
         Some(Command::Impact(command)) => command.execute(output),
         Some(Command::Soak(command)) => command.execute(output),
         Some(Command::Params(command)) => command.execute(output),

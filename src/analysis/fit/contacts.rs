@@ -1,0 +1,90 @@
+//! The contacts that can be read off a track: to flag a fit that has others, and to plot measured rebounds.
+
+use glam::DVec2;
+
+use crate::analysis::measured::MOVED;
+use crate::math::degrees_of;
+use crate::model::Params;
+use crate::run::{Sample, Shot, Track, Trail};
+
+/// A turn at a cushion: the index of the sample nearest it, and the direction into that cushion.
+fn turns(trail: &Trail, params: &Params) -> Vec<(usize, DVec2)> {
+    /// A fast ball is this far from the cushion in the nearest frame, m.
+    const NEAR: f64 = 0.05;
+    /// It must come and go by this much for the turn to be more than noise, m.
+    const CLEAR: f64 = 0.015;
+    let room = DVec2::new(params.table.length, params.table.width) / 2.0 - params.ball.radius;
+    let mut found = Vec::new();
+    for into in [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y] {
+        let gap = |index: usize| room.dot(into.abs()) - trail.samples[index].position.dot(into);
+        let (mut farthest, mut nearest) = (0, 0);
+        for index in 0..trail.samples.len() {
+            if gap(index) > gap(nearest) + CLEAR && gap(farthest) > gap(nearest) + CLEAR {
+                found.extend((gap(nearest) < NEAR).then_some((nearest, into)));
+                (farthest, nearest) = (index, index);
+            } else if gap(index) > gap(farthest) {
+                (farthest, nearest) = (index, index);
+            } else if gap(index) < gap(nearest) {
+                nearest = index;
+            }
+        }
+    }
+    found.sort_by_key(|(index, _)| *index);
+    found
+}
+
+/// How a run's contacts differ from a track's. The run is sampled at the track's times and read in the same way.
+pub fn difference(track: &Track, shot: &Shot) -> Option<String> {
+    track.balls.iter().enumerate().find_map(|(ball, measured)| {
+        let sample =
+            |sample: &Sample| Sample { t: sample.t, position: shot.run.state_at(ball, sample.t).0.position.truncate() };
+        let simulated = Trail { id: String::new(), samples: measured.samples.iter().map(sample).collect() };
+        let travel = |trail: &Trail| {
+            trail.samples.iter().map(|sample| sample.position.distance(trail.samples[0].position)).fold(0.0, f64::max)
+        };
+        let cushions = |trail: &Trail| {
+            // In a corner the order is a matter of millimetres, so only the number on each cushion is compared.
+            let turns = turns(trail, &shot.scene.params);
+            [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y]
+                .map(|side| turns.iter().filter(|(_, into)| *into == side).count())
+        };
+        let (id, [seen, made]) = (&measured.id, [measured, &simulated].map(cushions));
+        match [measured, &simulated].map(travel) {
+            [real, fitted] if real > 3.0 * MOVED && fitted < MOVED => {
+                Some(format!("ball {id} is hit in the track but not in the fit"))
+            }
+            [real, fitted] if fitted > 3.0 * MOVED && real < MOVED => {
+                Some(format!("ball {id} is hit in the fit but not in the track"))
+            }
+            _ if seen != made => Some(format!(
+                "ball {id} meets other cushions: {} in the track, {} in the fit",
+                seen.iter().sum::<usize>(),
+                made.iter().sum::<usize>()
+            )),
+            _ => None,
+        }
+    })
+}
+
+/// Angles of incidence and of rebound, in degrees from the cushion, wherever a few clean samples lie either side.
+pub fn rebounds(track: &Track, params: &Params) -> Vec<[f64; 2]> {
+    const REACH: usize = 4;
+    let mut angles = Vec::new();
+    for trail in &track.balls {
+        let turns = turns(trail, params);
+        let alone = |index: usize| turns.iter().filter(|(other, _)| other.abs_diff(index) <= REACH + 1).count() == 1;
+        for &(index, into) in
+            turns.iter().filter(|(index, _)| *index >= REACH && index + REACH < trail.samples.len() && alone(*index))
+        {
+            let chord = |from: usize, to: usize| trail.samples[to].position - trail.samples[from].position;
+            let (arriving, leaving) = (chord(index - REACH, index - 1), chord(index + 1, index + REACH));
+            let along = into.perp() * arriving.dot(into.perp()).signum();
+            if arriving.length().min(leaving.length()) > 0.03 && arriving.dot(into) > 0.0 && leaving.dot(into) < 0.0 {
+                angles.push(
+                    [arriving, leaving].map(|chord| degrees_of(DVec2::new(chord.dot(along), chord.dot(into).abs()))),
+                );
+            }
+        }
+    }
+    angles
+}

@@ -1,0 +1,49 @@
+//! A progress bar for long commands, and Ctrl+C as a request to finish early.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::analysis::job::Progress;
+
+/// Does the work with a bar on standard error, if that is a terminal. Returns its result, and whether it was cancelled.
+pub fn watch<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> (T, bool) {
+    const TICKS: f64 = 1000.0;
+    let progress = Arc::new(Progress::default());
+    cancel_on_interrupt(progress.clone());
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    let (bar, (finished, waiting)) =
+        (ProgressBar::new(TICKS as u64).with_style(style).with_message(label), mpsc::channel::<()>());
+    let result = std::thread::scope(|scope| {
+        let (bar, progress) = (&bar, &*progress);
+        scope.spawn(move || {
+            while waiting.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                bar.set_position((progress.share() * TICKS) as u64);
+            }
+        });
+        let _finished_when_dropped = finished;
+        work(progress)
+    });
+    bar.finish_and_clear();
+    (result, progress.is_cancelled())
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn cancel_on_interrupt(progress: Arc<Progress>) {
+    /// The shell's status for a program ended by Ctrl+C.
+    const INTERRUPTED: i32 = 130;
+    // Without the handler Ctrl+C simply ends the program, which is no reason not to start.
+    let _ = ctrlc::set_handler(move || {
+        if progress.is_cancelled() {
+            std::process::exit(INTERRUPTED);
+        }
+        super::output::message("\nFinishing with the best so far; Ctrl+C again stops at once.");
+        progress.cancel();
+    });
+}
+
+#[cfg(target_family = "wasm")]
+fn cancel_on_interrupt(_: Arc<Progress>) {}
