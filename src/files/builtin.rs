@@ -21,6 +21,9 @@ const SCENES: &[(&str, &str)] = embed!("scenes/":
 /// The scene that the workbench opens on.
 pub const FIRST_SCENE: &str = "round-the-table";
 
+/// Noisy tracks simulated from known constants. It is opened by name like a scene, but not listed as one.
+pub const TRACKS: &str = "synthetic-tracks";
+
 fn place(list: &[(&str, &str)], name: &str) -> Option<usize> {
     list.iter().position(|(each, _)| *each == name)
 }
@@ -38,7 +41,8 @@ pub fn preset_text(name: &str) -> Option<&'static str> {
 }
 
 pub fn scene_text(name: &str) -> Option<&'static str> {
-    place(SCENES, name).map(|index| SCENES[index].1)
+    let tracks = (name == TRACKS).then_some(include_str!("../../recordings/synthetic-tracks.json"));
+    place(SCENES, name).map(|index| SCENES[index].1).or(tracks)
 }
 
 pub fn preset(name: &str) -> Result<Preset> {

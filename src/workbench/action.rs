@@ -51,7 +51,10 @@ pub enum Action {
     Shrink,
     /// Makes this the live scene, as an edit.
     Replace(Box<Scene>),
+    /// Makes a fitted shot the live scene, over its track.
+    OpenFit(crate::analysis::fit::Fit),
     Tell(String),
+    Complain(crate::error::Error),
     Dismiss,
 }
 
@@ -161,6 +164,11 @@ impl State {
                 *scene = *new;
                 Ok(())
             })?,
+            Action::OpenFit(fit) => {
+                self.begin(Draft { track: Some(fit.track), ..Draft::of(fit.shot.scene.clone()) });
+                self.view = View::Shot;
+            }
+            Action::Complain(error) => return Err(error),
             Action::Tell(text) => self.tell(text),
             Action::Dismiss => self.notice = None,
             Action::Ask(_) => unreachable!("the window owns the dialogs"),

@@ -167,6 +167,9 @@ impl eframe::App for Workbench {
         let (state, memory) = (&self.state, &mut self.memory);
         match state.view {
             View::Impact => drop(CentralPanel::default().show(ui, |ui| self.views.impact.show(ui, state, actions))),
+            View::Calibrate => {
+                drop(CentralPanel::default().show(ui, |ui| self.views.calibrate.show(ui, state, actions)))
+            }
             View::Validate => drop(CentralPanel::default().show(ui, |ui| self.views.validate.show(ui))),
             View::Shot | View::Compare => {
                 Panel::bottom("timeline").show(ui, |ui| panels::timeline::show(ui, state, actions));

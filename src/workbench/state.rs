@@ -16,6 +16,7 @@ named_enum! {
         Shot = "Shot",
         Impact = "Impact",
         Compare = "Compare",
+        Calibrate = "Calibrate",
         Validate = "Validate",
     }
 }

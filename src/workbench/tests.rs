@@ -270,3 +270,17 @@ fn an_alarm_offers_fewer_balls_and_a_report() {
     let shot = &window.state().state.a().shot;
     assert!(shot.scene.balls.len() <= 3 && !shot.run.alarms.is_empty());
 }
+
+#[test]
+fn the_synthetic_tracks_calibrate_and_the_constants_are_adopted() {
+    let mut window = window();
+    click(&mut window, "Calibrate");
+    click(&mut window, "Try the synthetic tracks");
+    window.state_mut().state.tracks.truncate(5);
+    for label in ["Calibrate the table", "Adopt these constants", "Fit 0", "Open in Shot view"] {
+        settle(&mut window);
+        click(&mut window, label);
+    }
+    let state = &window.state().state;
+    assert!((state.scene().params.cloth.roll_friction - 0.006).abs() < 3e-4 && state.preview.rms.unwrap() < 0.01);
+}

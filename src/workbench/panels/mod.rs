@@ -12,7 +12,7 @@ pub mod plots;
 pub mod status;
 mod stroke;
 pub mod table;
-mod table_paint;
+pub mod table_paint;
 pub mod timeline;
 pub mod widgets;
 

@@ -1,0 +1,66 @@
+//! Fitting, on tracks whose true constants are known.
+
+mod lab;
+
+use lab::Lab;
+use serde_json::Value;
+
+/// What `synthetic-tracks` was simulated with, on the `carom` preset.
+const TRUTH: [(&str, f64); 6] = [
+    ("cloth.slide_friction", 0.22),
+    ("cloth.roll_friction", 0.006),
+    ("cloth.spin_decay", 5.0),
+    ("cushion.mathavan.restitution", 0.91),
+    ("cushion.mathavan.friction", 0.19),
+    ("ball.restitution", 0.96),
+];
+
+#[test]
+fn known_constants_are_recovered_within_their_uncertainty() {
+    let lab = Lab::new();
+    // The cue changes nothing once the strokes are free, so its restitution must be reported as not pinned down.
+    let keys = TRUTH.map(|(key, _)| key).join(",");
+    let found = lab.json(&format!("calibrate synthetic-tracks --fit {keys},cue.restitution -o found.json"), 0);
+    let estimate = |key: &str| found["constants"].as_array().unwrap().iter().find(|each| each["key"] == key).unwrap();
+    for (key, truth) in TRUTH {
+        let [value, uncertainty] = ["value", "uncertainty"].map(|field| estimate(key)[field].as_f64().unwrap());
+        assert!(
+            (value - truth).abs() < 3.0 * uncertainty && uncertainty < 0.02 * truth,
+            "{key}: {value} ± {uncertainty}"
+        );
+        assert_eq!(estimate(key)["pinned_down"], true);
+    }
+    assert_eq!(estimate("cue.restitution")["pinned_down"], false);
+    let held_out = &found["held_out"];
+    // The noise alone is 0.7 mm.
+    assert!(
+        held_out["after"]["median"].as_f64().unwrap() < 0.002 && held_out["before"]["median"].as_f64().unwrap() > 0.02,
+        "{held_out}"
+    );
+    lab.call("run round-the-table --preset found.json", 0);
+}
+
+#[test]
+fn fits_are_recordings_that_any_number_of_threads_agree_on() {
+    let lab = Lab::new();
+    let truth = TRUTH.map(|(key, value)| format!("--set {key}={value}")).join(" ");
+    let fit = |threads: &str| {
+        let line = format!("fit synthetic-tracks {truth} --effort 8 -o fits{threads} --json");
+        serde_json::from_slice::<Value>(&lab.command(&line).env("RAYON_NUM_THREADS", threads).output().unwrap().stdout)
+            .unwrap()
+    };
+    let fits = fit("1");
+    assert_eq!(fits, fit("3"));
+    assert_eq!(lab.read("fits1/synthetic-2.json"), lab.read("fits3/synthetic-2.json"));
+    assert_eq!([&fits["shots"][0]["cue_ball"], &fits["shots"][1]["cue_ball"]], ["1", "2"]);
+    assert!(fits["score"]["median"].as_f64().unwrap() < 0.002);
+    lab.call("verify fits1/synthetic-2.json", 0);
+    let flagged =
+        |fits: &Value| fits["shots"].as_array().unwrap().iter().filter(|shot| !shot["flag"].is_null()).count();
+    let dead_cushions = lab.json("fit synthetic-tracks --set cushion.mathavan.restitution=0.3 --effort 2 -o wrong", 0);
+    assert!(flagged(&fits) <= 2 && flagged(&dead_cushions) >= 10);
+    lab.refuses(
+        "calibrate synthetic-tracks --fit cushion.stronge.friction -o p.json",
+        &["cushion.stronge.friction", "mathavan"],
+    );
+}
