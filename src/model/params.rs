@@ -108,6 +108,8 @@ constants! {
         roll_friction: f64 = 0.01,
         roll_friction_rise: f64 = 0.0,
         spin_decay: f64 = 10.0,
+        spin_decay_rise: f64 = 0.0,
+        spin_decay_relief: f64 = 0.0,
         restitution: f64 = 0.6,
     }
     BallParams {

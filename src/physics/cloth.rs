@@ -85,6 +85,8 @@ pub struct Cloth {
     pub roll_friction: f64,
     pub roll_friction_rise: f64,
     pub spin_decay: f64,
+    pub spin_decay_rise: f64,
+    pub spin_decay_relief: f64,
 }
 
 impl Cloth {
@@ -97,6 +99,8 @@ impl Cloth {
             roll_friction: params.cloth.roll_friction * body.friction,
             roll_friction_rise: params.cloth.roll_friction_rise * body.friction,
             spin_decay: params.cloth.spin_decay,
+            spin_decay_rise: params.cloth.spin_decay_rise,
+            spin_decay_relief: params.cloth.spin_decay_relief,
         }
     }
 
@@ -119,7 +123,7 @@ impl Cloth {
     pub fn motion(&self, ball: &BallState) -> (Motion, f64) {
         let state = self.classify(ball);
         let mut motion = Motion::uniform(state, *ball);
-        let decay = if ball.spin.z == 0.0 { 0.0 } else { -self.spin_decay.copysign(ball.spin.z) };
+
         let duration = match state {
             MotionState::Airborne => {
                 motion.acceleration.z = -self.gravity;
@@ -132,7 +136,7 @@ impl Cloth {
                 let slip_speed = slip.length();
                 let acceleration = slip * (-grip / slip_speed);
                 motion.acceleration = acceleration.extend(0.0);
-                motion.spin_rate = (acceleration.perp() * (-2.5 / self.radius)).extend(decay);
+                motion.spin_rate = (acceleration.perp() * (-2.5 / self.radius)).extend(0.0);
                 slip_speed / (TANGENTIAL_COMPLIANCE * grip)
             }
             MotionState::Rolling => {
@@ -141,20 +145,39 @@ impl Cloth {
                 let deceleration = self.roll_deceleration(0.5 * (speed + end_speed));
                 let acceleration = ball.velocity.truncate() * (-deceleration / speed);
                 motion.acceleration = acceleration.extend(0.0);
-                motion.spin_rate = self.rolling_spin(acceleration).extend(decay);
+                motion.spin_rate = self.rolling_spin(acceleration).extend(0.0);
                 (speed - end_speed) / deceleration
             }
             MotionState::Spinning => {
                 motion.start = BallState { spin: ball.spin.z * DVec3::Z, ..BallState::at_rest(ball.position) };
-                motion.spin_rate.z = decay;
-                ball.spin.z.abs() / self.spin_decay
+                motion.spin_rate.z = -self.spin_deceleration(0.5 * ball.spin.z, 0.0).copysign(ball.spin.z);
+                -ball.spin.z / motion.spin_rate.z
             }
             _ => {
                 motion.start = BallState::at_rest(ball.position);
                 f64::INFINITY
             }
         };
+        if matches!(state, MotionState::Sliding | MotionState::Rolling) && ball.spin.z != 0.0 {
+            motion.spin_rate.z = -self.mean_spin_deceleration(&motion, duration).copysign(ball.spin.z);
+        }
         (motion, duration)
+    }
+
+    #[inline]
+    pub fn spin_deceleration(&self, spin: f64, speed: f64) -> f64 {
+        (self.spin_decay + self.spin_decay_rise * spin.abs()) / (1.0 + self.spin_decay_relief * speed)
+    }
+
+    /// Over a stretch of travel, by the midpoint rule.
+    #[inline]
+    fn mean_spin_deceleration(&self, motion: &Motion, duration: f64) -> f64 {
+        if self.spin_decay_rise == 0.0 && self.spin_decay_relief == 0.0 {
+            return self.spin_decay;
+        }
+        let (spin, speed) = (motion.start.spin.z.abs(), motion.velocity_after(0.5 * duration).length());
+        let relaxation = 0.5 * duration * self.spin_decay_rise / (1.0 + self.spin_decay_relief * speed);
+        (self.spin_deceleration(spin, speed) / (1.0 + relaxation)).max(self.spin_deceleration(0.5 * spin, speed))
     }
 
     /// The state as a free motion runs out, with the quantity that vanishes there set to exactly zero.
@@ -195,13 +218,14 @@ impl Cloth {
         (self.roll_friction + self.roll_friction_rise * speed) * self.gravity
     }
 
-    /// Friction that rises with speed is followed in stretches, each at the friction of its mean speed.
+    /// Friction that depends on speed or spin is followed in stretches, each at the friction of its middle.
     #[inline]
     fn end_of_rolling_stretch(&self, speed: f64) -> f64 {
         const SHARE_KEPT: f64 = 0.75;
         /// Makes the number of stretches finite, m/s.
         const LEAST_FALL: f64 = 0.1;
-        if self.roll_friction_rise == 0.0 { 0.0 } else { (SHARE_KEPT * speed - LEAST_FALL).max(0.0) }
+        let is_steady = self.roll_friction_rise == 0.0 && self.spin_decay_rise == 0.0 && self.spin_decay_relief == 0.0;
+        if is_steady { 0.0 } else { (SHARE_KEPT * speed - LEAST_FALL).max(0.0) }
     }
 }
 

@@ -18,8 +18,11 @@ use crate::math::{log, stats};
 use crate::model::{Domain, PARAMS, Params, Preset, Range, Scene};
 use crate::run::Track;
 
-/// The horizon, s, that the constants are fitted to after each search. Wrong constants only fit the start of a shot.
-const HORIZONS: [f64; 6] = [2.5, 5.0, f64::INFINITY, f64::INFINITY, f64::INFINITY, f64::INFINITY];
+/// What the constants are fitted to after each search. Wrong constants only fit the start of a shot.
+const ROUNDS: [Loss; 5] =
+    [Loss::Robust(4.0), Loss::Robust(f64::INFINITY), Loss::Robust(f64::INFINITY), Loss::Plain, Loss::Plain];
+/// The share of the shots, at each extreme, that has no say in whether a step is taken.
+const TRIMMED: f64 = 0.1;
 const STEPS_A_ROUND: usize = 14;
 /// How hard a constant is held to its starting value, against a shot's cost of about one, at a slider's span away.
 const PRIOR: f64 = 1.0;
@@ -46,10 +49,8 @@ impl Plan {
     }
 
     pub fn usual(params: &Params) -> Self {
-        let usual = |key: &&str| {
-            !key.starts_with("table.")
-                && !["cloth.restitution", "cushion.damped.factor", "cushion.damped.factor_floor"].contains(key)
-        };
+        let usual =
+            |key: &&str| !["cloth.restitution", "cushion.damped.factor", "cushion.damped.factor_floor"].contains(key);
         Self { keys: Self::candidates(params).filter(usual).map(str::to_owned).collect(), hold_out: 0.2 }
     }
 
@@ -147,7 +148,7 @@ pub fn calibrate(tracks: &[Arc<Track>], table: &Scene, plan: &Plan, progress: &P
             ),
         ));
     }
-    progress.expect(2 * tracks.len() + HORIZONS.len() * problems.len());
+    progress.expect(2 * tracks.len() + ROUNDS.len() * problems.len());
     let before = fit_each(tracks, table, DEFAULT_EFFORT, progress)?;
     let unknowns = constants
         .iter()
@@ -160,12 +161,12 @@ pub fn calibrate(tracks: &[Arc<Track>], table: &Scene, plan: &Plan, progress: &P
         base: table.params,
         problems,
     };
-    for (round, horizon) in HORIZONS.into_iter().enumerate().take_while(|_| !progress.is_cancelled()) {
+    for (round, loss) in ROUNDS.into_iter().enumerate().take_while(|_| !progress.is_cancelled()) {
         fitter.problems.par_iter_mut().with_max_len(1).for_each(|problem| {
             stroke::search(problem, DEFAULT_EFFORT / 2, 1 + round as u64, progress);
             progress.advance(1);
         });
-        fitter.descend(Loss::Robust(horizon), progress);
+        fitter.descend(loss, progress);
     }
     let (params, estimates) = (fitter.params(&fitter.values), fitter.estimates());
     let mut after = fit_each(tracks, &Scene { params, ..table.clone() }, DEFAULT_EFFORT, progress)?;
@@ -193,7 +194,7 @@ impl Fitter {
         let params = self.params(values);
         let polish = |(problem, mut stroke): (&mut Problem, Stroke)| {
             problem.scene.params = params;
-            (problem.polish(&mut stroke, loss, 5), stroke)
+            (problem.polish(&mut stroke, loss, 8), stroke)
         };
         self.problems.par_iter_mut().zip(strokes).map(polish).collect()
     }
@@ -218,11 +219,18 @@ impl Fitter {
 
     fn descend(&mut self, loss: Loss, progress: &Progress) {
         let (mut results, scale) = self.settle(loss);
-        let total = |fitter: &Self, values: &[f64], results: &[(f64, Stroke)]| {
+        let prior = |fitter: &Self, values: &[f64]| {
             let drift =
                 fitter.constants.iter().zip(values).map(|(constant, value)| (value - constant.start) / constant.span());
-            results.iter().map(|(cost, _)| log(1.0 + cost / scale)).sum::<f64>()
-                + PRIOR * drift.map(|drift| drift * drift).sum::<f64>()
+            PRIOR * drift.map(|drift| drift * drift).sum::<f64>()
+        };
+        // Any step tips a few shots over the edge of a contact. The next search mends those, so they cannot veto it.
+        let change_in_cost = |new: &[(f64, Stroke)], old: &[(f64, Stroke)]| {
+            let changes = new.iter().zip(old).map(|((new, _), (old, _))| log((scale + new) / (scale + old)));
+            let mut changes: Vec<f64> = changes.collect();
+            changes.sort_by(f64::total_cmp);
+            let ignored = (TRIMMED * changes.len() as f64) as usize;
+            changes[ignored..changes.len() - ignored].iter().sum::<f64>()
         };
         let mut damping = 1e-2;
         for _ in (0..STEPS_A_ROUND).take_while(|_| !progress.is_cancelled()) {
@@ -239,12 +247,18 @@ impl Fitter {
                     std::array::from_fn(|index| problem.stroke[index] + shift[index] * unknowns[index].step)
                 });
                 let trial = self.try_out(&values, carried.collect(), loss);
-                if total(self, &values, &trial) < total(self, &self.values, &results) {
+                if change_in_cost(&trial, &results) + prior(self, &values) < prior(self, &self.values) {
                     (self.values, results, damping) = (values, trial, (damping / 40.0).max(1e-5));
                     break;
                 }
             }
+            eprint!(
+                "{:.2}/{:.0e} ",
+                100.0 * stats::quantile(results.iter().map(|r| r.0), 0.5).unwrap().sqrt(),
+                damping
+            );
             self.keep(self.values.clone(), &results);
+            damping = damping.min(0.1);
         }
     }
 
@@ -262,7 +276,9 @@ impl Fitter {
             problem.scene.params = with_values(base, constants, values);
             eliminate_stroke(matrix, DVector::from_vec(here), &point, &all, scale)
         };
-        problems.par_iter_mut().map(opinion).collect()
+        let mut opinions: Vec<Opinion> = problems.par_iter_mut().map(opinion).collect();
+        limit_influence(&mut opinions);
+        opinions
     }
 
     /// The sum of the opinions and the prior.
@@ -303,6 +319,24 @@ impl Fitter {
     }
 }
 
+/// A shot with a grazing contact is hugely sensitive, but only over a tiny range. Its slopes would set the whole step, so
+/// no shot may be much more sensitive than the typical one.
+fn limit_influence(opinions: &mut [Opinion]) {
+    const MOST: f64 = 3.0;
+    let typical = |index: usize| {
+        stats::quantile(opinions.iter().map(|opinion| opinion.curvature[(index, index)]), 0.6).unwrap_or(0.0)
+    };
+    let typical: Vec<f64> = (0..opinions.first().map_or(0, |first| first.gradient.len())).map(typical).collect();
+    let floor = 1e-9 * typical.iter().sum::<f64>() + f64::MIN_POSITIVE;
+    for opinion in opinions {
+        let ratios =
+            typical.iter().enumerate().map(|(index, typical)| opinion.curvature[(index, index)] / (typical + floor));
+        let share = (MOST * typical.len() as f64 / ratios.sum::<f64>()).clamp(0.0, 1.0);
+        opinion.curvature *= share;
+        opinion.gradient *= share;
+    }
+}
+
 fn with_values(base: &Params, constants: &[Constant], values: &[f64]) -> Params {
     let mut params = *base;
     constants.iter().zip(values).for_each(|(constant, &value)| (constant.set)(&mut params, value));
@@ -328,9 +362,18 @@ fn eliminate_stroke(
     }
     let (stroke, constants) = (matrix.columns(0, 6), matrix.columns(6, count));
     let mut own = stroke.tr_mul(&stroke);
-    (0..6).for_each(|index| own[(index, index)] = own[(index, index)] * (1.0 + 1e-7) + 1e-20);
+    // Some mixtures of spin and elevation are barely seen. Left free, they would be asked to move far beyond where the
+    // slopes hold, so a move of a whole variation is made to cost about as much as the shot's error.
+    let leash = |index: usize| unknowns[index].step / stroke::SPREAD[index];
+    let cost = residuals.norm_squared().max(1e-12);
+    (0..6).for_each(|index| own[(index, index)] += 0.1 * cost * leash(index) * leash(index));
     let follow =
         own.cholesky().map_or_else(|| DMatrix::zeros(6, count), |factor| -factor.solve(&stroke.tr_mul(&constants)));
-    let (reduced, weight) = (constants + stroke * &follow, 1.0 / (scale + residuals.norm_squared()));
-    Opinion { curvature: reduced.tr_mul(&reduced) * weight, gradient: reduced.tr_mul(&residuals) * weight, follow }
+    let (reduced, weight) = (constants + stroke * &follow, 1.0 / (scale + cost));
+    let curvature = reduced.tr_mul(&constants);
+    Opinion {
+        curvature: (&curvature + curvature.transpose()) * (0.5 * weight),
+        gradient: reduced.tr_mul(&residuals) * weight,
+        follow,
+    }
 }

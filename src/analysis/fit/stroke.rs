@@ -10,7 +10,7 @@ use crate::math::random::Random;
 /// Seconds after the strike. The whole shot is gone over twice.
 const HORIZONS: [f64; 9] = [0.3, 0.6, 1.0, 1.5, 2.2, 3.2, 5.0, f64::INFINITY, f64::INFINITY];
 /// The size of a variation, before it is scaled by a random factor.
-const SPREAD: Stroke = [0.06, 0.25, 0.12, 0.12, 5.0, 0.004];
+pub const SPREAD: Stroke = [0.06, 0.25, 0.12, 0.12, 5.0, 0.004];
 const ROUNDS: usize = 4;
 
 /// Leaves the best stroke found in the problem. The one that was there competes to the end.

@@ -159,7 +159,7 @@ fn short_name(key: &str) -> String {
         Some(("pocket", rest)) => rest,
         _ => key.rsplit('.').next().unwrap_or(key),
     };
-    name.trim_end_matches("_deg").replace(['_', '.'], " ").replace("friction rise", "rise")
+    name.trim_end_matches("_deg").replace(['_', '.'], " ").replace("friction rise", "rise").replace("decay r", "r")
 }
 
 /// A drop-down list. Returns what was clicked.
