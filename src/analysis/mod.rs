@@ -12,6 +12,7 @@ pub mod least_squares;
 pub mod matching;
 pub mod measured;
 pub mod microscope;
+pub mod observed;
 pub mod palette;
 pub mod shrink;
 pub mod soak;

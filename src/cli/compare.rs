@@ -23,7 +23,7 @@ pub enum Subject {
 impl Subject {
     /// Overrides make a new run from a recording's scene.
     pub fn open(path: &Path, shot: Option<&str>, overrides: &Overrides) -> Result<Self> {
-        match files::open(path, overrides)? {
+        match files::open(path, &Overrides { shot: shot.map(str::to_owned), ..overrides.clone() })? {
             Document::Scene(scene) => Ok(Self::Run(play(*scene).into())),
             Document::Recording(recording) if overrides.is_empty() => {
                 if !recording.is_intact() {
@@ -32,6 +32,13 @@ impl Subject {
                         path.display()
                     ));
                 }
+                if recording.run().imported_from.is_some() {
+                    recording
+                        .run()
+                        .alarms()
+                        .iter()
+                        .for_each(|alarm| output::message(format_args!("alarm: {}: {alarm}", path.display())));
+                }
                 Ok(Self::Run(recording.shot))
             }
             Document::Recording(recording) => {
@@ -39,7 +46,12 @@ impl Subject {
                 overrides.apply(&mut scene).map(|()| Self::Run(play(scene).into()))
             }
             Document::Tracks(tracks) => {
-                choose(tracks, shot).map(Self::Track).map_err(|error| error.in_file(path.display()))
+                let track =
+                    files::choose(tracks, |track| &track.id, shot).map_err(|error| error.in_file(path.display()))?;
+                for alarm in super::import::alarms_of(std::slice::from_ref(&track), overrides)? {
+                    output::message(format_args!("alarm: {}: {alarm}", path.display()));
+                }
+                Ok(Self::Track(track))
             }
             other => Err(other.is_not("a recording, a scene or a track", path)),
         }
@@ -53,34 +65,16 @@ impl Subject {
     }
 }
 
-fn choose(mut tracks: Vec<Track>, shot: Option<&str>) -> Result<Track> {
-    let place = match shot {
-        Some(id) => tracks
-            .iter()
-            .position(|track| track.id == id)
-            .ok_or_else(|| Error::unknown("shot", id, tracks.iter().map(|track| &track.id)))?,
-        None if tracks.len() == 1 => 0,
-        None => {
-            return Err(Error::format(format!(
-                "it holds {} shots; choose one, as in --shot {}",
-                tracks.len(),
-                tracks[0].id
-            )));
-        }
-    };
-    Ok(tracks.swap_remove(place))
-}
-
 #[derive(clap::Args)]
 pub struct Diff {
     /// A recording, a scene or a track file
     a: PathBuf,
-    /// The same; --preset and --set apply to this one
-    b: PathBuf,
+    /// The same; --preset and --set apply to this one. Left out, it is our simulation of A's start
+    b: Option<PathBuf>,
     /// Count the two as the same while their paths stay this close, whatever their inputs
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
     tolerance: Option<f64>,
-    /// The id of the shot to take from a track file
+    /// The id of the shot to take from a file of several
     #[arg(long, value_name = "ID")]
     shot: Option<String>,
     #[command(flatten)]
@@ -95,8 +89,21 @@ impl Diff {
                 format!("{tolerance} is not a distance; give metres, zero or more"),
             ));
         }
-        let a = Subject::open(&self.a, self.shot.as_deref(), &Overrides::default())?;
-        let b = Subject::open(&self.b, self.shot.as_deref(), &self.settings.overrides()?)?;
+        let (shot, overrides) = (self.shot.as_deref(), self.settings.overrides()?);
+        let a = Subject::open(
+            &self.a,
+            shot,
+            &Overrides { table: overrides.preset.clone(), ..self.settings.frame.overrides() },
+        )?;
+        let b = match (&self.b, &a) {
+            (Some(path), _) => Subject::open(path, shot, &overrides)?,
+            (None, Subject::Track(track)) => Subject::Run(play(files::start_of(track, &overrides)?).into()),
+            (None, Subject::Run(run)) => {
+                let mut scene = run.scene.clone();
+                overrides.apply(&mut scene)?;
+                Subject::Run(play(scene).into())
+            }
+        };
         let diff = diff::diff(a.side(), b.side(), self.tolerance);
         output.show(&diff, || describe(&diff))?;
         Ok(Status::of(diff.same))
@@ -140,11 +147,12 @@ impl Verify {
         };
         let fresh = play(stored.scene().clone());
         let (digest, intact) = (fresh.run.digest().to_string(), stored.is_intact());
-        let same = intact && digest == stored.digest;
+        let same = intact && stored.run().imported_from.is_none() && digest == stored.digest;
         let diff = diff::diff(Side::Run(&stored.shot), Side::Run(&fresh), None);
         let report = json!({
             "same": same,
             "intact": intact,
+            "imported_from": stored.run().imported_from,
             "stored_digest": stored.digest,
             "digest": digest,
             "stored_physics_version": stored.physics,
@@ -155,6 +163,10 @@ impl Verify {
         output.show(&report, || {
             let mut lines = vec![match (same, intact) {
                 (true, _) => format!("Verified bit for bit: digest {digest}."),
+                (false, true) if stored.run().imported_from.is_some() => format!(
+                    "Not verified: these results were imported from {}, and only ours can be repeated. Below, they are compared with our simulation of their start.",
+                    stored.run().imported_from.as_deref().map(crate::error::excerpt).unwrap_or_default()
+                ),
                 (false, true) => format!("Not verified: the digest was {} and is now {digest}.", stored.digest),
                 (false, false) => {
                     "Not verified: the stored results do not match their digest, so the file was edited or damaged."

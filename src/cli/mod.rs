@@ -5,6 +5,7 @@ mod compare;
 mod export;
 mod fit;
 mod impact;
+mod import;
 mod output;
 mod progress;
 mod report;
@@ -51,6 +52,8 @@ enum Command {
     Verify(compare::Verify),
     /// Write a recording as CSV, SVG or PNG
     Export(export::Export),
+    /// Convert another program's file to a recording, a scene or tracks
+    Import(import::Import),
     /// Write a folder that is ready to attach to a bug report
     Report(report::Report),
     /// Print a scene as one line, which is accepted wherever a file is
@@ -80,6 +83,8 @@ struct Settings {
     /// Change one input; repeatable. `cushionlab params` lists the keys
     #[arg(long = "set", value_name = "KEY=VALUE")]
     values: Vec<String>,
+    #[command(flatten)]
+    frame: import::Frame,
 }
 
 impl Settings {
@@ -92,7 +97,11 @@ impl Settings {
             )),
         };
         let preset = self.preset.as_ref().map(|name| Preset::open(name).map_err(|error| error.at("--preset")));
-        Ok(Overrides { preset: preset.transpose()?, values: self.values.iter().map(value).collect::<Result<_>>()? })
+        Ok(Overrides {
+            preset: preset.transpose()?,
+            values: self.values.iter().map(value).collect::<Result<_>>()?,
+            ..self.frame.overrides()
+        })
     }
 
     /// An empty table with these settings, on `preset` unless they name another.
@@ -114,6 +123,7 @@ pub fn main(workbench: impl FnOnce(Vec<PathBuf>, Overrides) -> Result<()>) -> Ex
         Some(Command::Diff(command)) => command.execute(output),
         Some(Command::Verify(command)) => command.execute(output),
         Some(Command::Export(command)) => command.execute(output),
+        Some(Command::Import(command)) => command.execute(output),
         Some(Command::Report(command)) => command.execute(output),
         Some(Command::Share(command)) => command.execute(output),
         Some(Command::Validate(command)) => command.execute(output),
@@ -140,7 +150,7 @@ fn check_files(files: &[PathBuf]) -> Result<()> {
     let Some(first) = files.first().filter(|file| !file.exists()).map(|file| file.to_string_lossy()) else {
         return Ok(());
     };
-    if first.contains(['.', '/', '\\', ':']) || built_in().any(|name| name == first) {
+    if first.contains(['.', '/', '\\', ':', '=']) || built_in().any(|name| name == first) {
         return Ok(());
     }
     let cli = <Cli as clap::CommandFactory>::command();

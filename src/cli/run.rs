@@ -9,14 +9,14 @@ use super::output::{self, Output, Status};
 use crate::analysis::{energy, timing};
 use crate::engine::Simulator;
 use crate::error::Result;
-use crate::files::{self, Recording};
+use crate::files::{self, Overrides, Recording};
 use crate::math::brief;
 use crate::model::{MotionState, Scene};
 use crate::run::{self, Alarm, Ending, EventKind};
 
 #[derive(clap::Args)]
 pub struct Run {
-    /// A scene file, a recording, or the name of a built-in scene
+    /// A scene file, a recording or track to start from, or the name of a built-in scene
     scene: PathBuf,
     /// Save a recording here
     #[arg(short, long, value_name = "REC")]
@@ -24,13 +24,16 @@ pub struct Run {
     /// A note to store in the recording
     #[arg(long, default_value = "", hide_default_value = true)]
     note: String,
+    /// The id of the shot to start from, in a file of several
+    #[arg(long, value_name = "ID")]
+    shot: Option<String>,
     #[command(flatten)]
     settings: Settings,
 }
 
 impl Run {
     pub fn execute(self, output: Output) -> Result<Status> {
-        let scene = files::open_scene(&self.scene, &self.settings.overrides()?)?;
+        let scene = files::open_scene(&self.scene, &Overrides { shot: self.shot, ..self.settings.overrides()? })?;
         let mut simulator = Simulator::new();
         let (run, micros) = timing::timed(&mut simulator, &scene);
         if let Some(path) = &self.output {

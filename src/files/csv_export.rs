@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::run::Shot;
+use crate::run::{Shot, Track};
 
 const MAX_ROWS: f64 = 50e6;
 const HEADER: &str =
@@ -55,4 +55,21 @@ pub fn save(shot: &Shot, rate: f64, path: &Path) -> Result<u64> {
         table.flush()
     })?;
     Ok(count)
+}
+
+/// Measured samples under a run's header, with what a camera cannot see left empty and the shot's id last.
+pub fn save_tracks(tracks: &[Track], path: &Path) -> Result<()> {
+    super::write_atomically(path, |out| -> io::Result<()> {
+        let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+        table.write_record(HEADER.split(',').chain(["shot"]))?;
+        for track in tracks {
+            let rows = track.balls.iter().flat_map(|trail| trail.samples.iter().map(move |sample| (sample, &trail.id)));
+            let mut rows: Vec<_> = rows.collect();
+            rows.sort_by(|a, b| a.0.t.total_cmp(&b.0.t));
+            for (sample, id) in rows {
+                table.serialize((sample.t, text_cell(id), "", sample.position, [""; 11], text_cell(&track.id)))?;
+            }
+        }
+        table.flush()
+    })
 }

@@ -50,8 +50,12 @@ impl<'a> Outline<'a> {
         self.0.contains_key(key)
     }
 
+    pub fn has_in_any_case(&self, key: &str) -> bool {
+        self.0.keys().any(|name| name.eq_ignore_ascii_case(key))
+    }
+
     pub fn is_object(&self, key: &str) -> bool {
-        self.0.get(key).is_some_and(|value| value.get().starts_with('{'))
+        self.0.iter().any(|(name, value)| name.eq_ignore_ascii_case(key) && value.get().starts_with('{'))
     }
 
     pub fn format(&self) -> Result<Option<String>> {

@@ -45,6 +45,8 @@ struct RecordingFile {
     based_on: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     solve_time_us: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    imported_from: Option<String>,
     scene: SceneFile,
     ending: Ending,
     duration: f64,
@@ -183,6 +185,7 @@ impl Recording {
             note: self.note.clone(),
             based_on: shot.scene.preset.name.clone(),
             solve_time_us: self.solve_time,
+            imported_from: run.imported_from.clone(),
             scene: SceneFile::of(&shot.scene),
             ending: run.ending,
             duration: run.duration,
@@ -232,6 +235,7 @@ impl Recording {
             alarms: file.alarms,
             ending: file.ending,
             duration: file.duration,
+            imported_from: file.imported_from,
             ..Run::default()
         };
         check(&run)?;
@@ -251,7 +255,7 @@ fn damaged(field: &str, what: &str) -> Error {
 }
 
 /// Refuses results that could not be played back.
-fn check(run: &Run) -> Result<()> {
+pub(super) fn check(run: &Run) -> Result<()> {
     /// Far beyond any real run, and small enough that nothing computed from it overflows.
     const LARGEST: f64 = 1e15;
     let in_order =

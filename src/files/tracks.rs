@@ -2,81 +2,131 @@
 
 use glam::DVec2;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Map, Value, json};
 
+use super::Overrides;
+use super::import::{self, Notes, Origin, Reading, Stated, Units};
 use super::json::{self, Entries, Plain};
 use crate::error::{Error, Result, excerpt};
-use crate::model::{MAX_BALLS, MAX_DURATION};
 use crate::run::{Sample, Track, Trail};
 
 // Other tools add keys of their own, so unknown ones are passed over here.
 #[derive(Deserialize)]
 #[serde(expecting = "a measured shot like {\"id\": 0, \"balls\": {\"1\": {\"t\": [], \"x\": [], \"y\": []}}}")]
 struct ShotEntry {
-    #[serde(alias = "shotID")]
+    #[serde(alias = "ID", alias = "Id")]
     id: Option<Plain>,
+    /// tailuge's name for the id, in the file that has its origin in a corner.
+    #[serde(rename = "shotID")]
+    shot_id: Option<Plain>,
+    /// Only in tailuge's fitted shots, which are stretched.
+    #[serde(rename = "ballMapping")]
+    ball_mapping: Option<IgnoredAny>,
+    units: Option<String>,
+    origin: Option<String>,
+    #[serde(alias = "Balls", alias = "BALLS")]
     balls: Entries<Columns>,
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "lists \"t\", \"x\" and \"y\" (in a scene, \"balls\" is a list, not an object)")]
 struct Columns {
-    t: Vec<f64>,
-    x: Vec<f64>,
-    y: Vec<f64>,
+    #[serde(alias = "T")]
+    t: Vec<Value>,
+    #[serde(alias = "X")]
+    x: Vec<Value>,
+    #[serde(alias = "Y")]
+    y: Vec<Value>,
 }
 
-pub fn parse(text: &str) -> Result<Vec<Track>> {
+pub fn parse(text: &str, overrides: &Overrides, notes: &mut Notes) -> Result<Vec<Track>> {
     let shots: Vec<ShotEntry> =
         if text.trim_start().starts_with('[') { json::parse(text)? } else { vec![json::parse(text)?] };
-    if shots.is_empty() {
-        return Err(Error::format("the list holds no shots"));
+    let Some(first) = shots.first() else { return Err(Error::format("the list holds no shots")) };
+    if let Some(index) = shots.iter().position(|shot| (&shot.units, &shot.origin) != (&first.units, &first.origin)) {
+        return Err(Error::invalid(
+            format!("[{index}]"),
+            "its units or origin differ from the first shot's; use the same in all",
+        ));
     }
-    shots.into_iter().enumerate().map(|(index, shot)| shot.resolve(index)).collect()
+    let mut file = Reading {
+        units: first
+            .units
+            .as_deref()
+            .map(str::parse)
+            .transpose()
+            .map_err(|message| Error::invalid("units", message))?,
+        origin: first
+            .origin
+            .as_deref()
+            .map(str::parse)
+            .transpose()
+            .map_err(|message| Error::invalid("origin", message))?,
+        time_unit: first.units.as_ref().map(|_| 1.0),
+    };
+    if first.ball_mapping.is_some() && file.units.or(overrides.reading.units).is_none() {
+        notes.say("these are tailuge's stretched shots, so lengths were scaled by 0.9389; --units m keeps them");
+        file.units = Some(Units::STRETCHED);
+    }
+    let may_be_cornered = first.shot_id.is_some() && file.origin.or(overrides.reading.origin).is_none();
+    let mut tracks =
+        shots.into_iter().enumerate().map(|(index, shot)| shot.resolve(index, notes)).collect::<Result<Vec<_>>>()?;
+    let mut samples = tracks.iter().flat_map(|track| &track.balls).flat_map(|trail| &trail.samples);
+    if may_be_cornered && samples.all(|sample| sample.position.min_element() >= 0.0) {
+        notes.say("shots with \"shotID\" have their origin in a corner, so it was moved; --origin centre keeps it");
+        file.origin = Some(Origin::Corner);
+    }
+    import::place(&mut tracks, &Stated::ByFormat(file), overrides, notes)?;
+    import::tidy(tracks, notes)
+}
+
+/// A shot to a line. Each states its frame, so that reading it back guesses nothing.
+pub fn to_json(tracks: &[Track]) -> String {
+    let columns = |trail: &Trail| {
+        let column = |of: fn(&Sample) -> f64| trail.samples.iter().map(of).collect::<Vec<_>>();
+        let (x, y) = (column(|sample| sample.position.x), column(|sample| sample.position.y));
+        (trail.id.clone(), json!({ "t": column(|sample| sample.t), "x": x, "y": y }))
+    };
+    let lines = tracks.iter().map(|track| {
+        let balls: Map<_, _> = track.balls.iter().map(columns).collect();
+        json!({ "id": track.id, "units": "m", "origin": "centre", "balls": balls }).to_string()
+    });
+    format!("[\n{}\n]\n", lines.collect::<Vec<_>>().join(",\n"))
 }
 
 impl ShotEntry {
-    fn resolve(self, index: usize) -> Result<Track> {
-        if !(1..=MAX_BALLS).contains(&self.balls.0.len()) {
-            return Err(Error::invalid(
-                format!("[{index}].balls"),
-                format!("has {} balls; give 1 to 1,000", self.balls.0.len()),
-            ));
-        }
+    fn resolve(self, index: usize, notes: &mut Notes) -> Result<Track> {
         let balls = self.balls.0.into_iter().map(|(id, columns)| {
-            let samples = columns
-                .samples()
-                .map_err(|message| Error::invalid(format!("[{index}].balls.{}", excerpt(&id)), message))?;
+            let place = format!("[{index}].balls.{}", excerpt(&id));
+            let samples = columns.samples(&place, notes).map_err(|message| Error::invalid(place, message))?;
             Ok(Trail { id, samples })
         });
         Ok(Track {
-            id: self.id.map_or_else(|| index.to_string(), |Plain(id)| id.to_string()),
+            id: self.id.or(self.shot_id).map_or_else(|| index.to_string(), |Plain(id)| id.to_string()),
             balls: balls.collect::<Result<_>>()?,
         })
     }
 }
 
 impl Columns {
-    fn samples(&self) -> Result<Vec<Sample>, String> {
-        /// No table is this large, m.
-        const FARTHEST: f64 = 100.0;
+    fn samples(&self, place: &str, notes: &mut Notes) -> Result<Vec<Sample>, String> {
         let Self { t, x, y } = self;
-        if t.is_empty() || t.len() != x.len() || t.len() != y.len() {
+        if t.len() != x.len() || t.len() != y.len() {
             return Err(format!(
-                "t, x and y have {}, {} and {} values; each needs the same number, at least one",
+                "t, x and y have {}, {} and {} values; each needs the same number",
                 t.len(),
                 x.len(),
                 y.len()
             ));
         }
-        if let Some(time) = t.iter().find(|time| !(0.0..=MAX_DURATION).contains(*time)) {
-            return Err(format!("t = {time} is out of range; times are seconds from 0 to {MAX_DURATION}"));
+        let mut samples = Vec::new();
+        for (t, (x, y)) in t.iter().zip(x.iter().zip(y)) {
+            match [import::cell(t)?, import::cell(x)?, import::cell(y)?] {
+                [Some(t), Some(x), Some(y)] => samples.push(Sample { t, position: DVec2::new(x, y) }),
+                _ => notes.count("gaps left where a value is empty", || place.into()),
+            }
         }
-        if let Some(pair) = t.windows(2).find(|pair| pair[1] < pair[0]) {
-            return Err(format!("t goes back from {} to {}; sort the samples by time", pair[0], pair[1]));
-        }
-        if let Some(value) = x.iter().chain(y).find(|value| value.abs() > FARTHEST) {
-            return Err(format!("{value} is out of range; positions are metres from the table's centre"));
-        }
-        Ok(t.iter().zip(x.iter().zip(y)).map(|(&t, (&x, &y))| Sample { t, position: DVec2::new(x, y) }).collect())
+        Ok(samples)
     }
 }

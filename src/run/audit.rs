@@ -76,15 +76,23 @@ impl fmt::Display for Alarm {
 pub struct Auditor {
     /// Each ball's present segment, and its energy as that began.
     current: Vec<(usize, f64)>,
+    /// Added to the tolerances of position, m.
+    slack: f64,
 }
 
 impl Auditor {
+    /// An auditor for another program's run, whose positions are only good to `slack` metres.
+    pub fn allowing(slack: f64) -> Self {
+        Self { slack, ..Self::default() }
+    }
+
     /// Adds to the run's alarms. `id` names a ball.
     pub fn audit<'a>(&mut self, run: &mut Run, boundary: &Boundary, id: impl Fn(usize) -> &'a str) {
         let Run { bodies, gravity, segments, events, alarms, ending, duration, .. } = run;
         let energy = |segment: &Segment, state| {
             if segment.state().in_play() { bodies[segment.ball()].energy(&state, *gravity) } else { 0.0 }
         };
+        let (jump_tolerance, depth_tolerance) = (JUMP_TOLERANCE + self.slack, DEPTH_TOLERANCE + self.slack);
         self.current.clear();
         self.current
             .extend(segments[..bodies.len()].iter().map(|first| (first.ball(), energy(first, first.motion.start))));
@@ -109,7 +117,7 @@ impl Auditor {
                     Alarm::raise(alarms, t, AlarmKind::NonFinite, || format!("ball {} has no finite state", id(ball)));
                 }
                 let jump = arrival.position.distance_squared(start.position);
-                if jump > JUMP_TOLERANCE * JUMP_TOLERANCE && segment.state().in_play() {
+                if jump > jump_tolerance * jump_tolerance && segment.state().in_play() {
                     Alarm::raise(alarms, t, AlarmKind::Jump, || {
                         format!("ball {} jumps {} m", id(ball), brief(jump.sqrt(), 3))
                     });
@@ -123,7 +131,7 @@ impl Auditor {
                 let (ball, position) = (segment.ball(), segment.motion.start.position);
                 let body = &bodies[ball];
                 let depth = boundary.intrusion(position, body).max(body.radius - position.z);
-                if depth > DEPTH_TOLERANCE {
+                if depth > depth_tolerance {
                     let place = || {
                         if depth.is_finite() {
                             format!("{} m into a cushion or the slate", brief(depth, 3))
@@ -140,9 +148,9 @@ impl Auditor {
                         _ => neighbour.motion.position_after(t - neighbour.t),
                     };
                     let (apart, least) =
-                        (position.distance_squared(place), body.contact_distance(&bodies[other]) - DEPTH_TOLERANCE);
+                        (position.distance_squared(place), body.contact_distance(&bodies[other]) - depth_tolerance);
                     if apart < least * least && other != ball && neighbour.state().in_play() {
-                        let depth = || brief(least + DEPTH_TOLERANCE - apart.sqrt(), 3);
+                        let depth = || brief(least + depth_tolerance - apart.sqrt(), 3);
                         Alarm::raise(alarms, t, AlarmKind::Overlap, || {
                             format!("balls {} and {} overlap by {} m", id(ball), id(other), depth())
                         });

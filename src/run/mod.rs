@@ -105,6 +105,8 @@ pub struct Run {
     pub(crate) alarms: Vec<Alarm>,
     pub(crate) ending: Ending,
     pub(crate) duration: f64,
+    /// The program whose results these are, if not this one. It is outside the digest.
+    pub(crate) imported_from: Option<String>,
     /// Each ball's segments, indexed when first asked for, so that a sweep does not pay for it.
     pub(crate) by_ball: OnceLock<Vec<Vec<u32>>>,
 }

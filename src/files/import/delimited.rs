@@ -1,0 +1,175 @@
+//! Tracks as delimited text, with a row for each sample (long form) or for each frame (wide form).
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+
+use super::columns::{Columns, is_header};
+use super::{Notes, place, tidy};
+use crate::error::{Error, Result, excerpt};
+use crate::files::Overrides;
+use crate::run::{Sample, Track, Trail};
+
+const SEPARATORS: [u8; 5] = *b"\t;,| ";
+/// The header is looked for in this many lines.
+const MAX_TITLE_LINES: usize = 200;
+
+/// Rows with their line numbers, counted from the start of `text`.
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
+    let reader =
+        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    // Text in memory, with rows of any length, gives the reader nothing to fail on.
+    reader.into_records().flatten().map(move |record| {
+        let cells = record.iter().map(|cell| cell.trim().trim_matches('"').trim().to_owned());
+        let cells = cells.filter(|cell| separator != b' ' || !cell.is_empty()).collect();
+        (record.position().map_or(0, |position| position.line() as usize), cells)
+    })
+}
+
+fn cells(line: &str, separator: u8) -> Vec<String> {
+    rows(line, separator).next().map(|(_, cells)| cells).unwrap_or_default()
+}
+
+pub fn read(text: &str, overrides: &Overrides, notes: &mut Notes) -> Result<Vec<Track>> {
+    let text = text.trim_end_matches(['\u{1a}', '\0']).replace("\r\n", "\n").replace('\r', "\n");
+    let lines: Vec<&str> = text.split_inclusive('\n').take(MAX_TITLE_LINES).collect();
+    let header = lines.iter().enumerate().find_map(|(index, line)| {
+        SEPARATORS.into_iter().find(|&separator| is_header(&cells(line, separator))).map(|separator| (index, separator))
+    });
+    let Some((index, separator)) = header else {
+        return Err(Error::format(format!(
+            "\"{}\" starts neither JSON, nor a link, nor a table of tracks; a table needs a header such as t,ball,x,y or t,x1,y1,x2,y2",
+            excerpt(lines.first().unwrap_or(&"").trim())
+        )));
+    };
+    let (titles, heading) = (&lines[..index], cells(lines[index], separator));
+    let above =
+        titles.iter().rfind(|line| !line.trim().is_empty()).map(|line| cells(line, separator)).unwrap_or_default();
+    let is_tracker = titles.iter().any(|line| line.to_lowercase().contains("#multi"));
+    let columns = Columns::of(&heading, &above, is_tracker)?;
+    if !is_tracker && !above.is_empty() {
+        notes.say(format!("the header is on line {}; what is above it was taken as titles", index + 1));
+    }
+    let body = &text[lines[..=index].iter().map(|line| line.len()).sum()..];
+    let mut table = Table {
+        columns,
+        heading,
+        separator,
+        tracks: Vec::new(),
+        shots: BTreeMap::new(),
+        trails: BTreeMap::new(),
+        marks: [None; 2],
+    };
+    for (line, row) in rows(body, separator) {
+        table.add(line + index + 1, &row, notes)?;
+    }
+    if let [Some(_), Some(comma)] = table.marks {
+        return Err(Error::invalid(
+            format!("line {comma}"),
+            "the file has both decimal points and commas in its numbers; use one mark, and no thousands separator",
+        ));
+    }
+    if table.marks[1].is_some() {
+        notes.say("commas in numbers were read as decimal marks");
+    }
+    place(&mut table.tracks, &table.columns.stated, overrides, notes)?;
+    tidy(table.tracks, notes)
+}
+
+struct Table {
+    columns: Columns,
+    heading: Vec<String>,
+    separator: u8,
+    tracks: Vec<Track>,
+    shots: BTreeMap<String, usize>,
+    /// By shot, and by the ball's id in lower case or its pair of columns.
+    trails: BTreeMap<(usize, usize, String), usize>,
+    /// The first lines with a decimal point, and with a decimal comma.
+    marks: [Option<usize>; 2],
+}
+
+fn parse_number(cell: &str) -> Option<f64> {
+    cell.replace(',', ".").replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+impl Table {
+    fn number(&mut self, line: usize, row: &[String], column: usize) -> Result<Option<f64>> {
+        let cell = row.get(column).map_or("", String::as_str);
+        if ["", "nan", "na", "n/a", "#n/a", "null", "none", "-"].iter().any(|gap| gap.eq_ignore_ascii_case(cell)) {
+            return Ok(None);
+        }
+        for (mark, first) in ['.', ','].into_iter().zip(&mut self.marks) {
+            *first = first.or(cell.contains(mark).then_some(line));
+        }
+        // A video's time may be a clock reading, such as 0:01:02.5.
+        let parts = cell.splitn(if column == self.columns.time { 3 } else { 1 }, ':');
+        let number = parts.map(parse_number).try_fold(0.0, |sum, part| Some(60.0 * sum + part?));
+        number.map(Some).ok_or_else(|| {
+            let place = format!("line {line}, column \"{}\"", excerpt(&self.heading[column]));
+            Error::invalid(place, format!("\"{}\" is not a number; correct it, or leave the cell empty", excerpt(cell)))
+        })
+    }
+
+    fn add(&mut self, line: usize, row: &[String], notes: &mut Notes) -> Result<()> {
+        let here = || format!("line {line}");
+        if row.iter().all(String::is_empty) {
+            notes.count("empty rows passed over", here);
+            return Ok(());
+        }
+        let has_digit = |column: usize| {
+            row.get(column).is_some_and(|cell| cell.starts_with(|c: char| c.is_ascii_digit() || "+-−.,".contains(c)))
+        };
+        let is_data = has_digit(self.columns.time)
+            || self.columns.pairs.iter().any(|pair| has_digit(pair.x) || has_digit(pair.y));
+        if !is_data || row[0].starts_with("# ") {
+            if row.iter().any(|cell| cell.contains('\n') || cell.matches(['\t', ';', ',', '|']).count() > 2) {
+                return Err(Error::invalid(
+                    here(),
+                    format!("\"{}\" is not split as the header is; mend its quotes and separators", excerpt(&row[0])),
+                ));
+            }
+            notes.count("rows of text passed over", here);
+            return Ok(());
+        }
+        let (found, wanted) =
+            (row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1), self.heading.len());
+        if found > wanted
+            || (self.separator == b' ' && found != wanted)
+            || row.iter().any(|cell| cell.contains('\n') && cell.matches(char::from(self.separator)).count() >= wanted)
+        {
+            let remedy =
+                "close any open quote, and separate the cells with semicolons if they hold commas or are empty";
+            return Err(Error::invalid(here(), format!("has {found} cells under {wanted} headings; {remedy}")));
+        }
+        let label = |column: Option<usize>| column.map(|column| row.get(column).map_or("", String::as_str));
+        let (shot, ball) = (label(self.columns.shot).unwrap_or("0"), label(self.columns.ball));
+        let Some(t) = self.number(line, row, self.columns.time)? else {
+            notes.count("rows passed over for having no time", here);
+            return Ok(());
+        };
+        if shot.is_empty() || ball == Some("") {
+            return Err(Error::invalid(here(), "the ball or the shot is not named; fill it in on every row"));
+        }
+        let shot = *self.shots.entry(shot.into()).or_insert_with(|| {
+            self.tracks.push(Track { id: shot.into(), balls: Vec::new() });
+            self.tracks.len() - 1
+        });
+        for index in 0..self.columns.pairs.len() {
+            let [x, y] = [self.columns.pairs[index].x, self.columns.pairs[index].y];
+            let position = self.number(line, row, x)?.zip(self.number(line, row, y)?);
+            // Our own export guards an id that a spreadsheet would take for a formula.
+            let id = ball.unwrap_or(&self.columns.pairs[index].ball);
+            let id = id.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(id);
+            let balls = &mut self.tracks[shot].balls;
+            let trail = *self.trails.entry((shot, index, id.to_lowercase())).or_insert_with(|| {
+                balls.push(Trail { id: id.into(), samples: Vec::new() });
+                balls.len() - 1
+            });
+            match position {
+                Some((x, y)) => balls[trail].samples.push(Sample { t, position: DVec2::new(x, y) }),
+                None => notes.count("gaps left where a position is empty", here),
+            }
+        }
+        Ok(())
+    }
+}

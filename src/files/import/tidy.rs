@@ -1,0 +1,92 @@
+//! Makes samples as read into tracks that keep their promises, and notes each repair.
+
+use std::collections::BTreeSet;
+
+use super::Notes;
+use crate::error::{Error, Result, excerpt};
+use crate::model::{MAX_BALLS, MAX_DURATION};
+use crate::run::{Track, Trail};
+
+/// No table is this large, m.
+const FARTHEST: f64 = 100.0;
+/// A first sample later than this is on a video's clock, not the shot's, s.
+const LATEST_START: f64 = 1.0;
+
+pub fn tidy(mut tracks: Vec<Track>, notes: &mut Notes) -> Result<Vec<Track>> {
+    let mut ids = BTreeSet::new();
+    for track in &mut tracks {
+        let shot = format!("shot {}", excerpt(&track.id));
+        if !ids.insert(track.id.clone()) {
+            return Err(Error::invalid(shot, "two shots have this id; give each its own"));
+        }
+        for trail in track.balls.extract_if(.., |trail| trail.samples.is_empty()) {
+            notes.count("balls left out for having no samples", || format!("{shot}, ball {}", excerpt(&trail.id)));
+        }
+        if !(1..=MAX_BALLS).contains(&track.balls.len()) {
+            return Err(Error::invalid(shot, format!("has {} balls with samples; give 1 to 1,000", track.balls.len())));
+        }
+        let start =
+            track.balls.iter().flat_map(|trail| &trail.samples).map(|sample| sample.t).fold(f64::INFINITY, f64::min);
+        if !(0.0..=LATEST_START).contains(&start) {
+            notes.count("clocks set to start at zero", || format!("{shot}, from {start} s"));
+            track.balls.iter_mut().flat_map(|trail| &mut trail.samples).for_each(|sample| sample.t -= start);
+        }
+        let mut balls = BTreeSet::new();
+        for trail in &mut track.balls {
+            let place = format!("{shot}, ball {}", excerpt(&trail.id));
+            if !balls.insert(trail.id.clone()) {
+                return Err(Error::invalid(place, "two balls have this id; give each its own"));
+            }
+            put_in_order(trail, &place, notes).map_err(|message| Error::invalid(place, message))?;
+        }
+    }
+    if tracks.is_empty() {
+        Err(Error::format("it holds no shots; give a file with tracked positions"))
+    } else {
+        Ok(tracks)
+    }
+}
+
+fn put_in_order(Trail { samples, .. }: &mut Trail, place: &str, notes: &mut Notes) -> Result<(), String> {
+    if let Some(sample) = samples.iter().find(|sample| !(0.0..=MAX_DURATION).contains(&sample.t)) {
+        return Err(format!(
+            "t = {} is out of range; times are seconds from 0 to {MAX_DURATION}, unless --time-unit says otherwise",
+            sample.t
+        ));
+    }
+    if let Some(sample) =
+        samples.iter().find(|sample| !sample.position.is_finite() || sample.position.length() > FARTHEST)
+    {
+        return Err(format!(
+            "{} is out of range; positions are metres from the table's centre, unless --units says otherwise",
+            sample.position
+        ));
+    }
+    for pair in samples.windows(2).filter(|pair| pair[1].t < pair[0].t) {
+        notes.count("samples put in order of time", || format!("{place}, {} s", pair[1].t));
+    }
+    samples.sort_by(|a, b| a.t.total_cmp(&b.t));
+    samples.dedup_by(|later, earlier| {
+        let is_copy = later == earlier;
+        if is_copy {
+            notes.count("repeated samples dropped", || format!("{place}, {} s", later.t));
+        }
+        is_copy
+    });
+    // A rounded clock repeats now and then, a frame's travel apart. More than that is two paths under one name.
+    const FRAME_TRAVEL: f64 = 0.25;
+    let repeats: Vec<_> = samples.windows(2).filter(|pair| pair[0].t == pair[1].t).collect();
+    let is_far = |pair: &&&[crate::run::Sample]| pair[0].position.distance(pair[1].position) > FRAME_TRAVEL;
+    if let Some(pair) =
+        repeats.iter().find(is_far).or(repeats.first().filter(|_| repeats.len() > 2 + samples.len() / 4))
+    {
+        return Err(format!(
+            "is at both {} and {} at t = {}; correct the times, or tell the paths apart with \"shot\" and \"ball\" columns",
+            pair[0].position, pair[1].position, pair[0].t
+        ));
+    }
+    for pair in repeats {
+        notes.count("repeated times, with both positions kept", || format!("{place}, {} s", pair[0].t));
+    }
+    Ok(())
+}
