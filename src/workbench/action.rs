@@ -7,6 +7,7 @@ use glam::DVec2;
 
 use super::dialog::Purpose;
 use super::job::Job;
+use super::question::Input;
 use super::state::{Draft, Kept, Selection, Source, State, View};
 use crate::analysis::{measured, shrink};
 use crate::error::Result;
@@ -146,9 +147,7 @@ impl State {
                 self.receive(files::parse(text, "".as_ref(), &Overrides::default())?, name)?;
             }
             Action::UsePath(purpose, path) => self.use_path(purpose, &path)?,
-            Action::Paste(text) => {
-                self.receive(files::parse(&text, "".as_ref(), &Overrides::default())?, "The pasted text")?
-            }
+            Action::Paste(text) => self.open(Input::Pasted(text), false, Overrides::default())?,
             Action::Shrink => {
                 let shot = self.a().shot.clone();
                 self.errand = Job::start(move |progress| {

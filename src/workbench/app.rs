@@ -63,7 +63,7 @@ impl Workbench {
             self.state.saved = first;
             self.state.tell("Your unsaved work from last time is back.");
         }
-        self.state.open_all(files.iter().map(PathBuf::as_path));
+        self.state.open_all(files.iter().map(PathBuf::as_path), overrides);
         if !overrides.is_empty()
             && let Err(error) = self.state.edit(|scene| overrides.apply(scene))
         {
@@ -145,7 +145,7 @@ impl eframe::App for Workbench {
         let (context, actions) = (&ui.ctx().clone(), &mut Vec::new());
         let dropped: Vec<PathBuf> =
             context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        self.state.open_all(dropped.iter().map(PathBuf::as_path));
+        self.state.open_all(dropped.iter().map(PathBuf::as_path), &Overrides::default());
         if !self.dialogs.is_prompting() {
             panels::keys::read(context, &self.state, actions);
         }

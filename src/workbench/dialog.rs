@@ -106,6 +106,7 @@ impl Dialogs {
                 }
             }
         }
+        super::question::show(context, state);
         if let Some(prompt) = &mut self.prompt {
             let modal = egui::Modal::new(egui::Id::unique("path")).show(context, |ui| prompt.show(ui, state));
             if modal.inner || modal.should_close() {

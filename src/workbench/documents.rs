@@ -6,24 +6,26 @@ use std::sync::Arc;
 use super::action::Action;
 use super::dialog::Purpose;
 use super::job::Job;
+use super::question::{Input, Question};
 use super::state::{Draft, Source, State, View};
 use crate::analysis::{play, shrink};
 use crate::error::Result;
+use crate::files::import::{self, Notes};
 use crate::files::report::Report;
 use crate::files::{self, Document, Overrides, Recording};
-use crate::model::{Edge, Preset, Scene};
-use crate::run::PHYSICS_VERSION;
+use crate::model::Preset;
+use crate::run::{PHYSICS_VERSION, Shot, Track};
 
 /// Samples a second in a CSV saved from the window.
 const CSV_RATE: f64 = 100.0;
 
 impl State {
     pub fn use_path(&mut self, purpose: Purpose, path: &Path) -> Result<()> {
-        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
         let shot = self.a().shot.clone();
         match purpose {
-            Purpose::Open => return self.receive(files::open(path, &Overrides::default())?, &name),
-            Purpose::Compare => return self.compare_with(path, name),
+            Purpose::Open | Purpose::Compare => {
+                return self.open(Input::File(path.into()), purpose == Purpose::Compare, Overrides::default());
+            }
             Purpose::SaveScene => files::write_text(path, &self.scene().to_json())?,
             Purpose::SaveRecording => {
                 Recording { solve_time: Some(self.a().solve_time), ..Recording::of(shot.clone()) }.save(path)?
@@ -70,6 +72,12 @@ impl State {
                     self.tell(format!(
                         "{name}: the stored results do not match their digest, so the file was edited or damaged."
                     ));
+                } else if let Some(program) = &recording.run().imported_from {
+                    self.tell(format!(
+                        "{name}: these are {program}'s results, and run B is our simulation of their start."
+                    ));
+                    let ours = Arc::new(play(recording.scene().clone()));
+                    self.keep("Our simulation".into(), ours);
                 } else if recording.physics != PHYSICS_VERSION {
                     self.tell(format!(
                         "{name} was made with physics version {}; an edit uses version {PHYSICS_VERSION}.",
@@ -80,40 +88,74 @@ impl State {
                 }
             }
             Document::Tracks(tracks) => {
-                self.tracks = tracks.into_iter().map(Arc::new).collect();
-                // Tracks do not say what table they are from. The one in use is tried, then the one that trackers film.
-                let (present, carom) = (self.scene().clone(), Scene::new(Preset::open("carom")?));
-                let is_carom = self.tracks[0].balls.len() == 3 && present.params.table.edge != Edge::Cushions;
-                let [first, second] = if is_carom { [carom, present] } else { [present, carom] };
-                self.follow(0, &first).or_else(|error| self.follow(0, &second).map_err(|_| error.in_file(name)))?;
+                self.receive_tracks(tracks, &Overrides::default()).map_err(|error| error.in_file(name))?;
             }
         }
         Ok(())
     }
 
-    fn compare_with(&mut self, path: &Path, name: String) -> Result<()> {
-        let shot = match files::open(path, &Overrides::default())? {
-            Document::Recording(recording) => recording.shot,
-            Document::Scene(scene) => Arc::new(play(*scene)),
-            other => return Err(other.is_not("a recording or a scene, or open it instead", path)),
-        };
-        self.keep(name, shot);
-        self.view = View::Compare;
-        Ok(())
+    fn receive_tracks(&mut self, tracks: Vec<Track>, overrides: &Overrides) -> Result<()> {
+        // Tracks do not say what table they are from. The one in use is kept if it is of the size that they suggest.
+        let (present, likely) = (self.scene().clone(), import::table_of(&tracks, overrides)?);
+        let [first, second] =
+            if present.params.table == likely.params.table { [present, likely] } else { [likely, present] };
+        let earlier = std::mem::replace(&mut self.tracks, tracks.into_iter().map(Arc::new).collect());
+        let followed = self.follow(0, &first).or_else(|error| self.follow(0, &second).map_err(|_| error));
+        followed.inspect_err(|_| self.tracks = earlier)
     }
 
-    /// Opens files given together. A run after the first is compared with it.
-    pub fn open_all<'a>(&mut self, paths: impl IntoIterator<Item = &'a Path>) {
+    /// Opens a file or pasted text, as run B if `compare`. What it leaves ambiguous becomes a question.
+    pub fn open(&mut self, input: Input, compare: bool, overrides: Overrides) -> Result<()> {
+        self.open_one(input, compare.then_some(true), overrides).map(drop)
+    }
+
+    /// Returns whether it was a run. With `compare` given, a run becomes B; if it is true, nothing else is accepted.
+    fn open_one(&mut self, input: Input, compare: Option<bool>, overrides: Overrides) -> Result<bool> {
+        let (mut notes, name) = (Notes::default(), input.name());
+        let read = match &input {
+            Input::File(path) => files::open_noting(path, &overrides, &mut notes),
+            Input::Pasted(text) => files::parse_noting(text, Path::new(""), &overrides, &mut notes),
+        };
+        let document = match read {
+            Err(error) if Question::can_settle(&error) => {
+                self.question = Some(Question::new(input, compare == Some(true), overrides, error));
+                return Ok(false);
+            }
+            other => other?,
+        };
+        let is_run = matches!(document, Document::Scene(_) | Document::Recording(_));
+        match (document, compare) {
+            (Document::Recording(recording), Some(_)) => self.compare_with(name.clone(), recording.shot),
+            (Document::Scene(scene), Some(_)) => self.compare_with(name.clone(), Arc::new(play(*scene))),
+            (other, Some(true)) => {
+                return Err(other.is_not("a recording or a scene, or open it instead", Path::new(&name)));
+            }
+            (Document::Tracks(tracks), _) => {
+                self.receive_tracks(tracks, &overrides).map_err(|error| error.in_file(&name))?
+            }
+            (other, _) => self.receive(other, &name)?,
+        }
+        let notes = notes.lines();
+        if !notes.is_empty() {
+            let earlier = self.notice.take().filter(|notice| !notice.is_error).map(|notice| notice.text + " ");
+            self.tell(format!("{}{name}: {}.", earlier.unwrap_or_default(), notes.join(". ")));
+        }
+        Ok(is_run)
+    }
+
+    fn compare_with(&mut self, name: String, shot: Arc<Shot>) {
+        self.keep(name, shot);
+        self.view = View::Compare;
+    }
+
+    /// Opens files given together. A run after the first is compared with it. `given` says how tracks are read.
+    pub fn open_all<'a>(&mut self, paths: impl IntoIterator<Item = &'a Path>, given: &Overrides) {
+        let reading = Overrides { reading: given.reading, table: given.preset.clone(), ..Overrides::default() };
         let mut has_run = false;
         for path in paths {
-            let opened = files::open(path, &Overrides::default()).and_then(|document| {
-                let is_run = matches!(document, Document::Scene(_) | Document::Recording(_));
-                let compare = is_run && std::mem::replace(&mut has_run, true);
-                let name = path.file_name().unwrap_or_default().to_string_lossy();
-                if compare { self.compare_with(path, name.into()) } else { self.receive(document, &name) }
-            });
-            if let Err(error) = opened {
-                return self.complain(&error);
+            match self.open_one(Input::File(path.into()), has_run.then_some(false), reading.clone()) {
+                Ok(is_run) => has_run |= is_run,
+                Err(error) => return self.complain(&error),
             }
         }
     }

@@ -7,6 +7,7 @@ mod documents;
 mod history;
 mod job;
 mod panels;
+mod question;
 mod state;
 #[cfg(test)]
 mod tests;

@@ -101,6 +101,8 @@ pub struct State {
     /// The selection's place among A's events.
     pub selected: Option<usize>,
     pub notice: Option<Notice>,
+    /// A file that waits for the user to say how it is to be read.
+    pub question: Option<super::question::Question>,
     /// Rises whenever the table and plots should fit their contents again.
     pub framing: u64,
     /// What to say in the next bug report.
@@ -130,6 +132,7 @@ impl State {
             selection: None,
             selected: None,
             notice: None,
+            question: None,
             framing: 0,
             report_note: String::new(),
             errand: Job::default(),

@@ -284,3 +284,17 @@ fn the_synthetic_tracks_calibrate_and_the_constants_are_adopted() {
     let state = &window.state().state;
     assert!((state.scene().params.cloth.roll_friction - 0.006).abs() < 3e-4 && state.preview.rms.unwrap() < 0.01);
 }
+
+#[test]
+fn an_ambiguous_track_asks_for_its_units_and_then_shows_its_speed() {
+    let mut window = window();
+    let rows: String = (0..20).map(|frame| format!("{};a;{};-100\n\n", f64::from(frame) / 50.0, 20 * frame)).collect();
+    window.state_mut().state.apply(super::action::Action::Paste(format!("t;ball;x;y\n{rows};;;\n")));
+    settle(&mut window);
+    click(&mut window, "mm");
+    click(&mut window, "Read it");
+    let state = &window.state().state;
+    assert!(state.question.is_none() && state.notice.as_ref().unwrap().text.contains("empty rows"));
+    let measured = state.preview.measured_speed.as_ref().unwrap().series.last().unwrap();
+    assert!(measured.points.len() > 10 && measured.points.iter().all(|[_, speed]| (speed - 1.0).abs() < 1e-9));
+}

@@ -7,13 +7,13 @@ use crate::analysis::diff::{self, Diff, Side};
 use crate::analysis::drawing::{self, Mark};
 use crate::analysis::energy::{self, Books};
 use crate::analysis::figure::Figure;
-use crate::analysis::measured;
 use crate::analysis::palette::Ink;
 use crate::analysis::timing::{self, Lap};
 use crate::analysis::traces::{self, Quantity, Stretch};
+use crate::analysis::{measured, observed};
 use crate::engine::Simulator;
 use crate::model::{Boundary, Scene};
-use crate::run::{Shot, Track};
+use crate::run::{Alarm, Shot, Track};
 
 /// A run with all that is drawn of it.
 pub struct Traced {
@@ -59,6 +59,9 @@ pub struct Preview {
     pub track: Option<Arc<Track>>,
     /// From the track, m.
     pub rms: Option<f64>,
+    /// A's speeds with the track's over them.
+    pub measured_speed: Option<Figure>,
+    pub track_alarms: Vec<Alarm>,
 }
 
 /// Turns requests into previews, and remembers the stored runs that it has already traced.
@@ -75,7 +78,23 @@ impl Tracer {
         let other = b.as_ref().map(|b| Side::Run(&b.shot)).or(request.track.as_deref().map(Side::Track));
         let diff = other.map(|other| diff::diff(Side::Run(&a.shot), other, None)).unwrap_or_default();
         let rms = request.track.as_ref().map(|track| measured::rms_distance(track, &a.shot.run));
-        Preview { distance: traces::distance_figure(&diff), a, b, diff, track: request.track, rms }
+        let measured_speed = request.track.as_ref().map(|track| {
+            let mut figure = a.quantities[Quantity::Speed as usize].clone();
+            figure.series.extend(observed::speed_figure(track).series);
+            figure
+        });
+        let track_alarms =
+            request.track.as_ref().map(|track| observed::alarms(track, &a.shot.scene)).unwrap_or_default();
+        Preview {
+            distance: traces::distance_figure(&diff),
+            a,
+            b,
+            diff,
+            track: request.track,
+            rms,
+            measured_speed,
+            track_alarms,
+        }
     }
 
     fn trace(&mut self, wanted: Wanted) -> Arc<Traced> {

@@ -27,7 +27,10 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<A
     if std::mem::replace(&mut memory.framing, state.framing) != state.framing {
         memory.time_window = None;
     }
-    let (a, b, quantity) = (state.a(), state.preview.b.as_deref(), memory.quantity.unwrap_or(Quantity::Slip));
+    // Speed is all that a track has to show.
+    let measured = state.preview.measured_speed.as_ref();
+    let quantity = memory.quantity.unwrap_or(if measured.is_some() { Quantity::Speed } else { Quantity::Slip });
+    let (a, b) = (state.a(), state.preview.b.as_deref());
     // Every ghost at once is clutter in the Shot view, and the whole point of the Compare view.
     let compared = b.filter(|_| state.view == View::Compare);
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -41,7 +44,7 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<A
         time_plot(ui, state, &view, lanes, &mut window, actions);
     };
 
-    let first = &a.quantities[quantity as usize];
+    let first = measured.filter(|_| quantity == Quantity::Speed).unwrap_or(&a.quantities[quantity as usize]);
     ui.horizontal_wrapped(|ui| {
         let choices = Quantity::ALL.iter().map(|&each| (each.name().to_owned(), each));
         memory.quantity = widgets::choose(ui, "Quantity", quantity.name(), choices).or(memory.quantity);

@@ -20,11 +20,13 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         };
         ui.label(balance)
             .on_hover_text("The share of the energy supplied that is neither in the balls nor in any law's work.");
-        if run.alarms.is_empty() {
+        if run.alarms.is_empty() && state.preview.track_alarms.is_empty() {
             ui.label("no alarms");
         }
-        for alarm in &run.alarms {
-            let button = ui.add(egui::Button::new(RichText::new(format!("⚠ {}", alarm.kind)).color(error)).small());
+        let measured = state.preview.track_alarms.iter().map(|alarm| ("track: ", alarm));
+        for (whose, alarm) in run.alarms.iter().map(|alarm| ("", alarm)).chain(measured) {
+            let button =
+                ui.add(egui::Button::new(RichText::new(format!("⚠ {whose}{}", alarm.kind)).color(error)).small());
             actions.extend(button.on_hover_text(alarm.to_string()).clicked().then_some(Action::Seek(alarm.t)));
         }
         if !run.alarms.is_empty() && run.bodies.len() > 1 && !state.errand.is_running() {
