@@ -7,6 +7,8 @@ mod link;
 mod msgpack;
 mod pooltool;
 mod tailuge;
+#[cfg(test)]
+mod tests;
 mod tidy;
 mod tree;
 mod websport;

@@ -37,6 +37,12 @@ pub fn tidy(mut tracks: Vec<Track>, notes: &mut Notes) -> Result<Vec<Track>> {
             if !balls.insert(trail.id.clone()) {
                 return Err(Error::invalid(place, "two balls have this id; give each its own"));
             }
+            if trail.id.contains(char::is_control) {
+                return Err(Error::invalid(place, "the id has a control character; use printable ones"));
+            }
+            if trail.samples.len() == 1 {
+                notes.count("balls with one sample, which may be misspelt names", || place.clone());
+            }
             put_in_order(trail, &place, notes).map_err(|message| Error::invalid(place, message))?;
         }
     }
