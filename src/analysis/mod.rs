@@ -1,5 +1,7 @@
 //! Numbers from runs and measured tracks. The window and the command line both get theirs here.
 
+pub mod batch;
+pub mod bench;
 pub mod diff;
 pub mod drawing;
 pub mod energy;

@@ -1,5 +1,7 @@
 //! Arguments in; text, JSON and exit codes out.
 
+mod batch;
+mod bench;
 mod catalogue;
 mod compare;
 mod export;
@@ -66,6 +68,10 @@ enum Command {
     Calibrate(fit::Calibrate),
     /// Resolve one cushion impact
     Impact(impact::Impact),
+    /// Simulate a scene a line, and print a JSON summary a line
+    Batch(batch::Batch),
+    /// Time the engine on a file with a scene a line
+    Bench(bench::Bench),
     /// Simulate random shots, and report any that raise an alarm
     Soak(soak::Soak),
     /// List every key with its unit, range and meaning
@@ -130,6 +136,8 @@ pub fn main(workbench: impl FnOnce(Vec<PathBuf>, Overrides) -> Result<()>) -> Ex
         Some(Command::Fit(command)) => command.execute(output),
         Some(Command::Calibrate(command)) => command.execute(output),
         Some(Command::Impact(command)) => command.execute(output),
+        Some(Command::Batch(command)) => command.execute(),
+        Some(Command::Bench(command)) => command.execute(output),
         Some(Command::Soak(command)) => command.execute(output),
         Some(Command::Params(command)) => command.execute(output),
         Some(Command::Presets(command)) => command.execute(output),
