@@ -29,6 +29,7 @@ struct Node {
     surface: DVec3,
     impulse: DVec3,
     twist: DVec3,
+    inverse_mass: f64,
     links: f64,
     touched: bool,
 }
@@ -115,6 +116,7 @@ impl Cluster {
         self.nodes.extend(group.members.iter().map(|member| Node {
             velocity: member.state.velocity,
             surface: member.state.spin * member.body.radius,
+            inverse_mass: 1.0 / member.body.mass,
             ..Node::default()
         }));
         let (mut fastest, mut lightest) = (0.0_f64, f64::INFINITY);
@@ -175,9 +177,8 @@ impl Cluster {
             }
         }
         for (node, member) in self.nodes.iter_mut().zip(&group.members).filter(|(node, _)| node.touched) {
-            let inverse_mass = 1.0 / member.body.mass;
-            node.velocity = member.state.velocity + node.impulse * inverse_mass;
-            node.surface = member.state.spin * member.body.radius + node.twist * (2.5 * inverse_mass);
+            node.velocity = member.state.velocity + node.impulse * node.inverse_mass;
+            node.surface = member.state.spin * member.body.radius + node.twist * (2.5 * node.inverse_mass);
         }
         hardest
     }

@@ -5,7 +5,7 @@
 //! converges as fast as Newton's method. Most pairs are dismissed by the first parabola. No quartic is formed, so
 //! equal accelerations, parallel paths and grazes need no special case.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use crate::math::descent_time;
 use crate::model::{Body, Boundary, Line, Part};
@@ -51,9 +51,24 @@ fn first_contact(horizon: f64, held: bool, probe: impl Fn(f64) -> [f64; 3]) -> O
     Some(elapsed)
 }
 
+/// Whether a point stays more than `distance` to one side of the origin until `horizon`, as seen along its velocity.
+///
+/// Its offset to that side changes only by the acceleration, and so is extreme at the two ends. This takes no root,
+/// and dismisses most of what the box round a long diagonal path lets through.
+#[inline]
+pub fn passes_wide([offset, velocity, acceleration]: [DVec2; 3], distance: f64, horizon: f64) -> bool {
+    let first = velocity.perp_dot(offset);
+    let last = first + velocity.perp_dot(acceleration) * (0.5 * horizon * horizon);
+    let least = (distance + HELD_BITE) * (distance + HELD_BITE) * velocity.length_squared();
+    (first * last > 0.0) & (first * first > least) & (last * last > least)
+}
+
 /// Two balls, given the offset between their centres and its derivatives.
 #[inline]
 pub fn ball_ball([offset, velocity, acceleration]: [DVec3; 3], distance: f64, horizon: f64, held: bool) -> Option<f64> {
+    if passes_wide([offset.truncate(), velocity.truncate(), acceleration.truncate()], distance, horizon) {
+        return None;
+    }
     first_contact(horizon, held, |elapsed| {
         let offset = offset + (velocity + acceleration * (0.5 * elapsed)) * elapsed;
         let length = offset.length();
@@ -64,6 +79,13 @@ pub fn ball_ball([offset, velocity, acceleration]: [DVec3; 3], distance: f64, ho
 
 /// A ball at any height and any part of a cushion.
 pub fn ball_part(motion: &Motion, body: &Body, boundary: &Boundary, part: Part, horizon: f64) -> Option<f64> {
+    if let Part::Nose(index) = part {
+        let (nose, start) = (&boundary.noses[index], &motion.start);
+        let path = [start.position.truncate() - nose.centre, start.velocity.truncate(), motion.acceleration.truncate()];
+        if passes_wide(path, nose.radius + Boundary::reach(body), horizon) {
+            return None;
+        }
+    }
     first_contact(horizon, motion.held, |elapsed| {
         let gap = boundary.gap(part, motion.position_after(elapsed), body);
         let normal = gap.normal();

@@ -137,19 +137,21 @@ impl World {
         let (reach, flying) = (Boundary::reach(body) + detect::HELD_BITE, motion.state == MotionState::Airborne);
         let mut next = Next { elapsed: self.horizon(ball) - segment.t, cause: None };
         let mut path = sweep(next.elapsed);
-        if boundary.may_meet(&path.grown(reach)) {
+        let mut within_reach = path.grown(reach);
+        if boundary.may_meet(&within_reach) {
             for (index, wall) in boundary.walls.iter().enumerate() {
-                if wall.line.bounds.overlaps(&path.grown(reach)) {
+                if wall.line.bounds.overlaps(&within_reach) {
                     let found = match flying {
                         true => detect::ball_part(motion, body, boundary, Part::Wall(index), next.elapsed),
                         false => detect::ball_wall(motion, body.radius, &wall.line, next.elapsed),
                     };
                     if next.offer(found, Cause::Cushion) {
                         path = sweep(next.elapsed);
+                        within_reach = path.grown(reach);
                     }
                 }
             }
-            for nose in boundary.noses_in(path.grown(reach)) {
+            for nose in boundary.noses_in(within_reach) {
                 next.offer(detect::ball_part(motion, body, boundary, nose, next.elapsed), Cause::Cushion);
             }
             let region = path.grown(detect::TOUCH);
@@ -178,13 +180,13 @@ impl World {
     }
 
     fn predict_pairs(&mut self, ball: usize, swept: &Bounds) {
-        for other in 0..self.movers.len() {
-            if swept.overlaps(&self.schedule.swept[other])
-                && let Some(t) = self.predict_pair(ball, other)
-            {
-                self.schedule.pairs.push(Pair { t: t.max(self.now), balls: [ball.min(other), ball.max(other)] });
+        let mut pairs = std::mem::take(&mut self.schedule.pairs);
+        swept.for_each_overlap(&self.schedule.swept, |other| {
+            if let Some(t) = self.predict_pair(ball, other) {
+                pairs.push(Pair { t: t.max(self.now), balls: [ball.min(other), ball.max(other)] });
             }
-        }
+        });
+        self.schedule.pairs = pairs;
     }
 
     #[inline]

@@ -37,11 +37,23 @@ impl Bounds {
 
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        // No short circuit: the four outcomes are unpredictable, and one branch is cheaper than four.
-        (self.min.x <= other.max.x)
-            & (other.min.x <= self.max.x)
-            & (self.min.y <= other.max.y)
-            & (other.min.y <= self.max.y)
+        // The widest of the four gaps: vector maxima and one branch, where four comparisons would be unpredictable.
+        let (apart, behind) = (other.min - self.max, self.min - other.max);
+        let larger = |a: f64, b: f64| if a > b { a } else { b };
+        larger(larger(apart.x, behind.x), larger(apart.y, behind.y)) <= 0.0
+    }
+
+    /// Visits the index of each box that this one overlaps, in order.
+    #[inline]
+    pub fn for_each_overlap(&self, boxes: &[Self], mut visit: impl FnMut(usize)) {
+        // The tests fill a word of flags first, so that none of them is a branch to mispredict.
+        for (word, boxes) in boxes.chunks(64).enumerate() {
+            let mut flags = boxes.iter().rev().fold(0, |flags, other| flags << 1 | u64::from(self.overlaps(other)));
+            while flags != 0 {
+                visit(64 * word + flags.trailing_zeros() as usize);
+                flags &= flags - 1;
+            }
+        }
     }
 
     #[inline]

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Ending, EventKind, Run, Segment};
 use crate::math::brief;
-use crate::model::{Boundary, MotionState, named_enum};
+use crate::model::{Boundary, named_enum};
 
 /// A gain that is more than rounding, as a share of the energy supplied.
 const ENERGY_TOLERANCE: f64 = 1e-9;
@@ -78,6 +79,29 @@ pub struct Auditor {
     current: Vec<(usize, f64)>,
     /// Added to the tolerances of position, m.
     slack: f64,
+    /// The same segments seen from above, packed for the search for neighbours.
+    paths: Vec<Path>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Path {
+    start: DVec2,
+    velocity: DVec2,
+    half_acceleration: DVec2,
+    t: f64,
+}
+
+impl Path {
+    #[inline]
+    fn of(&Segment { t, ref motion, .. }: &Segment) -> Self {
+        let (start, velocity) = (motion.start.position.truncate(), motion.start.velocity.truncate());
+        Self { start, velocity, half_acceleration: 0.5 * motion.acceleration.truncate(), t }
+    }
+
+    #[inline]
+    fn at(&self, t: f64) -> DVec2 {
+        self.start + (self.velocity + self.half_acceleration * (t - self.t)) * (t - self.t)
+    }
 }
 
 impl Auditor {
@@ -96,6 +120,9 @@ impl Auditor {
         self.current.clear();
         self.current
             .extend(segments[..bodies.len()].iter().map(|first| (first.ball(), energy(first, first.motion.start))));
+        self.paths.clear();
+        self.paths.extend(segments[..bodies.len()].iter().map(Path::of));
+        let widest = 2.0 * bodies.iter().map(|body| body.radius.max(body.reach)).fold(0.0, f64::max);
         let strike = events.iter().find(|event| event.kind == EventKind::Strike);
         let supplied =
             self.current.iter().map(|(_, energy)| energy).sum::<f64>() - strike.map_or(0.0, |event| event.loss);
@@ -112,6 +139,7 @@ impl Auditor {
                 drift += energy_before - energy_then;
                 leap += energy_after - energy_before;
                 self.current[ball] = (index, energy_after);
+                self.paths[ball] = Path::of(segment);
                 index += 1;
                 if !(start.is_finite() && arrival.is_finite()) {
                     Alarm::raise(alarms, t, AlarmKind::NonFinite, || format!("ball {} has no finite state", id(ball)));
@@ -141,12 +169,17 @@ impl Auditor {
                     };
                     Alarm::raise(alarms, t, AlarmKind::Escape, || format!("ball {} is {}", id(ball), place()));
                 }
+                // Balls that merely touch are passed over here too, so mostly it finds only the ball itself.
+                let is_near = |path: &Path| {
+                    path.at(t).distance_squared(position.truncate())
+                        < (widest - 0.5 * DEPTH_TOLERANCE) * (widest - 0.5 * DEPTH_TOLERANCE)
+                };
+                if self.paths.iter().filter(|path| is_near(path)).count() <= 1 {
+                    continue;
+                }
                 for (other, &(current, _)) in self.current.iter().enumerate() {
                     let neighbour = &segments[current];
-                    let place = match neighbour.state() {
-                        MotionState::Resting => neighbour.motion.start.position,
-                        _ => neighbour.motion.position_after(t - neighbour.t),
-                    };
+                    let place = neighbour.motion.position_after(t - neighbour.t);
                     let (apart, least) =
                         (position.distance_squared(place), body.contact_distance(&bodies[other]) - depth_tolerance);
                     if apart < least * least && other != ball && neighbour.state().in_play() {
