@@ -9,10 +9,12 @@ mod fit;
 mod impact;
 mod import;
 mod output;
+mod play;
 mod progress;
 mod report;
 mod run;
 mod soak;
+mod sweep;
 mod validate;
 
 use std::path::PathBuf;
@@ -62,6 +64,12 @@ enum Command {
     Share(report::Share),
     /// Recreate the papers' figures and score them
     Validate(validate::Validate),
+    /// Run a grid of inputs, a CSV row each
+    Sweep(sweep::Sweep),
+    /// Find strokes that score
+    Search(play::Search),
+    /// Report which of a folder of known shots still score
+    Drills(play::Drills),
     /// Recover the stroke of each measured shot
     Fit(fit::Fit),
     /// Fit a table's constants to measured shots
@@ -133,6 +141,9 @@ pub fn main(workbench: impl FnOnce(Vec<PathBuf>, Overrides) -> Result<()>) -> Ex
         Some(Command::Report(command)) => command.execute(output),
         Some(Command::Share(command)) => command.execute(output),
         Some(Command::Validate(command)) => command.execute(output),
+        Some(Command::Sweep(command)) => command.execute(output),
+        Some(Command::Search(command)) => command.execute(output),
+        Some(Command::Drills(command)) => command.execute(output),
         Some(Command::Fit(command)) => command.execute(output),
         Some(Command::Calibrate(command)) => command.execute(output),
         Some(Command::Impact(command)) => command.execute(output),

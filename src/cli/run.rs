@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Settings;
 use super::output::{self, Output, Status};
+use crate::analysis::verdict::{self, Verdict};
 use crate::analysis::{energy, timing};
 use crate::engine::Simulator;
 use crate::error::Result;
@@ -55,6 +56,8 @@ pub struct Summary<'a> {
     alarms: &'a [Alarm],
     /// The share of the supplied energy that no law accounts for.
     energy_imbalance: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verdict: Option<Verdict>,
     events: Vec<EventSummary<'a>>,
     balls: Vec<BallSummary<'a>>,
 }
@@ -94,6 +97,7 @@ impl<'a> Summary<'a> {
             digest: run.digest().to_string(),
             alarms: run.alarms(),
             energy_imbalance: energy::imbalance(run),
+            verdict: verdict::judge(scene, run),
             events: events.collect(),
             balls: balls.collect(),
         }
@@ -121,6 +125,7 @@ impl<'a> Summary<'a> {
             [ball.id.into(), ball.state.to_string(), format!("{:8.4} {:8.4}", ball.position[0], ball.position[1])]
         });
         lines.extend(output::table([["ball", "ends", "    x, m     y, m"].map(String::from)].into_iter().chain(balls)));
+        lines.extend(self.verdict.iter().map(|verdict| format!("\n{verdict}")));
         let (count, imbalance) = (self.events.len(), brief(self.energy_imbalance, 1));
         lines.push(format!(
             "\n{} after {:.3} s · {count} events · energy balanced to {imbalance} · digest {}",

@@ -15,8 +15,10 @@ const PRESETS: &[(&str, &str)] =
     embed!("": "pool-9ft", "pool-7ft", "snooker", "snooker-6ft", "carom", "sagu", "sagu-5ft", "mathavan-2010");
 
 const SCENES: &[(&str, &str)] = embed!("scenes/":
-    "round-the-table", "break", "draw-and-follow", "throw", "jaw-rattle", "jump", "masse", "cradle", "snooker-break",
+    "round-the-table", "break", "draw-and-follow", "throw", "jaw-rattle", "jump", "masse", "cradle", "nine-ball-break", "snooker-break", "sagu-opening",
 );
+
+pub const DRILLS: &[(&str, &str)] = embed!("scenes/": "round-the-table");
 
 /// The scene that the workbench opens on.
 pub const FIRST_SCENE: &str = "round-the-table";

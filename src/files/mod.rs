@@ -3,6 +3,7 @@
 pub mod builtin;
 pub mod csv_export;
 mod disk;
+pub mod drills;
 pub mod import;
 mod json;
 pub mod one_line;

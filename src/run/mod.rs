@@ -202,6 +202,16 @@ impl Shot {
         &self.scene.balls[ball].id
     }
 
+    /// The run as a track, with enough samples to measure another run's distance from it.
+    pub fn sampled(&self) -> Track {
+        const SAMPLES: usize = 60;
+        let trail = |(ball, id): (usize, &str)| {
+            let sample = |t| Sample { t, position: self.run.state_at(ball, t).0.position.truncate() };
+            Trail { id: id.into(), samples: crate::math::spaced(0.0, self.run.duration, SAMPLES).map(sample).collect() }
+        };
+        Track { id: self.scene.name.clone(), balls: self.scene.ball_ids().enumerate().map(trail).collect() }
+    }
+
     /// The ids of the balls in an event.
     pub fn ids(&self, event: &Event) -> Vec<&str> {
         event.balls().map(|ball| self.id(ball)).collect()

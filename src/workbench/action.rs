@@ -9,10 +9,10 @@ use super::dialog::Purpose;
 use super::job::Job;
 use super::question::Input;
 use super::state::{Draft, Kept, Selection, Source, State, View};
-use crate::analysis::{measured, shrink};
+use crate::analysis::{measured, shrink, verdict};
 use crate::error::Result;
 use crate::files::{self, Overrides};
-use crate::model::{Ball, Preset, Scene, Value};
+use crate::model::{Ball, GameState, Preset, Scene, Value};
 use crate::run::Shot;
 
 pub enum Action {
@@ -24,6 +24,9 @@ pub enum Action {
     StrikeBall(usize),
     Adopt(Box<Preset>),
     ToggleModel,
+    /// Changes the game, or its state.
+    Game(Option<GameState>),
+    PlayOn,
     Undo,
     Redo,
     Pin,
@@ -104,6 +107,14 @@ impl State {
             })?,
             Action::ToggleModel => {
                 self.try_apply(Action::set("cushion.model", self.scene().params.cushion.model.rival().name()))?
+            }
+            Action::Game(game) => self.edit(|scene| {
+                scene.game = game;
+                Ok(())
+            })?,
+            Action::PlayOn => {
+                self.try_apply(Action::Replace(verdict::play_on(&self.a().shot)?.into()))?;
+                (self.cursor, self.playing) = (0.0, false);
             }
             Action::Undo | Action::Redo => {
                 if matches!(action, Action::Undo) {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use egui::{CentralPanel, Panel, Ui, ViewportCommand};
+use egui::{Panel, Ui, ViewportCommand};
 
 use super::action::Action;
 use super::dialog::{Dialogs, Purpose};
@@ -164,32 +164,7 @@ impl eframe::App for Workbench {
         self.state.poll(context);
         self.advance_playback(context);
 
-        let (state, memory) = (&self.state, &mut self.memory);
-        match state.view {
-            View::Impact => drop(CentralPanel::default().show(ui, |ui| self.views.impact.show(ui, state, actions))),
-            View::Calibrate => {
-                drop(CentralPanel::default().show(ui, |ui| self.views.calibrate.show(ui, state, actions)))
-            }
-            View::Validate => drop(CentralPanel::default().show(ui, |ui| self.views.validate.show(ui))),
-            View::Shot | View::Compare => {
-                Panel::bottom("timeline").show(ui, |ui| panels::timeline::show(ui, state, actions));
-                let width = 0.36 * ui.available_width();
-                Panel::right(("plots", narrow))
-                    .default_size(width)
-                    .size_range(260.0..=2.0 * width)
-                    .show(ui, |ui| panels::plots::show(ui, state, memory, actions));
-                let table_height =
-                    panels::table::height_for(ui.available_width(), state).min(0.62 * ui.available_height());
-                Panel::top("table")
-                    .resizable(false)
-                    .exact_size(table_height)
-                    .show(ui, |ui| panels::table::show(ui, state, memory, actions));
-                CentralPanel::default().show(ui, |ui| match state.view {
-                    View::Compare => panels::compare::show(ui, state, actions),
-                    _ => panels::events::show(ui, state, memory, actions),
-                });
-            }
-        }
+        self.views.show(ui, &self.state, &mut self.memory, actions);
         panels::keys::help(context, &mut self.memory.help);
         self.apply(context, actions);
         self.dialogs.show(context, &mut self.state);

@@ -13,7 +13,8 @@ named_enum! {
     Purpose {
         Open = "Open",
         Compare = "Compare with",
-        SaveRecording = "Save recording",
+        Drills = "Load a folder of drills",
+        SaveRecording =  "Save recording",
         SaveScene = "Save scene",
         SavePreset = "Save preset",
         Export = "Export CSV, SVG or PNG",
@@ -25,7 +26,7 @@ impl Purpose {
     /// The name offered for a new file, if this writes one.
     fn suggestion(self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::Compare => None,
+            Self::Open | Self::Compare | Self::Drills => None,
             Self::SaveRecording => Some("recording.json"),
             Self::SaveScene => Some("scene.json"),
             Self::SavePreset => Some("preset.json"),
@@ -82,6 +83,7 @@ impl Dialogs {
                 let (start, dialog) = (Instant::now(), rfd::FileDialog::new().set_title(purpose.name()));
                 let path = match purpose.suggestion() {
                     Some(name) => dialog.set_file_name(name).save_file(),
+                    None if purpose == Purpose::Drills => dialog.pick_folder(),
                     None => dialog.pick_file(),
                 };
                 let nothing = if start.elapsed() < TOO_SOON { Browsed::NoDialog } else { Browsed::Cancelled };

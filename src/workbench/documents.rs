@@ -26,6 +26,10 @@ impl State {
             Purpose::Open | Purpose::Compare => {
                 return self.open(Input::File(path.into()), purpose == Purpose::Compare, Overrides::default());
             }
+            Purpose::Drills => {
+                (self.drills, self.view) = (files::drills::open(Some(path))?, View::Play);
+                return Ok(());
+            }
             Purpose::SaveScene => files::write_text(path, &self.scene().to_json())?,
             Purpose::SaveRecording => {
                 Recording { solve_time: Some(self.a().solve_time), ..Recording::of(shot.clone()) }.save(path)?

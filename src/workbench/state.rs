@@ -16,6 +16,8 @@ named_enum! {
         Shot = "Shot",
         Impact = "Impact",
         Compare = "Compare",
+        Sweep = "Sweep",
+        Play = "Play",
         Calibrate = "Calibrate",
         Validate = "Validate",
     }
@@ -89,6 +91,8 @@ pub struct State {
     pub sides: [Source; 2],
     /// The measured shots that there are to choose from.
     pub tracks: Vec<Arc<Track>>,
+    /// Known shots, each with its file's name.
+    pub drills: Vec<(String, Scene)>,
     /// The last runs that were solved. They stay on screen while newer ones are on their way.
     pub preview: Preview,
     /// Whole runs' solve times, µs, oldest first.
@@ -123,6 +127,7 @@ impl State {
             kept: Vec::new(),
             sides: [Source::Live, Source::Rival],
             tracks: Vec::new(),
+            drills: crate::files::drills::open(None).unwrap_or_default(),
             preview,
             solve_times: VecDeque::new(),
             view: View::Shot,

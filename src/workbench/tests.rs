@@ -298,3 +298,43 @@ fn an_ambiguous_track_asks_for_its_units_and_then_shows_its_speed() {
     let measured = state.preview.measured_speed.as_ref().unwrap().series.last().unwrap();
     assert!(measured.points.len() > 10 && measured.points.iter().all(|[_, speed]| (speed - 1.0).abs() < 1e-9));
 }
+
+#[test]
+fn a_sweep_fills_in_and_a_click_loads_that_run() {
+    let mut window = window();
+    for label in ["Sweep", "Start", "Fan of a player's error"] {
+        click(&mut window, label);
+    }
+    window.get_by_label("scored");
+    window.get_by_label_contains("cushion.mathavan.restitution ±0.005");
+    let map = window.get_by_label("Heat map plot").rect();
+    drag(&mut window, map.lerp_inside(vec2(0.25, 0.25)), vec2(0.0, 0.0));
+    let strike = window.state().state.scene().strike.unwrap();
+    assert!((strike.aim_deg - 8.0).abs() < 0.1 && (strike.speed - 3.45).abs() < 0.15, "{strike:?}");
+}
+
+#[test]
+fn a_found_stroke_scores_and_play_goes_on_from_its_end() {
+    let mut window = window();
+    click(&mut window, "Play");
+    click(&mut window, "Find strokes that score");
+    window.get_all_by_label_contains(" m/s ").next().unwrap().click();
+    settle(&mut window);
+    let traced = window.state().state.preview.a.clone();
+    assert!(traced.verdict.as_ref().unwrap().scores() && window.state().state.is_unsaved());
+    click(&mut window, "Play on");
+    assert_eq!(window.state().state.scene().balls[0].place, traced.shot.run.final_state(0).0.position.truncate());
+}
+
+#[test]
+fn drills_are_graded_live_and_can_be_attempted_blind() {
+    let mut window = window();
+    click(&mut window, "Play");
+    window.get_by_label_contains("12 of 12 still score");
+    click(&mut window, "Damped");
+    assert!(window.query_by_label_contains("12 of 12 still score").is_none());
+    click(&mut window, "Attempt them");
+    assert!(window.query_by_label("Time").is_none());
+    click(&mut window, "Play the stroke");
+    window.get_by_label("0 made of 1 played, out of 12");
+}

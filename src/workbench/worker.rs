@@ -10,6 +10,7 @@ use crate::analysis::figure::Figure;
 use crate::analysis::palette::Ink;
 use crate::analysis::timing::{self, Lap};
 use crate::analysis::traces::{self, Quantity, Stretch};
+use crate::analysis::verdict::{self, Verdict};
 use crate::analysis::{measured, observed};
 use crate::engine::Simulator;
 use crate::model::{Boundary, Scene};
@@ -31,6 +32,7 @@ pub struct Traced {
     pub laps: Vec<Lap>,
     /// The indices of the events that are more than the cloth's doing.
     pub notable: Vec<usize>,
+    pub verdict: Option<Verdict>,
     pub solve_time: f64,
     /// At the end of the run.
     pub books: Books,
@@ -122,6 +124,7 @@ impl Tracer {
             steps: traces::step_figure(run),
             notable: (0..run.events.len()).filter(|&index| !run.events[index].kind.is_transition()).collect(),
             books: energy::final_books(run),
+            verdict: verdict::judge(&shot.scene, run),
             laps,
             solve_time,
             shot,
@@ -175,5 +178,29 @@ impl<Q: Send + 'static, A: Send + 'static> Lane<Q, A> {
             (self.answered, newest) = (generation, Some(answer));
         }
         newest
+    }
+}
+
+/// Keeps an answer up to date with a question that a view asks every frame.
+pub struct Follower<Q, A> {
+    work: fn(Q) -> A,
+    lane: Option<Lane<Q, A>>,
+    asked: Option<Q>,
+    answer: Option<A>,
+}
+
+impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Follower<Q, A> {
+    pub fn new(work: fn(Q) -> A) -> Self {
+        Self { work, lane: None, asked: None, answer: None }
+    }
+
+    /// The newest answer, which may be to an earlier question.
+    pub fn follow(&mut self, context: &egui::Context, question: Q) -> Option<&A> {
+        let lane = self.lane.get_or_insert_with(|| Lane::spawn(context, self.work));
+        if self.asked.as_ref() != Some(&question) {
+            lane.ask(self.asked.insert(question).clone());
+        }
+        self.answer = lane.poll().or(self.answer.take());
+        self.answer.as_ref()
     }
 }

@@ -5,7 +5,7 @@ use egui::{CollapsingHeader, RichText, Ui};
 use super::stroke;
 use super::widgets::{self, Field};
 use crate::files::builtin;
-use crate::model::{CushionModel, KIND_INPUTS, PARAMS, Params, Spec};
+use crate::model::{CushionModel, Game, GameState, Group, KIND_INPUTS, PARAMS, Params, Spec};
 use crate::workbench::action::Action;
 use crate::workbench::state::{State, View};
 use crate::workbench::theme;
@@ -29,6 +29,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         let chosen =
             widgets::choose(ui, "Preset", &scene.preset.name, presets).and_then(|name| builtin::preset(name).ok());
         actions.extend(chosen.map(|preset| Action::Adopt(preset.into())));
+        ui.end_row();
+        ui.label("Game");
+        ui.horizontal(|ui| game(ui, state, actions));
         ui.end_row();
         if !state.tracks.is_empty() {
             ui.label("Measured");
@@ -68,6 +71,29 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             ui.weak(&scene.note);
         }
     });
+}
+
+fn game(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let present = state.scene().game.as_ref();
+    let games = Game::ALL.iter().map(|&rules| (rules.to_string(), Some(GameState::new(rules))));
+    let mut chosen = widgets::choose(
+        ui,
+        "Game",
+        present.map_or("none", |game| game.rules.name()),
+        [("none".into(), None)].into_iter().chain(games),
+    );
+    ui.spacing_mut().combo_width = 60.0;
+    if let Some(game) = present.filter(|game| game.rules == Game::EightBall) {
+        let groups = [None, Some(Group::Solids), Some(Group::Stripes)]
+            .map(|group| (group.map_or("open", Group::name).into(), Some(GameState { group, ..game.clone() })));
+        chosen = chosen.or(widgets::choose(ui, "Group", game.group.map_or("open", Group::name), groups));
+    } else if let Some(game) = present.filter(|game| game.rules == Game::Snooker) {
+        let balls = [None].into_iter().chain(GameState::BALLS_ON.iter().copied().map(Some));
+        let balls = balls
+            .map(|on| (on.unwrap_or("lowest").into(), Some(GameState { on: on.map(str::to_owned), ..game.clone() })));
+        chosen = chosen.or(widgets::choose(ui, "Ball on", game.on.as_deref().unwrap_or("lowest"), balls));
+    }
+    actions.extend(chosen.map(Action::Game));
 }
 
 fn measured_shots(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {

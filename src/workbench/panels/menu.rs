@@ -42,6 +42,7 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, native_dialogs: &mu
         ui.menu_button("Edit", |ui| {
             item(ui, "Undo", "Ctrl+Z", state.history.can_undo(), Action::Undo);
             item(ui, "Redo", "Ctrl+Shift+Z", state.history.can_redo(), Action::Redo);
+            item(ui, "Play on from the end", "", true, Action::PlayOn);
             ui.separator();
             if ui.add(Button::new("Copy scene as one line").shortcut_text("Ctrl+C")).clicked() {
                 chosen.push(super::keys::copy_scene(ui.ctx(), state));

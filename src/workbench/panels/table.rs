@@ -6,6 +6,8 @@ use glam::DVec2;
 use super::table_paint::Canvas;
 use super::{Memory, compare};
 use crate::analysis::drawing;
+use crate::analysis::traces::Stretch;
+use crate::analysis::verdict::Verdict;
 use crate::math::{brief, degrees_of, heading};
 use crate::model::Scene;
 use crate::workbench::action::Action;
@@ -36,11 +38,26 @@ pub struct Camera {
 /// The height at which the table fills a width.
 pub fn height_for(width: f32, state: &State) -> f32 {
     let size = drawing::half_extent(&state.a().boundary);
-    (width * (size.y / size.x) as f32).max(0.4 * width) + TOOLBAR_HEIGHT
+    (width * (size.y / size.x) as f32).max(0.4 * width)
+        + TOOLBAR_HEIGHT
+        + if state.a().verdict.is_some() { 22.0 } else { 0.0 }
 }
 
-pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<Action>) {
+/// What a view draws on the table besides, or in place of, runs A and B.
+pub enum Overlay {
+    Faint(Vec<Stretch>),
+    /// The paths of another run on the same balls.
+    Instead(Vec<Stretch>),
+    /// Only the layout.
+    Hidden,
+}
+
+pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, overlay: Option<&Overlay>, actions: &mut Vec<Action>) {
     toolbar(ui, state, actions);
+    if let Some(verdict) = &state.a().verdict {
+        let hidden = matches!(overlay, Some(Overlay::Hidden));
+ui.scope_builder(egui::UiBuilder { invisible: hidden, ..Default::default() }, |ui| verdict_line(ui, verdict, actions));
+    }
     let camera = &mut memory.table;
     if camera.framing != state.framing {
         *camera = Camera { framing: state.framing, ..Camera::default() };
@@ -56,7 +73,7 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<A
         camera.centre += before - fitted.seen(camera.zoom, camera.centre).to_table(pointer);
     }
     let canvas = fitted.seen(camera.zoom, camera.centre);
-    canvas.paint(state);
+    canvas.paint(state, overlay);
     let scene = state.scene();
     if let Some((from, to)) = aim_arrow(scene).filter(|_| state.sides[0] == Source::Live) {
         canvas.paint_aim(from, to);
@@ -102,6 +119,23 @@ fn toolbar(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
                 );
             }
         });
+    });
+}
+
+fn verdict_line(ui: &mut Ui, verdict: &Verdict, actions: &mut Vec<Action>) {
+    ui.horizontal(|ui| {
+        actions.extend(
+            ui.small_button("Play on")
+                .on_hover_text("Make the end of this run the next scene")
+                .clicked()
+                .then_some(Action::PlayOn),
+        );
+        let (mark, colour) = if verdict.scores() {
+            ("✔", crate::workbench::theme::accent(ui))
+        } else {
+            ("✖", ui.visuals().warn_fg_color)
+        };
+        ui.add(egui::Label::new(egui::RichText::new(format!("{mark} {verdict}")).color(colour)).truncate());
     });
 }
 

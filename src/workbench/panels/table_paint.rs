@@ -3,6 +3,7 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Ui, vec2};
 use glam::DVec2;
 
+use super::table::Overlay;
 use crate::analysis::drawing::{self, Mark};
 use crate::analysis::palette;
 use crate::analysis::traces::Stretch;
@@ -50,13 +51,33 @@ impl Canvas {
         points.iter().map(|&point| self.to_screen(point)).collect()
     }
 
-    pub fn paint(&self, state: &State) {
+    pub fn paint(&self, state: &State, overlay: Option<&Overlay>) {
         let (a, preview) = (state.a(), &state.preview);
         self.paint_marks(&a.furniture);
+        match overlay {
+            Some(Overlay::Faint(paths)) => {
+                let stroke = |path: &Stretch| {
+                    Stroke::new(
+                        1.0,
+                        rgb(a.inks[path.ball].on_dark).gamma_multiply(if paths.len() > 100 { 0.16 } else { 0.4 }),
+                    )
+                };
+                self.painter
+                    .extend(paths.iter().map(|path| Shape::line(self.all_to_screen(&path.points), stroke(path))));
+            }
+            Some(instead) => {
+                if let Overlay::Instead(paths) = instead {
+                    self.paint_paths(&a.stretches, &a.inks, true);
+                    self.paint_paths(paths, &a.inks, false);
+                }
+                return (0..a.inks.len()).for_each(|ball| self.paint_ball(a, ball, 0.0));
+            }
+            None => {}
+        }
         if let Some(track) = &preview.track {
             self.paint_track(track, &a.inks, 1.6);
         }
-        if let Some(b) = &preview.b {
+        if let Some(b) = preview.b.as_ref().filter(|_| overlay.is_none()) {
             self.paint_paths(&b.stretches, &b.inks, true);
         }
         self.paint_paths(&a.stretches, &a.inks, false);

@@ -11,7 +11,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ui.add_space(3.0);
     ui.horizontal(|ui| {
         ui.set_height(28.0);
-        let play = if state.playing { ("⏸", "Pause") } else { ("▶", "Play") };
+        let play = if state.playing { ("⏸", "Pause") } else { ("▶", "Play the run") };
         let buttons = [
             (("⏮", "Previous event"), Action::StepEvent(-1)),
             (play, Action::Play(!state.playing)),

@@ -1,5 +1,7 @@
 //! The cushion microscope: both models side by side inside one impact, and every model across many.
 
+use std::sync::Arc;
+
 use egui::Ui;
 
 use super::contact_drawing;
@@ -15,7 +17,7 @@ use crate::workbench::job::Job;
 use crate::workbench::panels::widgets::{self, Field};
 use crate::workbench::panels::{figure, heat_map};
 use crate::workbench::state::State;
-use crate::workbench::worker::Lane;
+use crate::workbench::worker::Follower;
 
 const COMPARED: [CushionModel; 2] = [CushionModel::Mathavan, CushionModel::Stronge];
 
@@ -55,9 +57,7 @@ pub struct ImpactView {
     to_match: [CushionModel; 2],
     matching: Job<Match>,
     matched: Option<Match>,
-    lane: Option<Lane<Question, Study>>,
-    asked: Option<Question>,
-    study: Option<Study>,
+    study: Follower<Question, Arc<Study>>,
 }
 
 impl Default for ImpactView {
@@ -70,9 +70,7 @@ impl Default for ImpactView {
             to_match: [CushionModel::Stronge, CushionModel::Mathavan],
             matching: Job::default(),
             matched: None,
-            lane: None,
-            asked: None,
-            study: None,
+            study: Follower::new(|question| study(question).into()),
         }
     }
 }
@@ -90,18 +88,13 @@ impl ImpactView {
         if let Err(error) = mathavan.check_cushion(&body) {
             return drop(ui.colored_label(ui.visuals().error_fg_color, error.to_string()));
         }
-        let lane = self.lane.get_or_insert_with(|| Lane::spawn(ui.ctx(), study));
-        if self.asked.replace(question) != Some(question) {
-            lane.ask(question);
-        }
-        let Some(study) = lane.poll().or(self.study.take()) else { return };
+        let Some(study) = self.study.follow(ui.ctx(), question).cloned() else { return };
         match &study.across {
             Some((curves, map)) => self.show_across(ui, state, curves, map, actions),
             None => {
                 ui.columns(2, |columns| (0..2).for_each(|side| show_inside(&mut columns[side], &study, side, &body)))
             }
         }
-        self.study = Some(study);
     }
 
     fn choose_impact(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {

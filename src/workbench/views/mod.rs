@@ -3,11 +3,74 @@
 pub mod calibrate;
 mod contact_drawing;
 pub mod impact;
+pub mod play;
+pub mod sweep;
 pub mod validate;
+
+use egui::{CentralPanel, Panel, Ui};
+
+use super::action::Action;
+use super::panels::table::Overlay;
+use super::panels::{self, Memory};
+use super::state::{State, View};
 
 #[derive(Default)]
 pub struct Views {
     pub impact: impact::ImpactView,
+    pub sweep: sweep::SweepView,
+    pub play: play::PlayView,
     pub calibrate: calibrate::CalibrateView,
     pub validate: validate::ValidateView,
+}
+
+impl Views {
+    /// Lays out the chosen view in the space that the menu, the inputs and the status line leave.
+    pub fn show(&mut self, ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<Action>) {
+        let central = CentralPanel::default();
+        let width = ui.available_width();
+        let side = |share: f32| {
+            Panel::right((state.view, width < 1000.0)).default_size(share * width).size_range(220.0..=0.7 * width)
+        };
+        // Whatever is below the table is laid out first, because it decides what is drawn over it.
+        let below_table = |ui: &Ui| {
+            let height = panels::table::height_for(ui.available_width(), state).min(0.62 * ui.available_height());
+            Panel::bottom("below the table").resizable(false).exact_size(ui.available_height() - height)
+        };
+        let blind = state.view == View::Play && self.play.is_blind();
+        if matches!(state.view, View::Shot | View::Compare | View::Play) && !blind {
+            Panel::bottom("timeline").show(ui, |ui| panels::timeline::show(ui, state, actions));
+        }
+        let overlay = match state.view {
+            View::Impact => return central.show(ui, |ui| self.impact.show(ui, state, actions)).inner,
+            View::Calibrate => return central.show(ui, |ui| self.calibrate.show(ui, state, actions)).inner,
+            View::Validate => return central.show(ui, |ui| self.validate.show(ui)).inner,
+            View::Shot | View::Compare => {
+                side(0.36).show(ui, |ui| panels::plots::show(ui, state, memory, actions));
+                below_table(ui).show(ui, |ui| {
+                    ui.add_space(4.0);
+                    if state.view == View::Shot {
+                        panels::events::show(ui, state, memory, actions)
+                    } else {
+                        panels::compare::show(ui, state, actions)
+                    }
+                });
+                None
+            }
+            View::Sweep => {
+                let hovered = side(0.45).min_size(410.0).show(ui, |ui| self.sweep.show_sweep(ui, state, actions)).inner;
+                hovered.or(below_table(ui).show(ui, |ui| self.sweep.show_sensitivity(ui, state)).inner)
+            }
+            View::Play => {
+                side(0.27).show(ui, |ui| self.play.show_drills(ui, state, actions));
+                let routes = below_table(ui).show(ui, |ui| self.play.show_search(ui, state, actions)).inner;
+                if self.play.is_blind() { Some(Overlay::Hidden) } else { routes }
+            }
+        };
+        Panel::top("table").resizable(false).show_separator_line(false).exact_size(ui.available_height()).show(
+            ui,
+            |ui| {
+                panels::table::show(ui, state, memory, overlay.as_ref(), actions);
+            },
+        );
+    }
 }

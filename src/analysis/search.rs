@@ -1,0 +1,216 @@
+//! Finds strokes that score, and ranks them by how well they survive a player's error.
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+use rayon::prelude::*;
+
+use super::job::Progress;
+use super::verdict::{self, Verdict};
+use crate::engine::Simulator;
+use crate::error::{Error, Result};
+use crate::math::random::Random;
+use crate::math::{asin, degrees_of, heading};
+use crate::model::{Ball, Scene, Strike};
+use crate::run::{EventKind, Run};
+
+pub const DEFAULT_TRIES: usize = 20_000;
+/// Strokes with error that measure one candidate.
+const TRIALS: u64 = 64;
+const MOST_ROUTES: usize = 24;
+
+/// A stroke as a good player would really play it: 0.15° of aim, 3 % of speed and 0.03 radii of tip, as standard deviations.
+pub fn with_error(strike: &Strike, miscue_limit: f64, random: &mut Random) -> Strike {
+    let mut played = Strike {
+        aim_deg: strike.aim_deg + 0.15 * random.normal(),
+        speed: strike.speed * (1.0 + 0.03 * random.normal()),
+        ..*strike
+    };
+    played.place_tip(strike.tip() + 0.03 * DVec2::new(random.normal(), random.normal()), miscue_limit);
+    played
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Found {
+    pub strike: Strike,
+    /// What the cue ball meets, and what drops, until the shot has scored.
+    pub route: String,
+    /// The share of strokes with a player's error that still score.
+    pub survival: f64,
+    pub verdict: Verdict,
+}
+
+/// Tries strokes on one layout.
+struct Player {
+    scene: Scene,
+    simulator: Simulator,
+}
+
+impl Player {
+    /// The verdict and route of a stroke, if it scores.
+    fn score(&mut self, strike: Strike) -> Option<(Verdict, &Run)> {
+        self.scene.strike = Some(strike);
+        let run = self.simulator.run(&self.scene);
+        verdict::judge(&self.scene, run)
+            .filter(|verdict| verdict.scores() && run.alarms.is_empty())
+            .map(|verdict| (verdict, run))
+    }
+
+    fn survivors(&mut self, strike: &Strike, seed: u64) -> Vec<Strike> {
+        let limit = self.scene.params.cue.miscue_limit;
+        let played = (0..TRIALS).map(|trial| with_error(strike, limit, &mut Random::new(!seed, trial)));
+        played.filter(|played| self.score(*played).is_some()).collect()
+    }
+
+    /// Moves a stroke towards the middle of those near it that score, while it keeps its route.
+    fn refine(&mut self, mut found: Found, scene: &Scene, seed: u64) -> Found {
+        for round in 1..=3 {
+            let survivors = self.survivors(&found.strike, seed.wrapping_add(round));
+            let mean = |of: fn(&Strike) -> f64| {
+                survivors.iter().chain([&found.strike]).map(of).sum::<f64>() / (survivors.len() + 1) as f64
+            };
+            let middle = rounded(Strike {
+                speed: mean(|s| s.speed),
+                aim_deg: mean(|s| s.aim_deg),
+                side: mean(|s| s.side),
+                top: mean(|s| s.top),
+                ..found.strike
+            });
+            if let Some((verdict, run)) =
+                self.score(middle).filter(|_| middle.tip().length() <= scene.params.cue.miscue_limit)
+                && route(scene, run, &verdict) == found.route
+            {
+                (found.strike, found.verdict) = (middle, verdict);
+            }
+        }
+        // Scored on errors that the refining never saw.
+        Found { survival: self.survivors(&found.strike, seed).len() as f64 / TRIALS as f64, ..found }
+    }
+}
+
+/// To figures that a person can type, so that what is printed is what was tried.
+fn rounded(strike: Strike) -> Strike {
+    let [speed, aim_deg, side, top] =
+        [strike.speed, strike.aim_deg, strike.side, strike.top].map(|value| (value * 1e3).round() / 1e3);
+    Strike { speed, aim_deg, side, top, ..strike }
+}
+
+fn route(scene: &Scene, run: &Run, verdict: &Verdict) -> String {
+    let cue = scene.cue_ball();
+    let events = run.events.iter().take_while(|event| event.t <= verdict.settled);
+    let mut steps: Vec<String> = events
+        .filter_map(|event| match event.kind {
+            EventKind::Ball => Some(scene.balls[event.partner_of(cue)?].id.clone()),
+            EventKind::Cushion if event.involves(cue) => {
+                let (x, y) = (event.normal.x, event.normal.y);
+                Some(
+                    if x.abs() > y.abs() {
+                        ["left", "right"][usize::from(x < 0.0)]
+                    } else {
+                        ["bottom", "top"][usize::from(y < 0.0)]
+                    }
+                    .into(),
+                )
+            }
+            EventKind::Pocket => {
+                Some(format!("{} in pocket {}", scene.balls[usize::from(event.ball)].id, event.part? + 1))
+            }
+            _ => None,
+        })
+        .collect();
+    steps.dedup();
+    steps.join(", ")
+}
+
+/// Two strokes in three are aimed at some part of a ball, and the rest anywhere.
+fn random_stroke(scene: &Scene, random: &mut Random) -> Strike {
+    let (ball, cue) = (scene.cue_ball(), &scene.params.cue);
+    let tip = heading(random.between(0.0, 360.0)) * (0.9 * cue.miscue_limit * random.between(0.0, 1.0).sqrt());
+    let line = scene.balls[random.below(scene.balls.len())].place - scene.balls[ball].place;
+    let aim_deg = if line != DVec2::ZERO && random.chance(0.8) {
+        let half_width = asin((2.0 * scene.params.ball.radius / line.length()).min(1.0)).to_degrees() + 1.5;
+        degrees_of(line) + random.between(-half_width, half_width)
+    } else {
+        random.between(-180.0, 180.0)
+    };
+    rounded(Strike {
+        ball,
+        speed: cue.top_speed * random.between(0.06, 0.5),
+        aim_deg,
+        side: tip.x,
+        top: tip.y,
+        ..Strike::default()
+    })
+}
+
+/// The best stroke on each route, best first. Once cancelled it ranks what it has.
+pub fn search(scene: &Scene, tries: usize, seed: u64, progress: &Progress) -> Result<Vec<Found>> {
+    const CANDIDATES_A_ROUTE: usize = 3;
+    if scene.game.is_none() || scene.balls.len() < 2 {
+        return Err(Error::invalid(
+            "game",
+            "a search needs a game and at least two balls; choose one, as in --game three-cushion",
+        ));
+    }
+    let scene = &at_rest(scene)?;
+    let player = || Player { scene: scene.clone(), simulator: Simulator::new() };
+    progress.expect(tries);
+    let attempt = |player: &mut Player, index: usize| {
+        progress.advance(1);
+        let strike = (!progress.is_cancelled()).then(|| random_stroke(scene, &mut Random::new(seed, index as u64)))?;
+        let (verdict, run) = player.score(strike)?;
+        Some(Found { strike, route: route(scene, run, &verdict), survival: 0.0, verdict })
+    };
+    let mut routes: BTreeMap<String, Vec<Found>> = BTreeMap::new();
+    for found in (0..tries).into_par_iter().map_init(player, attempt).flatten().collect::<Vec<_>>() {
+        routes.entry(found.route.clone()).or_default().push(found);
+    }
+    // A route that random strokes often find is a wide one.
+    let mut routes: Vec<_> = routes.into_values().collect();
+    routes.sort_by_key(|route| std::cmp::Reverse(route.len()));
+    routes.truncate(MOST_ROUTES);
+    let best_of = |player: &mut Player, route: Vec<Found>| {
+        let refined = route.into_iter().take(CANDIDATES_A_ROUTE).map(|found| player.refine(found, scene, seed));
+        refined.max_by(|a, b| a.survival.total_cmp(&b.survival))
+    };
+    let mut best: Vec<Found> = routes.into_par_iter().map_init(player, best_of).flatten().collect();
+    best.sort_by(|a, b| b.survival.total_cmp(&a.survival));
+    Ok(best)
+}
+
+/// The layout alone, with a stroke of no speed that only says which is the cue ball.
+pub fn at_rest(scene: &Scene) -> Result<Scene> {
+    let balls =
+        scene.balls.iter().map(|ball| Ball { kind: ball.kind, ..Ball::resting(&ball.id, ball.place) }).collect();
+    let still = Scene { balls, strike: Some(Strike { ball: scene.cue_ball(), ..Strike::default() }), ..scene.clone() };
+    still.validate().map(|()| still)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::play;
+
+    #[test]
+    fn a_scoring_stroke_is_found_on_95_of_100_random_three_cushion_layouts() {
+        let solved = (0..100).filter(|&layout| {
+            let (mut scene, mut random) = (Scene::open("round-the-table").unwrap(), Random::new(7, layout));
+            loop {
+                scene
+                    .balls
+                    .iter_mut()
+                    .for_each(|ball| ball.place = DVec2::new(random.between(-1.38, 1.38), random.between(-0.67, 0.67)));
+                if scene.validate().is_ok() {
+                    break;
+                }
+            }
+            // A twentieth of the usual effort.
+            search(&scene, DEFAULT_TRIES / 20, layout, &Progress::default()).unwrap().first().is_some_and(|found| {
+                let shot = play(Scene { strike: Some(found.strike), ..scene.clone() });
+                shot.scene.validate().is_ok() && verdict::judge(&shot.scene, &shot.run).unwrap().scores()
+            })
+        });
+        let solved = solved.count();
+        assert!(solved >= 95, "{solved}");
+    }
+}

@@ -1,0 +1,83 @@
+//! The end of one shot as the start of the next.
+
+use glam::DVec2;
+
+use super::{Outcome, Stroke, judge, snooker};
+use crate::error::Result;
+use crate::math::heading;
+use crate::model::{Ball, Game, Group, Rack, Scene};
+use crate::run::Shot;
+
+/// The balls where they stopped, with any that the rules bring back, and the game's state moved on.
+pub fn play_on(Shot { scene, run }: &Shot) -> Result<Scene> {
+    let (stroke, verdict) = (Stroke { scene, run, cue: scene.cue_ball() }, judge(scene, run));
+    let (rules, outcome) = (scene.game.as_ref().map(|game| game.rules), verdict.map(|verdict| verdict.outcome));
+    let mut next = Scene { balls: Vec::new(), strike: None, note: String::new(), ..scene.clone() };
+    let mut returning = Vec::new();
+    for (index, ball) in scene.balls.iter().enumerate() {
+        let (end, state) = run.final_state(index);
+        if state.in_play() {
+            let at_rest =
+                Ball::from_state(&ball.id, &crate::model::BallState::at_rest(end.position), run.bodies[index].radius);
+            next.balls.push(Ball { kind: ball.kind, ..at_rest });
+        } else if let Some(spot) = spot(&stroke, index, rules, outcome) {
+            returning.push(Ball { kind: ball.kind, ..Ball::resting(&ball.id, spot) });
+        }
+    }
+    returning.into_iter().for_each(|ball| put_back(&mut next, ball));
+    let keeps_the_turn = outcome.is_none_or(|outcome| outcome == Outcome::Scored);
+    let opponent = || stroke.object_balls().find(|ball| snooker::value(stroke.id(*ball)) != 1);
+    let striker =
+        if !keeps_the_turn && matches!(rules, Some(Game::ThreeCushion | Game::Sagu)) { opponent() } else { None };
+    let striker = scene.balls.get(striker.unwrap_or(stroke.cue)).and_then(|ball| next.ball_index(&ball.id).ok());
+    next.strike = scene.strike.zip(striker).map(|(strike, ball)| crate::model::Strike { ball, time: 0.0, ..strike });
+    if let Some(game) = &mut next.game {
+        let claimed = game.group.or(stroke
+            .potted()
+            .find_map(|ball| stroke.group(ball))
+            .filter(|_| keeps_the_turn && game.rules == Game::EightBall));
+        game.group = claimed
+            .map(|group| if keeps_the_turn == (group == Group::Solids) { Group::Solids } else { Group::Stripes });
+        let potted_a_red =
+            game.rules == Game::Snooker && stroke.potted().any(|ball| snooker::value(stroke.id(ball)) == 1);
+        game.on = (keeps_the_turn && potted_a_red).then(|| "colour".into());
+    }
+    next.validate().map(|()| next)
+}
+
+/// Where a ball that left play comes back, if it does. A cue ball goes back to where it was struck from.
+fn spot(stroke: &Stroke<'_>, ball: usize, rules: Option<Game>, outcome: Option<Outcome>) -> Option<DVec2> {
+    let (scene, foul) = (stroke.scene, outcome == Some(Outcome::Foul));
+    match rules {
+        _ if ball == stroke.cue => Some(scene.balls[ball].place),
+        Some(Game::ThreeCushion | Game::Sagu) => Some(scene.balls[ball].place),
+        Some(Game::NineBall) if foul && stroke.number(ball) == Some(9) => {
+            Some(DVec2::X * scene.params.table.length / 4.0)
+        }
+        Some(Game::Snooker) => {
+            let reds_remained = scene.ball_ids().any(|id| snooker::value(id) == 1);
+            let after_a_red = scene.game.as_ref().is_some_and(|game| game.on.as_deref() == Some("colour"));
+            let colour =
+                snooker::value(stroke.id(ball)).checked_sub(2).filter(|_| foul || reds_remained || after_a_red)?;
+            Some(Rack::colour_spots(&scene.params)[colour].1)
+        }
+        _ => None,
+    }
+}
+
+/// Puts a ball on its spot, or else on the nearest free place that a widening search finds.
+fn put_back(scene: &mut Scene, ball: Ball) {
+    const RINGS: u32 = 60;
+    let (body, boundary) = (scene.body_of_kind(ball.kind), scene.boundary());
+    let around = |ring: u32| {
+        (0..8).map(move |turn| ball.place + heading(45.0 * f64::from(turn)) * (0.25 * body.radius * f64::from(ring)))
+    };
+    let is_free = |place: &DVec2| {
+        let clear = |(other, other_body): (&Ball, crate::model::Body)| {
+            other.place.distance(*place) >= body.contact_distance(&other_body)
+        };
+        boundary.intrusion(place.extend(body.radius), &body) == 0.0 && scene.balls.iter().zip(scene.bodies()).all(clear)
+    };
+    let place = (0..RINGS).flat_map(around).find(is_free).unwrap_or(ball.place);
+    scene.balls.push(Ball { place, ..ball });
+}

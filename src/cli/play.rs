@@ -1,0 +1,92 @@
+//! `search` and `drills`: what the constants do to the game.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::output::{self, Output, Status};
+use super::{Settings, progress};
+use crate::analysis::{drills, play, search};
+use crate::error::Result;
+use crate::files::{self, Recording};
+use crate::model::{Game, Scene};
+
+#[derive(clap::Args)]
+pub struct Search {
+    /// The layout: a scene or a recording
+    scene: PathBuf,
+    /// three-cushion, sagu, nine-ball, eight-ball or snooker [default: the scene's own]
+    #[arg(long)]
+    game: Option<Game>,
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// How many random strokes to start from
+    #[arg(long, default_value_t = search::DEFAULT_TRIES as u32, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    tries: u32,
+    /// Save the best stroke's recording here
+    #[arg(short, long, value_name = "REC")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl Search {
+    pub fn execute(self, output: Output) -> Result<Status> {
+        let mut scene = files::open_scene(&self.scene, &self.settings.overrides()?)?;
+        self.game.into_iter().for_each(|game| scene.play_by(Some(game)));
+        let (found, cancelled) =
+            progress::watch("Searching", |progress| search::search(&scene, self.tries as usize, self.seed, progress));
+        let found = found?;
+        if let Some((path, best)) = self.output.zip(found.first()) {
+            Recording::of(play(Scene { strike: Some(best.strike), ..search::at_rest(&scene)? }).into()).save(path)?;
+        }
+        let strokes = found.iter().map(|search::Found { strike, route, survival, verdict }| {
+            let (ball, speed, aim_deg, side, top) = (&scene.balls[strike.ball].id, strike.speed, strike.aim_deg, strike.side, strike.top);
+            json!({ "strike": { "ball": ball, "speed": speed, "aim_deg": aim_deg, "side": side, "top": top }, "survival": survival, "route": route, "verdict": verdict })
+        });
+        output.show(&json!({ "strokes": strokes.collect::<Vec<_>>(), "cancelled": cancelled }), || {
+            if found.is_empty() {
+                return vec!["No stroke that scores was found. More --tries may find one.".into()];
+            }
+            let rows = found.iter().map(|found| {
+                let [speed, aim, side, top] =
+                    [found.strike.speed, found.strike.aim_deg, found.strike.side, found.strike.top]
+                        .map(|value| value.to_string());
+                [format!("{:6.0} %", 100.0 * found.survival), speed, aim, side, top, found.route.clone()]
+            });
+            output::table(
+                [["survives", "speed", "aim_deg", "side", "top", "route"].map(String::from)].into_iter().chain(rows),
+            )
+        })?;
+        Ok(Status::of(!found.is_empty()))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Drills {
+    /// A folder of scenes that each name a game [default: the built-in three-cushion drills]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl Drills {
+    pub fn execute(self, output: Output) -> Result<Status> {
+        let overrides = self.settings.overrides()?;
+        let grade = |(name, drill): (String, Scene)| match drills::grade(&drill, |scene| overrides.apply(scene)) {
+            Ok((_, verdict)) => Ok((name, verdict)),
+            Err(error) => Err(error.in_file(name)),
+        };
+        let graded = files::drills::open(self.folder.as_deref())?.into_iter().map(grade).collect::<Result<Vec<_>>>()?;
+        let scored = graded.iter().filter(|(_, verdict)| verdict.scores()).count();
+        let share = scored as f64 / graded.len() as f64;
+        let list: Vec<_> = graded.iter().map(|(name, verdict)| json!({ "name": name, "verdict": verdict })).collect();
+        output.show(&json!({ "scored": scored, "share": share, "drills": list }), || {
+            let mut lines = output::table(graded.iter().map(|(name, verdict)| [name.clone(), verdict.to_string()]));
+            lines.push(format!("\n{scored} of {} still score ({:.0} %).", graded.len(), 100.0 * share));
+            lines
+        })?;
+        Ok(Status::of(scored == graded.len()))
+    }
+}

@@ -1,0 +1,212 @@
+//! Searching for a stroke that scores, and the drills.
+
+use egui::Ui;
+
+use crate::analysis::search::{self, Found};
+use crate::analysis::traces::{self, Stretch};
+use crate::analysis::verdict::Verdict;
+use crate::analysis::{drills, play};
+use crate::error::Result;
+use crate::model::{Params, Scene};
+use crate::workbench::action::Action;
+use crate::workbench::dialog::Purpose;
+use crate::workbench::job::Job;
+use crate::workbench::panels::table::Overlay;
+use crate::workbench::panels::widgets::{self, list_row};
+use crate::workbench::state::State;
+use crate::workbench::worker::Follower;
+
+/// Routes found on one layout, each with the cue ball's path until it has scored.
+struct Routes {
+    layout: Scene,
+    found: Vec<(Found, Vec<Stretch>)>,
+}
+
+/// A go at the drills with their strokes hidden.
+#[derive(Default)]
+struct Attempt {
+    marks: Vec<bool>,
+    /// The last stroke has been played, and is being looked at.
+    revealed: bool,
+}
+
+type Drills = Vec<(String, Scene)>;
+
+pub struct PlayView {
+    seed: u32,
+    job: Job<Result<Routes>>,
+    routes: Option<Routes>,
+    grades: Follower<(Drills, Params), Vec<Result<Verdict>>>,
+    attempt: Option<Attempt>,
+}
+
+impl Default for PlayView {
+    fn default() -> Self {
+        let grade_all = |(drills, params): (Drills, Params)| {
+            drills.iter().map(|(_, drill)| Ok(drills::grade(drill, take(params))?.1)).collect()
+        };
+        Self { seed: 1, job: Job::default(), routes: None, grades: Follower::new(grade_all), attempt: None }
+    }
+}
+
+/// Gives a drill the constants in use, but leaves it its own table and balls, which its layout depends on.
+fn take(params: Params) -> impl Fn(&mut Scene) -> Result<()> {
+    move |drill| {
+        let own = drill.params;
+        drill.params =
+            if (own.ball.radius, own.table.edge) == (params.ball.radius, params.table.edge) { params } else { own };
+        Ok(())
+    }
+}
+
+fn find_routes(scene: &Scene, seed: u32, progress: &crate::analysis::job::Progress) -> Result<Routes> {
+    let layout = search::at_rest(scene)?;
+    let traced = |found: Found| {
+        let mut path = traces::stretches(&play(Scene { strike: Some(found.strike), ..layout.clone() }).run);
+        path.retain(|stretch| stretch.ball == found.strike.ball && stretch.span[0] < found.verdict.settled);
+        (found, path)
+    };
+    let found = search::search(scene, search::DEFAULT_TRIES, seed.into(), progress)?.into_iter().map(traced).collect();
+    Ok(Routes { layout, found })
+}
+
+impl PlayView {
+    /// Whether the run must be kept from the user, who is lining up a drill.
+    pub fn is_blind(&self) -> bool {
+        self.attempt.as_ref().is_some_and(|attempt| !attempt.revealed)
+    }
+
+    /// Returns the routes to draw on the table.
+    pub fn show_search(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Overlay> {
+        const ROUTES_DRAWN: usize = 4;
+        match self.job.finished(ui.ctx()) {
+            Some(Ok(routes)) => self.routes = Some(routes),
+            Some(Err(error)) => actions.push(Action::Complain(error)),
+            None => {}
+        }
+        ui.horizontal(|ui| {
+            if ui
+                .add_enabled(!self.job.is_running() && !self.is_blind(), egui::Button::new("Find strokes that score"))
+                .clicked()
+            {
+                let (scene, seed) = (state.scene().clone(), self.seed);
+                self.job = Job::start(move |progress| find_routes(&scene, seed, progress));
+            }
+            widgets::named(&ui.add(egui::DragValue::new(&mut self.seed).prefix("seed ")), "Seed");
+            self.job.show(ui);
+        });
+        let is_current = |routes: &&Routes| search::at_rest(state.scene()).is_ok_and(|layout| layout == routes.layout);
+        let Some(routes) = self.routes.as_ref().filter(is_current) else {
+            ui.weak("Each distinct route is ranked by the share of strokes that still score with a player's error in aim, speed and tip.");
+            return None;
+        };
+        if routes.found.is_empty() {
+            ui.label("No stroke that scores was found. Try another seed.");
+        }
+        let mut hovered = None;
+        egui::ScrollArea::vertical().id_salt("routes").auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (found, path) in &routes.found {
+                let cells = [
+                    (0.0, format!("{:.0} %", 100.0 * found.survival)),
+                    (46.0, format!("{:.2} m/s", found.strike.speed)),
+                    (116.0, found.route.clone()),
+                ];
+                let row = list_row(ui, state.scene().strike == Some(found.strike), ui.visuals().text_color(), &cells);
+                hovered = hovered.or(row.hovered().then_some(path));
+                actions
+                    .extend(row.clicked().then(|| {
+                        Action::Replace(Scene { strike: Some(found.strike), ..routes.layout.clone() }.into())
+                    }));
+            }
+        });
+        let best =
+            || Overlay::Faint(routes.found.iter().take(ROUTES_DRAWN).flat_map(|(_, path)| path.clone()).collect());
+        Some(hovered.map_or_else(best, |path| Overlay::Instead(path.clone())))
+            .filter(|_| routes.layout.balls.len() == state.a().inks.len())
+    }
+
+    pub fn show_drills(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+        ui.add_space(4.0);
+        if self.attempt.is_some() {
+            return self.show_attempt(ui, state, actions);
+        }
+        let params = state.scene().params;
+        let Some(grades) = self.grades.follow(ui.ctx(), (state.drills.clone(), params)) else { return };
+        let scored = grades.iter().flatten().filter(|verdict| verdict.scores()).count();
+        ui.strong(format!(
+            "Drills: {scored} of {} still score ({:.0} %)",
+            grades.len(),
+            100.0 * scored as f64 / grades.len() as f64
+        ));
+        let suits = state.drills.iter().all(|(_, drill)| {
+            (drill.params.ball.radius, drill.params.table.edge) == (params.ball.radius, params.table.edge)
+        });
+        ui.weak(if suits {
+            "Under the constants on the left."
+        } else {
+            "Those laid out for another kind of table keep their own constants."
+        });
+        let starts = ui.horizontal(|ui| {
+            actions.extend(ui.button("Open a folder…").clicked().then_some(Action::Ask(Purpose::Drills)));
+            ui.button("Attempt them").on_hover_text("The strokes and the paths are hidden until you play.").clicked()
+        });
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for (index, ((name, drill), grade)) in state.drills.iter().zip(grades).enumerate() {
+                let scores = grade.as_ref().is_ok_and(Verdict::scores);
+                let colour = if scores { ui.visuals().text_color() } else { ui.visuals().warn_fg_color };
+                let cells = [
+                    (0.0, if scores { "✔" } else { "✖" }.into()),
+                    (18.0, if drill.name.is_empty() { name } else { &drill.name }.clone()),
+                ];
+                let row = list_row(ui, state.scene().balls == drill.balls, colour, &cells);
+                let row = row.on_hover_text(grade.as_ref().map_or_else(ToString::to_string, ToString::to_string));
+                actions.extend(row.clicked().then(|| set_up(state, index, false)));
+            }
+        });
+        if starts.inner {
+            self.attempt = Some(Attempt::default());
+            actions.push(set_up(state, 0, true));
+        }
+    }
+
+    fn show_attempt(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+        let Some(attempt) = &mut self.attempt else { return };
+        let (played, total) = (attempt.marks.len(), state.drills.len());
+        let made = attempt.marks.iter().filter(|mark| **mark).count();
+        ui.strong(if played >= total {
+            format!("Your mark: {made} of {total}")
+        } else {
+            format!("{made} made of {played} played, out of {total}")
+        });
+        ui.label(&state.scene().name);
+        ui.weak(&state.scene().note);
+        if !attempt.revealed {
+            ui.label("Drag the arrow and choose the tip, then play.");
+            if ui.add_enabled(!state.is_solving(), egui::Button::new("Play the stroke")).clicked() {
+                let as_laid_out = state.drills.get(played).is_some_and(|(_, drill)| drill.balls == state.scene().balls);
+                attempt.marks.push(as_laid_out && state.a().verdict.as_ref().is_some_and(Verdict::scores));
+                attempt.revealed = true;
+                actions.extend([Action::Seek(0.0), Action::Play(true)]);
+            }
+        } else if played < total && ui.button("Next drill").clicked() {
+            attempt.revealed = false;
+            actions.push(set_up(state, played, true));
+        }
+        if ui.button("Stop").clicked() {
+            self.attempt = None;
+        }
+    }
+}
+
+/// Makes a drill the live scene, with or without its stroke.
+fn set_up(state: &State, index: usize, hide_stroke: bool) -> Action {
+    let mut drill = state.drills[index].1.clone();
+    if let Err(error) = drill.edit(take(state.scene().params)) {
+        return Action::Complain(error);
+    }
+    if hide_stroke {
+        drill.strike = Some(crate::model::Strike { ball: drill.cue_ball(), speed: 2.0, ..Default::default() });
+    }
+    Action::Replace(drill.into())
+}

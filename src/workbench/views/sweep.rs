@@ -1,0 +1,250 @@
+//! One or two inputs against a measure; every constant ranked by its effect; and the fan of a player's error.
+
+use std::sync::{Arc, mpsc};
+
+use egui::Ui;
+
+use crate::analysis::figure::{Figure, HeatMap, Series, Style};
+use crate::analysis::sweep::{self, Aspect, Axis, Influence, Measure, Sweep};
+use crate::analysis::traces::{self, Stretch};
+use crate::analysis::{palette, play, search};
+use crate::math::random::Random;
+use crate::math::{brief, spaced};
+use crate::model::Scene;
+use crate::workbench::action::Action;
+use crate::workbench::job::Job;
+use crate::workbench::panels::table::Overlay;
+use crate::workbench::panels::{figure, heat_map, widgets};
+use crate::workbench::state::State;
+use crate::workbench::theme;
+use crate::workbench::worker::Follower;
+
+/// A sweep that has been started, and its values so far.
+struct Filling {
+    sweep: Arc<Sweep>,
+    map: HeatMap,
+    done: usize,
+    batches: mpsc::Receiver<Vec<f64>>,
+}
+
+/// A scene, what to rank its constants by, and whether to draw its fan.
+type Question = (Scene, Measure, bool);
+
+pub struct SweepView {
+    axes: [Axis; 2],
+    two_axes: bool,
+    aspect: Aspect,
+    ball: usize,
+    count: usize,
+    fan: bool,
+    job: Job<()>,
+    filling: Option<Filling>,
+    ranking: Follower<Question, (Vec<Influence>, Vec<Stretch>)>,
+    hovering: Follower<Scene, Vec<Stretch>>,
+}
+
+impl Default for SweepView {
+    fn default() -> Self {
+        let axis = |key: &str| Axis { key: key.into(), ends: [0.0; 2], steps: 100 };
+        Self {
+            axes: [axis("strike.aim_deg"), axis("strike.speed")],
+            two_axes: true,
+            aspect: Aspect::Verdict,
+            ball: 0,
+            count: 1,
+            fan: false,
+            job: Job::default(),
+            filling: None,
+            ranking: Follower::new(rank),
+            hovering: Follower::new(|scene| traces::stretches(&play(scene).run)),
+        }
+    }
+}
+
+fn rank((scene, measure, fan): Question) -> (Vec<Influence>, Vec<Stretch>) {
+    const STROKES: u64 = 30;
+    let played = |trial: u64| {
+        let strike = scene
+            .strike
+            .map(|strike| search::with_error(&strike, scene.params.cue.miscue_limit, &mut Random::new(1, trial)));
+        traces::stretches(&play(Scene { strike, ..scene.clone() }).run)
+    };
+    (sweep::sensitivity(&scene, &measure), (0..STROKES).filter(|_| fan).flat_map(played).collect())
+}
+
+/// A range about an input's present value.
+fn around(scene: &Scene, key: &str) -> [f64; 2] {
+    let (Some((range, _)), Some(Ok(value))) = (scene.range_of(key), scene.get(key).map(|value| value.to_number()))
+    else {
+        return [0.0, 1.0];
+    };
+    let half = if key == "strike.aim_deg" { 1.0 } else { 0.15 * (range.typical[1] - range.typical[0]) };
+    [value - half, value + half].map(|end| range.clamp(brief(end, 4).parse().unwrap_or(end)))
+}
+
+impl SweepView {
+    fn measure(&self, state: &State) -> Measure {
+        let ghost = || state.preview.b.as_ref().map(|b| Arc::new(b.shot.sampled()));
+        let reference = (self.aspect == Aspect::Distance).then(|| state.draft.track.clone().or_else(ghost)).flatten();
+        Measure {
+            aspect: self.aspect,
+            ball: self.ball.min(state.scene().balls.len().saturating_sub(1)),
+            count: self.count,
+            reference,
+        }
+    }
+
+    /// The controls and the result. Returns the paths of the run under the pointer.
+    pub fn show_sweep(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Overlay> {
+        self.job.finished(ui.ctx());
+        self.controls(ui, state, actions);
+        ui.separator();
+        let Some(filling) = &mut self.filling else {
+            ui.weak("Start a sweep. Hovering over the result previews that run on the table, and clicking loads it.");
+            return None;
+        };
+        for batch in filling.batches.try_iter() {
+            filling.map.values[filling.done..filling.done + batch.len()].copy_from_slice(&batch);
+            filling.done += batch.len();
+        }
+        let (map, sweep) = (&filling.map, &filling.sweep);
+        let (point, clicked) =
+            if sweep.axes.len() == 2 { heat_map::show(ui, map, ui.available_height())? } else { curve(ui, map)? };
+        let mut scene = sweep.scene.clone();
+        sweep.apply(point, &mut scene).ok()?;
+        actions.extend(clicked.then(|| Action::Replace(scene.clone().into())));
+        let same_balls = scene.balls.len() == state.a().inks.len();
+        Some(Overlay::Instead(self.hovering.follow(ui.ctx(), scene).filter(|_| same_balls)?.clone()))
+    }
+
+    fn controls(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+        let scene = state.scene();
+        if self.aspect == Aspect::Verdict && scene.game.is_none() {
+            self.aspect = Aspect::StopX;
+        }
+        ui.add_space(4.0);
+        egui::Grid::new("axes").show(ui, |ui| {
+            for (index, (axis, name)) in self.axes.iter_mut().zip(["Across", "Up"]).enumerate() {
+                drop(if index == 0 { ui.label(name) } else { ui.checkbox(&mut self.two_axes, name) });
+                ui.spacing_mut().combo_width = 170.0;
+                let chosen = widgets::choose(
+                    ui,
+                    &format!("{name} input"),
+                    &axis.key,
+                    sweep::variable_keys(scene).into_iter().map(|key| (key.to_owned(), key)),
+                );
+                if chosen.is_some() || axis.ends == [0.0; 2] {
+                    axis.key = chosen.map_or(axis.key.clone(), str::to_owned);
+                    axis.ends = around(scene, &axis.key);
+                }
+                let speed = (axis.ends[1] - axis.ends[0]).abs() / 200.0;
+                for (end, which) in axis.ends.iter_mut().zip(["from", "to"]) {
+                    widgets::named(
+                        &ui.add(egui::DragValue::new(end).speed(speed).max_decimals(6)).on_hover_text(which),
+                        &format!("{name} {which}"),
+                    );
+                }
+                widgets::named(
+                    &ui.add(egui::DragValue::new(&mut axis.steps).range(2..=1000).prefix("×")).on_hover_text("steps"),
+                    &format!("{name} steps"),
+                );
+                ui.end_row();
+            }
+        });
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().combo_width = 50.0;
+            let aspects = Aspect::ALL.iter().map(|&aspect| (aspect.title().to_owned(), aspect));
+            self.aspect = widgets::choose(ui, "Measure", self.aspect.title(), aspects).unwrap_or(self.aspect);
+            let measure = self.measure(state);
+            if let Some(ball) = scene.balls.get(measure.ball).filter(|_| self.aspect.has_ball()) {
+                self.ball =
+                    widgets::choose(ui, "Measured ball", &ball.id, scene.ball_ids().map(str::to_owned).zip(0..))
+                        .unwrap_or(self.ball);
+            }
+            if self.aspect.has_count() {
+                widgets::named(
+                    &ui.add(egui::DragValue::new(&mut self.count).range(1..=20).prefix("no. ")),
+                    "Which cushion",
+                );
+            }
+            if !self.job.is_running() && ui.button("Start").clicked() {
+                match Sweep::new(scene.clone(), self.axes[..1 + usize::from(self.two_axes)].to_vec(), vec![measure]) {
+                    Ok(sweep) => self.start(sweep.into()),
+                    Err(error) => actions.push(Action::Complain(error)),
+                }
+            }
+            self.job.show(ui);
+        });
+    }
+
+    fn start(&mut self, sweep: Arc<Sweep>) {
+        let ((sender, batches), measure) = (mpsc::channel(), &sweep.measures[0]);
+        let (first, second) = (&sweep.axes[0], sweep.axes.get(1));
+        let map = HeatMap {
+            labels: [first.key.clone(), second.map_or_else(|| measure.name(&sweep.scene), |axis| axis.key.clone())],
+            unit: measure.aspect.unit().into(),
+            ranges: [first.ends, second.map_or([0.0, 1.0], |axis| axis.ends)],
+            size: [first.steps, second.map_or(1, |axis| axis.steps)],
+            values: vec![f64::NAN; sweep.rows()],
+            classes: measure.classes().iter().map(|class| (*class).to_owned()).collect(),
+        };
+        self.filling = Some(Filling { sweep: sweep.clone(), map, done: 0, batches });
+        // The send fails once a newer sweep has taken this one's place, which ends it.
+        let value = |row: sweep::Row| row.result.map_or(f64::NAN, |(values, ..)| values[0]);
+        self.job = Job::start(move |progress| {
+            drop(sweep.run(0..sweep.rows(), progress, |rows| sender.send(rows.into_iter().map(value).collect())))
+        });
+    }
+
+    /// The ranking of the constants. Returns the fan, if it is wanted.
+    pub fn show_sensitivity(&mut self, ui: &mut Ui, state: &State) -> Option<Overlay> {
+        const MOST: usize = 30;
+        let (scene, mut measure) = (state.scene(), self.measure(state));
+        // A verdict only ever jumps, so constants are ranked by where the ball stops instead.
+        if measure.aspect == Aspect::Verdict {
+            measure.aspect = Aspect::StopX;
+        }
+        measure.check(scene).ok()?;
+        ui.horizontal_wrapped(|ui| {
+            ui.strong(format!("Sensitivity of {}", measure.name(scene)))
+                .on_hover_text("How far it moves for a hundredth of each slider's span.");
+            ui.add_enabled(scene.strike.is_some(), egui::Checkbox::new(&mut self.fan, "Fan of a player's error"));
+        });
+        let unit = measure.aspect.unit();
+        let (influences, fan) = self.ranking.follow(ui.ctx(), (scene.clone(), measure, self.fan))?;
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for influence in influences.iter().take(MOST).filter(|influence| influence.effect > 0.0) {
+                let cells = [
+                    (0.0, influence.key.to_owned()),
+                    (205.0, format!("±{}", brief(influence.nudge, 2))),
+                    (270.0, format!("{} {unit}", brief(influence.effect, 2))),
+                ];
+                let bar =
+                    widgets::list_row(ui, false, ui.visuals().text_color(), &cells).rect.shrink2(egui::vec2(0.0, 4.0));
+                let width = (bar.width() - 345.0).max(0.0) * (influence.effect / influences[0].effect) as f32;
+                ui.painter().rect_filled(
+                    bar.with_min_x(bar.left() + 340.0).with_max_x(bar.left() + 341.0 + width),
+                    1.0,
+                    theme::accent(ui),
+                );
+            }
+        });
+        (self.fan && fan.iter().all(|stretch| stretch.ball < state.a().inks.len())).then(|| Overlay::Faint(fan.clone()))
+    }
+}
+
+/// A sweep of one input. Returns the step under the pointer, and whether it was clicked.
+fn curve(ui: &mut Ui, map: &HeatMap) -> Option<([f64; 2], bool)> {
+    let points =
+        spaced(map.ranges[0][0], map.ranges[0][1], map.size[0]).zip(&map.values).filter(|(_, value)| !value.is_nan());
+    let key: Vec<_> = map.classes.iter().enumerate().map(|(index, class)| format!("{index} {class}")).collect();
+    let series = vec![Series::new(key.join(", "), palette::BLUE, Style::Dots, points.map(|(x, &y)| [x, y]))];
+    let shown = figure::titled(
+        ui,
+        &Figure { floating: true, ..Figure::new(&map.labels[1], &map.labels[0], &map.unit, series) },
+        ui.available_height(),
+    );
+    let (centre, _) = map.cell_at([shown.transform.value_from_position(shown.response.hover_pos()?).x, 0.0])?;
+    Some((centre, shown.response.clicked()))
+}
