@@ -16,10 +16,7 @@ use crate::math::brief;
 use crate::run::Track;
 
 fn tracks(path: &Path, settings: &Settings) -> Result<Vec<Arc<Track>>> {
-    match files::open(path, &settings.overrides()?)? {
-        files::Document::Tracks(tracks) => Ok(tracks.into_iter().map(Arc::new).collect()),
-        other => Err(other.is_not("measured tracks", path)),
-    }
+    Ok(files::open_tracks(path, &settings.overrides()?)?.into_iter().map(Arc::new).collect())
 }
 
 #[derive(clap::Args)]
@@ -110,7 +107,8 @@ impl Calibrate {
         } else {
             self.fit.into_iter().collect::<BTreeSet<_>>().into_iter().collect()
         };
-        let plan = Plan { keys, hold_out: self.hold_out };
+        let flat = !self.settings.overrides()?.values.iter().any(|(key, _)| key == "airborne");
+        let plan = Plan { keys, hold_out: self.hold_out, flat };
         let mut found =
             progress::watch("Calibrating", |progress| calibrate::calibrate(&tracks, &table, &plan, progress)).0?;
         found.preset.name = self.output.file_stem().unwrap_or_default().to_string_lossy().into();

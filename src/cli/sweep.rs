@@ -103,7 +103,11 @@ impl Sweep {
             .iter()
             .map(|name| Measure::parse(name, &scene, reference.clone()).map_err(|error| error.at("--measure")))
             .collect::<Result<_>>()?;
-        sweep::Sweep::new(scene.clone(), self.vary.iter().map(|text| text.parse()).collect::<Result<Vec<Axis>>>()?, measures)
+        sweep::Sweep::new(
+            scene.clone(),
+            self.vary.iter().map(|text| text.parse()).collect::<Result<Vec<Axis>>>()?,
+            measures,
+        )
     }
 }
 

@@ -58,6 +58,7 @@ impl Simulator {
     }
 
     pub(crate) fn observe(&mut self, scene: &Scene, observer: &mut impl Observer) -> &Run {
+        self.world.segment_limit = world::MAX_SEGMENTS;
         self.solve(scene, crate::model::MAX_DURATION, observer);
         self.auditor.audit(&mut self.world.run, &self.world.boundary, |ball| &scene.balls[ball].id);
         &self.world.run
@@ -65,6 +66,10 @@ impl Simulator {
 
     /// The first seconds of a run, unaudited: one trial among the thousands of a fit.
     pub(crate) fn sketch(&mut self, scene: &Scene, seconds: f64) -> &Run {
+        /// A wild trial can grind a ball along a rail for a second of work. It is cut short, and fits badly.
+        const SEGMENTS_A_BALL: usize = 400;
+        let is_brief = scene.params.solver == Solver::Event && scene.kinds.is_empty();
+        self.world.segment_limit = if is_brief { SEGMENTS_A_BALL * scene.balls.len() } else { world::MAX_SEGMENTS };
         self.solve(scene, seconds, &mut ());
         &self.world.run
     }

@@ -9,7 +9,7 @@ use crate::physics::curve;
 use crate::run::{Ending, Event, Run, Segment};
 
 const MAX_EVENTS: usize = 1_000_000;
-const MAX_SEGMENTS: usize = 2_000_000;
+pub const MAX_SEGMENTS: usize = 2_000_000;
 /// A hop lower than this is not taken, which ends the endless series of bounces, m.
 const LEAST_HOP: f64 = 1e-4;
 /// Anything slower than this does not bounce, m/s. The bounce given up is a fraction of a micrometre.
@@ -45,6 +45,7 @@ pub struct World {
     /// The end of the fixed solver's present step; infinite under the exact solver.
     pub step_end: f64,
     pub holds: u64,
+    pub segment_limit: usize,
     non_finite: bool,
 }
 
@@ -63,6 +64,7 @@ impl Default for World {
             repeats: 0,
             step_end: f64::INFINITY,
             holds: 0,
+            segment_limit: MAX_SEGMENTS,
             non_finite: false,
         }
     }
@@ -214,7 +216,7 @@ impl World {
         } else if self.run.events.len() >= MAX_EVENTS {
             Some(Ending::EventLimit)
         } else {
-            (self.run.segments.len() >= MAX_SEGMENTS).then_some(Ending::SegmentLimit)
+            (self.run.segments.len() >= self.segment_limit).then_some(Ending::SegmentLimit)
         }
     }
 

@@ -74,6 +74,8 @@ constants! {
     CushionParams {
         model: CushionModel = CushionModel::Mathavan,
         nose_height: f64 = 0.0363,
+        spring_back: f64 = 0.0,
+        twist_friction: f64 = 0.0,
         mathavan: MathavanParams = MathavanParams::DEFAULT,
         stronge: StrongeParams = StrongeParams::DEFAULT,
         han: HanParams = HanParams::DEFAULT,
@@ -108,7 +110,6 @@ constants! {
         roll_friction: f64 = 0.01,
         roll_friction_rise: f64 = 0.0,
         spin_decay: f64 = 10.0,
-        spin_decay_rise: f64 = 0.0,
         spin_decay_relief: f64 = 0.0,
         restitution: f64 = 0.6,
     }

@@ -85,7 +85,6 @@ pub struct Cloth {
     pub roll_friction: f64,
     pub roll_friction_rise: f64,
     pub spin_decay: f64,
-    pub spin_decay_rise: f64,
     pub spin_decay_relief: f64,
 }
 
@@ -99,7 +98,6 @@ impl Cloth {
             roll_friction: params.cloth.roll_friction * body.friction,
             roll_friction_rise: params.cloth.roll_friction_rise * body.friction,
             spin_decay: params.cloth.spin_decay,
-            spin_decay_rise: params.cloth.spin_decay_rise,
             spin_decay_relief: params.cloth.spin_decay_relief,
         }
     }
@@ -150,7 +148,7 @@ impl Cloth {
             }
             MotionState::Spinning => {
                 motion.start = BallState { spin: ball.spin.z * DVec3::Z, ..BallState::at_rest(ball.position) };
-                motion.spin_rate.z = -self.spin_deceleration(0.5 * ball.spin.z, 0.0).copysign(ball.spin.z);
+                motion.spin_rate.z = -self.spin_decay.copysign(ball.spin.z);
                 -ball.spin.z / motion.spin_rate.z
             }
             _ => {
@@ -159,25 +157,16 @@ impl Cloth {
             }
         };
         if matches!(state, MotionState::Sliding | MotionState::Rolling) && ball.spin.z != 0.0 {
-            motion.spin_rate.z = -self.mean_spin_deceleration(&motion, duration).copysign(ball.spin.z);
+            let midway = || motion.velocity_after(0.5 * duration).length();
+            let decay = if self.spin_decay_relief == 0.0 { self.spin_decay } else { self.spin_deceleration(midway()) };
+            motion.spin_rate.z = -decay.copysign(ball.spin.z);
         }
         (motion, duration)
     }
 
     #[inline]
-    pub fn spin_deceleration(&self, spin: f64, speed: f64) -> f64 {
-        (self.spin_decay + self.spin_decay_rise * spin.abs()) / (1.0 + self.spin_decay_relief * speed)
-    }
-
-    /// Over a stretch of travel, by the midpoint rule.
-    #[inline]
-    fn mean_spin_deceleration(&self, motion: &Motion, duration: f64) -> f64 {
-        if self.spin_decay_rise == 0.0 && self.spin_decay_relief == 0.0 {
-            return self.spin_decay;
-        }
-        let (spin, speed) = (motion.start.spin.z.abs(), motion.velocity_after(0.5 * duration).length());
-        let relaxation = 0.5 * duration * self.spin_decay_rise / (1.0 + self.spin_decay_relief * speed);
-        (self.spin_deceleration(spin, speed) / (1.0 + relaxation)).max(self.spin_deceleration(0.5 * spin, speed))
+    pub fn spin_deceleration(&self, speed: f64) -> f64 {
+        self.spin_decay / (1.0 + self.spin_decay_relief * speed)
     }
 
     /// The state as a free motion runs out, with the quantity that vanishes there set to exactly zero.
@@ -218,13 +207,13 @@ impl Cloth {
         (self.roll_friction + self.roll_friction_rise * speed) * self.gravity
     }
 
-    /// Friction that depends on speed or spin is followed in stretches, each at the friction of its middle.
+    /// Friction that depends on speed is followed in stretches, each at the friction of its middle.
     #[inline]
     fn end_of_rolling_stretch(&self, speed: f64) -> f64 {
         const SHARE_KEPT: f64 = 0.75;
         /// Makes the number of stretches finite, m/s.
         const LEAST_FALL: f64 = 0.1;
-        let is_steady = self.roll_friction_rise == 0.0 && self.spin_decay_rise == 0.0 && self.spin_decay_relief == 0.0;
+        let is_steady = self.roll_friction_rise == 0.0 && self.spin_decay_relief == 0.0;
         if is_steady { 0.0 } else { (SHARE_KEPT * speed - LEAST_FALL).max(0.0) }
     }
 }

@@ -9,7 +9,7 @@ use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::problem::{Loss, Problem, Stroke};
+use super::problem::{Loss, Problem, STROKE, Stroke};
 use super::{DEFAULT_EFFORT, Fit, Score, fit_each, stroke};
 use crate::analysis::job::Progress;
 use crate::analysis::least_squares::{Unknown, damped_step, jacobian};
@@ -19,19 +19,24 @@ use crate::model::{Domain, PARAMS, Params, Preset, Range, Scene};
 use crate::run::Track;
 
 /// What the constants are fitted to after each search. Wrong constants only fit the start of a shot.
-const ROUNDS: [Loss; 5] =
-    [Loss::Robust(4.0), Loss::Robust(f64::INFINITY), Loss::Robust(f64::INFINITY), Loss::Plain, Loss::Plain];
+const ROUNDS: [Loss; 5] = [Loss::Robust(3.0), Loss::Robust(4.0), Loss::Robust(f64::INFINITY), Loss::Plain, Loss::Plain];
 /// The share of the shots, at each extreme, that has no say in whether a step is taken.
 const TRIMMED: f64 = 0.1;
 const STEPS_A_ROUND: usize = 14;
 /// How hard a constant is held to its starting value, against a shot's cost of about one, at a slider's span away.
 const PRIOR: f64 = 1.0;
+/// The miscue limit of a flat calibration, in radii.
+const WIDEST_TIP: f64 = 0.7;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub keys: Vec<String>,
     /// The share of the shots that the constants never see.
     pub hold_out: f64,
+    /// Simulate with no flight, and let the tip go as far out as strong players take it.
+    ///
+    /// A camera above the table sees no hops, and following them makes a shot's error far more rugged.
+    pub flat: bool,
 }
 
 impl Plan {
@@ -51,7 +56,7 @@ impl Plan {
     pub fn usual(params: &Params) -> Self {
         let usual =
             |key: &&str| !["cloth.restitution", "cushion.damped.factor", "cushion.damped.factor_floor"].contains(key);
-        Self { keys: Self::candidates(params).filter(usual).map(str::to_owned).collect(), hold_out: 0.2 }
+        Self { keys: Self::candidates(params).filter(usual).map(str::to_owned).collect(), hold_out: 0.2, flat: true }
     }
 
     /// Spread evenly through the shots.
@@ -135,8 +140,12 @@ struct Fitter {
 
 pub fn calibrate(tracks: &[Arc<Track>], table: &Scene, plan: &Plan, progress: &Progress) -> Result<Calibration> {
     let constants = plan.keys.iter().map(|key| Constant::named(key, &table.params)).collect::<Result<Vec<_>>>()?;
+    let mut start = table.clone();
+    if plan.flat {
+        (start.params.airborne, start.params.cue.miscue_limit) = (false, table.params.cue.miscue_limit.max(WIDEST_TIP));
+    }
     let held_out: Vec<bool> = (0..tracks.len()).map(|shot| plan.holds_out(shot)).collect();
-    let training = tracks.iter().zip(&held_out).filter(|(_, out)| !**out).map(|(track, _)| Problem::new(track, table));
+    let training = tracks.iter().zip(&held_out).filter(|(_, out)| !**out).map(|(track, _)| Problem::new(track, &start));
     let problems = training.collect::<Result<Vec<_>>>()?;
     if constants.is_empty() || problems.len() < 2 {
         return Err(Error::invalid(
@@ -158,7 +167,7 @@ pub fn calibrate(tracks: &[Arc<Track>], table: &Scene, plan: &Plan, progress: &P
         values: constants.iter().map(|constant| constant.start).collect(),
         constants,
         unknowns,
-        base: table.params,
+        base: start.params,
         problems,
     };
     for (round, loss) in ROUNDS.into_iter().enumerate().take_while(|_| !progress.is_cancelled()) {
@@ -252,11 +261,6 @@ impl Fitter {
                     break;
                 }
             }
-            eprint!(
-                "{:.2}/{:.0e} ",
-                100.0 * stats::quantile(results.iter().map(|r| r.0), 0.5).unwrap().sqrt(),
-                damping
-            );
             self.keep(self.values.clone(), &results);
             damping = damping.min(0.1);
         }
@@ -267,8 +271,8 @@ impl Fitter {
         let opinion = |problem: &mut Problem| {
             let (point, all) = ([&problem.stroke[..], values].concat(), [&problem.unknowns()[..], unknowns].concat());
             let mut residuals = |point: &[f64], out: &mut Vec<f64>| {
-                problem.scene.params = with_values(base, constants, &point[6..]);
-                problem.residuals(&point[..6], loss, out);
+                problem.scene.params = with_values(base, constants, &point[STROKE..]);
+                problem.residuals(&point[..STROKE], loss, out);
             };
             let mut here = Vec::new();
             residuals(&point, &mut here);
@@ -343,7 +347,7 @@ fn with_values(base: &Params, constants: &[Constant], values: &[f64]) -> Params 
     params
 }
 
-/// `matrix` has the stroke's six columns, then the constants'.
+/// `matrix` has the stroke's columns, then the constants'.
 fn eliminate_stroke(
     mut matrix: DMatrix<f64>,
     residuals: DVector<f64>,
@@ -353,22 +357,23 @@ fn eliminate_stroke(
 ) -> Opinion {
     /// No small step moves a shot this far unless it made or unmade a contact, m. Such a slope means nothing.
     const CLIFF: f64 = 0.01;
-    let count = point.len() - 6;
+    let count = point.len() - STROKE;
     if matrix.column_iter().any(|column| column.norm() > CLIFF) {
         matrix.fill(0.0);
     }
-    for index in (0..6).filter(|&index| unknowns[index].bounds.contains(&point[index])) {
+    for index in (0..STROKE).filter(|&index| unknowns[index].bounds.contains(&point[index])) {
         matrix.fill_column(index, 0.0);
     }
-    let (stroke, constants) = (matrix.columns(0, 6), matrix.columns(6, count));
+    let (stroke, constants) = (matrix.columns(0, STROKE), matrix.columns(STROKE, count));
     let mut own = stroke.tr_mul(&stroke);
     // Some mixtures of spin and elevation are barely seen. Left free, they would be asked to move far beyond where the
     // slopes hold, so a move of a whole variation is made to cost about as much as the shot's error.
     let leash = |index: usize| unknowns[index].step / stroke::SPREAD[index];
     let cost = residuals.norm_squared().max(1e-12);
-    (0..6).for_each(|index| own[(index, index)] += 0.1 * cost * leash(index) * leash(index));
-    let follow =
-        own.cholesky().map_or_else(|| DMatrix::zeros(6, count), |factor| -factor.solve(&stroke.tr_mul(&constants)));
+    (0..STROKE).for_each(|index| own[(index, index)] += 0.1 * cost * leash(index) * leash(index));
+    let follow = own
+        .cholesky()
+        .map_or_else(|| DMatrix::zeros(STROKE, count), |factor| -factor.solve(&stroke.tr_mul(&constants)));
     let (reduced, weight) = (constants + stroke * &follow, 1.0 / (scale + cost));
     let curvature = reduced.tr_mul(&constants);
     Opinion {

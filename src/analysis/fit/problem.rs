@@ -14,10 +14,13 @@ use crate::model::{Scene, Strike};
 use crate::physics::cue;
 use crate::run::{Sample, Track, Trail};
 
-/// The ball's speed over the cloth and its heading (°), then side, top, elevation (°) and start time.
+/// The ball's speed over the cloth and its heading (°), then side, top, elevation (°), swerve and start time.
+///
+/// Swerve is spin about the line of travel beyond what the cue gives, stored as release roll.
 ///
 /// Speed and heading are the ball's and not the cue's, so that trying another spin leaves its first line alone.
-pub type Stroke = [f64; 6];
+pub type Stroke = [f64; STROKE];
+pub const STROKE: usize = 7;
 
 /// Which samples count, and how.
 #[derive(Clone, Copy, Debug)]
@@ -64,12 +67,12 @@ impl Problem {
         let scene = measured::opening_scene(track, table)?;
         let strike = scene.strike.unwrap_or_default();
         let speed = cue::strike(&strike, scene.params.ball.mass, &scene.params).after.velocity.length();
-        let estimate = [speed, strike.aim_deg, 0.0, strike.top, 0.0, strike.time];
+        let estimate = [speed, strike.aim_deg, 0.0, strike.top, 0.0, 0.0, strike.time];
         let thinned = track.balls.iter().map(|trail| thin(trail, strike.time)).collect();
         Ok(Self { track: track.clone(), scene, stroke: estimate, estimate, thinned, simulator: Simulator::new() })
     }
 
-    pub fn unknowns(&self) -> [Unknown; 6] {
+    pub fn unknowns(&self) -> [Unknown; STROKE] {
         let (tip, [_, aim, .., time]) = (self.scene.params.cue.miscue_limit, self.estimate);
         let limits = [
             ([0.0, 15.0], 2e-4),
@@ -77,6 +80,7 @@ impl Problem {
             ([-tip, tip], 2e-4),
             ([-tip, tip], 2e-4),
             ([0.0, 70.0], 1e-2),
+            ([-1.0, 1.0], 2e-4),
             ([(time - 0.3).max(0.0), (time + 0.3).min(crate::model::MAX_DURATION)], 1e-4),
         ];
         limits.map(|(bounds, step)| Unknown { bounds, step })
@@ -84,21 +88,22 @@ impl Problem {
 
     fn set_stroke(&mut self, stroke: &[f64]) {
         let (params, ball) = (&self.scene.params, self.scene.cue_ball());
-        let mut strike = Strike { ball, speed: 1.0, elevation_deg: stroke[4], time: stroke[5], ..Strike::default() };
+        let mut strike = Strike { ball, speed: 1.0, elevation_deg: stroke[4], time: stroke[6], ..Strike::default() };
         strike.place_tip(DVec2::new(stroke[2], stroke[3]), params.cue.miscue_limit);
         let launch = cue::strike(&strike, params.ball.mass, params).after.velocity.truncate();
         strike.speed = (stroke[0] / launch.length()).min(crate::model::MAX_SPEED);
         strike.aim_deg = degrees_of(heading(stroke[1]).rotate(DVec2::new(launch.x, -launch.y)));
+        (strike.roll, strike.roll_deg) = (stroke[5].abs(), degrees_of(heading(stroke[1]).perp() * stroke[5].signum()));
         self.scene.strike = Some(strike);
     }
 
-    /// Two numbers for each sample, scaled so that their squares sum to the mean square distance.
+    /// Two numbers for each sample, scaled so that their squares sum to the mean square distance; then two that break ties.
     pub fn residuals(&mut self, stroke: &[f64], loss: Loss, residuals: &mut Vec<f64>) {
         /// Beyond this a miss counts as its size and not its square, m.
         const FAR: f64 = 0.03;
         self.set_stroke(stroke);
         let until = match loss {
-            Loss::Robust(horizon) => (self.estimate[5] + horizon).min(self.track.duration()),
+            Loss::Robust(horizon) => (self.estimate[6] + horizon).min(self.track.duration()),
             Loss::Plain => self.track.duration(),
         };
         let run = self.simulator.sketch(&self.scene, until);
@@ -122,6 +127,8 @@ impl Problem {
         }
         let scale = (2.0 / residuals.len().max(1) as f64).sqrt();
         residuals.iter_mut().for_each(|residual| *residual *= scale);
+        // Where the track cannot tell, the cue is level and the swerve is the cue's own. 30° or 0.25 costs a millimetre.
+        residuals.extend([stroke[4] * (0.001 / 30.0), stroke[5] * (0.001 / 0.25)]);
     }
 
     /// Improves a stroke locally, and returns its cost.

@@ -10,7 +10,7 @@ use crate::math::random::Random;
 /// Seconds after the strike. The whole shot is gone over twice.
 const HORIZONS: [f64; 9] = [0.3, 0.6, 1.0, 1.5, 2.2, 3.2, 5.0, f64::INFINITY, f64::INFINITY];
 /// The size of a variation, before it is scaled by a random factor.
-pub const SPREAD: Stroke = [0.06, 0.25, 0.12, 0.12, 5.0, 0.004];
+pub const SPREAD: Stroke = [0.06, 0.25, 0.12, 0.12, 5.0, 0.1, 0.004];
 const ROUNDS: usize = 4;
 
 /// Leaves the best stroke found in the problem. The one that was there competes to the end.
@@ -19,7 +19,7 @@ pub fn search(problem: &mut Problem, effort: usize, seed: u64, progress: &Progre
     let [speed, aim, .., time] = problem.estimate;
     let start = |_| {
         let [side, top, elevation] = [random.between(-0.5, 0.5), random.between(-0.4, 0.5), random.between(0.0, 12.0)];
-        (0.0, [speed * (1.0 + 0.05 * random.normal()), aim + 0.4 * random.normal(), side, top, elevation, time])
+        (0.0, [speed * (1.0 + 0.05 * random.normal()), aim + 0.4 * random.normal(), side, top, elevation, 0.0, time])
     };
     let mut population: Vec<(f64, Stroke)> = (0..effort.max(2)).map(start).collect();
     let mut finalists = vec![problem.stroke];

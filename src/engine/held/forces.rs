@@ -380,7 +380,7 @@ impl Ball {
             change = (change.0 + slowing, change.1 + cloth.rolling_spin(slowing));
         }
         after.velocity += change.0.extend(if may_lift { load } else { -after.velocity.z });
-        let decay = cloth.spin_deceleration(state.spin.z, state.velocity.length()) * step;
+        let decay = cloth.spin_deceleration(state.velocity.length()) * step;
         after.spin += change.1.extend(-after.spin.z.clamp(-decay, decay));
         after
     }

@@ -1,6 +1,7 @@
 //! The cushion laws. All work in the rail's frame: x along the cushion, y into it, z up.
 
 mod damped;
+mod give;
 pub mod mathavan;
 pub mod stronge;
 
@@ -64,6 +65,14 @@ pub fn friction(cushion: &CushionParams) -> f64 {
 
 /// One impact, before the slate acts on any vertical velocity that it leaves.
 pub fn impact(cushion: &CushionParams, before: &Twist, tilt: DVec2, on_cloth: bool) -> Rebound {
+    let mut rebound = at_a_point(cushion, before, tilt, on_cloth);
+    if (cushion.spring_back > 0.0 || cushion.twist_friction > 0.0) && cushion.model != CushionModel::Damped {
+        give::apply(cushion, before, tilt, &mut rebound);
+    }
+    rebound
+}
+
+fn at_a_point(cushion: &CushionParams, before: &Twist, tilt: DVec2, on_cloth: bool) -> Rebound {
     let (restitution, friction) = (restitution(cushion, before), friction(cushion));
     match cushion.model {
         CushionModel::Stronge => stronge::Impact::new(cushion, before, tilt).rebound(),

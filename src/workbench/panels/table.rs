@@ -56,7 +56,9 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, overlay: Option<&Ov
     toolbar(ui, state, actions);
     if let Some(verdict) = &state.a().verdict {
         let hidden = matches!(overlay, Some(Overlay::Hidden));
-ui.scope_builder(egui::UiBuilder { invisible: hidden, ..Default::default() }, |ui| verdict_line(ui, verdict, actions));
+        ui.scope_builder(egui::UiBuilder { invisible: hidden, ..Default::default() }, |ui| {
+            verdict_line(ui, verdict, actions)
+        });
     }
     let camera = &mut memory.table;
     if camera.framing != state.framing {
