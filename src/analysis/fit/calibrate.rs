@@ -22,6 +22,8 @@ use crate::run::Track;
 const ROUNDS: [Loss; 5] = [Loss::Robust(3.0), Loss::Robust(4.0), Loss::Robust(f64::INFINITY), Loss::Plain, Loss::Plain];
 /// The share of the shots, at each extreme, that has no say in whether a step is taken.
 const TRIMMED: f64 = 0.1;
+/// Each round searches afresh, and keeps the last round's stroke if it is better.
+const SEARCH_EFFORT: usize = 16;
 const STEPS_A_ROUND: usize = 14;
 /// How hard a constant is held to its starting value, against a shot's cost of about one, at a slider's span away.
 const PRIOR: f64 = 1.0;
@@ -172,7 +174,7 @@ pub fn calibrate(tracks: &[Arc<Track>], table: &Scene, plan: &Plan, progress: &P
     };
     for (round, loss) in ROUNDS.into_iter().enumerate().take_while(|_| !progress.is_cancelled()) {
         fitter.problems.par_iter_mut().with_max_len(1).for_each(|problem| {
-            stroke::search(problem, DEFAULT_EFFORT / 2, 1 + round as u64, progress);
+            stroke::search(problem, SEARCH_EFFORT, 1 + round as u64, progress);
             progress.advance(1);
         });
         fitter.descend(loss, progress);

@@ -20,7 +20,7 @@ use crate::run::{Shot, Track};
 use problem::Problem;
 
 /// Strokes that the search keeps alive. Time is in proportion to it.
-pub const DEFAULT_EFFORT: usize = 32;
+pub const DEFAULT_EFFORT: usize = 24;
 
 /// One simulation from the strike, never corrected on the way.
 #[derive(Clone, Debug)]
