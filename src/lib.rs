@@ -20,11 +20,40 @@
 //! # Ok::<(), cushionlab::Error>(())
 //! ```
 //!
+//! A networked game exchanges whole numbers, and checks each command before it simulates anything:
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use cushionlab::{CommandGate, Place, Preset, Refusal, Scene};
+//!
+//! let mut table = Scene::new(Preset::open("pool-9ft")?);
+//! table.add_ball_at("cue", [0, 0])?;
+//! table.add_ball_at("1", [0, 40_000])?;
+//! let (mut gate, now) = (CommandGate::new(Duration::from_secs(2)), Duration::ZERO);
+//!
+//! let command = r#"{"ball": "cue", "dx": 0, "dy": 1, "power": 120, "sy": -250}"#;
+//! let outcome = gate.admit_json(now, "player one", command, &table)?.play(&table)?;
+//! assert_eq!(outcome.places()[1], Place::Pocket(1));
+//!
+//! gate.hold_until(now + Duration::from_secs_f64(outcome.run().duration()));
+//! assert_eq!(gate.admit_json(now, "player two", command, outcome.next_scene()), Err(Refusal::TableInMotion));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! Units are SI. The origin is the table's centre on the slate, with x along its length and z up. Build with
-//! `default-features = false` to leave the window out.
+//! `default-features = false` to leave the window out. The feature `ffi` adds the C interface of `cushionlab.h`.
+
+#![deny(unsafe_code)]
+#![warn(missing_docs, clippy::unwrap_used)]
+#![cfg_attr(
+    not(feature = "gui"),
+    allow(dead_code, unused_imports, reason = "the window is the only user of some analyses")
+)]
 
 mod analysis;
 mod cli;
+mod embed;
 mod engine;
 mod error;
 mod files;
@@ -35,10 +64,11 @@ mod run;
 #[cfg(feature = "gui")]
 mod workbench;
 
+pub use embed::{CommandGate, Outcome, Place, Refusal};
 pub use engine::{Simulator, simulate};
 pub use error::{Error, ErrorKind};
 pub use files::Recording;
-pub use model::{BallState, MotionState, Preset, Scene, Value};
+pub use model::{BallState, IntegerShot, MotionState, Preset, Scene, Value};
 pub use run::{Alarm, AlarmKind, Digest, Ending, Event, EventKind, PHYSICS_VERSION, Run, Segment};
 
 /// The `cushionlab` program. It is here for the binary alone, and is no part of the library's interface.

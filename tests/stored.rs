@@ -51,3 +51,13 @@ fn frozen_files_of_version_1_open_whole() {
         assert!(scene.get(key).is_some() && scene.get(key) == recording.scene().get(key), "{key}");
     }
 }
+
+#[test]
+fn the_published_schemas_are_current_and_a_file_may_name_one() {
+    for format in ["scene", "preset"] {
+        let published = std::fs::read_to_string(project(&format!("docs/schema/{format}.schema.json"))).unwrap();
+        assert_eq!(Lab::new().call(&format!("schema {format}"), 0).0, published);
+    }
+    Scene::from_json(r#"{"$schema": "scene.schema.json", "balls": []}"#).unwrap();
+    Preset::from_json(r#"{"$schema": "preset.schema.json", "set": {}}"#).unwrap();
+}

@@ -24,12 +24,13 @@ named_enum! {
         Speed = "Speed",
         SideSpin = "Side spin",
         Height = "Height",
+Heading = "Heading",
     }
 }
 
 impl Quantity {
     fn unit(self) -> &'static str {
-        ["m/s", "m/s", "rad/s", "mm"][self as usize]
+        ["m/s", "m/s", "rad/s", "mm", "°"][self as usize]
     }
 
     fn of(self, state: &BallState, body: &Body) -> f64 {
@@ -38,6 +39,9 @@ impl Quantity {
             Self::Speed => state.velocity.length(),
             Self::SideSpin => state.spin.z,
             Self::Height => 1000.0 * (state.position.z - body.radius),
+            // The last of a stop is rounding, and points anywhere.
+            Self::Heading if state.velocity.length() < 1e-9 => 0.0,
+            Self::Heading => crate::math::degrees_of(state.velocity.truncate()),
         }
     }
 }

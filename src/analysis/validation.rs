@@ -90,7 +90,7 @@ pub fn checks() -> Vec<Check> {
     let rows = csv::Reader::from_reader(include_str!("published.csv").as_bytes()).into_deserialize();
     let points: Vec<Point> = rows.collect::<Result<_, _>>().expect("the table is compiled in, and tested");
     let rolling = Dial::default();
-    let families: [(&str, &str, Vec<(String, Dial)>); 3] = [
+    let families: [(_, _, Vec<(String, Dial)>); 3] = [
         (
             "8",
             "speed",

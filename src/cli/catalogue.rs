@@ -1,4 +1,4 @@
-//! `params` and `presets`: what there is to choose from.
+//! `params`, `presets` and `schema`: what there is to choose from.
 
 use serde::Serialize;
 use serde_json::json;
@@ -6,7 +6,7 @@ use serde_json::json;
 use super::Settings;
 use super::output::{self, Output, Status};
 use crate::error::{Error, Result};
-use crate::files::builtin;
+use crate::files::{builtin, schema};
 use crate::model::{ADJUST_INPUTS, Adjust, Domain, KIND_INPUTS, PARAMS, Preset, STRIKE_INPUTS, Scene, Spec, Value};
 
 #[derive(clap::Args)]
@@ -111,5 +111,18 @@ impl Presets {
             [section("Presets", &presets), section("\nScenes", &scenes)].concat()
         })?;
         Ok(Status::Fine)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Schema {
+    #[arg(value_parser = ["scene", "preset"])]
+    format: String,
+}
+
+impl Schema {
+    pub fn execute(self) -> Result<Status> {
+        let schema = if self.format == "scene" { schema::of_scene() } else { schema::of_preset() };
+        output::print(format_args!("{schema:#}")).map(|_| Status::Fine)
     }
 }

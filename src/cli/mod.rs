@@ -8,6 +8,7 @@ mod export;
 mod fit;
 mod impact;
 mod import;
+mod outcome;
 mod output;
 mod play;
 mod progress;
@@ -86,6 +87,8 @@ enum Command {
     Params(catalogue::Params),
     /// List the built-in presets and scenes, or print one
     Presets(catalogue::Presets),
+    /// Print the JSON Schema of a scene or a preset
+    Schema(catalogue::Schema),
 }
 
 /// The options that override a scene.
@@ -152,6 +155,7 @@ pub fn main(workbench: impl FnOnce(Vec<PathBuf>, Overrides) -> Result<()>) -> Ex
         Some(Command::Soak(command)) => command.execute(output),
         Some(Command::Params(command)) => command.execute(output),
         Some(Command::Presets(command)) => command.execute(output),
+        Some(Command::Schema(command)) => command.execute(),
     };
     match outcome {
         Ok(status) => ExitCode::from(status as u8),

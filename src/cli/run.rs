@@ -8,6 +8,7 @@ use super::Settings;
 use super::output::{self, Output, Status};
 use crate::analysis::verdict::{self, Verdict};
 use crate::analysis::{energy, timing};
+use crate::embed::Outcome;
 use crate::engine::Simulator;
 use crate::error::Result;
 use crate::files::{self, Overrides, Recording};
@@ -28,6 +29,9 @@ pub struct Run {
     /// The id of the shot to start from, in a file of several
     #[arg(long, value_name = "ID")]
     shot: Option<String>,
+    /// Print the outcome for a game, as JSON: contacts, final places in whole steps, and motion segments
+    #[arg(long)]
+    outcome: bool,
     #[command(flatten)]
     settings: Settings,
 }
@@ -41,8 +45,12 @@ impl Run {
             Recording { note: self.note, solve_time: Some(micros), ..Recording::new(scene.clone(), run.clone()) }
                 .save(path)?;
         }
-        let summary = Summary::of(&scene, run);
-        output.show(&summary, || summary.lines(&scene))?;
+        if self.outcome {
+            output::print(super::outcome::to_json(&scene, &Outcome::of(&scene, run.clone())?))?;
+        } else {
+            let summary = Summary::of(&scene, run);
+            output.show(&summary, || summary.lines(&scene))?;
+        }
         run.alarms().iter().for_each(|alarm| output::message(format_args!("alarm: {alarm}")));
         Ok(Status::of(run.alarms().is_empty()))
     }

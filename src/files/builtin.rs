@@ -11,14 +11,23 @@ macro_rules! embed {
     };
 }
 
-const PRESETS: &[(&str, &str)] =
-    embed!("": "pool-9ft", "pool-7ft", "snooker", "snooker-6ft", "carom", "sagu", "sagu-5ft", "mathavan-2010");
-
-const SCENES: &[(&str, &str)] = embed!("scenes/":
-    "round-the-table", "break", "draw-and-follow", "throw", "jaw-rattle", "jump", "masse", "cradle", "nine-ball-break", "snooker-break", "sagu-opening",
+const PRESETS: &[(&str, &str)] = embed!("":
+    "pool-9ft", "pool-7ft", "snooker", "snooker-6ft", "carom", "carom-measured", "sagu", "sagu-5ft", "mathavan-2010",
+    "bowling", "curling", "bowls", "minigolf",
 );
 
-pub const DRILLS: &[(&str, &str)] = embed!("scenes/": "round-the-table");
+const SCENES: &[(&str, &str)] = embed!("scenes/":
+    "round-the-table", "break", "draw-and-follow", "throw", "jaw-rattle", "jump", "masse", "cradle",
+    "nine-ball-break", "snooker-break", "sagu-opening",
+    "bowling-hook", "curling-draw", "curling-swept", "curling-take-out", "bowls-draw", "minigolf-hole",
+);
+
+/// Easy to hard, by how often each survives a player's error.
+pub const DRILLS: &[(&str, &str)] = embed!("drills/":
+    "01-ticky", "02-three-cushion-bank", "03-short-angle", "04-twice-round",
+    "05-plus", "06-cross-table", "07-round-the-table", "08-end-to-end",
+    "09-double-the-rail", "10-cross-to-the-corner", "11-umbrella", "12-long-angle",
+);
 
 /// The scene that the workbench opens on.
 pub const FIRST_SCENE: &str = "round-the-table";

@@ -12,6 +12,7 @@ mod preset;
 mod recording;
 pub mod report;
 mod scene;
+pub mod schema;
 pub mod tracks;
 
 use std::path::Path;

@@ -10,11 +10,14 @@ use crate::error::{Error, Result};
 use crate::model::{Params, Preset};
 
 pub const FORMAT: &str = "cushionlab-preset";
-const VERSION: u32 = 1;
+pub const VERSION: u32 = 1;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct PresetFile {
+    /// Lets an editor find the JSON Schema.
+    #[serde(rename = "$schema", skip_serializing)]
+    _schema: Option<String>,
     format: String,
     version: u32,
     name: String,
@@ -80,8 +83,8 @@ impl Preset {
             version: VERSION,
             name,
             note,
-            preset: None,
             set: entries(&self.params),
+            ..PresetFile::default()
         })
     }
 }

@@ -8,15 +8,21 @@ use serde::{Deserialize, Serialize};
 use super::json::{self, Entries, Outline, Plain};
 use super::{Overrides, builtin, preset};
 use crate::error::{Error, Result};
-use crate::model::{Adjust, Ball, Fixtures, GameState, Kind, Nose, Params, Preset, Rack, Scene, Span, Strike, Value};
+use crate::model::{
+    Adjust, Ball, Fixtures, GameState, IntegerShot, Kind, Nose, Params, Preset, Rack, Scene, Span, Strike, Value,
+    from_steps,
+};
 
 pub const FORMAT: &str = "cushionlab-scene";
-const VERSION: u32 = 1;
+pub const VERSION: u32 = 1;
 const DEFAULT_PRESET: &str = "pool-9ft";
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a scene: an object with \"balls\"")]
 pub struct SceneFile {
+    /// Lets an editor find the JSON Schema.
+    #[serde(rename = "$schema", skip_serializing)]
+    _schema: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     format: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,6 +48,8 @@ pub struct SceneFile {
     rack: Option<Rack>,
     #[serde(skip_serializing_if = "Option::is_none")]
     strike: Option<StrikeEntry>,
+    #[serde(skip_serializing)]
+    integer_shot: Option<IntegerShot>,
     #[serde(skip_serializing_if = "Option::is_none")]
     game: Option<GameState>,
 }
@@ -52,7 +60,10 @@ struct BallEntry {
     id: Option<Plain>,
     #[serde(skip_serializing_if = "Option::is_none")]
     kind: Option<String>,
-    position: Vec<f64>,
+    position: Option<Vec<f64>>,
+    /// In place of a position: whole steps.
+    #[serde(skip_serializing)]
+    at: Option<[i32; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     velocity: Option<[f64; 3]>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -127,7 +138,13 @@ impl SceneFile {
         if let Some(rack) = self.rack {
             scene.balls.extend(rack.balls(&scene.params)?);
         }
-        scene.strike = self.strike.map(|entry| entry.resolve(&scene)).transpose()?;
+        scene.strike = match (self.strike, self.integer_shot) {
+            (Some(_), Some(_)) => {
+                return Err(Error::invalid("integer_shot", "the scene has a \"strike\" too; keep one"));
+            }
+            (Some(entry), None) => Some(entry.resolve(&scene)?),
+            (None, shot) => shot.map(|shot| shot.strike(&scene)).transpose()?,
+        };
         others.into_iter().try_for_each(|(key, value)| scene.store(key, value))?;
         scene.validate().map(|()| scene)
     }
@@ -140,7 +157,8 @@ impl SceneFile {
         let balls = scene.balls.iter().map(|ball| BallEntry {
             id: id(ball),
             kind: ball.kind.map(|kind| scene.kinds[kind].0.clone()),
-            position: ball.place.to_array().into_iter().chain(ball.z).collect(),
+            position: Some(ball.place.to_array().into_iter().chain(ball.z).collect()),
+            at: None,
             velocity: unless_zero(ball.velocity),
             spin: unless_zero(ball.spin),
         });
@@ -182,13 +200,18 @@ impl SceneFile {
 
 impl BallEntry {
     fn resolve(self, index: usize, scene: &Scene) -> Result<Ball> {
-        let (place, z) = match self.position[..] {
-            [x, y] => (DVec2::new(x, y), None),
-            [x, y, z] => (DVec2::new(x, y), Some(z)),
-            _ => {
-                let message =
-                    format!("has {} numbers; give x and y, and z only if the ball is in the air", self.position.len());
-                return Err(Error::invalid(format!("balls[{index}].position"), message));
+        let wrong = |message: String| Err(Error::invalid(format!("balls[{index}].position"), message));
+        let (place, z) = match (self.position.as_deref(), self.at) {
+            (Some(&[x, y]), None) => (DVec2::new(x, y), None),
+            (Some(&[x, y, z]), None) => (DVec2::new(x, y), Some(z)),
+            (None, Some(steps)) => (from_steps(steps), None),
+            (None, None) => return wrong("missing; give one like [0.5, 0], in metres".into()),
+            (Some(_), Some(_)) => return wrong("is given twice, since \"at\" is a position too; keep one".into()),
+            (Some(numbers), None) => {
+                return wrong(format!(
+                    "has {} numbers; give x and y, and z only if the ball is in the air",
+                    numbers.len()
+                ));
             }
         };
         let kind =

@@ -43,10 +43,6 @@ impl Line {
         const SEAM: f64 = 1e-9;
         self.along.dot(point - self.centre).abs() <= self.half_length + SEAM
     }
-
-    pub fn ends(&self) -> [DVec2; 2] {
-        [self.centre - self.along * self.half_length, self.centre + self.along * self.half_length]
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,6 +4,7 @@ mod ball;
 mod boundary;
 mod game;
 mod inputs;
+mod integer;
 mod params;
 mod rack;
 mod scene;
@@ -15,11 +16,12 @@ pub use ball::{BallState, Body, Kind, MotionState};
 pub use boundary::{Boundary, Exit, Fixtures, Gap, Line, Nose, Part, Span};
 pub use game::{Game, GameState, Group};
 pub use inputs::Value;
+pub use integer::{IntegerShot, STEPS_PER_METRE, from_steps, to_steps};
 pub use params::{CushionModel, CushionParams, Edge, Params, Solver};
 pub use rack::{Rack, RackShape};
 pub use scene::{Adjust, Ball, Preset, Scene, Strike};
 pub use spec::{ADJUST_INPUTS, Domain, KIND_INPUTS, PARAMS, Range, STRIKE_INPUTS, Spec};
-pub use validate::{MAX_BALLS, MAX_DURATION, MAX_SPEED, OVERLAP_TOLERANCE};
+pub use validate::{MAX_BALLS, MAX_DURATION, MAX_SPEED};
 
 /// Declares an enum whose variants each have one name, used in files, on the command line and on screen.
 macro_rules! named_enum {

@@ -181,6 +181,12 @@ impl Scene {
         Boundary::new(&self.params, &self.fixtures)
     }
 
+    /// Whether a ball starts still, on the cloth.
+    pub(crate) fn is_resting(&self, index: usize) -> bool {
+        let ball = &self.balls[index];
+        ball.velocity == DVec3::ZERO && ball.spin == DVec3::ZERO && ball.z.is_none_or(|z| z <= self.body(index).radius)
+    }
+
     /// The struck ball, or else the first one that moves.
     pub(crate) fn cue_ball(&self) -> usize {
         let moving = || self.balls.iter().position(|ball| ball.velocity != DVec3::ZERO);

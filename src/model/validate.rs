@@ -12,7 +12,7 @@ pub const MAX_SPEED: f64 = 100.0;
 /// Simulated time, s.
 pub const MAX_DURATION: f64 = 3600.0;
 /// Bodies that overlap by less than this count as touching, m. It admits positions typed to seven decimals.
-pub const OVERLAP_TOLERANCE: f64 = 2e-7;
+const OVERLAP_TOLERANCE: f64 = 2e-7;
 /// Height of a ball's centre at the start, m.
 const MAX_HEIGHT: f64 = 10.0;
 const MAX_ID_LENGTH: usize = 64;
@@ -71,7 +71,7 @@ impl Scene {
         {
             return Err(Error::unknown("ball", on, GameState::BALLS_ON).at("game.on"));
         }
-        self.strike.as_ref().map_or(Ok(()), |strike| self.check_strike(strike, &bodies))
+        self.strike.as_ref().map_or(Ok(()), |strike| self.check_strike(strike))
     }
 
     fn check_kinds(&self) -> Result<()> {
@@ -154,7 +154,7 @@ impl Scene {
         Ok(())
     }
 
-    fn check_strike(&self, strike: &Strike, bodies: &[Body]) -> Result<()> {
+    fn check_strike(&self, strike: &Strike) -> Result<()> {
         STRIKE_INPUTS.iter().try_for_each(|spec| spec.check(strike))?;
         strike.adjust.iter().try_for_each(|adjust| ADJUST_INPUTS.iter().try_for_each(|spec| spec.check(adjust)))?;
         let (offset, limit) = (strike.tip().length(), self.params.cue.miscue_limit);
@@ -166,10 +166,7 @@ impl Scene {
             );
             return Err(Error::invalid("strike", message));
         }
-        let still = |index: usize| {
-            let state = self.balls[index].state(bodies[index].radius);
-            state.is_still() && state.is_on_cloth(bodies[index].radius)
-        };
+        let still = |index: usize| self.is_resting(index);
         if strike.ball >= self.balls.len() {
             Err(Error::invalid("strike", "there is no ball to strike; add one"))
         } else if !still(strike.ball) {

@@ -1,7 +1,7 @@
 //! The frame: what is drawn where, and in what order actions are applied.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use egui::{Panel, Ui, ViewportCommand};
 
@@ -17,6 +17,7 @@ use crate::model::Scene;
 
 /// Where unsaved work waits for the next start.
 const UNSAVED: &str = "unsaved-scene";
+const FRAMES_TIMED: usize = 60;
 const AUTOSAVE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -142,7 +143,7 @@ impl Workbench {
 
 impl eframe::App for Workbench {
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
-        let (context, actions) = (&ui.ctx().clone(), &mut Vec::new());
+        let (context, actions, stopwatch) = (&ui.ctx().clone(), &mut Vec::new(), Instant::now());
         let dropped: Vec<PathBuf> =
             context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
         self.state.open_all(dropped.iter().map(PathBuf::as_path), &Overrides::default());
@@ -152,7 +153,7 @@ impl eframe::App for Workbench {
         let narrow = context.content_rect().width() < 1300.0;
         Panel::top("menu")
             .show(ui, |ui| panels::menu::show(ui, &self.state, &mut self.memory, &mut self.dialogs.native, actions));
-        Panel::bottom("status").show(ui, |ui| panels::status::show(ui, &self.state, actions));
+        Panel::bottom("status").show(ui, |ui| panels::status::show(ui, &self.state, &self.memory, actions));
         if self.state.view != View::Validate {
             Panel::left("inputs")
                 .resizable(false)
@@ -172,6 +173,9 @@ impl eframe::App for Workbench {
             self.state.history.end_gesture();
         }
         self.guard_unsaved_work(context);
+        let times = &mut self.memory.frame_times;
+        times.push_front(1e3 * stopwatch.elapsed().as_secs_f64());
+        times.truncate(FRAMES_TIMED);
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

@@ -338,3 +338,20 @@ fn drills_are_graded_live_and_can_be_attempted_blind() {
     click(&mut window, "Play the stroke");
     window.get_by_label("0 made of 1 played, out of 12");
 }
+
+#[test]
+fn a_ball_can_be_given_a_kind_that_curves_and_a_stroke_an_adjust_line() {
+    let mut window = window();
+    let first = shown(&window);
+    for label in ["Cushion", "Strike", "Cloth", "Layout", "Kind of body", "new kind", "Kind: kind1"] {
+        window.get_all_by_label(label).next().unwrap().click();
+        window.run_steps(12);
+    }
+    assert_eq!(shown(&window), first);
+    let slider = window.get_by_label("kinds.kind1.curve").rect().center();
+    drag(&mut window, slider, vec2(15.0, 0.0));
+    assert!(shown(&window) != first && window.state().state.scene().body(0).curve > 0.0);
+    let mut window = self::window();
+    click(&mut window, "adjust line");
+    assert!(window.state().state.a().shot.run.events.iter().any(|event| event.kind == crate::EventKind::Adjust));
+}

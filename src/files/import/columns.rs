@@ -123,15 +123,15 @@ impl Columns {
             time_unit: split_unit(&cells[time]).1.and_then(|unit| seconds_per(unit).ok()),
         };
         let stated = if ["state", "z", "vx", "wz"].iter().all(|name| find(cells, &[name]).is_some()) && unit.is_none() {
-            Stated::ByFormat(Reading {
+            Stated::Format(Reading {
                 units: Some(Units::METRES),
                 origin: Some(Origin::Centre),
                 time_unit: reading.time_unit.or(Some(1.0)),
             })
         } else if is_tracker || is_kinovea || (unit.is_some() && units.is_none()) {
-            Stated::ByVideo(reading)
+            Stated::Video(reading)
         } else {
-            Stated::ByHeader(reading)
+            Stated::Header(reading)
         };
         Ok(Self {
             time,

@@ -95,11 +95,11 @@ pub struct Reading {
 /// What a file says of its own frame.
 pub enum Stated {
     /// The format is in seconds and metres from the centre, but has variants.
-    ByFormat(Reading),
+    Format(Reading),
     /// Only what the header names.
-    ByHeader(Reading),
+    Header(Reading),
     /// Video analysis: the axes are wherever the user put them, so the numbers prove nothing.
-    ByVideo(Reading),
+    Video(Reading),
 }
 
 fn positions(tracks: &[Track]) -> impl Iterator<Item = DVec2> {
@@ -155,7 +155,7 @@ pub fn table_of(tracks: &[Track], overrides: &Overrides) -> Result<Scene> {
 
 /// Brings tracks as read into seconds, and metres from the table's centre.
 pub fn place(tracks: &mut [Track], stated: &Stated, overrides: &Overrides, notes: &mut Notes) -> Result<()> {
-    let (Stated::ByFormat(file) | Stated::ByHeader(file) | Stated::ByVideo(file)) = stated;
+    let (Stated::Format(file) | Stated::Header(file) | Stated::Video(file)) = stated;
     let user = overrides.reading;
     let Some(first) = positions(tracks).next() else { return Ok(()) };
     let (low, high) = positions(tracks).fold((first, first), |(low, high), next| (low.min(next), high.max(next)));
@@ -179,14 +179,14 @@ pub fn place(tracks: &mut [Track], stated: &Stated, overrides: &Overrides, notes
     let half = half_size(&chosen_table(overrides)?);
     // Room for a ball that drops into a pocket.
     let largest = if is_sized { half } else { half_size(&Scene::new(builtin::preset("snooker")?)) } + 0.1;
-    let (reach, is_video) = (low.abs().max(high.abs()), matches!(stated, Stated::ByVideo(_)));
+    let (reach, is_video) = (low.abs().max(high.abs()), matches!(stated, Stated::Video(_)));
     let units = match user.units.or(file.units) {
         Some(units) => units,
         None if is_video => return Err(ask_units("the file states neither its unit of length nor its --origin")),
         None if !nearly_all(tracks, |position| position.abs().cmple(2.0 * largest).all()) => {
             return Err(ask_units("the positions are too large to be metres"));
         }
-        None if matches!(stated, Stated::ByFormat(_))
+        None if matches!(stated, Stated::Format(_))
             && is_stretched(low, reach)
             && !(is_sized && reach.cmple(half).all()) =>
         {
@@ -200,7 +200,7 @@ pub fn place(tracks: &mut [Track], stated: &Stated, overrides: &Overrides, notes
     let origin = match user.origin.or(file.origin) {
         Some(origin) => origin,
         None if is_video => return Err(ask_origin("the file does not state its origin")),
-        None if is_positive && !(matches!(stated, Stated::ByFormat(_)) && fits(half)) => {
+        None if is_positive && !(matches!(stated, Stated::Format(_)) && fits(half)) => {
             return Err(ask_origin("no position is negative, so the origin may be in a corner"));
         }
         None if !fits(largest) => {
@@ -208,7 +208,7 @@ pub fn place(tracks: &mut [Track], stated: &Stated, overrides: &Overrides, notes
         }
         None => Origin::Centre,
     };
-    if matches!(stated, Stated::ByHeader(_))
+    if matches!(stated, Stated::Header(_))
         && (user.units.or(file.units).is_none() || user.origin.or(file.origin).is_none())
     {
         let assumed = if user.units.or(file.units).is_none() { "metres" } else { "being" };

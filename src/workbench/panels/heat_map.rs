@@ -54,13 +54,13 @@ pub fn show(ui: &mut Ui, map: &HeatMap, height: f32) -> Option<([f64; 2], bool)>
         if map.classes.is_empty() && scale.range[0].is_finite() {
             ui.small(brief(scale.range[0], 3));
             let (bar, _) = ui.allocate_exact_size(egui::vec2(160.0, 10.0), egui::Sense::hover());
-            (0..40_u8).for_each(|step| {
-                drop(ui.painter().rect_filled(
+            for step in 0..40_u8 {
+                ui.painter().rect_filled(
                     bar.with_min_x(bar.left() + 4.0 * f32::from(step)),
                     0.0,
                     scale.at(f64::from(step) / 39.0),
-                ))
-            });
+                );
+            }
             ui.small(format!("{} {}", brief(scale.range[1], 3), map.unit));
         }
     });

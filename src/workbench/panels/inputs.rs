@@ -2,10 +2,10 @@
 
 use egui::{CollapsingHeader, RichText, Ui};
 
-use super::stroke;
 use super::widgets::{self, Field};
+use super::{kinds, stroke};
 use crate::files::builtin;
-use crate::model::{CushionModel, Game, GameState, Group, KIND_INPUTS, PARAMS, Params, Spec};
+use crate::model::{CushionModel, Game, GameState, Group, PARAMS, Params, Spec};
 use crate::workbench::action::Action;
 use crate::workbench::state::{State, View};
 use crate::workbench::theme;
@@ -52,18 +52,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             constants(ui, state, title, groups, title == "Cloth", actions);
         }
         for (index, (name, _)) in scene.kinds.iter().enumerate() {
-            section(ui, &format!("Kind: {name}"), false, false, |ui| {
-                for spec in KIND_INPUTS {
-                    widgets::input(
-                        ui,
-                        state,
-                        (&format!("kinds.{name}.{}", spec.key), spec),
-                        &scene.filled_kind(index),
-                        None,
-                        actions,
-                    );
-                }
-            });
+            section(ui, &format!("Kind: {name}"), false, false, |ui| kinds::properties(ui, state, index, actions));
         }
         section(ui, "Layout", false, false, |ui| layout(ui, state, actions));
         if !scene.note.is_empty() {
@@ -156,11 +145,14 @@ fn layout(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let (scene, id) = (state.scene(), egui::Id::unique("layout ball"));
     let index = ui.data(|data| data.get_temp(id)).filter(|index| *index < scene.balls.len()).unwrap_or(0);
     let Some(ball) = scene.balls.get(index) else { return drop(ui.weak("Right-click the table to add a ball.")) };
-    if let Some(chosen) =
-        widgets::choose(ui, "Ball to place", &ball.id, scene.ball_ids().map(str::to_owned).zip(0_usize..))
-    {
-        ui.data_mut(|data| data.insert_temp(id, chosen));
-    }
+    ui.horizontal(|ui| {
+        if let Some(chosen) =
+            widgets::choose(ui, "Ball to place", &ball.id, scene.ball_ids().map(str::to_owned).zip(0_usize..))
+        {
+            ui.data_mut(|data| data.insert_temp(id, chosen));
+        }
+        kinds::choice(ui, state, index, actions);
+    });
     let start = ball.state(scene.body(index).radius);
     let values = [start.position, start.velocity, start.spin].into_iter().flat_map(|vector| vector.to_array());
     let struck = scene.strike.is_some_and(|strike| strike.ball == index);

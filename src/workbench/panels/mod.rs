@@ -7,6 +7,7 @@ pub mod heat_map;
 pub mod inputs;
 mod inspector;
 pub mod keys;
+mod kinds;
 pub mod menu;
 pub mod plots;
 pub mod status;
@@ -32,4 +33,6 @@ pub struct Memory {
     /// The event that the list last scrolled to.
     pub scrolled_to: Option<usize>,
     pub help: bool,
+    /// The window's own work in each of the last frames, ms.
+    pub frame_times: std::collections::VecDeque<f64>,
 }

@@ -2,11 +2,12 @@
 
 use egui::{RichText, Ui};
 
-use crate::math::brief;
+use super::Memory;
+use crate::math::{brief, stats};
 use crate::workbench::action::Action;
 use crate::workbench::state::State;
 
-pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+pub fn show(ui: &mut Ui, state: &State, memory: &Memory, actions: &mut Vec<Action>) {
     /// What a Mathavan impact's integrator may leave unaccounted for.
     const BALANCED: f64 = 1e-4;
     let (traced, error) = (state.a(), ui.visuals().error_fg_color);
@@ -14,6 +15,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let imbalance = if books.supplied > 0.0 { books.imbalance().abs() / books.supplied } else { 0.0 };
     ui.horizontal(|ui| {
         ui.label(format!("{} events  ·  solved in {} µs  ·", run.events.len(), brief(traced.solve_time, 2)));
+        let frame = stats::quantile(memory.frame_times.iter().copied(), 0.5).unwrap_or(0.0);
+        ui.label(format!("{frame:.1} ms a frame  ·"))
+            .on_hover_text("The window's own work, before drawing: the median of the last 60 frames.");
         let balance = match imbalance <= BALANCED {
             true => RichText::new(format!("energy balanced to {}  ·", brief(imbalance, 1))),
             false => RichText::new(format!("energy off by {}  ·", brief(imbalance, 2))).color(error),

@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::widgets;
 use crate::analysis::palette;
-use crate::model::{ADJUST_INPUTS, STRIKE_INPUTS, Strike};
+use crate::model::{ADJUST_INPUTS, STRIKE_INPUTS, Scene, Strike};
 use crate::physics::cue;
 use crate::workbench::action::Action;
 use crate::workbench::state::State;
@@ -35,12 +35,35 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         });
     });
     widgets::complaint(ui, state, "strike");
-    let uses_roll = strike.roll > 0.0 || !scene.kinds.is_empty();
-    for spec in STRIKE_INPUTS.iter().filter(|spec| uses_roll || !spec.key.starts_with("strike.roll")) {
-        widgets::input(ui, state, (spec.key, spec), strike, None, actions);
+    let inputs = |ui: &mut Ui, release: bool, actions: &mut Vec<Action>| {
+        let specs = STRIKE_INPUTS.iter().filter(|spec| spec.key.starts_with("strike.roll") == release);
+        specs.for_each(|spec| widgets::input(ui, state, (spec.key, spec), strike, None, actions));
+    };
+    inputs(ui, false, actions);
+    let (mut rolls, mut adjusts) = (strike.roll > 0.0 || strike.roll_deg != 0.0, strike.adjust.is_some());
+    let mut change =
+        |strike: Strike| actions.push(Action::Replace(Scene { strike: Some(strike), ..scene.clone() }.into()));
+    ui.horizontal(|ui| {
+        if ui
+            .checkbox(&mut rolls, "release roll")
+            .on_hover_text("Roll off the line of travel, which hooks the path.")
+            .changed()
+        {
+            let (roll, roll_deg) = if rolls { (0.3, strike.aim_deg % 360.0 + 90.0) } else { (0.0, 0.0) };
+            change(Strike { roll, roll_deg, ..*strike });
+        }
+        if ui
+            .checkbox(&mut adjusts, "adjust line")
+            .on_hover_text("A line past which the ball's friction and curve change.")
+            .changed()
+        {
+            change(Strike { adjust: adjusts.then(Default::default), ..*strike });
+        }
+    });
+    if rolls {
+        inputs(ui, true, actions);
     }
     if let Some(adjust) = &strike.adjust {
-        ui.strong("Past the adjust line");
         ADJUST_INPUTS.iter().for_each(|spec| widgets::input(ui, state, (spec.key, spec), adjust, None, actions));
     }
 }

@@ -214,8 +214,10 @@ impl Law {
             if final_work.is_none() && self.approach(&next) <= 0.0 {
                 final_work = Some(kept * self.peak_work([&state, &rates, &next, &next_rates], step));
             }
-            curvature =
-                ((next_rates + rates * -1.0).largest_slip() / step.abs()).max(LEAST_CURVATURE / stable.min(1.0));
+            if final_work.is_some() {
+                curvature =
+                    ((next_rates + rates * -1.0).largest_slip() / step.abs()).max(LEAST_CURVATURE / stable.min(1.0));
+            }
             rates = if next_mode == mode { next_rates } else { self.rates(&next, next_mode) };
             (state, mode, impulse) = (next, next_mode, impulse + step);
             report(impulse, state, final_work.is_none());

@@ -162,18 +162,19 @@ impl Law {
     /// [`Self::rates`] while both contacts slide, which is most of the work, ordered so that little waits for the root.
     #[inline(always)]
     fn sliding_rates(&self, Lanes { x, y, .. }: Lanes) -> Lanes {
-        let swapped = |lanes: f64x2| f64x2::new([lanes.to_array()[1], lanes.to_array()[0]]);
+        let swapped = |lanes: f64x2| f64x2::from_array([lanes.to_array()[1], lanes.to_array()[0]]);
         let at_cushion = |lanes: f64x2| f64x2::splat(lanes.to_array()[0]);
         let (frictions, squared) =
-            (f64x2::new([self.friction, self.cloth_friction]), (x * x + y * y).fast_max(TINY.into()));
+            (f64x2::from_array([self.friction, self.cloth_friction]), (x * x + y * y).fast_max(TINY.into()));
         let (speed, gain) = (squared.sqrt(), -frictions / squared);
         // Times `scale`, these are a and b.
         let (pull_x, pull_y) = (x * gain, y * gain);
-        let load = f64x2::new([1.0, self.sin]) - f64x2::new([0.0, self.cos]) * at_cushion(pull_y) * at_cushion(speed);
+        let load = f64x2::from_array([1.0, self.sin])
+            - f64x2::from_array([0.0, self.cos]) * at_cushion(pull_y) * at_cushion(speed);
         let scale = speed * load.fast_max(f64x2::ZERO);
         let ([cushion, cloth], heat) = (y.to_array(), (scale * frictions).to_array());
-        let own_y =
-            pull_y * f64x2::new([self.compliance.y, 3.5]) * scale + f64x2::new([self.sin * self.cos, -self.cos]);
+        let own_y = pull_y * f64x2::from_array([self.compliance.y, 3.5]) * scale
+            + f64x2::from_array([self.sin * self.cos, -self.cos]);
         Lanes {
             x: pull_x * 3.5 * scale + swapped(pull_x) * self.coupling.x * swapped(scale),
             y: own_y + swapped(pull_y) * self.coupling.y * swapped(scale),

@@ -1,0 +1,33 @@
+//! `run --outcome`: what a networked game sends to its clients.
+
+use serde_json::{Value, json};
+
+use crate::embed::{Outcome, Place};
+use crate::model::Scene;
+use crate::run::{Event, Segment};
+
+pub fn to_json(scene: &Scene, outcome: &Outcome) -> Value {
+    let (run, id) = (outcome.run(), |ball: usize| &scene.balls[ball].id);
+    let contact = |event: &Event| json!({ "t": event.t, "kind": event.kind, "balls": event.balls().map(id).collect::<Vec<_>>(), "normal_impulse": event.normal_impulse });
+    let ball = |(ball, place): (usize, &Place)| match place {
+        Place::At(steps) => json!({ "id": id(ball), "at": steps }),
+        Place::Pocket(pocket) => json!({ "id": id(ball), "pocket": pocket }),
+        Place::OffTable => json!({ "id": id(ball), "off_table": true }),
+    };
+    let segment = |segment: &Segment| {
+        let (motion, start) = (&segment.motion, &segment.motion.start);
+        json!({
+            "t": segment.t, "ball": id(segment.ball()), "state": motion.state, "held": motion.held, "position": start.position,
+            "velocity": start.velocity, "spin": start.spin, "acceleration": motion.acceleration, "spin_rate": motion.spin_rate,
+        })
+    };
+    json!({
+        "ending": run.ending,
+        "duration": run.duration,
+        "digest": run.digest().to_string(),
+        "alarms": run.alarms,
+        "contacts": outcome.contacts().map(contact).collect::<Vec<_>>(),
+        "balls": outcome.places().iter().enumerate().map(ball).collect::<Vec<_>>(),
+        "segments": run.segments.iter().map(segment).collect::<Vec<_>>(),
+    })
+}

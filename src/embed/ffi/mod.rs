@@ -1,0 +1,234 @@
+//! The C interface. `cushionlab.h` is its contract.
+
+mod boundary;
+mod records;
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+use std::sync::OnceLock;
+
+use boundary::{Checked, Failure, Struct, Text, given, last_error, status};
+use records::{ClEvent, ClImpact, ClRest, ClSegment, ClShot, ClStrike, ClSummary, state_number};
+
+use super::{Outcome, Place};
+use crate::analysis::{impact, play};
+use crate::error::{Error, Result};
+use crate::model::{IntegerShot, Preset, Scene, Strike};
+use crate::run::{PHYSICS_VERSION, Shot};
+
+const VERSION: u32 = 1;
+
+/// Where a new handle or a number is put.
+type Out<'a, T> = Option<&'a mut MaybeUninit<T>>;
+
+pub struct ClRun {
+    shot: Shot,
+    /// Snapping is left until a caller asks for it.
+    outcome: OnceLock<Result<Outcome>>,
+}
+
+impl ClRun {
+    fn outcome(&self) -> Checked<&Outcome> {
+        let outcome = self.outcome.get_or_init(|| Outcome::of(&self.shot.scene, self.shot.run.clone()));
+        Ok(outcome.as_ref().map_err(Error::clone)?)
+    }
+}
+
+#[repr(C)]
+pub struct ClApi {
+    size: u32,
+    version: u32,
+    physics_version: u32,
+    reserved: u32,
+    last_error: extern "C" fn() -> *const c_char,
+    load_preset: extern "C" fn(Text, Out<Box<Scene>>) -> i32,
+    load_scene: extern "C" fn(Text, Out<Box<Scene>>) -> i32,
+    free_scene: extern "C" fn(Option<Box<Scene>>),
+    set_number: extern "C" fn(Option<&mut Scene>, Text, f64) -> i32,
+    set_text: extern "C" fn(Option<&mut Scene>, Text, Text) -> i32,
+    add_ball: extern "C" fn(Option<&mut Scene>, Text, f64, f64) -> i32,
+    find_ball: extern "C" fn(Option<&Scene>, Text, Out<u32>) -> i32,
+    simulate: extern "C" fn(Option<&Scene>, Out<Box<ClRun>>) -> i32,
+    strike: extern "C" fn(Option<&Scene>, Struct<ClStrike>, Out<Box<ClRun>>) -> i32,
+    shoot: extern "C" fn(Option<&Scene>, Struct<ClShot>, Out<Box<ClRun>>) -> i32,
+    free_run: extern "C" fn(Option<Box<ClRun>>),
+    summary: extern "C" fn(Option<&ClRun>, Struct<ClSummary>) -> i32,
+    event: extern "C" fn(Option<&ClRun>, u32, Struct<ClEvent>) -> i32,
+    segment: extern "C" fn(Option<&ClRun>, u32, Struct<ClSegment>) -> i32,
+    ball_at: extern "C" fn(Option<&ClRun>, u32, f64, Struct<ClSegment>) -> i32,
+    rest: extern "C" fn(Option<&ClRun>, u32, Struct<ClRest>) -> i32,
+    next_scene: extern "C" fn(Option<&ClRun>, Out<Box<Scene>>) -> i32,
+    cushion_impact: extern "C" fn(Option<&Scene>, Struct<ClImpact>) -> i32,
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn cushionlab_api(version: u32) -> Option<&'static ClApi> {
+    static API: ClApi = ClApi {
+        size: size_of::<ClApi>() as u32,
+        version: VERSION,
+        physics_version: PHYSICS_VERSION,
+        reserved: 0,
+        last_error,
+        load_preset,
+        load_scene,
+        free_scene: free,
+        set_number,
+        set_text,
+        add_ball,
+        find_ball,
+        simulate,
+        strike,
+        shoot,
+        free_run: free,
+        summary,
+        event,
+        segment,
+        ball_at,
+        rest,
+        next_scene,
+        cushion_impact,
+    };
+    (version <= VERSION).then_some(&API)
+}
+
+/// Makes something, if there is somewhere to put it.
+fn hand_over<T>(out: Out<Box<T>>, make: impl FnOnce() -> Checked<T>) -> i32 {
+    status(|| {
+        given(out)?.write(Box::new(make()?));
+        Ok(())
+    })
+}
+
+fn ball_of(scene: &Scene, ball: u32) -> Checked<usize> {
+    Some(ball as usize).filter(|&ball| ball < scene.balls.len()).ok_or(Failure::Index)
+}
+
+fn run_with(scene: &Scene, strike: Option<Strike>) -> Checked<ClRun> {
+    let scene = Scene { strike, ..scene.clone() };
+    scene.validate()?;
+    Ok(ClRun { shot: play(scene), outcome: OnceLock::new() })
+}
+
+extern "C" fn free<T>(_handle: Option<Box<T>>) {}
+
+extern "C" fn load_preset(source: Text, scene: Out<Box<Scene>>) -> i32 {
+    hand_over(scene, || {
+        let source = source.read()?;
+        Ok(Scene::new(if source.trim_start().starts_with('{') {
+            Preset::from_json(source)
+        } else {
+            Preset::open(source)
+        }?))
+    })
+}
+
+extern "C" fn load_scene(source: Text, scene: Out<Box<Scene>>) -> i32 {
+    hand_over(scene, || Ok(Scene::open(source.read()?)?))
+}
+
+extern "C" fn set_number(scene: Option<&mut Scene>, key: Text, value: f64) -> i32 {
+    status(|| Ok(given(scene)?.set(key.read()?, value)?))
+}
+
+extern "C" fn set_text(scene: Option<&mut Scene>, key: Text, value: Text) -> i32 {
+    status(|| Ok(given(scene)?.set(key.read()?, value.read()?)?))
+}
+
+extern "C" fn add_ball(scene: Option<&mut Scene>, id: Text, x: f64, y: f64) -> i32 {
+    status(|| Ok(given(scene)?.add_ball(id.read()?, [x, y]).map(drop)?))
+}
+
+extern "C" fn find_ball(scene: Option<&Scene>, id: Text, ball: Out<u32>) -> i32 {
+    status(|| {
+        given(ball)?.write(given(scene)?.ball_index(id.read()?)? as u32);
+        Ok(())
+    })
+}
+
+extern "C" fn simulate(scene: Option<&Scene>, run: Out<Box<ClRun>>) -> i32 {
+    hand_over(run, || run_with(given(scene)?, given(scene)?.strike))
+}
+
+extern "C" fn strike(scene: Option<&Scene>, strike: Struct<ClStrike>, run: Out<Box<ClRun>>) -> i32 {
+    hand_over(run, || {
+        let (scene, ClStrike { ball, speed, aim_deg, side, top, elevation_deg, roll, roll_deg, .. }) =
+            (given(scene)?, strike.read()?);
+        let (ball, adjust) = (ball_of(scene, ball)?, scene.strike.and_then(|strike| strike.adjust));
+        run_with(
+            scene,
+            Some(Strike { ball, speed, aim_deg, side, top, elevation_deg, time: 0.0, roll, roll_deg, adjust }),
+        )
+    })
+}
+
+extern "C" fn shoot(scene: Option<&Scene>, shot: Struct<ClShot>, run: Out<Box<ClRun>>) -> i32 {
+    hand_over(run, || {
+        let (scene, ClShot { ball, dx, dy, power, sx, sy, tx, ty, spin, .. }) = (given(scene)?, shot.read()?);
+        let ball = scene.balls[ball_of(scene, ball)?].id.clone();
+        run_with(scene, Some(IntegerShot { ball, dx, dy, power, sx, sy, tx, ty, spin }.strike(scene)?))
+    })
+}
+
+extern "C" fn summary(run: Option<&ClRun>, summary: Struct<ClSummary>) -> i32 {
+    status(|| summary.write((&given(run)?.shot.run).into()))
+}
+
+extern "C" fn event(run: Option<&ClRun>, index: u32, event: Struct<ClEvent>) -> i32 {
+    status(|| event.write(given(run)?.shot.run.events.get(index as usize).ok_or(Failure::Index)?.into()))
+}
+
+extern "C" fn segment(run: Option<&ClRun>, index: u32, segment: Struct<ClSegment>) -> i32 {
+    status(|| {
+        let found = given(run)?.shot.run.segments.get(index as usize).ok_or(Failure::Index)?;
+        segment.write(ClSegment::of(found, found.t, found.motion.start))
+    })
+}
+
+extern "C" fn ball_at(run: Option<&ClRun>, ball: u32, time: f64, segment: Struct<ClSegment>) -> i32 {
+    status(|| {
+        let Shot { scene, run } = &given(run)?.shot;
+        if time.is_nan() {
+            return Err(Error::invalid("time", "is not a number; give seconds").into());
+        }
+        let time = time.clamp(0.0, run.duration);
+        let found = run.segment_at(ball_of(scene, ball)?, time);
+        segment.write(ClSegment::of(found, time, found.at(time)))
+    })
+}
+
+extern "C" fn rest(run: Option<&ClRun>, ball: u32, rest: Struct<ClRest>) -> i32 {
+    status(|| {
+        let run = given(run)?;
+        let ball = ball_of(&run.shot.scene, ball)?;
+        let (steps, pocket) = match run.outcome()?.places()[ball] {
+            Place::At(steps) => (steps, -1),
+            Place::Pocket(pocket) => ([0; 2], pocket as i32),
+            Place::OffTable => ([0; 2], -1),
+        };
+        let (end, state) = run.shot.run.final_state(ball);
+        rest.write(ClRest { state: state_number(state), position: end.position(), steps, pocket, ..ClRest::default() })
+    })
+}
+
+extern "C" fn next_scene(run: Option<&ClRun>, scene: Out<Box<Scene>>) -> i32 {
+    hand_over(scene, || Ok(given(run)?.outcome()?.next_scene().clone()))
+}
+
+extern "C" fn cushion_impact(scene: Option<&Scene>, record: Struct<ClImpact>) -> i32 {
+    status(|| {
+        let (scene, ClImpact { velocity: [along, into, _], spin, .. }) = (given(scene)?, record.read()?);
+        let body = scene.body_of_kind(None);
+        scene.params.check_cushion(&body)?;
+        let rebound = impact::rebound(&scene.params, &impact::approach([along, into], spin, body.radius)?);
+        if rebound.exhausted {
+            return Err(Error::limit("the impact did not finish within its budget").into());
+        }
+        record.write(ClImpact {
+            velocity: rebound.after.velocity.into(),
+            spin: (rebound.after.surface / body.radius).into(),
+            normal_impulse: body.mass * rebound.normal_impulse,
+            tangential_impulse: body.mass * rebound.tangential_impulse,
+            ..ClImpact::default()
+        })
+    })
+}

@@ -1,0 +1,60 @@
+//! Rounds places to whole steps without making balls overlap.
+//!
+//! This is the one place where a ball is moved, and it is outside the simulation.
+
+use glam::DVec2;
+
+use crate::error::{Error, Result};
+use crate::model::{Body, Boundary, STEPS_PER_METRE, from_steps, to_steps};
+
+/// Balls exactly in touch can seem to overlap by the rounding of a decimal, m.
+const ROUNDING: f64 = 1e-12;
+/// Small enough that a ball stops at the first whole step that frees it, m.
+const NUDGE: f64 = 0.25 / STEPS_PER_METRE;
+/// A frozen rack needs a few dozen.
+const ROUNDS: usize = 4000;
+/// No ball can be nudged farther than this, so balls farther apart never meet, m.
+const REACH: f64 = NUDGE * ROUNDS as f64;
+
+/// The nearest legal layout. Only balls that rounding would put into something are moved by more than the rounding.
+///
+/// Each round nudges all of those at once, from one shared state, so a symmetric layout stays symmetric.
+pub fn snap(balls: &[(DVec2, Body)], boundary: &Boundary) -> Result<Vec<[i32; 2]>> {
+    let pairs = (0..balls.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+    let is_near = |&[first, second]: &[usize; 2]| {
+        let ((a, body_a), (b, body_b)) = (&balls[first], &balls[second]);
+        a.distance(*b) < body_a.contact_distance(body_b) + 2.0 * REACH
+    };
+    let neighbours: Vec<_> = pairs.filter(is_near).collect();
+    let mut places: Vec<DVec2> = balls.iter().map(|(place, _)| *place).collect();
+    for _ in 0..ROUNDS {
+        let centre = |ball: usize| from_steps(to_steps(places[ball])).extend(balls[ball].1.radius);
+        let (mut pushes, mut is_legal) = (vec![DVec2::ZERO; balls.len()], true);
+        let mut push = |ball: usize, towards: DVec2| {
+            pushes[ball] += towards.normalize_or_zero();
+            is_legal = false;
+        };
+        for &[first, second] in &neighbours {
+            let apart = centre(second) - centre(first);
+            if apart.length() < balls[first].1.contact_distance(&balls[second].1) - ROUNDING {
+                push(first, -apart.truncate());
+                push(second, apart.truncate());
+            }
+        }
+        for (ball, (place, body)) in balls.iter().enumerate() {
+            if boundary.intrusion(centre(ball), body) == f64::INFINITY {
+                push(ball, -*place);
+            } else {
+                boundary.near(centre(ball), body, -ROUNDING, |_, gap| push(ball, gap.outward));
+            }
+        }
+        if is_legal {
+            return Ok(places.into_iter().map(to_steps).collect());
+        }
+        places.iter_mut().zip(pushes).for_each(|(place, push)| *place += NUDGE * push.clamp_length_max(1.0));
+    }
+    Err(Error::invalid(
+        "balls",
+        "they are wedged so tightly that no layout in whole steps holds them; leave them some room",
+    ))
+}
