@@ -77,7 +77,7 @@ pub fn parse(text: &str, overrides: &Overrides, notes: &mut Notes) -> Result<Vec
         notes.say("shots with \"shotID\" have their origin in a corner, so it was moved; --origin centre keeps it");
         file.origin = Some(Origin::Corner);
     }
-    import::place(&mut tracks, &Stated::ByFormat(file), overrides, notes)?;
+    import::place(&mut tracks, &Stated::Format(file), overrides, notes)?;
     import::tidy(tracks, notes)
 }
 
