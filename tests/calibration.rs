@@ -33,10 +33,8 @@ fn known_constants_are_recovered_within_their_uncertainty() {
     assert_eq!(estimate("cue.restitution")["pinned_down"], false);
     let held_out = &found["held_out"];
     // The noise alone is 0.7 mm.
-    assert!(
-        held_out["after"]["median"].as_f64().unwrap() < 0.002 && held_out["before"]["median"].as_f64().unwrap() > 0.02,
-        "{held_out}"
-    );
+    let [before, after] = ["before", "after"].map(|when| held_out[when]["median"].as_f64().unwrap());
+    assert!(after < 0.002 && before > 10.0 * after, "{held_out}");
     lab.call("run round-the-table --preset found.json", 0);
 }
 

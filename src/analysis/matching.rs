@@ -6,7 +6,7 @@ use super::least_squares::{Unknown, minimise};
 use super::palette;
 use crate::math::{spaced, stats};
 use crate::model::{CushionModel, Domain, PARAMS, Params, Spec};
-use crate::physics::{Rebound, Twist};
+use crate::physics::Rebound;
 
 /// The impacts that a match covers.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,9 +36,9 @@ pub struct Match {
 }
 
 /// What the rest of a shot depends on: the velocity, the velocity once rolling, and the side spin.
-fn outcome(Rebound { after: Twist { velocity, surface }, .. }: &Rebound) -> [f64; 5] {
-    let rolling = (5.0 * *velocity + 2.0 * surface.cross(glam::DVec3::Z)) / 7.0;
-    [velocity.x, velocity.y, rolling.x, rolling.y, 0.4 * surface.z]
+fn outcome(Rebound { after, .. }: &Rebound) -> [f64; 5] {
+    let rolling = after.once_rolling();
+    [after.velocity.x, after.velocity.y, rolling.x, rolling.y, 0.4 * after.surface.z]
 }
 
 /// Fits `model` to `target`.

@@ -8,7 +8,7 @@ use super::palette::{self, Ink};
 use crate::math::{degrees_of, spaced};
 use crate::model::{Body, CushionModel, CushionParams, Params, named_enum};
 use crate::physics::cushion::{mathavan, stronge};
-use crate::physics::{Regime, Twist};
+use crate::physics::{Rebound, Regime, Twist};
 
 /// How long a ball stays on a cushion, s. It scales Stronge's forces and changes no rebound.
 const CONTACT_TIME: f64 = 0.004;
@@ -114,17 +114,35 @@ pub fn stronge_figures(params: &Params, before: &Twist) -> [Figure; 3] {
 
 /// Rebound angle and speed against the angle of incidence, for every model, with the dial's speed and spin.
 pub fn rebound_figures(params: &Params, dial: &Dial) -> [Figure; 2] {
-    let figure = |title: &str, unit: &str, of: fn(&crate::physics::Rebound) -> f64| {
-        let curve = |&model: &CushionModel| {
-            let at = |angle_deg| [angle_deg, of(&rebound_under(model, params, &Dial { angle_deg, ..*dial }.twist()))];
-            Series::new(model.title(), model_ink(model), Style::Line, spaced(1.0, 90.0, 90).map(at))
-        };
-        Figure {
-            floating: true,
-            ..Figure::new(title, "angle of incidence, °", unit, CushionModel::ALL.iter().map(curve).collect())
-        }
+    [
+        against_incidence("Rebound angle", "degrees", rebound_angle, params, dial),
+        against_incidence("Rebound speed", "m/s", rebound_speed, params, dial),
+    ]
+}
+
+/// Measured rebounds over each model's. A camera sees a ball's line only once the cloth has bent it, so that is the angle.
+pub fn measured_rebound_figure(params: &Params, measured: impl IntoIterator<Item = [f64; 2]>) -> Figure {
+    let settled = |rebound: &Rebound| degrees_of(rebound.after.once_rolling().truncate() * DVec2::new(1.0, -1.0));
+    let mut figure = against_incidence(
+        "Rebound once rolling; the curves have no side",
+        "degrees",
+        settled,
+        params,
+        &Dial::default(),
+    );
+    figure.series.insert(0, Series::new("measured", palette::GREY, Style::Dots, measured));
+    figure
+}
+
+fn against_incidence(title: &str, unit: &str, of: fn(&Rebound) -> f64, params: &Params, dial: &Dial) -> Figure {
+    let curve = |&model: &CushionModel| {
+        let at = |angle_deg| [angle_deg, of(&rebound_under(model, params, &Dial { angle_deg, ..*dial }.twist()))];
+        Series::new(model.title(), model_ink(model), Style::Line, spaced(1.0, 90.0, 90).map(at))
     };
-    [figure("Rebound angle", "degrees", rebound_angle), figure("Rebound speed", "m/s", rebound_speed)]
+    Figure {
+        floating: true,
+        ..Figure::new(title, "angle of incidence, °", unit, CushionModel::ALL.iter().map(curve).collect())
+    }
 }
 
 named_enum! {

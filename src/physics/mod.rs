@@ -36,6 +36,11 @@ pub struct Twist {
 }
 
 impl Twist {
+    /// The velocity at which the cloth will have it roll.
+    pub fn once_rolling(&self) -> DVec3 {
+        (5.0 * self.velocity + 2.0 * self.surface.cross(DVec3::Z)) / 7.0
+    }
+
     /// Kinetic energy per unit mass.
     pub fn energy(&self) -> f64 {
         0.5 * self.velocity.length_squared() + 0.2 * self.surface.length_squared()

@@ -310,7 +310,7 @@ fn a_sweep_fills_in_and_a_click_loads_that_run() {
     let map = window.get_by_label("Heat map plot").rect();
     drag(&mut window, map.lerp_inside(vec2(0.25, 0.25)), vec2(0.0, 0.0));
     let strike = window.state().state.scene().strike.unwrap();
-    assert!((strike.aim_deg - 8.0).abs() < 0.1 && (strike.speed - 3.45).abs() < 0.15, "{strike:?}");
+    assert!((strike.aim_deg - 8.0).abs() < 0.1 && (strike.speed - 3.5).abs() < 0.15, "{strike:?}");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use egui_plot::{PlotImage, PlotPoint};
 use super::figure::View;
 use crate::analysis::figure::{Figure, HeatMap, Series, Style};
 use crate::analysis::palette;
+use crate::analysis::verdict::Outcome;
 use crate::math::brief;
 use crate::workbench::theme::rgb;
 
@@ -40,7 +41,11 @@ impl Scale {
 /// Returns the centre of the cell under the pointer, and whether it was clicked.
 pub fn show(ui: &mut Ui, map: &HeatMap, height: f32) -> Option<([f64; 2], bool)> {
     let (scale, top) = (Scale::of(map), ui.cursor().top());
-    let class_colour = |class: usize| rgb(palette::SERIES[class % 8].on_dark);
+    // Most of a map of verdicts is misses, which should be its background.
+    let missed = ui.visuals().text_color().gamma_multiply(0.2);
+    let class_colour = |class: usize| {
+        if map.classes[class] == Outcome::Missed.name() { missed } else { rgb(palette::SERIES[class % 8].on_dark) }
+    };
     let colour = |&value: &f64| match value {
         _ if value.is_nan() => Color32::TRANSPARENT,
         _ if map.classes.is_empty() => scale.at((value - scale.range[0]) / (scale.range[1] - scale.range[0])),
@@ -78,7 +83,8 @@ pub fn show(ui: &mut Ui, map: &HeatMap, height: f32) -> Option<([f64; 2], bool)>
         );
         plot.image(PlotImage::new("", texture.id(), centre, size).allow_hover(false));
     });
-    let pointer = shown.transform.value_from_position(shown.response.hover_pos()?);
+    let pointer =
+        shown.transform.value_from_position(shown.response.hover_pos().or(shown.response.interact_pointer_pos())?);
     let (centre, value) = map.cell_at([pointer.x, pointer.y])?;
     let reading =
         map.classes.get(value as usize).cloned().unwrap_or_else(|| format!("{} {}", brief(value, 4), map.unit));

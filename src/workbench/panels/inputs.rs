@@ -5,7 +5,7 @@ use egui::{CollapsingHeader, RichText, Ui};
 use super::widgets::{self, Field};
 use super::{kinds, stroke};
 use crate::files::builtin;
-use crate::model::{CushionModel, Game, GameState, Group, PARAMS, Params, Spec};
+use crate::model::{CushionModel, Edge, Game, GameState, Group, PARAMS, Params, Spec};
 use crate::workbench::action::Action;
 use crate::workbench::state::{State, View};
 use crate::workbench::theme;
@@ -43,7 +43,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         if state.view == View::Impact {
             every_cushion(ui, state, actions);
-        } else {
+        } else if scene.params.table.edge != Edge::Open
+            || !(scene.fixtures.walls.is_empty() && scene.fixtures.noses.is_empty())
+        {
             constants(ui, state, "Cushion", &["cushion"], true, actions);
         }
         section(ui, "Strike", false, true, |ui| stroke::show(ui, state, actions));

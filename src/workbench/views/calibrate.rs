@@ -6,12 +6,11 @@ use egui::{Align2, FontId, RichText, Sense, Ui, vec2};
 
 use crate::analysis::diff::{self, Side};
 use crate::analysis::drawing::{self, Mark};
-use crate::analysis::figure::{Figure, Series, Style};
+use crate::analysis::figure::Figure;
 use crate::analysis::fit::calibrate::{self, Calibration, Plan};
 use crate::analysis::fit::{self, Fit, Score, contacts};
-use crate::analysis::impact::Dial;
+use crate::analysis::microscope;
 use crate::analysis::traces::{self, Stretch};
-use crate::analysis::{microscope, palette};
 use crate::error::Result;
 use crate::math::brief;
 use crate::model::Boundary;
@@ -56,10 +55,8 @@ impl Results {
             Outcome::Calibrated(calibration) => (calibration.after.clone(), Some(calibration)),
         };
         let scene = fits[0].shot.scene.clone();
-        let [mut rebounds, _] = microscope::rebound_figures(&scene.params, &Dial::default());
-        rebounds.title = "Rebounds; curves are for no side".into();
         let measured = fits.iter().flat_map(|fit| contacts::rebounds(&fit.track, &scene.params));
-        rebounds.series.insert(0, Series::new("measured", palette::GREY, Style::Dots, measured).ghostly());
+        let rebounds = microscope::measured_rebound_figure(&scene.params, measured);
         let card = |(shot, fit): (usize, Fit)| {
             let residual = traces::distance_figure(&diff::diff(Side::Track(&fit.track), Side::Run(&fit.shot), None));
             let (before, held_out) = calibration
@@ -124,6 +121,9 @@ impl CalibrateView {
             .show(ui, |ui| shot_list(ui, results, &mut self.selected));
         let card = &results.cards[self.selected];
         let height = ui.available_height();
+        let ui =
+            &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap().shrink2(vec2(6.0, 0.0))));
+        ui.spacing_mut().item_spacing.x = 10.0;
         ui.columns_const(|[left, right]| {
             left.horizontal(|ui| {
                 ui.strong(format!("Shot {}: {} cm RMS", card.fit.track.id, brief(100.0 * card.fit.rms, 3)));
@@ -208,7 +208,7 @@ fn shot_list(ui: &mut Ui, results: &Results, selected: &mut usize) {
             let was = card.before.map_or(String::new(), |before| format!(", was {:.1}", 100.0 * before));
             let (flag, held_out) =
                 (if card.fit.flag.is_some() { " ⚠" } else { "" }, if card.held_out { "\nheld out" } else { "" });
-            let text = format!("shot {}{flag}\n{:.1} cm{was}{held_out}", card.fit.track.id, 100.0 * card.fit.rms);
+            let text = format!("{}{flag}\n{:.1} cm{was}{held_out}", card.fit.track.id, 100.0 * card.fit.rms);
             ui.painter_at(rect).text(
                 rect.left_center() + vec2(104.0, 0.0),
                 Align2::LEFT_CENTER,

@@ -45,7 +45,7 @@ impl Views {
             View::Calibrate => return central.show(ui, |ui| self.calibrate.show(ui, state, actions)).inner,
             View::Validate => return central.show(ui, |ui| self.validate.show(ui)).inner,
             View::Shot | View::Compare => {
-                side(0.36).show(ui, |ui| panels::plots::show(ui, state, memory, actions));
+                side(0.4).show(ui, |ui| panels::plots::show(ui, state, memory, actions));
                 below_table(ui).show(ui, |ui| {
                     ui.add_space(4.0);
                     if state.view == View::Shot {

@@ -45,7 +45,7 @@ pub struct SweepView {
 
 impl Default for SweepView {
     fn default() -> Self {
-        let axis = |key: &str| Axis { key: key.into(), ends: [0.0; 2], steps: 100 };
+        let axis = |key: &str| Axis { key: key.into(), ends: [0.0; 2], steps: 200 };
         Self {
             axes: [axis("strike.aim_deg"), axis("strike.speed")],
             two_axes: true,
@@ -245,6 +245,9 @@ fn curve(ui: &mut Ui, map: &HeatMap) -> Option<([f64; 2], bool)> {
         &Figure { floating: true, ..Figure::new(&map.labels[1], &map.labels[0], &map.unit, series) },
         ui.available_height(),
     );
-    let (centre, _) = map.cell_at([shown.transform.value_from_position(shown.response.hover_pos()?).x, 0.0])?;
+    let (centre, _) = map.cell_at([
+        shown.transform.value_from_position(shown.response.hover_pos().or(shown.response.interact_pointer_pos())?).x,
+        0.0,
+    ])?;
     Some((centre, shown.response.clicked()))
 }
