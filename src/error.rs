@@ -64,8 +64,11 @@ impl Error {
         let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
         let name = excerpt(name);
         let typed = name.to_lowercase();
-        // A key typed without its group, `roll_friction`, is nearer than any edit distance says.
-        let distance = |key: &&&str| (!key.ends_with(&format!(".{typed}")), strsim::damerau_levenshtein(&typed, key));
+        // A key typed without its group or unit, `roll_friction` or `aim`, is nearer than any edit distance says.
+        let is_meant = |key: &str| {
+            [key, key.trim_end_matches("_deg")].iter().any(|key| *key == typed || key.ends_with(&format!(".{typed}")))
+        };
+        let distance = |key: &&&str| (!is_meant(key), strsim::damerau_levenshtein(&typed, key));
         let mut message = format!("unknown {what} \"{name}\"");
         if let Some(nearest) = known.iter().min_by_key(distance) {
             message += &format!("; did you mean \"{nearest}\"?");

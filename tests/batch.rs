@@ -69,3 +69,15 @@ fn nothing_to_run_is_no_output_for_batch_and_an_error_for_bench() {
     lab.refuses("bench empty.jsonl --threads 0", &["--threads"]);
     lab.refuses("batch missing.jsonl", &["missing.jsonl"]);
 }
+
+#[test]
+fn a_scene_on_standard_input_is_answered_before_the_next_is_sent() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::Stdio;
+
+    let lab = Lab::new();
+    let mut child = lab.command("batch -").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    writeln!(child.stdin.as_mut().unwrap(), r#"{{"balls": [{{"position": [0, 0]}}]}}"#).unwrap();
+    let answer = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    assert!(answer.contains("digest") && child.wait().unwrap().success());
+}

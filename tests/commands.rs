@@ -153,3 +153,14 @@ fn a_report_verifies_elsewhere_and_holds_nothing_private() {
     lab.call("export scene.json -o a.svg", 0);
     assert!(lab.read("a.svg").contains("&lt;b&gt;ann's&lt;/b&gt;"));
 }
+
+#[test]
+fn no_command_writes_over_its_input() {
+    let lab = Lab::new();
+    let scene = lab.call("presets round-the-table", 0).0;
+    lab.write("mine.json", &scene);
+    for command in ["run", "export", "import", "search", "calibrate", "sweep --vary strike.speed=1:2:2 --shard 1/1"] {
+        lab.refuses(&format!("{command} mine.json -o ./mine.json"), &["mine.json", "is the input"]);
+    }
+    assert_eq!(lab.read("mine.json"), scene);
+}

@@ -63,3 +63,9 @@ fn the_drills_all_score_until_the_cushion_is_changed() {
     lab.write("one.json", lab.call("presets round-the-table", 0).0);
     assert_eq!(lab.json("drills .", 0)["drills"][0]["name"], "one");
 }
+
+#[test]
+fn drills_keep_their_own_table_under_any_preset() {
+    let graded = Lab::new().json("drills --preset snooker-6ft", 1);
+    assert_eq!(graded["drills"].as_array().unwrap().len(), 12);
+}

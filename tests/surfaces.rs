@@ -79,3 +79,11 @@ fn a_putt_rebounds_from_the_scenes_own_walls_and_drops_through_its_gate() {
     assert_eq!(outcome.contacts().filter(|event| event.kind() == EventKind::Cushion).count(), 2);
     assert!(matches!(outcome.places(), [Place::Pocket(0 | 1)]));
 }
+
+#[test]
+fn a_ball_that_jumps_the_scenes_own_wall_stays_in_play() {
+    let text = r#"{"preset": "carom", "walls": [{"from": [0.3, -0.5], "to": [0.3, 0.5]}],
+        "balls": [{"position": [0, 0, 0.2], "velocity": [2, 0, 1]}]}"#;
+    let run = simulate(&Scene::from_json(text).unwrap());
+    assert!(run.alarms().is_empty() && run.state_at(0, 0.3).0.position()[0] > 0.5);
+}

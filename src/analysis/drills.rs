@@ -3,19 +3,21 @@
 use super::play;
 use super::verdict::{self, Verdict};
 use crate::error::{Error, Result};
-use crate::model::Scene;
-use crate::run::Shot;
+use crate::model::{Params, Scene};
 
-/// A drill as it plays once `change` has been made to it.
-pub fn grade(drill: &Scene, change: impl FnOnce(&mut Scene) -> Result<()>) -> Result<(Shot, Verdict)> {
-    let mut scene = drill.clone();
-    scene.edit(change)?;
-    let shot = play(scene);
-    let verdict = verdict::judge(&shot.scene, &shot.run);
-    Ok((
-        shot,
-        verdict.ok_or_else(|| {
-            Error::invalid("game", "missing; a drill needs one, as in \"game\": {\"rules\": \"three-cushion\"}")
-        })?,
-    ))
+/// A drill under other constants. It keeps its own table and size of ball, which its layout depends on.
+pub fn under(drill: &Scene, constants: &Params) -> Result<Scene> {
+    let (own, mut params) = (&drill.params, *constants);
+    (params.table, params.pocket, params.ball.radius) = (own.table, own.pocket, own.ball.radius);
+    params.cushion.nose_height *= own.ball.radius / constants.ball.radius;
+    params.cue.miscue_limit = params.cue.miscue_limit.max(own.cue.miscue_limit);
+    let scene = Scene { params, ..drill.clone() };
+    scene.validate().map(|()| scene)
+}
+
+pub fn grade(drill: Scene) -> Result<Verdict> {
+    let shot = play(drill);
+    let missing =
+        || Error::invalid("game", "missing; a drill needs one, as in \"game\": {\"rules\": \"three-cushion\"}");
+    verdict::judge(&shot.scene, &shot.run).ok_or_else(missing)
 }

@@ -11,7 +11,7 @@ use crate::engine::Simulator;
 use crate::error::{Error, Result};
 use crate::math::random::Random;
 use crate::math::{asin, degrees_of, heading};
-use crate::model::{Ball, Scene, Strike};
+use crate::model::{Ball, Edge, Game, Scene, Strike};
 use crate::run::{EventKind, Run};
 
 pub const DEFAULT_TRIES: usize = 20_000;
@@ -113,7 +113,7 @@ fn route(scene: &Scene, run: &Run, verdict: &Verdict) -> String {
                 )
             }
             EventKind::Pocket => {
-                Some(format!("{} in pocket {}", scene.balls[usize::from(event.ball)].id, event.part? + 1))
+                Some(format!("{} in pocket {}", scene.balls[usize::from(event.ball)].id, event.pocket()?))
             }
             _ => None,
         })
@@ -122,7 +122,7 @@ fn route(scene: &Scene, run: &Run, verdict: &Verdict) -> String {
     steps.join(", ")
 }
 
-/// Two strokes in three are aimed at some part of a ball, and the rest anywhere.
+/// Most strokes are aimed at some part of a ball, and the rest anywhere.
 fn random_stroke(scene: &Scene, random: &mut Random) -> Strike {
     let (ball, cue) = (scene.cue_ball(), &scene.params.cue);
     let tip = heading(random.between(0.0, 360.0)) * (0.9 * cue.miscue_limit * random.between(0.0, 1.0).sqrt());
@@ -150,6 +150,15 @@ pub fn search(scene: &Scene, tries: usize, seed: u64, progress: &Progress) -> Re
         return Err(Error::invalid(
             "game",
             "a search needs a game and at least two balls; choose one, as in --game three-cushion",
+        ));
+    }
+    let has_pockets = scene.params.table.edge == Edge::Pockets || !scene.fixtures.gates.is_empty();
+    if let Some(game) =
+        scene.game.as_ref().filter(|game| !has_pockets && !matches!(game.rules, Game::ThreeCushion | Game::Sagu))
+    {
+        return Err(Error::invalid(
+            "game",
+            format!("{} needs pockets, and this table has none; choose another game or preset", game.rules),
         ));
     }
     let scene = &at_rest(scene)?;

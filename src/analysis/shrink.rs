@@ -13,7 +13,7 @@ pub fn smallest(scene: &Scene, kind: AlarmKind, progress: &Progress) -> Option<S
     const FEW: usize = 24;
     let only = |kept: &[usize]| {
         let mut smaller = scene.clone();
-        (0..scene.balls.len()).rev().filter(|ball| !kept.contains(ball)).for_each(|ball| smaller.remove_ball(ball));
+        (0..scene.balls.len()).rev().filter(|ball| !kept.contains(ball)).for_each(|ball| smaller.take_out(ball));
         smaller
     };
     let mut simulator = Simulator::new();

@@ -95,6 +95,9 @@ impl Line {
             let too_long = || Error::limit(format!("it is over {} MiB; give one scene a line", LONGEST_LINE >> 20));
             let text = str::from_utf8(self.bytes.as_ref().ok_or_else(too_long)?)
                 .map_err(|_| Error::format("it is not text; save the file as UTF-8"))?;
+            if !files::is_pasted(text.trim_start_matches('\u{feff}')) {
+                return Err(Error::format("this is not a scene; give each one's whole JSON on a line of its own"));
+            }
             match files::parse(text, file.parent().unwrap_or(Path::new("")), overrides)? {
                 Document::Scene(scene) => Ok(*scene),
                 other => Err(Error::format(format!("this is {}; give a scene with \"balls\"", other.noun()))),
@@ -110,7 +113,7 @@ impl Line {
 /// Reads a file of scenes a chunk at a time.
 pub struct Lines<'a> {
     path: &'a Path,
-    reader: Box<dyn BufRead>,
+    reader: BufReader<Box<dyn Read>>,
     number: usize,
 }
 
@@ -120,11 +123,11 @@ fn unreadable(path: &Path, error: &io::Error) -> Error {
 
 impl<'a> Lines<'a> {
     pub fn open(path: &'a Path) -> Result<Self> {
-        let reader: Box<dyn BufRead> = match is_standard_input(path) {
+        let source: Box<dyn Read> = match is_standard_input(path) {
             true => Box::new(io::stdin().lock()),
-            false => Box::new(BufReader::new(File::open(path).map_err(|error| unreadable(path, &error))?)),
+            false => Box::new(File::open(path).map_err(|error| unreadable(path, &error))?),
         };
-        Ok(Self { path, reader, number: 0 })
+        Ok(Self { path, reader: BufReader::with_capacity(CHUNK_BYTES, source), number: 0 })
     }
 
     /// The next few lines; none at the end.
@@ -134,6 +137,10 @@ impl<'a> Lines<'a> {
             let Some(line) = self.line().map_err(|error| unreadable(self.path, &error))? else { break };
             size += line.bytes.as_ref().map_or(0, Vec::len);
             chunk.push(line);
+            // A program at the other end of a pipe may be waiting for this answer before it sends more.
+            if is_standard_input(self.path) && self.reader.buffer().trim_ascii().is_empty() {
+                break;
+            }
         }
         Ok(chunk)
     }

@@ -28,6 +28,7 @@ pub struct Export {
 
 impl Export {
     pub fn execute(self, output: Output) -> Result<Status> {
+        super::spare_input(&self.recording, &self.output)?;
         let overrides = self.settings.overrides()?;
         match Subject::open(&self.recording, self.shot.as_deref(), &overrides)? {
             Subject::Run(shot) => files::export(&shot, None, self.rate, &self.output)?,

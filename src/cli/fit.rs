@@ -96,6 +96,7 @@ pub struct Calibrate {
 
 impl Calibrate {
     pub fn execute(self, output: Output) -> Result<Status> {
+        super::spare_input(&self.tracks, &self.output)?;
         let (tracks, table) = (tracks(&self.tracks, &self.settings)?, self.settings.table("carom")?);
         crate::model::Range::new([0.0, 0.9], [0.0, 0.5])
             .check(self.hold_out, "")

@@ -62,6 +62,7 @@ pub struct Import {
 
 impl Import {
     pub fn execute(self, output: Output) -> Result<Status> {
+        super::spare_input(&self.file, &self.output)?;
         let overrides = Overrides { shot: self.shot, ..self.settings.overrides()? };
         let document = files::open(&self.file, &overrides)?;
         let (kind, shots, text, alarms) = match &document {

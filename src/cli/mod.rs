@@ -18,7 +18,7 @@ mod soak;
 mod sweep;
 mod validate;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
@@ -163,6 +163,17 @@ pub fn main(workbench: impl FnOnce(Vec<PathBuf>, Overrides) -> Result<()>) -> Ex
             output::message(format_args!("error: {error}"));
             ExitCode::from(2)
         }
+    }
+}
+
+/// Refuses to write a result over the file that it was made from.
+fn spare_input(input: &Path, output: &Path) -> Result<()> {
+    match (input.canonicalize(), output.canonicalize()) {
+        (Ok(read), Ok(written)) if read == written => Err(Error::invalid(
+            "-o",
+            format!("{} is the input, which would be lost; choose another name", output.display()),
+        )),
+        _ => Ok(()),
     }
 }
 

@@ -8,7 +8,10 @@ use crate::run::{Event, Segment};
 
 pub fn to_json(scene: &Scene, outcome: &Outcome) -> Value {
     let (run, id) = (outcome.run(), |ball: usize| &scene.balls[ball].id);
-    let contact = |event: &Event| json!({ "t": event.t, "kind": event.kind, "balls": event.balls().map(id).collect::<Vec<_>>(), "normal_impulse": event.normal_impulse });
+    let contact = |event: &Event| {
+        json!({ "t": event.t, "kind": event.kind, "balls": event.balls().map(id).collect::<Vec<_>>(), 
+            "normal": event.normal, "normal_impulse": event.normal_impulse, "pocket": event.pocket() })
+    };
     let ball = |(ball, place): (usize, &Place)| match place {
         Place::At(steps) => json!({ "id": id(ball), "at": steps }),
         Place::Pocket(pocket) => json!({ "id": id(ball), "pocket": pocket }),

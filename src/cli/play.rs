@@ -32,6 +32,7 @@ pub struct Search {
 
 impl Search {
     pub fn execute(self, output: Output) -> Result<Status> {
+        self.output.iter().try_for_each(|path| super::spare_input(&self.scene, path))?;
         let mut scene = files::open_scene(&self.scene, &self.settings.overrides()?)?;
         self.game.into_iter().for_each(|game| scene.play_by(Some(game)));
         let (found, cancelled) =
@@ -74,9 +75,14 @@ pub struct Drills {
 impl Drills {
     pub fn execute(self, output: Output) -> Result<Status> {
         let overrides = self.settings.overrides()?;
-        let grade = |(name, drill): (String, Scene)| match drills::grade(&drill, |scene| overrides.apply(scene)) {
-            Ok((_, verdict)) => Ok((name, verdict)),
-            Err(error) => Err(error.in_file(name)),
+        let grade = |(name, drill): (String, Scene)| {
+            let verdict = || {
+                let mut drill =
+                    drills::under(&drill, overrides.preset.as_ref().map_or(&drill.params, |preset| &preset.params))?;
+                drill.set_all(overrides.values.iter().map(|(key, value)| (key.as_str(), value.clone())))?;
+                drills::grade(drill)
+            };
+            verdict().map(|verdict| (name.clone(), verdict)).map_err(|error| error.in_file(&name))
         };
         let graded = files::drills::open(self.folder.as_deref())?.into_iter().map(grade).collect::<Result<Vec<_>>>()?;
         let scored = graded.iter().filter(|(_, verdict)| verdict.scores()).count();

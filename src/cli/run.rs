@@ -38,6 +38,7 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self, output: Output) -> Result<Status> {
+        self.output.iter().try_for_each(|path| super::spare_input(&self.scene, path))?;
         let scene = files::open_scene(&self.scene, &Overrides { shot: self.shot, ..self.settings.overrides()? })?;
         let mut simulator = Simulator::new();
         let (run, micros) = timing::timed(&mut simulator, &scene);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::output::{Output, Status};
-use super::{Settings, progress};
+use super::{Settings, progress, spare_input};
 use crate::analysis::job::Progress;
 use crate::analysis::sweep::{self, Aspect, Axis, Measure};
 use crate::error::{Error, Result};
@@ -43,6 +43,7 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn execute(self, output: Output) -> Result<Status> {
+        spare_input(&self.scene, &self.output)?;
         let sweep = self.plan()?;
         let parsed =
             self.shard.split_once('/').and_then(|(part, parts)| Some([part.parse::<u32>().ok()?, parts.parse().ok()?]));
@@ -50,15 +51,15 @@ impl Sweep {
         let [part, parts] =
             parsed.filter(|[part, parts]| (1..=*parts).contains(part)).ok_or_else(wrong)?.map(u64::from);
         let [first, end] = [part - 1, part].map(|part| (sweep.rows() as u64 * part / parts) as usize);
-        let mut troubled = 0;
+        let mut tally = Tally::default();
         let write = |progress: &Progress| {
             files::write_atomically(&self.output, |out| {
-                write_rows(&sweep, first..end, progress, out).map(|count| troubled = count)
+                write_rows(&sweep, first..end, progress, out).map(|counted| tally = counted)
             })
         };
         let (written, cancelled) = progress::watch("Sweeping", write);
         written?;
-        let (file, rows) = (self.output.to_string_lossy(), end - first);
+        let (file, Tally { rows, troubled, alarmed }) = (self.output.to_string_lossy(), tally);
         output.show(
             &serde_json::json!({ "file": file, "rows": rows, "rows_with_problems": troubled, "cancelled": cancelled }),
             || {
@@ -74,7 +75,7 @@ impl Sweep {
                 }]
             },
         )?;
-        Ok(Status::of(!cancelled))
+        Ok(Status::of(!cancelled && !alarmed))
     }
 
     fn plan(&self) -> Result<sweep::Sweep> {
@@ -111,14 +112,21 @@ impl Sweep {
     }
 }
 
-/// Returns how many rows had a problem.
+#[derive(Default)]
+struct Tally {
+    rows: usize,
+    /// Rows with an alarm, or that are no valid scene.
+    troubled: usize,
+    alarmed: bool,
+}
+
 fn write_rows(
     sweep: &sweep::Sweep,
     rows: std::ops::Range<usize>,
     progress: &Progress,
     out: &mut dyn io::Write,
-) -> io::Result<usize> {
-    let (mut table, mut troubled) = (csv::Writer::from_writer(out), 0);
+) -> io::Result<Tally> {
+    let (mut table, mut tally) = (csv::Writer::from_writer(out), Tally::default());
     let names = sweep
         .axes
         .iter()
@@ -129,11 +137,13 @@ fn write_rows(
         batch.into_iter().try_for_each(|row| {
             let (measured, ending, problem) = match row.result {
                 Ok((measured, ending, alarms)) => {
+                    tally.alarmed |= alarms > 0;
                     (measured, ending.name(), if alarms > 0 { "alarm".into() } else { String::new() })
                 }
                 Err(error) => (vec![f64::NAN; sweep.measures.len()], "", text_cell(&error.to_string()).into_owned()),
             };
-            troubled += usize::from(!problem.is_empty());
+            tally.rows += 1;
+            tally.troubled += usize::from(!problem.is_empty());
             let cell = |(value, measure): (f64, &Measure)| match measure.classes().get(value as usize) {
                 _ if value.is_nan() => String::new(),
                 class => class.map_or_else(|| value.to_string(), |class| (*class).to_owned()),
@@ -145,5 +155,5 @@ fn write_rows(
             table.write_record([row.index.to_string()].into_iter().chain(cells).chain([ending.into(), problem]))
         })
     })?;
-    table.flush().map(|()| troubled)
+    table.flush().map(|()| tally)
 }

@@ -16,6 +16,7 @@ extern "C" {
 #endif
 
 #define CL_VERSION 1
+#define CL_ID_BYTES 257
 
 enum {
     CL_OK,
@@ -58,6 +59,8 @@ typedef struct {
     uint32_t size, kind, ball;
     int32_t other; /* The second ball, or -1. */
     double time, normal[3], normal_impulse, tangential_impulse, loss;
+    int32_t pocket; /* The pocket that the ball fell in, or -1. */
+    int32_t reserved;
 } ClEvent;
 
 /* One ball from `time` until its next segment, at constant acceleration. */
@@ -76,7 +79,8 @@ typedef struct {
     int32_t reserved;
 } ClRest;
 
-/* One cushion impact, with x along the cushion and y into it. Velocity and spin are replaced by the rebound's. */
+/* One cushion impact, with x along the cushion and y into it. Velocity and spin are replaced by the rebound's.
+ * The ball arrives on the cloth, so velocity[2] is not read. */
 typedef struct {
     uint32_t size, reserved;
     double velocity[3], spin[3], normal_impulse, tangential_impulse;
@@ -95,9 +99,13 @@ typedef struct {
     /* `cushionlab params` lists the keys. */
     int32_t (*set_number)(ClScene *scene, const char *key, double value);
     int32_t (*set_text)(ClScene *scene, const char *key, const char *value);
-    /* Balls are numbered from 0, in the order that they were added. Divide steps by 100000.0 for metres. */
+    int32_t (*get_number)(const ClScene *scene, const char *key, double *value);
+    /* Balls are numbered from 0, in order and with no gaps. Divide steps by 100000.0 for metres. */
     int32_t (*add_ball)(ClScene *scene, const char *id, double x, double y);
+    int32_t (*move_ball)(ClScene *scene, const char *id, double x, double y);
+    int32_t (*remove_ball)(ClScene *scene, const char *id);
     int32_t (*find_ball)(const ClScene *scene, const char *id, uint32_t *ball);
+    int32_t (*ball_id)(const ClScene *scene, uint32_t ball, char id[CL_ID_BYTES]);
 
     /* Simulates the scene as it stands, or with another stroke. The scene is left as it was. */
     int32_t (*simulate)(const ClScene *scene, ClRun **run);
@@ -111,7 +119,7 @@ typedef struct {
     /* A ball at any time, as a segment that starts then. */
     int32_t (*ball_at)(const ClRun *run, uint32_t ball, double time, ClSegment *segment);
     int32_t (*rest)(const ClRun *run, uint32_t ball, ClRest *rest);
-    /* A new scene with the balls still in play at their `steps`. */
+    /* A new scene with the balls still in play at their `steps`, numbered afresh, and no stroke or adjust line. */
     int32_t (*next_scene)(const ClRun *run, ClScene **scene);
 
     /* Under the scene's constants, for a ball on the cloth, before the slate acts. */

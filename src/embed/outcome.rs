@@ -3,8 +3,8 @@
 use super::snap::snap;
 use crate::engine::simulate;
 use crate::error::Result;
-use crate::model::{Ball, IntegerShot, MotionState, Scene, from_steps};
-use crate::run::{Event, EventKind, Run};
+use crate::model::{Ball, IntegerShot, Scene, from_steps};
+use crate::run::{Event, Run};
 
 /// Where a ball ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +12,7 @@ use crate::run::{Event, EventKind, Run};
 pub enum Place {
     /// On the table, in steps of ten micrometres.
     At([i32; 2]),
-    /// In this pocket: 0 to 5 anticlockwise from the corner at +x, +y, and then the scene's own gates.
+    /// In a pocket, numbered as by [`Event::pocket`].
     Pocket(usize),
     /// Over the edge, or knocked down and cleared away.
     OffTable,
@@ -27,7 +27,7 @@ pub struct Outcome {
 }
 
 impl IntegerShot {
-    /// Plays the shot in place of the scene's own stroke.
+    /// Plays the shot in place of the scene's own stroke, keeping any adjust line that the scene has.
     ///
     /// # Errors
     /// If a number is out of range, the tip would miscue, or the ball is unknown or moving.
@@ -60,16 +60,9 @@ impl Outcome {
             next.balls
                 .push(Ball { kind: scene.balls[ball].kind, ..Ball::resting(&scene.balls[ball].id, from_steps(steps)) });
         }
-        // The boundary has the table's own gates first, and then one for each side of each of the scene's.
-        let own = boundary.gates.len() - 2 * scene.fixtures.gates.len();
-        for event in run.events.iter().filter(|event| event.kind == EventKind::Pocket) {
-            let (ball, gate) = (usize::from(event.ball), event.part.map_or(0, usize::from));
-            debug_assert_eq!(ends[ball].1, MotionState::Pocketed);
-            places[ball] = Place::Pocket(if gate < own { gate } else { boundary.pockets + (gate - own) / 2 });
+        for (event, pocket) in run.events.iter().filter_map(|event| Some((event, event.pocket()?))) {
+            places[usize::from(event.ball)] = Place::Pocket(pocket);
         }
-        // An adjust line is stored with a stroke, so one of no speed carries it to the next shot.
-        let adjust = scene.strike.and_then(|strike| strike.adjust).filter(|_| !next.balls.is_empty());
-        next.strike = adjust.map(|adjust| crate::model::Strike { adjust: Some(adjust), ..Default::default() });
         Ok(Self { run, places, next })
     }
 
@@ -88,7 +81,8 @@ impl Outcome {
         &self.places
     }
 
-    /// The table for the next shot: the balls still in play, at rest at their places.
+    /// The table for the next shot: the balls still in play, at rest at their places and numbered afresh. It has no
+    /// stroke, and so no adjust line.
     pub fn next_scene(&self) -> &Scene {
         &self.next
     }

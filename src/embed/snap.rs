@@ -37,8 +37,10 @@ pub fn snap(balls: &[(DVec2, Body)], boundary: &Boundary) -> Result<Vec<[i32; 2]
         for &[first, second] in &neighbours {
             let apart = centre(second) - centre(first);
             if apart.length() < balls[first].1.contact_distance(&balls[second].1) - ROUNDING {
-                push(first, -apart.truncate());
-                push(second, apart.truncate());
+                // One ball can come to rest right on top of another.
+                let away = apart.truncate().normalize_or(DVec2::X);
+                push(first, -away);
+                push(second, away);
             }
         }
         for (ball, (place, body)) in balls.iter().enumerate() {

@@ -155,12 +155,10 @@ impl World {
                 next.offer(detect::ball_part(motion, body, boundary, nose, next.elapsed), Cause::Cushion);
             }
             let region = path.grown(detect::TOUCH);
-            for (index, gate) in
-                boundary.gates.iter().enumerate().filter(|(_, gate)| gate.line.bounds.overlaps(&region))
-            {
+            for gate in boundary.gates.iter().filter(|gate| gate.line.bounds.overlaps(&region)) {
                 next.offer(
                     detect::crossing(motion, &gate.line, next.elapsed),
-                    Cause::Exit(gate.exit, Some(index as u16)),
+                    Cause::Exit(gate.exit, Some(gate.number)),
                 );
             }
             for line in boundary.rim.iter().filter(|line| flying && line.bounds.overlaps(&region)) {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Overrides, builtin};
+use super::{Document, Overrides, builtin};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::Scene;
 
@@ -24,13 +24,13 @@ pub fn open(folder: Option<&Path>) -> Result<Vec<(String, Scene)>> {
     if paths.is_empty() {
         return Err(failed("it holds no scenes".into()));
     }
-    paths
-        .iter()
-        .map(|path| {
-            Ok((
-                path.file_stem().unwrap_or_default().to_string_lossy().into(),
-                super::open_scene(path, &Overrides::default())?,
-            ))
-        })
-        .collect()
+    let drill = |path: &std::path::PathBuf| {
+        let scene = match super::open(path, &Overrides::default())? {
+            Document::Scene(scene) => *scene,
+            Document::Recording(recording) => recording.scene().clone(),
+            other => return Err(other.is_not("a folder that holds only scenes and recordings", path)),
+        };
+        Ok((path.file_stem().unwrap_or_default().to_string_lossy().into(), scene))
+    };
+    paths.iter().map(drill).collect()
 }

@@ -34,8 +34,16 @@ fn explain(error: &serde_json::Error) -> Error {
             Error::format(format!("the JSON is cut short at line {}; restore its end", error.line()))
         }
         _ if error.is_syntax() => Error::format(format!("not valid JSON: {message}; mend the text there")),
-        _ => Error::format(message.replace("f64", "a number").chars().take(LONGEST).collect::<String>()),
+        _ => Error::format(in_plain_words(message.chars().take(LONGEST).collect())),
     }
+}
+
+fn in_plain_words(message: String) -> String {
+    let counts = ["u16", "u32", "u64", "usize"].map(|name| (name, "a whole number, zero or more"));
+    let words = [("f64", "a number"), ("i32", "a whole number")].into_iter().chain(counts);
+    words.fold(message, |message, (name, plain)| {
+        message.replace(&format!("expected {name}"), &format!("expected {plain}"))
+    })
 }
 
 /// The top level of an object, with its values unread: enough to tell what a file is.

@@ -155,7 +155,8 @@ impl Recording {
         disk::write_text(path.as_ref(), &self.to_json())
     }
 
-    pub(crate) fn to_json(&self) -> String {
+    /// The text of a recording file.
+    pub fn to_json(&self) -> String {
         let (shot, run) = (&self.shot, self.run());
         let events = run.events.iter().map(|event| {
             let Event { t, kind, part, regime, normal, normal_impulse, tangential_impulse, loss, segment, .. } = *event;
@@ -196,7 +197,11 @@ impl Recording {
         })
     }
 
-    pub(crate) fn from_json(text: &str) -> Result<Self> {
+    /// Reads the text of a recording file.
+    ///
+    /// # Errors
+    /// If it is not a valid recording.
+    pub fn from_json(text: &str) -> Result<Self> {
         Outline::of(text)?.require(FORMAT, VERSION)?;
         let file: RecordingFile = json::parse(text)?;
         let mut scene =

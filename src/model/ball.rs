@@ -85,7 +85,7 @@ impl MotionState {
 
 /// A kind of body that a scene declares. A property left out changes no bit of any result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a kind like {\"radius\": 0.06}")]
 pub struct Kind {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub radius: Option<f64>,

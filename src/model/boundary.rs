@@ -53,7 +53,7 @@ pub struct Wall {
 
 /// A point or a round post.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a nose like {\"centre\": [0, 0], \"radius\": 0.05}")]
 pub struct Nose {
     pub centre: DVec2,
     #[serde(default)]
@@ -71,10 +71,12 @@ pub enum Exit {
 pub struct Gate {
     pub line: Line,
     pub exit: Exit,
+    /// As events record it. The table's pockets come first, and then the scene's own gates.
+    pub number: u16,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a line like {\"from\": [0, 0], \"to\": [1, 0]}")]
 pub struct Span {
     pub from: DVec2,
     pub to: DVec2,
@@ -186,7 +188,8 @@ impl Boundary {
         boundary.is_clear = *fixtures == Fixtures::default();
         for span in &fixtures.walls {
             for (from, to) in [(span.from, span.to), (span.to, span.from)] {
-                boundary.add_wall(from, to, false);
+                // A ball may fly over it and stay in play, so it is no part of the rim.
+                boundary.walls.push(Wall { line: Line::new(from, to), is_jaw: false });
                 let end = Nose { centre: from, radius: 0.0 };
                 if !boundary.noses.contains(&end) {
                     boundary.noses.push(end);
@@ -194,9 +197,9 @@ impl Boundary {
             }
         }
         boundary.noses.extend(&fixtures.noses);
-        for span in &fixtures.gates {
+        for (span, number) in fixtures.gates.iter().zip(boundary.pockets as u16..) {
             let lines = [Line::new(span.from, span.to), Line::new(span.to, span.from)];
-            boundary.gates.extend(lines.map(|line| Gate { line, exit: Exit::Pocket }));
+            boundary.gates.extend(lines.map(|line| Gate { line, exit: Exit::Pocket, number }));
         }
         boundary
     }

@@ -23,7 +23,7 @@ named_enum! {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a game like {\"rules\": \"nine-ball\"}")]
 pub struct GameState {
     pub rules: Game,
     /// Eight-ball: `None` while the table is open.

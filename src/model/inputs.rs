@@ -152,6 +152,10 @@ impl Scene {
     }
 
     pub(crate) fn unknown_key(&self, key: &str) -> Error {
+        if ["walls", "noses", "gates", "rack", "game", "integer_shot"].contains(&key.split('.').next().unwrap_or(key)) {
+            return Error::new(ErrorKind::Unknown, "cannot be changed by key; edit it in the scene's file")
+                .at(excerpt(key));
+        }
         let stroke = STRIKE_INPUTS.iter().map(|spec| spec.key.to_owned());
         Error::unknown("key", key, self.inputs().into_iter().map(|(key, _)| key).chain(stroke))
     }
@@ -246,6 +250,11 @@ impl Scene {
                 150.0,
             ][slot];
             return Some((Range::new([f64::MIN, f64::MAX], [-half, half]), ["m", "m/s", "rad/s"][slot / 3]));
+        }
+        if let Some(axis) = ["strike.adjust.x", "strike.adjust.y"].iter().position(|each| *each == key) {
+            let (half, (range, unit)) =
+                ([self.params.table.length, self.params.table.width][axis] / 2.0, of(find(ADJUST_INPUTS, key)?)?);
+            return Some((Range { typical: [-half, half], ..range }, unit));
         }
         let of_kind = || of(find(KIND_INPUTS, member(key, "kinds.")?.1)?);
         let of_strike = || find(STRIKE_INPUTS, key).and_then(of).or_else(|| of(find(ADJUST_INPUTS, key)?));

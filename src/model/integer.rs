@@ -71,7 +71,7 @@ impl IntegerShot {
         Self { ball: ball.into(), dx, dy, power, sx: 0, sy: 0, tx: 0, ty: 0, spin: 0 }
     }
 
-    /// The stroke that it means on a table. The adjust line belongs to the surface, so the scene's own is kept.
+    /// The stroke that it means on a table. The scene's adjust line is kept.
     pub(crate) fn strike(&self, scene: &Scene) -> Result<Strike> {
         let Self { dx, dy, power, sx, sy, tx, ty, spin, .. } = *self;
         let refuse = |field: &str, message: String| {

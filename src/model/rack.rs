@@ -17,7 +17,7 @@ named_enum! {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a rack like {\"shape\": \"fifteen\"}")]
 pub struct Rack {
     pub shape: RackShape,
     /// Mean gap between neighbours, m. Each gap lies between zero and twice this.

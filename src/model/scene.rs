@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::{BallState, Body, Boundary, Fixtures, GameState, Kind, Params};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result, excerpt};
 
 /// A named set of constants.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,7 +93,7 @@ impl Strike {
 
 /// A line past which the struck body's friction and curve change: sweeping, or the end of a lane's oil.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, expecting = "a line like {\"x\": 0, \"friction\": 0.9}")]
 pub struct Adjust {
     pub x: f64,
     pub y: f64,
@@ -135,6 +135,26 @@ impl Scene {
         })
     }
 
+    /// Moves a ball in one go, and leaves it at rest on the cloth.
+    ///
+    /// # Errors
+    /// If there is no such ball, or the place is off the table or occupied. The scene is then unchanged.
+    pub fn move_ball(&mut self, id: &str, place: [f64; 2]) -> Result<()> {
+        let index = self.ball_index(id)?;
+        self.edit(|scene| {
+            scene.balls[index] = Ball { kind: scene.balls[index].kind, ..Ball::resting(id, place.into()) };
+            Ok(())
+        })
+    }
+
+    /// Removes a ball, and the stroke if it was on that ball. Later balls move up by one index.
+    ///
+    /// # Errors
+    /// If there is no such ball.
+    pub fn remove_ball(&mut self, id: &str) -> Result<()> {
+        self.ball_index(id).map(|index| self.take_out(index))
+    }
+
     /// The balls' ids. A ball's place in this list is its index in a run.
     pub fn ball_ids(&self) -> impl ExactSizeIterator<Item = &str> {
         self.balls.iter().map(|ball| ball.id.as_str())
@@ -161,7 +181,13 @@ impl Scene {
 
     pub(crate) fn kind_index(&self, name: &str) -> Result<usize> {
         let names = || self.kinds.iter().map(|(name, _)| name);
-        names().position(|each| each == name).ok_or_else(|| Error::unknown("kind", name, names()))
+        names().position(|each| each == name).ok_or_else(|| match self.kinds.is_empty() {
+            true => Error::new(
+                ErrorKind::Unknown,
+                format!("unknown kind \"{}\"; declare it under \"kinds\" in the scene", excerpt(name)),
+            ),
+            false => Error::unknown("kind", name, names()),
+        })
     }
 
     pub(crate) fn body(&self, ball: usize) -> Body {
@@ -194,7 +220,7 @@ impl Scene {
     }
 
     /// Removes a ball, and the stroke if it was on that ball.
-    pub(crate) fn remove_ball(&mut self, index: usize) {
+    pub(crate) fn take_out(&mut self, index: usize) {
         self.balls.remove(index);
         self.strike = self.strike.filter(|strike| strike.ball != index);
         if let Some(strike) = self.strike.as_mut().filter(|strike| strike.ball > index) {

@@ -222,7 +222,7 @@ pub const PARAMS: &[Spec<Params>] = &[
     number!(cue.end_mass, "kg", span([0.0, 0.05], [0.0, 0.015]), always, "Effective mass of the shaft's end. Zero turns squirt off."),
     number!(cue.miscue_limit, "radii", span([0.1, 0.9], [0.4, 0.7]), always, "The largest tip offset that does not miscue."),
     number!(cue.top_speed, "m/s", span([0.1, 50.0], [1.0, 15.0]), always,
-        "Cue speed of an integer shot at full power, and the fastest stroke that a search tries."),
+        "Cue speed of an integer shot at full power. A search tries up to half of it."),
     choice!(table.edge, Edge, "Four closed cushions, cushions with six pockets, or an open edge that balls fall off."),
     number!(table.length, "m", span([0.3, 100.0], [1.5, 3.7]), always, "Length between the cushion lines."),
     number!(table.width, "m", span([0.3, 100.0], [0.7, 1.9]), always, "Width between the cushion lines."),

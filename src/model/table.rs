@@ -23,7 +23,9 @@ pub(super) fn build(params: &Params) -> Boundary {
     for index in 0..4 {
         let (from, to) = (boundary.outline[index], boundary.outline[(index + 1) % 4]);
         match params.table.edge {
-            Edge::Open => boundary.gates.push(Gate { line: Line::new(from, to), exit: Exit::OffTable }),
+            Edge::Open => {
+                boundary.gates.push(Gate { line: Line::new(from, to), exit: Exit::OffTable, number: index as u16 })
+            }
             _ => boundary.add_wall(from, to, false),
         }
     }
@@ -105,7 +107,8 @@ fn add_pockets(boundary: &mut Boundary, params: &Params) {
     let mut add_gate = |centre: DVec2, drop: DVec2, mouth: &MouthParams| {
         // Longer than the throat is wide, even between diverging jaws. The surplus lies inside the cushions.
         let half_gate = drop.perp() * (mouth.mouth / 2.0 + mouth.shelf / 4.0 + params.pocket.point_radius / 2.0);
-        boundary.gates.push(Gate { line: Line::new(centre - half_gate, centre + half_gate), exit: Exit::Pocket });
+        let (line, number) = (Line::new(centre - half_gate, centre + half_gate), boundary.gates.len() as u16);
+        boundary.gates.push(Gate { line, exit: Exit::Pocket, number });
     };
     for signs in QUADRANTS {
         add_gate((half + DIAGONAL * (corner.shelf - corner.mouth / 2.0)) * signs, DIAGONAL * signs, corner);

@@ -102,7 +102,13 @@ impl Scene {
             if !boundary.walls.is_empty() || !boundary.noses.is_empty() {
                 // Balls without a kind were covered with the constants, unless the table's own edge is open.
                 if ball.kind.is_some() || self.params.table.edge == Edge::Open {
-                    self.params.check_cushion(body)?;
+                    self.params.check_cushion(body).map_err(|error| match ball.kind {
+                        Some(kind) => Error::invalid(
+                            format!("kinds.{}.radius", excerpt(&self.kinds[kind].0)),
+                            format!("every body must suit the one nose, so change this or the nose ({error})"),
+                        ),
+                        None => error,
+                    })?;
                 }
             }
             let state = ball.state(body.radius);
@@ -131,6 +137,12 @@ impl Scene {
             }
             if boundary.intrusion(state.position, body) > OVERLAP_TOLERANCE {
                 let room = boundary.half_size - if self.params.table.edge == Edge::Open { 0.0 } else { body.radius };
+                if !boundary.is_clear && ball.place.abs().cmple(room).all() {
+                    return fail(format!(
+                        "{} is on one of the scene's walls or noses; move it a radius clear",
+                        ball.place
+                    ));
+                }
                 let [x, y, most_x, most_y] = [ball.place.x, ball.place.y, room.x, room.y].map(|value| brief(value, 9));
                 return fail(format!(
                     "({x}, {y}) is outside the table or in a cushion; positions are metres from the table's centre, \

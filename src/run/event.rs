@@ -39,7 +39,7 @@ named_enum! {
 impl EventKind {
     /// Whether events of this kind carry an impulse.
     pub(crate) fn is_contact(self) -> bool {
-        self <= Self::Slate
+        matches!(self, Self::Strike | Self::Ball | Self::Cushion | Self::Jaw | Self::Slate)
     }
 
     pub(crate) fn is_rail(self) -> bool {
@@ -48,7 +48,7 @@ impl EventKind {
 
     /// Whether it is only the cloth doing its work.
     pub(crate) fn is_transition(self) -> bool {
-        self >= Self::Roll
+        matches!(self, Self::Roll | Self::Spin | Self::Rest)
     }
 }
 
@@ -102,6 +102,17 @@ impl Event {
     /// The indices of the one or two balls that took part.
     pub fn balls(&self) -> impl Iterator<Item = usize> + use<> {
         std::iter::once(self.ball).chain(self.other).map(usize::from)
+    }
+
+    /// The direction in which a contact pushes the first ball, which also tells one cushion from another.
+    pub fn normal(&self) -> [f64; 3] {
+        self.normal.into()
+    }
+
+    /// The pocket that a ball fell in. A table's six count from 0, anticlockwise from the corner at +x, +y. The scene's
+    /// own gates follow them, or count from 0 on a table with no pockets.
+    pub fn pocket(&self) -> Option<usize> {
+        self.part.filter(|_| self.kind == EventKind::Pocket).map(usize::from)
     }
 
     /// Impulse along the contact normal, N s.

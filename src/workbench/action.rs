@@ -90,7 +90,7 @@ impl State {
                 Ok(())
             })?,
             Action::RemoveBall(ball) => self.edit(|scene| {
-                scene.remove_ball(ball);
+                scene.take_out(ball);
                 Ok(())
             })?,
             Action::StrikeBall(ball) => self.edit(|scene| {

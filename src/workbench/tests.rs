@@ -311,6 +311,11 @@ fn a_sweep_fills_in_and_a_click_loads_that_run() {
     drag(&mut window, map.lerp_inside(vec2(0.25, 0.25)), vec2(0.0, 0.0));
     let strike = window.state().state.scene().strike.unwrap();
     assert!((strike.aim_deg - 8.0).abs() < 0.1 && (strike.speed - 3.5).abs() < 0.15, "{strike:?}");
+    click(&mut window, "Han");
+    window.get_by_label_contains("has changed since this sweep");
+    let tuned = shown(&window);
+    drag(&mut window, map.center(), vec2(0.0, 0.0));
+    assert_eq!(shown(&window), tuned);
 }
 
 #[test]
@@ -334,7 +339,9 @@ fn drills_are_graded_live_and_can_be_attempted_blind() {
     click(&mut window, "Damped");
     assert!(window.query_by_label_contains("12 of 12 still score").is_none());
     click(&mut window, "Attempt them");
-    assert!(window.query_by_label("Time").is_none());
+    assert!(
+        egui_kittest::kittest::NodeT::accesskit_node(&window.get_by_label("Find strokes that score")).is_disabled()
+    );
     click(&mut window, "Play the stroke");
     window.get_by_label("0 made of 1 played, out of 12");
 }

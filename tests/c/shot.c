@@ -30,7 +30,7 @@ static void read_results(const ClRun *run) {
         CHECK(cl->event(run, index, &event) == CL_OK && (event.kind == CL_BALL) == (event.other >= 0));
         cushions += event.kind == CL_CUSHION && event.ball == 0 && event.normal_impulse > 0;
     }
-    CHECK(cushions >= 3 && event.kind == CL_REST && event.time == summary.duration);
+    CHECK(cushions >= 3 && event.kind == CL_REST && event.time == summary.duration && event.pocket == -1);
     CHECK(cl->event(run, summary.events, &event) == CL_INDEX);
     CHECK(cl->segment(run, 3, &segment) == CL_OK && segment.state == CL_SLIDING && segment.position[0] == -0.71);
     double x = segment.position[0] + 0.1 * segment.velocity[0] + 0.005 * segment.acceleration[0];
@@ -38,6 +38,10 @@ static void read_results(const ClRun *run) {
     CHECK(cl->rest(run, 2, &rest) == CL_OK && rest.state == CL_RESTING && rest.pocket == -1);
     CHECK(rest.steps[1] == lround(rest.position[1] * 1e5));
     CHECK(cl->next_scene(run, &next) == CL_OK);
+    char id[CL_ID_BYTES];
+    CHECK(cl->move_ball(next, "red", 0.25, 0.0) == CL_OK && cl->remove_ball(next, "yellow") == CL_OK);
+    CHECK(cl->get_number(next, "balls.red.x", &x) == CL_OK && x == 0.25);
+    CHECK(cl->ball_id(next, 1, id) == CL_OK && !strcmp(id, "red") && cl->ball_id(next, 2, id) == CL_INDEX);
     cl->free_scene(next);
 }
 

@@ -42,7 +42,7 @@ impl Aspect {
     }
 
     pub fn has_ball(self) -> bool {
-        self <= Self::CushionY
+        matches!(self, Self::StopX | Self::StopY) || self.has_count()
     }
 
     pub fn has_count(self) -> bool {
@@ -103,7 +103,7 @@ impl Measure {
     /// NaN where there is no such thing: a third cushion for a ball that met two. A verdict is an index into [`Outcome::ALL`].
     pub fn of(&self, scene: &Scene, run: &Run) -> f64 {
         let loss = |counts: fn(crate::run::EventKind) -> bool| {
-            run.events.iter().filter(|event| counts(event.kind)).map(|event| event.loss.max(0.0)).sum()
+            run.events.iter().filter(|event| counts(event.kind)).fold(0.0, |sum, event| sum + event.loss.max(0.0))
         };
         match self.aspect {
             Aspect::StopX | Aspect::StopY => {

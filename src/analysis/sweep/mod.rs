@@ -99,6 +99,15 @@ impl Sweep {
         scene.validate()
     }
 
+    /// Whether a scene differs from the one swept in nothing but the varied inputs.
+    pub fn is_of(&self, scene: &Scene) -> bool {
+        let [ours, theirs] = [&self.scene, scene].map(|scene| {
+            let mut scene = scene.clone();
+            self.axes.iter().try_for_each(|axis| scene.store(&axis.key, &axis.ends[0].into())).map(|()| scene)
+        });
+        ours == theirs
+    }
+
     /// Hands over the rows in order, a batch at a time, until they are done, it is cancelled, or `take` fails.
     pub fn run<E>(
         &self,

@@ -11,8 +11,8 @@ impl Stroke<'_> {
         hits.find(|(ball, _)| *ball != first).map(|(_, t)| t)
     }
 
-    fn is_red(&self, ball: usize) -> bool {
-        self.id(ball).get(..3).is_some_and(|start| start.eq_ignore_ascii_case("red"))
+    pub(super) fn is_red(&self, ball: usize) -> bool {
+        super::snooker::value(self.id(ball)) == 1
     }
 
     fn carom_foul(&self, penalty: usize) -> Option<Verdict> {

@@ -26,7 +26,7 @@ pub fn play_on(Shot { scene, run }: &Shot) -> Result<Scene> {
     }
     returning.into_iter().for_each(|ball| put_back(&mut next, ball));
     let keeps_the_turn = outcome.is_none_or(|outcome| outcome == Outcome::Scored);
-    let opponent = || stroke.object_balls().find(|ball| snooker::value(stroke.id(*ball)) != 1);
+    let opponent = || stroke.object_balls().find(|ball| !stroke.is_red(*ball));
     let striker =
         if !keeps_the_turn && matches!(rules, Some(Game::ThreeCushion | Game::Sagu)) { opponent() } else { None };
     let striker = scene.balls.get(striker.unwrap_or(stroke.cue)).and_then(|ball| next.ball_index(&ball.id).ok());
@@ -38,8 +38,7 @@ pub fn play_on(Shot { scene, run }: &Shot) -> Result<Scene> {
             .filter(|_| keeps_the_turn && game.rules == Game::EightBall));
         game.group = claimed
             .map(|group| if keeps_the_turn == (group == Group::Solids) { Group::Solids } else { Group::Stripes });
-        let potted_a_red =
-            game.rules == Game::Snooker && stroke.potted().any(|ball| snooker::value(stroke.id(ball)) == 1);
+        let potted_a_red = game.rules == Game::Snooker && stroke.potted().any(|ball| stroke.is_red(ball));
         game.on = (keeps_the_turn && potted_a_red).then(|| "colour".into());
     }
     next.validate().map(|()| next)
@@ -55,10 +54,10 @@ fn spot(stroke: &Stroke<'_>, ball: usize, rules: Option<Game>, outcome: Option<O
             Some(DVec2::X * scene.params.table.length / 4.0)
         }
         Some(Game::Snooker) => {
-            let reds_remained = scene.ball_ids().any(|id| snooker::value(id) == 1);
+            let worth = snooker::value(stroke.id(ball));
+            let out_of_turn = scene.ball_ids().any(|id| (1..worth).contains(&snooker::value(id)));
             let after_a_red = scene.game.as_ref().is_some_and(|game| game.on.as_deref() == Some("colour"));
-            let colour =
-                snooker::value(stroke.id(ball)).checked_sub(2).filter(|_| foul || reds_remained || after_a_red)?;
+            let colour = worth.checked_sub(2).filter(|_| foul || out_of_turn || after_a_red)?;
             Some(Rack::colour_spots(&scene.params)[colour].1)
         }
         _ => None,

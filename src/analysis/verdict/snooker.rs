@@ -22,7 +22,10 @@ pub(super) fn judge(stroke: &Stroke<'_>, game: &GameState) -> Verdict {
     // `None` stands for any colour.
     let on = game.on.as_deref().map_or_else(lowest, |name| Some(value(name)).filter(|worth| *worth > 0));
     let is_legal = |ball: usize| on.map_or(worth(ball) > 1, |on| worth(ball) == on);
-    let first = stroke.first_hit(is_legal).map(|(ball, _)| ball);
+    // Of balls hit at one instant, the dearest that is not on counts.
+    let when = stroke.hits().next().map(|(_, t)| t);
+    let together = stroke.hits().take_while(|(_, t)| Some(*t) == when).map(|(ball, _)| ball);
+    let first = together.max_by_key(|&ball| (!is_legal(ball), worth(ball)));
     // With no colour nominated, a foul costs the most.
     let on = on.or(first.filter(|ball| is_legal(*ball)).map(worth)).unwrap_or(COLOURS.len());
     let wrong_pots = stroke.potted().filter(|ball| worth(*ball) != on);

@@ -163,3 +163,19 @@ fn playing_on_removes_a_red_and_respots_a_colour() {
         ("blue", glam::DVec2::ZERO, None)
     );
 }
+
+#[test]
+fn at_snooker_a_split_hit_is_a_foul_and_a_colour_potted_out_of_turn_comes_back() {
+    let shot = |balls: &str, aim: f64, on: &str| {
+        let text = format!(
+            r#"{{"preset": "snooker", "balls": [{{"id": "cue", "position": [0, 0]}}, {balls}],
+                "strike": {{"speed": 2, "aim_deg": {aim}, "top": -0.3}}, "game": {{"rules": "snooker", "on": "{on}"}}}}"#
+        );
+        play(Scene::from_json(&text).unwrap())
+    };
+    let split =
+        shot(r#"{"id": "red", "position": [0.5, 0.02625]}, {"id": "black", "position": [0.5, -0.02625]}"#, 0.0, "red");
+    assert_eq!(judge(&split.scene, &split.run).unwrap().to_string(), "foul -7: black was hit first");
+    let pot = shot(r#"{"id": "black", "position": [0, 0.5]}, {"id": "yellow", "position": [1, 0]}"#, 90.0, "black");
+    assert!(judge(&pot.scene, &pot.run).unwrap().scores() && play_on(&pot).unwrap().ball_index("black").is_ok());
+}

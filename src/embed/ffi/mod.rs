@@ -17,6 +17,8 @@ use crate::model::{IntegerShot, Preset, Scene, Strike};
 use crate::run::{PHYSICS_VERSION, Shot};
 
 const VERSION: u32 = 1;
+/// The longest id in UTF-8, and its terminator.
+const ID_BYTES: usize = 257;
 
 /// Where a new handle or a number is put.
 type Out<'a, T> = Option<&'a mut MaybeUninit<T>>;
@@ -46,8 +48,12 @@ pub struct ClApi {
     free_scene: extern "C" fn(Option<Box<Scene>>),
     set_number: extern "C" fn(Option<&mut Scene>, Text, f64) -> i32,
     set_text: extern "C" fn(Option<&mut Scene>, Text, Text) -> i32,
+    get_number: extern "C" fn(Option<&Scene>, Text, Out<f64>) -> i32,
     add_ball: extern "C" fn(Option<&mut Scene>, Text, f64, f64) -> i32,
+    move_ball: extern "C" fn(Option<&mut Scene>, Text, f64, f64) -> i32,
+    remove_ball: extern "C" fn(Option<&mut Scene>, Text) -> i32,
     find_ball: extern "C" fn(Option<&Scene>, Text, Out<u32>) -> i32,
+    ball_id: extern "C" fn(Option<&Scene>, u32, Out<[u8; ID_BYTES]>) -> i32,
     simulate: extern "C" fn(Option<&Scene>, Out<Box<ClRun>>) -> i32,
     strike: extern "C" fn(Option<&Scene>, Struct<ClStrike>, Out<Box<ClRun>>) -> i32,
     shoot: extern "C" fn(Option<&Scene>, Struct<ClShot>, Out<Box<ClRun>>) -> i32,
@@ -74,8 +80,12 @@ pub extern "C" fn cushionlab_api(version: u32) -> Option<&'static ClApi> {
         free_scene: free,
         set_number,
         set_text,
+        get_number,
         add_ball,
+        move_ball,
+        remove_ball,
         find_ball,
+        ball_id,
         simulate,
         strike,
         shoot,
@@ -136,6 +146,31 @@ extern "C" fn set_text(scene: Option<&mut Scene>, key: Text, value: Text) -> i32
 
 extern "C" fn add_ball(scene: Option<&mut Scene>, id: Text, x: f64, y: f64) -> i32 {
     status(|| Ok(given(scene)?.add_ball(id.read()?, [x, y]).map(drop)?))
+}
+
+extern "C" fn get_number(scene: Option<&Scene>, key: Text, value: Out<f64>) -> i32 {
+    status(|| {
+        let (scene, key) = (given(scene)?, key.read()?);
+        given(value)?.write(scene.get(key).ok_or_else(|| scene.unknown_key(key))?.to_number()?);
+        Ok(())
+    })
+}
+
+extern "C" fn move_ball(scene: Option<&mut Scene>, id: Text, x: f64, y: f64) -> i32 {
+    status(|| Ok(given(scene)?.move_ball(id.read()?, [x, y])?))
+}
+
+extern "C" fn remove_ball(scene: Option<&mut Scene>, id: Text) -> i32 {
+    status(|| Ok(given(scene)?.remove_ball(id.read()?)?))
+}
+
+extern "C" fn ball_id(scene: Option<&Scene>, ball: u32, id: Out<[u8; ID_BYTES]>) -> i32 {
+    status(|| {
+        let scene = given(scene)?;
+        let text = scene.balls[ball_of(scene, ball)?].id.as_bytes();
+        given(id)?.write([0; ID_BYTES])[..text.len()].copy_from_slice(text);
+        Ok(())
+    })
 }
 
 extern "C" fn find_ball(scene: Option<&Scene>, id: Text, ball: Out<u32>) -> i32 {

@@ -29,7 +29,7 @@ records! {
     ClSummary { ending: u32, alarms: u32, balls: u32, events: u32, segments: u32, digest: u64, duration: f64 }
     ClEvent {
         kind: u32, ball: u32, other: i32, time: f64, normal: [f64; 3], normal_impulse: f64, tangential_impulse: f64,
-        loss: f64
+        loss: f64, pocket: i32, reserved: i32
     }
     ClSegment {
         ball: u32, state: u32, held: u32, time: f64, position: [f64; 3], velocity: [f64; 3], spin: [f64; 3],
@@ -85,7 +85,19 @@ impl From<&Event> for ClEvent {
         };
         let Event { t: time, ball, other, normal, normal_impulse, tangential_impulse, loss, .. } = *event;
         let (ball, other, normal) = (ball.into(), other.map_or(-1, i32::from), normal.into());
-        Self { size: 0, kind, ball, other, time, normal, normal_impulse, tangential_impulse, loss }
+        Self {
+            size: 0,
+            kind,
+            ball,
+            other,
+            time,
+            normal,
+            normal_impulse,
+            tangential_impulse,
+            loss,
+            pocket: event.pocket().map_or(-1, |pocket| pocket as i32),
+            reserved: 0,
+        }
     }
 }
 

@@ -29,7 +29,8 @@ pub fn apply(cushion: &CushionParams, before: &Twist, tilt: DVec2, rebound: &mut
     }
     after.velocity.x += impulse;
     after.surface += 2.5 * impulse * turn;
-    rebound.tangential_impulse += impulse.abs();
+    let across = (rebound.tangential_impulse * rebound.tangential_impulse - dragged * dragged).max(0.0);
+    rebound.tangential_impulse = (across + (dragged + impulse) * (dragged + impulse)).sqrt();
     rebound.loss += heat - work_of(impulse);
 }
 
@@ -47,6 +48,13 @@ mod tests {
         let before = Twist { velocity: DVec3::new(0.1, 1.0, 0.0), surface: DVec3::ZERO };
         let after = impact(&CushionParams { spring_back: 0.3, ..LEVEL }, &before, DVec2::X, true).after;
         assert!((after.velocity.x - after.surface.z + 0.3 * 0.1).abs() < 1e-15);
+    }
+
+    #[test]
+    fn the_tangential_impulse_is_the_size_of_the_whole_friction() {
+        let before = Twist { velocity: DVec3::new(0.1, 1.0, 0.0), surface: -0.5 * DVec3::X };
+        let rebound = impact(&CushionParams { spring_back: 0.5, ..LEVEL }, &before, DVec2::X, true);
+        assert!((rebound.tangential_impulse - 0.4 * (rebound.after.surface - before.surface).length()).abs() < 1e-15);
     }
 
     #[test]

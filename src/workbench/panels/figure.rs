@@ -94,7 +94,12 @@ impl<'a> View<'a> {
             .allow_axis_zoom_drag(false);
         let shown = plot.show(ui, |plot| {
             let (dx, dy) = (0.015 * (x[1] - x[0]), 0.07 * (y[1] - y[0]));
-            plot.set_plot_bounds(PlotBounds::from_min_max([x[0] - dx, y[0] - dy], [x[1] + dx, y[1] + dy]));
+            let room_for_names =
+                if figure.bands.is_empty() { 0.0 } else { (y[1] - y[0]) * f64::from(26.0 / self.height.max(40.0)) };
+            plot.set_plot_bounds(PlotBounds::from_min_max(
+                [x[0] - dx, y[0] - dy],
+                [x[1] + dx, y[1] + dy + room_for_names],
+            ));
             for band in &figure.bands {
                 let fill = theme::rgb(band.ink.on(dark)).gamma_multiply(0.13);
                 plot.span(

@@ -134,7 +134,9 @@ fn every_cushion(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
             .filter(|spec| spec.key.starts_with(prefix))
             .for_each(|spec| widgets::input(ui, state, (spec.key, spec), params, Some(preset), actions));
     };
-    inputs(ui, "cushion.nose_height");
+    ["cushion.nose_height", "cushion.spring_back", "cushion.twist_friction"]
+        .into_iter()
+        .for_each(|key| inputs(ui, key));
     for (index, model) in CushionModel::ALL.iter().enumerate() {
         section(ui, &format!("{} cushion", model.title()), false, index < 2, |ui| {
             inputs(ui, &format!("cushion.{model}."))

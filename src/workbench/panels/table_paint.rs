@@ -204,6 +204,9 @@ impl Canvas {
             rgb(drawing::ball_fill(ink)),
             Stroke::new(0.8, Color32::from_black_alpha(150)),
         );
+        if traced.shot.id(ball).parse().is_ok_and(|number: u8| (9..=15).contains(&number)) {
+            self.painter.circle_stroke(place, 0.85 * radius, Stroke::new(0.22 * radius, Color32::WHITE));
+        }
         if height > 0.001 {
             self.painter.text(
                 place - vec2(0.0, radius + 2.0),

@@ -122,6 +122,7 @@ pub fn input<T>(
     let label = short_name(spec.key);
     match spec.domain {
         Domain::Number { range, get, .. } => {
+            let range = state.scene().range_of(key).map_or(range, |(range, _)| range);
             let field = Field { key, label: &label, unit: spec.unit, doc: spec.doc, range };
             actions.extend(number(ui, &field, get(target), baseline.map(get)).map(|value| Action::set(key, value)));
         }
@@ -157,6 +158,8 @@ pub fn complaint(ui: &mut Ui, state: &State, key: &str) {
 fn short_name(key: &str) -> String {
     let name = match key.split_once('.') {
         Some(("pocket", rest)) => rest,
+        Some(("strike", "roll_deg")) => "roll heading",
+        Some(("strike", rest)) => return rest.trim_end_matches("_deg").replace("adjust.", "line "),
         _ => key.rsplit('.').next().unwrap_or(key),
     };
     name.trim_end_matches("_deg").replace(['_', '.'], " ").replace("friction rise", "rise").replace("decay r", "r")

@@ -37,8 +37,12 @@ impl Views {
             Panel::bottom("below the table").resizable(false).exact_size(ui.available_height() - height)
         };
         let blind = state.view == View::Play && self.play.is_blind();
-        if matches!(state.view, View::Shot | View::Compare | View::Play) && !blind {
-            Panel::bottom("timeline").show(ui, |ui| panels::timeline::show(ui, state, actions));
+        if matches!(state.view, View::Shot | View::Compare | View::Play) {
+            Panel::bottom("timeline").show(ui, |ui| {
+                ui.scope_builder(egui::UiBuilder { invisible: blind, ..Default::default() }, |ui| {
+                    panels::timeline::show(ui, state, actions)
+                })
+            });
         }
         let overlay = match state.view {
             View::Impact => return central.show(ui, |ui| self.impact.show(ui, state, actions)).inner,

@@ -7,13 +7,13 @@ use crate::analysis::traces::{self, Stretch};
 use crate::analysis::verdict::Verdict;
 use crate::analysis::{drills, play};
 use crate::error::Result;
-use crate::model::{Params, Scene};
+use crate::model::{Params, Scene, Strike};
 use crate::workbench::action::Action;
 use crate::workbench::dialog::Purpose;
 use crate::workbench::job::Job;
 use crate::workbench::panels::table::Overlay;
 use crate::workbench::panels::widgets::{self, list_row};
-use crate::workbench::state::State;
+use crate::workbench::state::{Source, State};
 use crate::workbench::worker::Follower;
 
 /// Routes found on one layout, each with the cue ball's path until it has scored.
@@ -43,19 +43,9 @@ pub struct PlayView {
 impl Default for PlayView {
     fn default() -> Self {
         let grade_all = |(drills, params): (Drills, Params)| {
-            drills.iter().map(|(_, drill)| Ok(drills::grade(drill, take(params))?.1)).collect()
+            drills.iter().map(|(_, drill)| drills::grade(drills::under(drill, &params)?)).collect()
         };
         Self { seed: 1, job: Job::default(), routes: None, grades: Follower::new(grade_all), attempt: None }
-    }
-}
-
-/// Gives a drill the constants in use, but leaves it its own table and balls, which its layout depends on.
-fn take(params: Params) -> impl Fn(&mut Scene) -> Result<()> {
-    move |drill| {
-        let own = drill.params;
-        drill.params =
-            if (own.ball.radius, own.table.edge) == (params.ball.radius, params.table.edge) { params } else { own };
-        Ok(())
     }
 }
 
@@ -103,14 +93,20 @@ impl PlayView {
         if routes.found.is_empty() {
             ui.label("No stroke that scores was found. Try another seed.");
         }
+        list_row(
+            ui,
+            false,
+            ui.visuals().weak_text_color(),
+            &[(0.0, "survives".into()), (66.0, "cue speed".into()), (146.0, "route".into())],
+        );
         let mut hovered = None;
         egui::ScrollArea::vertical().id_salt("routes").auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for (found, path) in &routes.found {
                 let cells = [
                     (0.0, format!("{:.0} %", 100.0 * found.survival)),
-                    (46.0, format!("{:.2} m/s", found.strike.speed)),
-                    (116.0, found.route.clone()),
+                    (66.0, format!("{:.2} m/s", found.strike.speed)),
+                    (146.0, found.route.clone()),
                 ];
                 let row = list_row(ui, state.scene().strike == Some(found.strike), ui.visuals().text_color(), &cells);
                 hovered = hovered.or(row.hovered().then_some(path));
@@ -139,14 +135,7 @@ impl PlayView {
             grades.len(),
             100.0 * scored as f64 / grades.len() as f64
         ));
-        let suits = state.drills.iter().all(|(_, drill)| {
-            (drill.params.ball.radius, drill.params.table.edge) == (params.ball.radius, params.table.edge)
-        });
-        ui.weak(if suits {
-            "Under the constants on the left."
-        } else {
-            "Those laid out for another kind of table keep their own constants."
-        });
+        ui.weak("Under the constants on the left, each on its own table.");
         let starts = ui.horizontal(|ui| {
             actions.extend(ui.button("Open a folder…").clicked().then_some(Action::Ask(Purpose::Drills)));
             ui.button("Attempt them").on_hover_text("The strokes and the paths are hidden until you play.").clicked()
@@ -161,12 +150,14 @@ impl PlayView {
                 ];
                 let row = list_row(ui, state.scene().balls == drill.balls, colour, &cells);
                 let row = row.on_hover_text(grade.as_ref().map_or_else(ToString::to_string, ToString::to_string));
-                actions.extend(row.clicked().then(|| set_up(state, index, false)));
+                if row.clicked() {
+                    set_up(state, index, false, actions);
+                }
             }
         });
         if starts.inner {
             self.attempt = Some(Attempt::default());
-            actions.push(set_up(state, 0, true));
+            set_up(state, 0, true, actions);
         }
     }
 
@@ -179,34 +170,48 @@ impl PlayView {
         } else {
             format!("{made} made of {played} played, out of {total}")
         });
-        ui.label(&state.scene().name);
-        ui.weak(&state.scene().note);
-        if !attempt.revealed {
+        let present = played - usize::from(attempt.revealed);
+        let Some((_, drill)) = state.drills.get(present) else { return self.attempt = None };
+        ui.label(&drill.name);
+        ui.weak(&drill.note);
+        if attempt.revealed {
+            if played < total && ui.button("Next drill").clicked() {
+                attempt.revealed = false;
+                set_up(state, played, true, actions);
+            }
+        } else if (&drill.balls, &drill.game) != (&state.scene().balls, &state.scene().game) {
+            ui.label("The table is no longer as this drill lays it out.");
+            if ui.button("Lay it out again").clicked() {
+                set_up(state, present, true, actions);
+            }
+        } else {
             ui.label("Drag the arrow and choose the tip, then play.");
             if ui.add_enabled(!state.is_solving(), egui::Button::new("Play the stroke")).clicked() {
-                let as_laid_out = state.drills.get(played).is_some_and(|(_, drill)| drill.balls == state.scene().balls);
-                attempt.marks.push(as_laid_out && state.a().verdict.as_ref().is_some_and(Verdict::scores));
+                attempt.marks.push(state.a().verdict.as_ref().is_some_and(Verdict::scores));
                 attempt.revealed = true;
                 actions.extend([Action::Seek(0.0), Action::Play(true)]);
             }
-        } else if played < total && ui.button("Next drill").clicked() {
-            attempt.revealed = false;
-            actions.push(set_up(state, played, true));
         }
         if ui.button("Stop").clicked() {
             self.attempt = None;
+            if drill.balls == state.scene().balls {
+                set_up(state, present, false, actions);
+            }
         }
     }
 }
 
-/// Makes a drill the live scene, with or without its stroke.
-fn set_up(state: &State, index: usize, hide_stroke: bool) -> Action {
-    let mut drill = state.drills[index].1.clone();
-    if let Err(error) = drill.edit(take(state.scene().params)) {
-        return Action::Complain(error);
-    }
+/// Makes a drill the live scene, with or without its stroke. It is an edit, so that the tuned constants stay unsaved.
+fn set_up(state: &State, index: usize, hide_stroke: bool, actions: &mut Vec<Action>) {
+    let mut drill = match drills::under(&state.drills[index].1, &state.scene().params) {
+        Ok(drill) => drill,
+        Err(error) => return actions.push(Action::Complain(error)),
+    };
     if hide_stroke {
-        drill.strike = Some(crate::model::Strike { ball: drill.cue_ball(), speed: 2.0, ..Default::default() });
+        drill.strike = Some(Strike { ball: drill.cue_ball(), speed: 2.0, ..Strike::default() });
     }
-    Action::Replace(drill.into())
+    actions.extend([Action::Replace(drill.into()), Action::Show(1, Source::Rival)]);
+    if !state.drills.iter().any(|(_, drill)| drill.balls == state.scene().balls) {
+        actions.push(Action::Tell("Undo brings back the scene before.".into()));
+    }
 }

@@ -31,6 +31,8 @@ struct Filling {
 type Question = (Scene, Measure, bool);
 
 pub struct SweepView {
+    /// The scene that the ranges were chosen for.
+    subject: Vec<String>,
     axes: [Axis; 2],
     two_axes: bool,
     aspect: Aspect,
@@ -47,6 +49,7 @@ impl Default for SweepView {
     fn default() -> Self {
         let axis = |key: &str| Axis { key: key.into(), ends: [0.0; 2], steps: 200 };
         Self {
+            subject: Vec::new(),
             axes: [axis("strike.aim_deg"), axis("strike.speed")],
             two_axes: true,
             aspect: Aspect::Verdict,
@@ -70,6 +73,11 @@ fn rank((scene, measure, fan): Question) -> (Vec<Influence>, Vec<Stretch>) {
         traces::stretches(&play(Scene { strike, ..scene.clone() }).run)
     };
     (sweep::sensitivity(&scene, &measure), (0..STROKES).filter(|_| fan).flat_map(played).collect())
+}
+
+/// What tells another scene from an edit of this one.
+fn subject(scene: &Scene) -> Vec<String> {
+    [scene.name.as_str()].into_iter().chain(scene.ball_ids()).map(str::to_owned).collect()
 }
 
 /// A range about an input's present value.
@@ -97,6 +105,10 @@ impl SweepView {
     /// The controls and the result. Returns the paths of the run under the pointer.
     pub fn show_sweep(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Overlay> {
         self.job.finished(ui.ctx());
+        if self.subject != subject(state.scene()) {
+            (self.subject, self.filling, self.job) = (subject(state.scene()), None, Job::default());
+            self.axes.iter_mut().for_each(|axis| axis.ends = [0.0; 2]);
+        }
         self.controls(ui, state, actions);
         ui.separator();
         let Some(filling) = &mut self.filling else {
@@ -108,10 +120,14 @@ impl SweepView {
             filling.done += batch.len();
         }
         let (map, sweep) = (&filling.map, &filling.sweep);
+        let is_current = sweep.is_of(state.scene());
+        if !is_current {
+            ui.colored_label(ui.visuals().warn_fg_color, "The scene has changed since this sweep. Start it again.");
+        }
         let (point, clicked) =
             if sweep.axes.len() == 2 { heat_map::show(ui, map, ui.available_height())? } else { curve(ui, map)? };
         let mut scene = sweep.scene.clone();
-        sweep.apply(point, &mut scene).ok()?;
+        sweep.apply(point, &mut scene).ok().filter(|()| is_current)?;
         actions.extend(clicked.then(|| Action::Replace(scene.clone().into())));
         let same_balls = scene.balls.len() == state.a().inks.len();
         Some(Overlay::Instead(self.hovering.follow(ui.ctx(), scene).filter(|_| same_balls)?.clone()))
