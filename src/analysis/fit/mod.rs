@@ -22,6 +22,10 @@ use problem::Problem;
 /// Strokes that the search keeps alive. Time is in proportion to it.
 pub const DEFAULT_EFFORT: usize = 24;
 
+/// A shot whose RMS error is above this, m, is searched again, up to so many times in all.
+const POOR: f64 = 0.06;
+const SEARCHES: u64 = 3;
+
 /// One simulation from the strike, never corrected on the way.
 #[derive(Clone, Debug)]
 pub struct Fit {
@@ -82,7 +86,12 @@ pub fn fit_all(tracks: &[Arc<Track>], table: &Scene, effort: usize, progress: &P
 fn fit_each(tracks: &[Arc<Track>], table: &Scene, effort: usize, progress: &Progress) -> Result<Vec<Fit>> {
     let problems = tracks.iter().map(|track| Problem::new(track, table)).collect::<Result<Vec<_>>>()?;
     let fit = |mut problem: Problem| {
-        stroke::search(&mut problem, effort, 0, progress);
+        // A poor fit is sometimes only an unlucky search.
+        for search in 0..SEARCHES {
+            if stroke::search(&mut problem, effort, search << 32, progress) < POOR * POOR {
+                break;
+            }
+        }
         progress.advance(1);
         problem.into_fit()
     };

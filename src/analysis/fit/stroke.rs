@@ -13,8 +13,9 @@ const HORIZONS: [f64; 9] = [0.3, 0.6, 1.0, 1.5, 2.2, 3.2, 5.0, f64::INFINITY, f6
 pub const SPREAD: Stroke = [0.06, 0.25, 0.12, 0.12, 5.0, 0.1, 0.004];
 const ROUNDS: usize = 4;
 
-/// Leaves the best stroke found in the problem. The one that was there competes to the end.
-pub fn search(problem: &mut Problem, effort: usize, seed: u64, progress: &Progress) {
+/// Leaves the best stroke found in the problem, and returns its mean square error.
+/// The one that was there competes to the end.
+pub fn search(problem: &mut Problem, effort: usize, seed: u64, progress: &Progress) -> f64 {
     let mut random = Random::new(seed, xxhash_rust::xxh3::xxh3_64(problem.track.id.as_bytes()));
     let [speed, aim, .., time] = problem.estimate;
     let start = |_| {
@@ -35,9 +36,9 @@ pub fn search(problem: &mut Problem, effort: usize, seed: u64, progress: &Progre
     finalists.extend(population.iter().take(effort.div_ceil(8)).map(|(_, stroke)| *stroke));
     let rounds = if progress.is_cancelled() { 0 } else { 12 };
     let polished = finalists.into_iter().map(|mut stroke| (problem.polish(&mut stroke, Loss::Plain, rounds), stroke));
-    if let Some((_, best)) = polished.min_by(|a, b| a.0.total_cmp(&b.0)) {
-        problem.stroke = best;
-    }
+    let (cost, best) = polished.min_by(|a, b| a.0.total_cmp(&b.0)).expect("the stroke that was there is a finalist");
+    problem.stroke = best;
+    cost
 }
 
 /// Replaces the worse half of a sorted population, and any stroke that has only found its neighbour's minimum.

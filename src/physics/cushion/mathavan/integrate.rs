@@ -7,16 +7,13 @@ use crate::physics::{Rebound, Twist};
 
 /// A step across a kink in the friction can be a hundred times worse than its estimate, so it gets this share of that.
 const AT_A_KINK: f64 = 0.005;
-/// A step may change a shrinking slip by this share of itself. Its direction turns ever faster as it nears zero.
-const STRIDE: f64 = 0.5;
-/// The same for a cushion slip that is sure to stop, whose own error is then forgotten.
-const LAST_STRIDES: f64 = 0.8;
-/// That holds once less than this share of it reaches the result.
-const LITTLE_FELT: f64 = 0.15;
-/// The share for the slip on the cloth, whose friction is the weaker.
-const CLOTH_STRIDE: f64 = 0.65;
-/// The share for a growing slip. Over a longer step the error estimate misses how sharply it turned at the start.
-const GROWTH: f64 = 0.7;
+/// A step may change the cushion's slip by this share of itself while it shrinks, since its direction turns ever faster
+/// near zero; and by this while it grows, since a longer step's error estimate misses how sharply it turned at the start.
+const CUSHION_STRIDES: [f64; 2] = [0.5, 0.6];
+/// The same for the slip on the cloth, whose friction is the weaker.
+const CLOTH_STRIDES: [f64; 2] = [0.68, 0.9];
+/// A slip that is sure to stop may shrink faster: by the second, once less than the first of it reaches the result.
+const LAST_STRIDES: [(f64, f64); 3] = [(0.03, 0.91), (0.12, 0.77), (1.0, 0.6)];
 /// A step well inside the stability limit of that steering.
 const CREEP_STEP: f64 = 0.8 * CREEP_LAG;
 /// A slip is sure to stop only if friction has this share of its square to spare over what holding it will take.
@@ -29,10 +26,10 @@ const FELT: f64 = 0.15;
 const SPARE_PER_TURN: f64 = 6.0;
 /// A slip is stopped at once only below this share of the cloth's, so that the cloth's friction hardly turns.
 const SLIGHT: f64 = 0.05;
-/// How much longer the next step may be, after one that used less than this share of its allowance.
-const LONGER: [(f64, f64); 2] = [(0.01, 3.0), (0.1, 1.3)];
+/// After a step that used less than this share of its allowance, the next may be three times as long.
+const EASY: f64 = 0.01;
 /// About half of an impact.
-const FIRST_STEP: f64 = 0.8;
+const FIRST_STEP: f64 = 0.76;
 /// The last sliver of an impact is one midpoint step. Assuming this much curvature keeps the sliver short.
 const LEAST_CURVATURE: f64 = 0.02;
 const STEP_BUDGET: usize = 100_000;
@@ -87,21 +84,21 @@ impl Law {
     /// The longest step over which neither slip's direction can run away from the integrator.
     #[inline]
     fn stable_step(&self, state: &State, rates: &State, mode: Mode, stride: f64) -> f64 {
-        let limit = |slip: DVec2, rate: DVec2, friction: f64, stride: f64| {
+        let limit = |slip: DVec2, rate: DVec2, friction: f64, [shrinking, growing]: [f64; 2]| {
             // Any nearer the edge of stability, and the steps can settle on a tiny false slip.
             let steady = friction * (1.0 / 0.6);
-            let stride = if slip.dot(rate) < 0.0 { stride } else { GROWTH };
+            let stride = if slip.dot(rate) < 0.0 { shrinking } else { growing };
             slip.length_squared() * stride * stride / rate.length_squared().max(steady * steady * stride * stride)
         };
         // These are squares, so that one root serves all.
         let cushion = match mode.cushion {
-            Grip::Slides => limit(state.cushion_slip, rates.cushion_slip, self.friction, stride),
+            Grip::Slides => limit(state.cushion_slip, rates.cushion_slip, self.friction, [stride, CUSHION_STRIDES[1]]),
             Grip::Creeps => (CREEP_STEP * CREEP_STEP).min(CREEP * CREEP / rates.cushion_slip.length_squared()),
             Grip::Sticks => f64::INFINITY,
         };
         let grip = self.cloth_friction * (self.sin + self.friction * self.cos);
         let cloth =
-            if mode.cloth_slides { limit(state.cloth_slip, rates.cloth_slip, grip, CLOTH_STRIDE) } else { cushion };
+            if mode.cloth_slides { limit(state.cloth_slip, rates.cloth_slip, grip, CLOTH_STRIDES) } else { cushion };
         cushion.min(cloth).sqrt()
     }
 
@@ -187,7 +184,8 @@ impl Law {
                 }
                 continue;
             }
-            let stride = if felt.is_some_and(|share| share < LITTLE_FELT) { LAST_STRIDES } else { STRIDE };
+            let last = felt.and_then(|share| LAST_STRIDES.into_iter().find(|(below, _)| share < *below));
+            let stride = last.map_or(CUSHION_STRIDES[0], |(_, stride)| stride);
             let stable = self.stable_step(&state, &rates, mode, stride);
             let step = trial.min(stable).min(longest_step).min(impulse_left.abs()).copysign(impulse_left);
             let (next, next_rates, error) = self.step(state, rates, step, mode);
@@ -208,8 +206,8 @@ impl Law {
                 trial = step.abs() * (0.8 / excess.sqrt().sqrt()).max(0.2);
                 continue;
             }
-            if step.abs() >= trial {
-                trial *= LONGER.iter().find(|(below, _)| excess < *below).map_or(1.0, |(_, growth)| *growth);
+            if step.abs() >= trial && excess < EASY {
+                trial *= 3.0;
             }
             if final_work.is_none() && self.approach(&next) <= 0.0 {
                 final_work = Some(kept * self.peak_work([&state, &rates, &next, &next_rates], step));
