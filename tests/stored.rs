@@ -53,6 +53,21 @@ fn frozen_files_of_version_1_open_whole() {
 }
 
 #[test]
+fn frozen_typed_files_tracks_and_lines_of_version_1_open_whole() {
+    let typed = Scene::open(project("tests/frozen/typed-scene-1.json")).unwrap();
+    assert_eq!(typed.ball_ids().len(), 10);
+    for (key, value) in [("balls.cue.x", -0.635), ("strike.speed", 6.0), ("strike.top", -0.1), ("balls.9.y", 0.0)] {
+        assert_eq!(typed.get(key), Some(value.into()), "{key}");
+    }
+    let line = Scene::open(std::fs::read_to_string(project("tests/frozen/line-1.txt")).unwrap().trim()).unwrap();
+    assert_eq!(line.to_json(), Scene::open(project("tests/frozen/scene-1.json")).unwrap().to_json());
+    let (lab, tracks) = (Lab::new(), std::fs::read_to_string(project("tests/frozen/tracks-1.json")).unwrap());
+    lab.write("old.json", &tracks);
+    lab.call("import old.json -o new.json", 0);
+    assert_eq!(lab.read("new.json"), tracks);
+}
+
+#[test]
 fn the_published_schemas_are_current_and_a_file_may_name_one() {
     for format in ["scene", "preset"] {
         let published = std::fs::read_to_string(project(&format!("docs/schema/{format}.schema.json"))).unwrap();

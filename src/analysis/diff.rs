@@ -143,7 +143,8 @@ fn distance(a: &Shot, ball: usize, b: &Shot, other: usize) -> Distance {
     let mut times: Vec<f64> = spaced(0.0, a.run.duration.max(b.run.duration), SAMPLES).chain(corners).collect();
     times.sort_by(f64::total_cmp);
     times.dedup();
-    let apart = |t: f64| [t, a.run.state_at(ball, t).0.position.distance(b.run.state_at(other, t).0.position)];
+    let (mut ours, mut theirs) = (a.run.follow(ball), b.run.follow(other));
+    let apart = |t: f64| [t, ours(t).distance(theirs(t))];
     Distance { ball: a.id(ball).to_owned(), points: times.into_iter().map(apart).collect() }
 }
 

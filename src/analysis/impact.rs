@@ -75,7 +75,9 @@ impl Dial {
         let (along, speed) = DVec2::new(flip * velocity.x, velocity.y).normalize_and_length();
         let spin = surface * DVec3::new(1.0, flip, flip) / speed;
         let (top, swerve) = (spin.truncate().dot(along.perp()), spin.truncate().dot(along));
-        (velocity.y > 1e-9).then(|| Self { speed, angle_deg: degrees_of(along), top, side: spin.z, swerve })
+        // What rounding leaves of a zero would fill its box on screen.
+        let [top, side, swerve] = [top, spin.z, swerve].map(|share| if share.abs() < 1e-12 { 0.0 } else { share });
+        (velocity.y > 1e-9).then(|| Self { speed, angle_deg: degrees_of(along), top, side, swerve })
     }
 }
 

@@ -123,13 +123,7 @@ pub fn rebound_figures(params: &Params, dial: &Dial) -> [Figure; 2] {
 /// Measured rebounds over each model's. A camera sees a ball's line only once the cloth has bent it, so that is the angle.
 pub fn measured_rebound_figure(params: &Params, measured: impl IntoIterator<Item = [f64; 2]>) -> Figure {
     let settled = |rebound: &Rebound| degrees_of(rebound.after.once_rolling().truncate() * DVec2::new(1.0, -1.0));
-    let mut figure = against_incidence(
-        "Rebound once rolling; the curves have no side",
-        "degrees",
-        settled,
-        params,
-        &Dial::default(),
-    );
+    let mut figure = against_incidence("Rebound once rolling", "degrees", settled, params, &Dial::default());
     figure.series.insert(0, Series::new("measured", palette::GREY, Style::Dots, measured));
     figure
 }

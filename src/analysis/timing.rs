@@ -47,22 +47,26 @@ pub fn timed<'a>(simulator: &'a mut Simulator, scene: &Scene) -> (&'a Run, f64) 
     (run, micros_since(start))
 }
 
-/// Solves a scene again with a clock read between detection and resolution, which itself costs some tens of ns.
+/// Solves a scene with a clock read between detection and resolution, which itself costs some tens of ns. Returns the
+/// run, its laps and the whole time, µs.
 ///
-/// A short run is timed twice and the quicker of each lap kept, since one interruption would dwarf all the rest.
-pub fn laps(simulator: &mut Simulator, scene: &Scene) -> Vec<Lap> {
-    const SHORT: usize = 1000;
-    let mut pass = || {
-        let mut stopwatch = Stopwatch { laps: Vec::with_capacity(256), detection: 0.0, since: Instant::now() };
-        simulator.observe(scene, &mut stopwatch);
-        stopwatch.laps
-    };
-    let mut laps = pass();
-    if laps.len() < SHORT {
-        for (lap, again) in laps.iter_mut().zip(pass()) {
+/// A quick run is timed twice and the quicker of each lap kept, since one interruption would dwarf all the rest.
+pub fn laps<'a>(simulator: &'a mut Simulator, scene: &Scene) -> (&'a Run, Vec<Lap>, f64) {
+    const QUICK: f64 = 150.0;
+    let stopwatch = || Stopwatch { laps: Vec::with_capacity(256), detection: 0.0, since: Instant::now() };
+    let mut first = stopwatch();
+    let start = first.since;
+    simulator.observe(scene, &mut first);
+    let mut whole = micros_since(start);
+    if whole < QUICK {
+        let mut second = stopwatch();
+        let start = second.since;
+        simulator.observe(scene, &mut second);
+        whole = whole.min(micros_since(start));
+        for (lap, again) in first.laps.iter_mut().zip(second.laps) {
             (lap.detection, lap.resolution) =
                 (lap.detection.min(again.detection), lap.resolution.min(again.resolution));
         }
     }
-    laps
+    (simulator.last_run(), first.laps, whole)
 }

@@ -64,6 +64,10 @@ impl Simulator {
         &self.world.run
     }
 
+    pub(crate) fn last_run(&self) -> &Run {
+        &self.world.run
+    }
+
     /// The first seconds of a run, unaudited: one trial among the thousands of a fit.
     pub(crate) fn sketch(&mut self, scene: &Scene, seconds: f64) -> &Run {
         /// A wild trial can grind a ball along a rail for a second of work. It is cut short, and fits badly.

@@ -175,6 +175,19 @@ impl Run {
         &self.segments[indices[begun.saturating_sub(1)] as usize]
     }
 
+    /// A ball's position at times that never go back, with no search for each.
+    pub(crate) fn follow(&self, ball: usize) -> impl FnMut(f64) -> glam::DVec3 {
+        let mut rest = self.indices(ball);
+        move |time| {
+            let time = time.clamp(0.0, self.duration);
+            while rest.get(1).is_some_and(|&next| self.segments[next as usize].t <= time) {
+                rest = &rest[1..];
+            }
+            let segment = &self.segments[rest[0] as usize];
+            segment.motion.position_after(time - segment.t)
+        }
+    }
+
     /// One ball's segments, each with the time at which it ends.
     pub(crate) fn spans(&self, ball: usize) -> impl Iterator<Item = (&Segment, f64)> {
         let segments = self.indices(ball).iter().map(|&index| &self.segments[index as usize]);

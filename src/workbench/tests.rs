@@ -28,6 +28,13 @@ fn click(window: &mut Window, label: &str) {
     settle(window);
 }
 
+fn click_at(window: &mut Window, place: egui::Pos2) {
+    window.hover_at(place);
+    window.drag_at(place);
+    window.drop_at(place);
+    settle(window);
+}
+
 fn press(window: &mut Window, modifiers: Modifiers, key: Key) {
     window.key_press_modifiers(modifiers, key);
     settle(window);
@@ -308,13 +315,13 @@ fn a_sweep_fills_in_and_a_click_loads_that_run() {
     window.get_by_label("scored");
     window.get_by_label_contains("cushion.mathavan.restitution ±0.005");
     let map = window.get_by_label("Heat map plot").rect();
-    drag(&mut window, map.lerp_inside(vec2(0.25, 0.25)), vec2(0.0, 0.0));
+    click_at(&mut window, map.lerp_inside(vec2(0.25, 0.25)));
     let strike = window.state().state.scene().strike.unwrap();
     assert!((strike.aim_deg - 8.0).abs() < 0.1 && (strike.speed - 3.5).abs() < 0.15, "{strike:?}");
     click(&mut window, "Han");
     window.get_by_label_contains("has changed since this sweep");
     let tuned = shown(&window);
-    drag(&mut window, map.center(), vec2(0.0, 0.0));
+    click_at(&mut window, map.center());
     assert_eq!(shown(&window), tuned);
 }
 

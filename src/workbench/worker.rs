@@ -1,6 +1,6 @@
 //! Solves previews off the window's thread. The latest request wins, and everything drawn is prepared here.
 
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 
 use crate::analysis::diff::{self, Diff, Side};
@@ -23,8 +23,8 @@ pub struct Traced {
     pub furniture: Vec<Mark>,
     pub inks: Vec<Ink>,
     pub stretches: Vec<Stretch>,
-    /// Indexed by [`Quantity`].
-    pub quantities: Vec<Figure>,
+    /// Indexed by [`Quantity`]. Only one is shown at a time, so a short run's are made when they are asked for.
+    quantities: [OnceLock<Figure>; Quantity::ALL.len()],
     pub energy: Figure,
     pub impulses: Figure,
     pub timing: Figure,
@@ -36,6 +36,12 @@ pub struct Traced {
     pub solve_time: f64,
     /// At the end of the run.
     pub books: Books,
+}
+
+impl Traced {
+    pub fn quantity(&self, quantity: Quantity) -> &Figure {
+        self.quantities[quantity as usize].get_or_init(|| traces::ball_figure(&self.shot, quantity))
+    }
 }
 
 /// A run to show: one to simulate, or stored results.
@@ -81,7 +87,7 @@ impl Tracer {
         let diff = other.map(|other| diff::diff(Side::Run(&a.shot), other, None)).unwrap_or_default();
         let rms = request.track.as_ref().map(|track| measured::rms_distance(track, &a.shot.run));
         let measured_speed = request.track.as_ref().map(|track| {
-            let mut figure = a.quantities[Quantity::Speed as usize].clone();
+            let mut figure = a.quantity(Quantity::Speed).clone();
             figure.series.extend(observed::speed_figure(track).series);
             figure
         });
@@ -108,16 +114,17 @@ impl Tracer {
             Wanted::Fresh(scene) => (*scene, None),
         };
         // Timings are always of this machine, so a stored run is solved again for them.
-        let laps = timing::laps(&mut self.simulator, &scene);
-        let (run, solve_time) = timing::timed(&mut self.simulator, &scene);
+        let (run, laps, solve_time) = timing::laps(&mut self.simulator, &scene);
         let shot = stored.unwrap_or_else(|| Arc::new(Shot { run: run.clone(), scene }));
         let (run, boundary) = (&shot.run, shot.scene.boundary());
-        Arc::new(Traced {
+        // A figure of more segments than this would take the window's own thread too long.
+        let is_long = run.segments.len() > 1000;
+        let traced = Traced {
             furniture: drawing::furniture(&shot.scene, &boundary),
             boundary,
             inks: traces::inks(&shot),
             stretches: traces::stretches(run),
-            quantities: Quantity::ALL.iter().map(|&quantity| traces::ball_figure(&shot, quantity)).collect(),
+            quantities: Default::default(),
             energy: traces::energy_figure(run),
             impulses: traces::impulse_figure(&shot),
             timing: traces::timing_figure(&laps),
@@ -128,7 +135,11 @@ impl Tracer {
             laps,
             solve_time,
             shot,
-        })
+        };
+        for &quantity in Quantity::ALL.iter().filter(|_| is_long) {
+            traced.quantity(quantity);
+        }
+        Arc::new(traced)
     }
 }
 

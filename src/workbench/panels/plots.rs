@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<A
         time_plot(ui, state, &view, lanes, &mut window, actions);
     };
 
-    let first = measured.filter(|_| quantity == Quantity::Speed).unwrap_or(&a.quantities[quantity as usize]);
+    let first = measured.filter(|_| quantity == Quantity::Speed).unwrap_or_else(|| a.quantity(quantity));
     ui.horizontal_wrapped(|ui| {
         let choices = Quantity::ALL.iter().map(|&each| (each.name().to_owned(), each));
         memory.quantity = widgets::choose(ui, "Quantity", quantity.name(), choices).or(memory.quantity);
@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<A
     timed(
         ui,
         first,
-        b.filter(|_| compared.is_some() || first.series.len() <= 4).map(|b| &b.quantities[quantity as usize]),
+        b.filter(|_| compared.is_some() || first.series.len() <= 4).map(|b| b.quantity(quantity)),
         1.05,
         true,
     );

@@ -13,8 +13,10 @@ pub fn show(ui: &mut Ui, state: &State, memory: &Memory, actions: &mut Vec<Actio
     let (traced, error) = (state.a(), ui.visuals().error_fg_color);
     let (run, books) = (&traced.shot.run, &traced.books);
     let imbalance = if books.supplied > 0.0 { books.imbalance().abs() / books.supplied } else { 0.0 };
+    let (time, unit) =
+        if traced.solve_time < 1e3 { (traced.solve_time, "µs") } else { (traced.solve_time / 1e3, "ms") };
     ui.horizontal(|ui| {
-        ui.label(format!("{} events  ·  solved in {} µs  ·", run.events.len(), brief(traced.solve_time, 2)));
+        ui.label(format!("{} events  ·  solved in {} {unit}  ·", run.events.len(), brief(time, 2)));
         let frame = stats::quantile(memory.frame_times.iter().copied(), 0.5).unwrap_or(0.0);
         ui.label(format!("{frame:.1} ms a frame  ·"))
             .on_hover_text("The window's own work, before drawing: the median of the last 60 frames.");

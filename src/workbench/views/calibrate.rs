@@ -117,7 +117,7 @@ impl CalibrateView {
         };
         egui::Panel::left("shots")
             .resizable(false)
-            .exact_size(220.0)
+            .exact_size(200.0)
             .show(ui, |ui| shot_list(ui, results, &mut self.selected));
         let card = &results.cards[self.selected];
         let height = ui.available_height();
@@ -125,7 +125,7 @@ impl CalibrateView {
             &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap().shrink2(vec2(6.0, 0.0))));
         ui.spacing_mut().item_spacing.x = 10.0;
         ui.columns_const(|[left, right]| {
-            left.horizontal(|ui| {
+            left.horizontal_wrapped(|ui| {
                 ui.strong(format!("Shot {}: {} cm RMS", card.fit.track.id, brief(100.0 * card.fit.rms, 3)));
                 actions.extend(ui.button("Open in Shot view").clicked().then(|| Action::OpenFit(card.fit.clone())));
             });
@@ -204,13 +204,13 @@ fn shot_list(ui: &mut Ui, results: &Results, selected: &mut usize) {
                 3.0,
                 theme::accent(ui).gamma_multiply(if *selected == index { 0.3 } else { 0.0 }),
             );
-            results.paint(ui, rect.with_max_x(rect.left() + 100.0).shrink(2.0), card, None);
+            results.paint(ui, rect.with_max_x(rect.left() + 90.0).shrink(2.0), card, None);
             let was = card.before.map_or(String::new(), |before| format!(", was {:.1}", 100.0 * before));
             let (flag, held_out) =
                 (if card.fit.flag.is_some() { " ⚠" } else { "" }, if card.held_out { "\nheld out" } else { "" });
             let text = format!("{}{flag}\n{:.1} cm{was}{held_out}", card.fit.track.id, 100.0 * card.fit.rms);
             ui.painter_at(rect).text(
-                rect.left_center() + vec2(104.0, 0.0),
+                rect.left_center() + vec2(93.0, 0.0),
                 Align2::LEFT_CENTER,
                 text,
                 FontId::proportional(12.0),
@@ -224,13 +224,13 @@ fn findings(ui: &mut Ui, results: &Results, actions: &mut Vec<Action>) {
     let Some(found) = &results.calibration else {
         return drop(ui.label(Score::of(results.cards.iter().map(|card| &card.fit)).to_string()));
     };
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         actions
             .extend(ui.button("Adopt these constants").clicked().then(|| Action::Adopt(found.preset.clone().into())));
-        ui.weak(if found.cancelled { "cancelled: the best so far" } else { "? marks what is not pinned down" });
+        ui.weak(if found.cancelled { "cancelled: the best so far" } else { "?: not pinned down" });
     });
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
-    egui::Grid::new("estimates").striped(true).min_row_height(12.0).spacing([10.0, 1.0]).show(ui, |ui| {
+    egui::Grid::new("estimates").striped(true).min_row_height(12.0).spacing([6.0, 1.0]).show(ui, |ui| {
         let mut row = |cells: [String; 3], strong: bool| {
             cells
                 .into_iter()
@@ -248,7 +248,7 @@ fn findings(ui: &mut Ui, results: &Results, actions: &mut Vec<Action>) {
         for estimate in &found.estimates {
             let value = format!(
                 "{} ± {}{}",
-                brief(estimate.value, 4),
+                brief(estimate.value, 3),
                 brief(estimate.uncertainty, 1),
                 if estimate.pinned_down { "" } else { " ?" }
             );
