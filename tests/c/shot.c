@@ -32,7 +32,8 @@ static void read_results(const ClRun *run) {
     }
     CHECK(cushions >= 3 && event.kind == CL_REST && event.time == summary.duration && event.pocket == -1);
     CHECK(cl->event(run, summary.events, &event) == CL_INDEX);
-    CHECK(cl->segment(run, 3, &segment) == CL_OK && segment.state == CL_SLIDING && segment.position[0] == -0.71);
+    CHECK(cl->segment(run, 2, &segment) == CL_OK && segment.state == CL_RESTING && segment.position[0] == 0.71);
+    CHECK(cl->ball_at(run, 0, 0.0, &segment) == CL_OK && segment.state == CL_SLIDING && segment.position[0] == -0.71);
     double x = segment.position[0] + 0.1 * segment.velocity[0] + 0.005 * segment.acceleration[0];
     CHECK(cl->ball_at(run, 0, 0.1, &segment) == CL_OK && fabs(segment.position[0] - x) < 1e-12);
     CHECK(cl->rest(run, 2, &rest) == CL_OK && rest.state == CL_RESTING && rest.pocket == -1);
