@@ -143,3 +143,18 @@ fn a_flood_of_names_neither_fills_memory_nor_frees_a_player_early() {
     assert_eq!(admit(5, 5000), Ok(()));
     assert!(format!("{gate:?}").len() < 200, "those who have cooled down are forgotten");
 }
+
+#[test]
+fn a_place_or_value_that_is_not_finite_is_refused() {
+    let (mut table, _) = opening();
+    let before = table.clone();
+    for bad in [f64::NAN, f64::INFINITY] {
+        for place in [[bad, 0.3], [0.3, bad]] {
+            assert!(table.add_ball("lost", place).is_err() && table.move_ball("red", place).is_err());
+        }
+        assert!(
+            ["balls.red.x", "balls.red.vx", "gravity", "strike.speed"].iter().all(|key| table.set(key, bad).is_err())
+        );
+    }
+    assert_eq!(table, before);
+}

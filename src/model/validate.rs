@@ -135,7 +135,7 @@ impl Scene {
                     "z = {z} is not a height for its centre; leave z out, or use {radius} m (on the cloth) and {allowed}"
                 ));
             }
-            if boundary.intrusion(state.position, body) > OVERLAP_TOLERANCE {
+            if !ball.place.is_finite() || boundary.intrusion(state.position, body) > OVERLAP_TOLERANCE {
                 let room = boundary.half_size - if self.params.table.edge == Edge::Open { 0.0 } else { body.radius };
                 if !boundary.is_clear && ball.place.abs().cmple(room).all() {
                     return fail(format!(
