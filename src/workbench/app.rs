@@ -139,10 +139,8 @@ impl Workbench {
             context.send_viewport_cmd(ViewportCommand::Close);
         }
     }
-}
 
-impl eframe::App for Workbench {
-    fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
+    pub(super) fn show(&mut self, ui: &mut Ui) {
         let (context, actions, stopwatch) = (&ui.ctx().clone(), &mut Vec::new(), Instant::now());
         let dropped: Vec<PathBuf> =
             context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
@@ -176,6 +174,12 @@ impl eframe::App for Workbench {
         let times = &mut self.memory.frame_times;
         times.push_front(1e3 * stopwatch.elapsed().as_secs_f64());
         times.truncate(FRAMES_TIMED);
+    }
+}
+
+impl eframe::App for Workbench {
+    fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
+        self.show(ui);
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

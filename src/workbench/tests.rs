@@ -12,9 +12,20 @@ use crate::run::Digest;
 type Window = Harness<'static, Workbench>;
 
 fn window() -> Window {
-    let mut window = Harness::builder()
-        .with_size(vec2(1440.0, 900.0))
-        .build_eframe(|creation| Workbench::new(&creation.egui_ctx, false).unwrap());
+    // The harness's own support for eframe would drag a windowing system into builds with no window. Without it, the
+    // context exists only once there is a workbench, so a stand-in waits undrawn for the real one.
+    let open = |context: &egui::Context| Workbench::new(context, false).unwrap();
+    let ready = std::rc::Rc::new(std::cell::Cell::new(false));
+    let is_ready = ready.clone();
+    let draw = move |ui: &mut egui::Ui, app: &mut Workbench| {
+        if is_ready.get() {
+            app.show(ui);
+        }
+    };
+    let mut window =
+        Harness::builder().with_size(vec2(1440.0, 900.0)).build_ui_state(draw, open(&egui::Context::default()));
+    *window.state_mut() = open(&window.ctx);
+    ready.set(true);
     settle(&mut window);
     window
 }
