@@ -67,6 +67,7 @@
 
 mod ambiguity;
 mod audit;
+mod camera;
 mod cli;
 mod embed;
 mod engine;

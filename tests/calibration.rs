@@ -20,7 +20,9 @@ fn known_constants_are_recovered_within_their_uncertainty() {
     let lab = Lab::new();
     // The cue changes nothing once the strokes are free, so its restitution must be reported as not pinned down.
     let keys = TRUTH.map(|(key, _)| key).join(",");
-    let found = lab.json(&format!("calibrate synthetic-tracks --fit {keys},cue.restitution -o found.json"), 0);
+    // The ± does not count the error of the model, so the balls must hop as they did when the tracks were made.
+    let found = lab
+        .json(&format!("calibrate synthetic-tracks --set airborne=true --fit {keys},cue.restitution -o found.json"), 0);
     let estimate = |key: &str| found["constants"].as_array().unwrap().iter().find(|each| each["key"] == key).unwrap();
     for (key, truth) in TRUTH {
         let [value, uncertainty] = ["value", "uncertainty"].map(|field| estimate(key)[field].as_f64().unwrap());
@@ -36,6 +38,24 @@ fn known_constants_are_recovered_within_their_uncertainty() {
     let [before, after] = ["before", "after"].map(|when| held_out[when]["median"].as_f64().unwrap());
     assert!(after < 0.002 && before > 10.0 * after, "{held_out}");
     lab.call("run round-the-table --preset found.json", 0);
+    let fitted = &serde_json::from_str::<Value>(&lab.read("found.json")).unwrap()["fitted"];
+    assert_eq!(
+        [&fitted["shots"], &fitted["uncertainty"]["ball.restitution"]],
+        [&12.into(), &estimate("ball.restitution")["uncertainty"]]
+    );
+}
+
+#[test]
+fn constants_that_trade_against_each_other_are_named() {
+    let lab = Lab::new();
+    // In so short a time a ball's speed hardly changes, so only the sum of the first two shows.
+    let keys = "cloth.roll_friction,cloth.roll_friction_rise,table.width";
+    let truth = TRUTH.map(|(key, value)| format!("--set {key}={value}")).join(" ");
+    let others = (4..=15).map(|shot| format!("synthetic-{shot}")).collect::<Vec<_>>().join(",");
+    let found = lab
+        .json(&format!("calibrate synthetic-tracks {truth} --fit {keys} --skip-shot {others} --trim ..3 -o p.json"), 0);
+    let trades = [0, 1, 2].map(|index| found["constants"][index]["trades_with"].to_string());
+    assert_eq!(trades, [r#"["cloth.roll_friction_rise"]"#, r#"["cloth.roll_friction"]"#, "[]"]);
 }
 
 #[test]

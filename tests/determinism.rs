@@ -3,7 +3,9 @@
 //! A change that moves a digest must raise `PHYSICS_VERSION`. `CUSHIONLAB_PIN=1 cargo test --test determinism` then
 //! writes the new digests.
 
-use cushionlab::{PHYSICS_VERSION, Scene, Simulator, simulate};
+use cushionlab::{
+    CalibrationPlan, PHYSICS_VERSION, Preset, Progress, Reading, Scene, Simulator, calibrate, read_tracks, simulate,
+};
 use serde_json::Value;
 
 /// Compiled in, so that a target with no files can run the test.
@@ -31,4 +33,31 @@ fn digests_are_as_pinned_in_a_new_simulator_and_a_used_one() {
     for (found, pinned) in found.lines().zip(PINNED.lines()) {
         assert_eq!(found, pinned);
     }
+}
+
+/// Every processor and build must find these constants, to the last bit. Only a change in the method may move them.
+#[test]
+fn a_calibration_is_as_pinned() {
+    let mut tracks = String::new();
+    for (shot, aim) in [20.0, 65.0].into_iter().enumerate() {
+        let mut scene = Scene::new(Preset::open("carom").unwrap());
+        scene.add_ball("white", [0.6, 0.2]).unwrap();
+        for (key, value) in [("strike.speed", 1.2), ("strike.aim_deg", aim), ("cloth.roll_friction", 0.007)] {
+            scene.set(key, value).unwrap();
+        }
+        let run = simulate(&scene);
+        for t in (0..20).map(|frame| f64::from(frame) / 16.0) {
+            let [x, y, _] = run.state_at(0, t).0.position();
+            tracks += &format!("{{\"t\": {t}, \"shot\": {shot}, \"ball\": \"white\", \"x\": {x:.3}, \"y\": {y:.3}}}\n");
+        }
+    }
+    // Text stands in for a path, so that a target with no files can run it.
+    let tracks = read_tracks(&tracks, &Reading::new().origin("centre").unwrap()).unwrap().tracks;
+    let mut table = Scene::new(Preset::open("carom").unwrap());
+    table.set("cushion.model", "han").unwrap();
+    let mut plan = CalibrationPlan::usual(&table);
+    plan.keys = vec!["cloth.roll_friction".into(), "cushion.han.restitution".into()];
+    let found = calibrate(&tracks, &table, &plan, &Progress::new()).unwrap();
+    let found: Vec<_> = found.estimates.iter().map(|each| [each.value, each.uncertainty]).collect();
+    assert_eq!(found, [[0.00927915122459398, 0.0014162391781528452], [0.8469840201659451, 0.0019368396613328876]]);
 }

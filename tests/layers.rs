@@ -18,6 +18,7 @@ const LAYERS: &[&str] = &[
     "model",
     "physics",
     "run",
+    "camera",
     "files",
     "engine",
     "game",

@@ -87,3 +87,33 @@ fn the_published_schemas_are_current_and_a_file_may_name_one() {
     Scene::from_json(r#"{"$schema": "scene.schema.json", "balls": []}"#).unwrap();
     Preset::from_json(r#"{"$schema": "preset.schema.json", "set": {}}"#).unwrap();
 }
+
+#[test]
+fn a_frozen_camera_a_fitted_preset_and_a_known_stroke_open_whole() {
+    let lab = Lab::new();
+    for name in ["camera-1.json", "fitted-preset-1.json", "known-stroke-1.json"] {
+        let text = std::fs::read_to_string(project("tests/frozen").join(name)).unwrap();
+        lab.write(name, &text);
+        lab.call(&format!("import {name} -o again.json"), 0);
+        let [frozen, again] =
+            [text, lab.read("again.json")].map(|text| serde_json::from_str::<serde_json::Value>(&text).unwrap());
+        // A later preset has more constants.
+        let part = if name.contains("preset") { "/fitted" } else { "" };
+        assert_eq!(frozen.pointer(part).unwrap(), again.pointer(part).unwrap(), "{name}");
+    }
+}
+
+#[test]
+fn a_calibration_that_names_only_its_start_is_taped_as_that() {
+    let lab = Lab::new();
+    let note = "Calibrated from carom. Shots used: median 2.00 cm, 90th percentile 4.00 cm, over 12 shots.";
+    lab.write("old.json", format!(r#"{{"note": "{note}", "preset": "carom", "set": {{"table.length": 2.86}}}}"#));
+    lab.write("clip.csv", "t,x,y\n0,900,500\n0.1,910,500\n");
+    let camera = "--corners=426,416,1225,1040,1669,672,838,289 --image-size 1920x1080 -o out.json";
+    assert!(lab.call(&format!("import clip.csv --preset old.json {camera}"), 0).1.contains("2.84 by 1.42"));
+    assert!(
+        lab.call(&format!("import clip.csv --preset old.json --set table.length=2.83 {camera}"), 0)
+            .1
+            .contains("2.83 by")
+    );
+}

@@ -175,7 +175,7 @@ impl Audit {
 
     pub fn preset(&self, name: &str) -> Preset {
         let note = format!("Recovered from a log. What it could not tell is from {}.", self.table.preset.name);
-        Preset { name: name.into(), note, params: self.table.params }
+        Preset::plain(name.into(), note, self.table.params)
     }
 }
 

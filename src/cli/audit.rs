@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::output::{self, Output, Status};
-use super::{Settings, fit, progress};
+use super::{Settings, calibrate, progress};
 use crate::audit::{Audit, Contact, Finding, Happening, Outgoing, Touch};
 use crate::error::Result;
 use crate::files;
@@ -114,7 +114,7 @@ fn describe(audit: &Audit, compares: bool) -> Vec<String> {
     lines.extend(audit.nearest_model().map(|sentence| format!("\n{sentence}")));
     if !audit.constants.is_empty() {
         lines.push(String::new());
-        lines.extend(fit::table_of_constants(&audit.constants));
+        lines.extend(calibrate::table_of_constants(&audit.constants));
     }
     lines.push(String::new());
     lines.extend(audit.remarks.iter().cloned());

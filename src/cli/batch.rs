@@ -2,20 +2,38 @@
 
 use std::path::PathBuf;
 
+use glam::DVec3;
+use serde::Serialize;
 use serde_json::json;
 
-use super::Settings;
-use super::lines::{Lines, name};
+use super::lines::{CHUNK_LINES, Lines};
 use super::output::{self, Status};
 use super::run::Summary;
+use super::{Settings, outcome};
+use crate::embed::Outcome;
 use crate::error::{Error, Result};
+use crate::files::disk::name;
+use crate::files::json::Entries;
 use crate::lab::batch;
+use crate::model::Scene;
+use crate::run::{Run, check_rate};
+
+/// For one scene.
+const MOST_POSITIONS: f64 = 1e6;
+/// Samples make each result far larger than its line.
+const SAMPLED_CHUNK_LINES: usize = 16;
 
 #[derive(clap::Args)]
 pub struct Batch {
     /// A file with one scene on each line, or - for standard input
     #[arg(value_name = "SCENES.jsonl")]
     scenes: PathBuf,
+    /// Print what `run --outcome` prints, in place of the summary
+    #[arg(long)]
+    outcome: bool,
+    /// Add "samples": every ball's position, so many times a second
+    #[arg(long, value_name = "HZ", allow_negative_numbers = true)]
+    rate: Option<f64>,
     #[command(flatten)]
     settings: Settings,
 }
@@ -23,16 +41,18 @@ pub struct Batch {
 impl Batch {
     pub fn execute(self) -> Result<Status> {
         let inputs = self.settings.inputs()?;
+        self.rate.map_or(Ok(()), check_rate).map_err(|error| error.at("--rate"))?;
+        let chunk_lines = if self.rate.is_some() { SAMPLED_CHUNK_LINES } else { CHUNK_LINES };
         let mut lines = Lines::open(&self.scenes)?;
         let mut total = 0;
         let mut refused = 0;
         let mut status = Status::Fine;
         loop {
-            let chunk = lines.chunk()?;
+            let chunk = lines.chunk(chunk_lines)?;
             let results = batch::map(&chunk, |simulator, line| {
                 let scene = line.scene(&self.scenes, &inputs)?;
                 let run = simulator.run(&scene);
-                let text = serde_json::to_string(&Summary::of(&scene, run)).expect("our types have string keys");
+                let text = self.describe(&scene, run).map_err(|error| line.blame(&self.scenes, &error))?;
                 Ok::<_, Error>((text, run.alarms().to_vec()))
             });
             let mut texts = Vec::with_capacity(chunk.len());
@@ -62,5 +82,40 @@ impl Batch {
             0 => Ok(status),
             _ => Err(Error::format(format!("{refused} of {total} lines could not be run")).in_file(name(&self.scenes))),
         }
+    }
+
+    fn describe(&self, scene: &Scene, run: &Run) -> Result<String> {
+        let samples = self.rate.map(|rate| Samples::of(scene, run, rate)).transpose()?;
+        let text = if self.outcome {
+            let result = outcome::to_json(scene, &Outcome::of(scene, run.clone())?);
+            serde_json::to_string(&Sampled { result, samples })
+        } else {
+            serde_json::to_string(&Sampled { result: Summary::of(scene, run), samples })
+        };
+        Ok(text.expect("our types have string keys"))
+    }
+}
+
+#[derive(Serialize)]
+struct Sampled<T> {
+    #[serde(flatten)]
+    result: T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    samples: Option<Samples>,
+}
+
+#[derive(Serialize)]
+struct Samples {
+    t: Vec<f64>,
+    /// By the ball's id.
+    positions: Entries<Vec<DVec3>>,
+}
+
+impl Samples {
+    fn of(scene: &Scene, run: &Run, rate: f64) -> Result<Self> {
+        let times = run.sample_times(rate, MOST_POSITIONS).map_err(|error| error.at("--rate"))?;
+        let path = |(ball, id): (usize, &str)| (id.to_owned(), times.clone().map(run.follow(ball)).collect());
+        let positions = Entries(scene.ball_ids().enumerate().map(path).collect());
+        Ok(Self { t: times.collect(), positions })
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::builder::RangedU64ValueParser;
 
 use super::Settings;
-use super::lines::Lines;
+use super::lines::{CHUNK_LINES, Lines};
 use super::output::{self, Output, Status};
 use crate::error::{Error, Result};
 use crate::lab::bench;
@@ -35,7 +35,7 @@ impl Bench {
         let inputs = self.settings.inputs()?;
         let mut lines = Lines::open(&self.scenes)?;
         let mut scenes = Vec::new();
-        while let chunk @ [_, ..] = lines.chunk()?.as_slice() {
+        while let chunk @ [_, ..] = lines.chunk(CHUNK_LINES)?.as_slice() {
             for line in chunk {
                 scenes.push(line.scene(&self.scenes, &inputs)?);
             }

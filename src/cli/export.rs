@@ -76,7 +76,7 @@ fn run_of(subject: Subject, path: &Path, inputs: &Inputs) -> Result<Arc<Shot>> {
     match subject {
         Subject::Run(shot) => Ok(shot),
         Subject::Track(track) => {
-            let audit = inputs.opener().audit(Document::Tracks(vec![track]), path, &Progress::new());
+            let audit = inputs.opener().audit(Document::Tracks(vec![*track]), path, &Progress::new());
             Ok(audit?.replay().into())
         }
     }

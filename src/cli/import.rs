@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::Settings;
+use super::camera::CameraOptions;
+use super::control::ControlOptions;
 use super::output::{self, Output, Status};
 use crate::error::Result;
-use crate::files::{self, Document};
+use crate::files::{self, Document, disk};
 
 #[derive(clap::Args)]
 pub struct Import {
@@ -21,16 +23,35 @@ pub struct Import {
     shot: Option<String>,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    control: ControlOptions,
+    #[command(flatten)]
+    camera: CameraOptions,
 }
 
 impl Import {
     pub fn execute(self, output: Output) -> Result<Status> {
-        let inputs = self.settings.inputs()?.of_shot(self.shot);
-        let document = inputs.open(&self.file)?;
+        let inputs = self.camera.applied_to(self.settings.inputs()?.of_shot(self.shot))?;
+        let document = match inputs.open(&self.file)? {
+            Document::Tracks(tracks) => {
+                let mut sorted = self.control.sort(&tracks, Vec::new())?;
+                if let Some(bad) = sorted.bad_shots.pop() {
+                    return Err(bad.error.in_file(disk::name(&self.file)));
+                }
+                sorted.require_a_shot()?;
+                Document::Tracks(sorted.tracks)
+            }
+            other if inputs.reading.camera.is_some() || self.control != ControlOptions::default() => {
+                return Err(other.is_not("measured tracks with these options", &self.file));
+            }
+            other => other,
+        };
+        self.camera.place_to_save().map_or(Ok(()), files::check_writable)?;
         let mut alarms = Vec::new();
         match &document {
             Document::Scene(scene) => files::write_text(&self.output, &scene.to_json())?,
             Document::Preset(preset) => files::write_text(&self.output, &preset.to_json())?,
+            Document::Camera(camera) => files::write_text(&self.output, &files::camera::to_json(camera))?,
             Document::Recording(recording) => {
                 if !inputs.overrides.is_empty() {
                     output::message("note: stored results are kept as they are; `run` applies --preset and --set");
@@ -47,12 +68,14 @@ impl Import {
                 }
             }
         }
+        self.camera.save(inputs.reading.camera.as_ref(), false)?;
         for alarm in &alarms {
             output::message(format_args!("alarm: {alarm}"));
         }
         let (kind, shots) = match &document {
             Document::Scene(_) => ("scene", 1),
             Document::Preset(_) => ("preset", 0),
+            Document::Camera(_) => ("camera", 0),
             Document::Recording(_) => ("recording", 1),
             Document::Tracks(tracks) => ("tracks", tracks.len()),
         };

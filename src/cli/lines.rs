@@ -7,6 +7,7 @@ use std::path::Path;
 use super::settings::Inputs;
 use super::{output, wording};
 use crate::error::{Error, ErrorKind, Result};
+use crate::files::disk::{is_standard_input, name};
 use crate::files::{Document, sources};
 use crate::model::Scene;
 use crate::open;
@@ -14,18 +15,10 @@ use crate::open;
 /// Many times the largest valid scene.
 const LONGEST_LINE: u64 = 16 << 20;
 
-/// This many lines, or this many bytes of them, are in memory at once.
-const CHUNK_LINES: usize = 512;
-
+/// This many lines are in memory at once, unless their results are large.
+pub const CHUNK_LINES: usize = 512;
+/// So are this many bytes of them, at most.
 const CHUNK_BYTES: usize = 1 << 20;
-
-fn is_standard_input(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-pub fn name(path: &Path) -> String {
-    if is_standard_input(path) { "standard input".into() } else { path.display().to_string() }
-}
 
 /// A line that is not blank.
 pub struct Line {
@@ -55,10 +48,12 @@ impl Line {
                 other => Err(Error::format(format!("this is {}; give a scene with \"balls\"", other.noun()))),
             }
         };
-        // The error may already name a preset's file, so the line goes in front of it.
-        parse().map_err(wording::with_options).map_err(|error| {
-            Error::new(error.kind(), error.to_string()).in_file(format_args!("{}, line {}", name(file), self.number))
-        })
+        parse().map_err(|error| self.blame(file, &wording::with_options(error)))
+    }
+
+    /// The error may already name a preset's file, so the line goes in front of it.
+    pub fn blame(&self, file: &Path, error: &Error) -> Error {
+        Error::new(error.kind(), error.to_string()).in_file(format_args!("{}, line {}", name(file), self.number))
     }
 }
 
@@ -85,10 +80,10 @@ impl<'a> Lines<'a> {
     }
 
     /// The next few lines; none at the end.
-    pub fn chunk(&mut self) -> Result<Vec<Line>> {
+    pub fn chunk(&mut self, most_lines: usize) -> Result<Vec<Line>> {
         let mut chunk = Vec::new();
         let mut size = 0;
-        while chunk.len() < CHUNK_LINES && size < CHUNK_BYTES {
+        while chunk.len() < most_lines && size < CHUNK_BYTES {
             let Some(line) = self.line().map_err(|error| unreadable(self.path, &error))? else { break };
             size += line.bytes.as_ref().map_or(0, Vec::len);
             chunk.push(line);

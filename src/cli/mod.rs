@@ -3,16 +3,21 @@
 mod audit;
 mod batch;
 mod bench;
+mod calibrate;
+mod camera;
 mod catalogue;
 mod compare;
+mod control;
 mod export;
 mod fit;
 mod impact;
 mod import;
 mod lines;
+mod measured;
 mod outcome;
 mod output;
 mod play;
+mod predict;
 mod progress;
 mod report;
 mod run;
@@ -30,7 +35,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::error::{Error, Result};
-use crate::files::{Overrides, Reading, sources};
+use crate::files::{Overrides, Reading, disk, sources};
 use output::{Output, Status};
 use settings::{Inputs, Settings};
 
@@ -86,7 +91,9 @@ enum Command {
     /// Recover the stroke of each measured shot
     Fit(fit::Fit),
     /// Fit a table's constants to measured shots
-    Calibrate(fit::Calibrate),
+    Calibrate(calibrate::Calibrate),
+    /// From the start of each measured shot, simulate the rest
+    Predict(predict::Predict),
     /// Resolve one cushion impact
     Impact(impact::Impact),
     /// Simulate a scene a line, and print a JSON summary a line
@@ -142,6 +149,7 @@ impl Command {
             Self::Drills(command) => command.execute(output),
             Self::Fit(command) => command.execute(output),
             Self::Calibrate(command) => command.execute(output),
+            Self::Predict(command) => command.execute(output),
             Self::Impact(command) => command.execute(output),
             Self::Batch(command) => command.execute(),
             Self::Bench(command) => command.execute(output),
@@ -157,7 +165,7 @@ impl Command {
 fn check_files(files: &[PathBuf]) -> Result<()> {
     use crate::files::builtin::{preset_names, scene_names};
     let built_in = || scene_names().chain(preset_names()).chain(crate::open::built_in_set_names()).map(str::to_owned);
-    let Some(first) = files.first().filter(|file| !file.exists()).map(|file| file.to_string_lossy()) else {
+    let Some(first) = files.first().filter(|file| !disk::exists(file)).map(|file| file.to_string_lossy()) else {
         return Ok(());
     };
     if first.contains(['.', '/', '\\', ':', '=']) || built_in().any(|name| name == first) {

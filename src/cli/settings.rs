@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::output;
 use crate::error::{Error, Result};
 use crate::files::axes::{Axes, metres_a_second_per, radians_a_second_per};
-use crate::files::{Document, Frame, Origin, Overrides, Reading, Units, seconds_per};
+use crate::files::{BadShot, Document, Frame, Origin, Overrides, Reading, Units, disk, seconds_per};
 use crate::model::{Preset, Scene, Value};
 use crate::open;
 use crate::open::Opener;
@@ -84,31 +84,36 @@ impl Inputs {
     }
 
     pub fn open(&self, path: &Path) -> Result<Document> {
-        self.open_with_its_bytes(path).map(|(document, _)| document)
+        self.open_and_tell(path).map(|(document, _)| document)
     }
 
-    fn open_with_its_bytes(&self, path: &Path) -> Result<(Document, Vec<u8>)> {
+    fn open_and_tell(&self, path: &Path) -> Result<(Document, Opener<'_>)> {
         let mut opener = self.opener();
         let document = opener.open(path)?;
-        let name = if path.exists() { path.to_string_lossy() } else { "the pasted text".into() };
+        let name = if disk::exists(path) { disk::name(path) } else { "the pasted text".into() };
         for note in opener.notes.lines() {
             output::message(format_args!("note: {name}: {note}"));
         }
-        Ok((document, opener.bytes))
+        Ok((document, opener))
     }
 
     /// Opens an input with nothing changed, and with no limit from the table that the options name.
     pub fn open_as_a_log(&self, path: &Path) -> Result<(Document, Vec<u8>)> {
         let reading = open::reading_for_a_log(&self.overrides, &self.reading)?;
-        Self { overrides: Overrides::default(), reading }.open_with_its_bytes(path)
+        let inputs = Self { overrides: Overrides::default(), reading };
+        inputs.open_and_tell(path).map(|(document, opener)| (document, opener.bytes))
     }
 
     pub fn scene(&self, path: &Path) -> Result<Scene> {
         self.opener().scene_in(self.open(path)?, path)
     }
 
-    pub fn tracks(&self, path: &Path) -> Result<Vec<Track>> {
-        self.opener().tracks_in(self.open(path)?, path)
+    /// The shots that can be read, and the others.
+    pub fn sound_tracks(&self, path: &Path) -> Result<(Vec<Track>, Vec<BadShot>)> {
+        let mut inputs = self.clone();
+        inputs.reading.skips_bad_shots = true;
+        let (document, opener) = inputs.open_and_tell(path)?;
+        Ok((opener.tracks_in(document, path)?, opener.notes.bad_shots))
     }
 
     /// An empty table, on `preset` unless the options name another.

@@ -13,7 +13,7 @@ use crate::run::{Shot, Track};
 
 pub enum Subject {
     Run(Arc<Shot>),
-    Track(Track),
+    Track(Box<Track>),
 }
 
 impl Subject {
@@ -33,7 +33,7 @@ impl Subject {
                 for alarm in inputs.alarms_of(std::slice::from_ref(&track))? {
                     output::message(format_args!("alarm: {}: {alarm}", path.display()));
                 }
-                Ok(Self::Track(track))
+                Ok(Self::Track(track.into()))
             }
             other => Err(other.is_not("a recording, a scene or a track", path)),
         }

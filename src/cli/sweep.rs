@@ -86,7 +86,7 @@ impl Sweep {
         }
         let reference = match &self.against {
             Some(path) => Some(Arc::new(match Subject::open(path, &inputs.unchanged().of_shot(self.shot.clone()))? {
-                Subject::Track(track) => track,
+                Subject::Track(track) => *track,
                 Subject::Run(shot) => shot.sampled(),
             })),
             None => None,

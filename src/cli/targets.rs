@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::output::{self, Output, Status};
-use super::{Settings, fit, progress};
+use super::{Settings, calibrate, progress};
 use crate::error::{Error, Result};
 use crate::files::{self, Overrides, sources};
 use crate::lab::targets::{self, Case, Row, Scores, Tuning};
@@ -76,7 +76,7 @@ impl Tune {
         // The set is read again under the result, so that this is just what `check --preset` will say.
         let scores = Scores::of(&set.cases(&under(params)).into_iter().flatten().collect::<Vec<_>>());
         let note = format!("Tuned from {} to meet {} of {} targets.", start.name, scores.met(), scores.targets.len());
-        let preset = Preset { name: files::stem(&self.output), note, params };
+        let preset = start.retuned(files::stem(&self.output), note, params);
         files::write_text(&progress::place_of_result(&self.output, cancelled), &preset.to_json())?;
 
         let report = json!({
@@ -197,7 +197,7 @@ fn describe_tuning(tuning: &Tuning, scores: &Scores, cancelled: bool) -> Vec<Str
     let mut lines = describe(scores);
     lines.extend(tuning.conflicts.iter().map(|conflict| format!("  {}", conflict.in_words(&names))));
     lines.push(String::new());
-    lines.extend(fit::table_of_constants(&tuning.estimates));
+    lines.extend(calibrate::table_of_constants(&tuning.estimates));
     if cancelled {
         lines.push("\nCancelled: these are the best constants so far.".into());
     }

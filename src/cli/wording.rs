@@ -7,7 +7,8 @@ pub fn with_options(error: Error) -> Error {
     let Some(doubt) = error.doubt() else { return error };
     let ask_units = |finding: String| {
         let options = "--units m, cm, mm, in, or the metres in one unit, and --preset for another table";
-        error.reworded("--units", format!("{finding}; give {options}"))
+        let of_pixels = "for a video's pixels, give --corners and --image-size, or --camera";
+        error.reworded("--units", format!("{finding}; give {options}; {of_pixels}"))
     };
     match doubt {
         Doubt::FrameUnstated { extent } => {

@@ -7,6 +7,7 @@
 mod cluster;
 mod contact;
 mod detect;
+mod disturbed;
 mod event_driven;
 mod fixed_step;
 mod group;
@@ -23,7 +24,11 @@ mod world;
 use crate::model::{Scene, Solver};
 use crate::progress::Progress;
 use crate::run::{Auditor, Run, Shot};
+pub use disturbed::Disturbance;
 use world::World;
+
+/// A wild trial can grind a ball along a rail for a second of work. It is cut short, and fits badly.
+const TRIAL_SEGMENTS_A_BALL: usize = 400;
 
 /// Told as the engine finishes each half of its work on an instant. The engine itself reads no clock.
 pub trait Observer {
@@ -105,10 +110,9 @@ impl Simulator {
 
     /// The first seconds of a run, unaudited: one trial among the thousands of a fit.
     pub(crate) fn trial(&mut self, scene: &Scene, seconds: f64) -> &Run {
-        /// A wild trial can grind a ball along a rail for a second of work. It is cut short, and fits badly.
-        const SEGMENTS_A_BALL: usize = 400;
         let is_brief = scene.params.solver == Solver::Event && scene.kinds.is_empty();
-        self.world.segment_limit = if is_brief { SEGMENTS_A_BALL * scene.balls.len() } else { world::MAX_SEGMENTS };
+        self.world.segment_limit =
+            if is_brief { TRIAL_SEGMENTS_A_BALL * scene.balls.len() } else { world::MAX_SEGMENTS };
         self.solve(scene, seconds, &mut ());
         &self.world.run
     }

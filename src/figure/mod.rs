@@ -10,6 +10,8 @@ pub mod paths;
 mod picture;
 pub mod plot;
 mod plot_picture;
+pub mod prediction;
+pub mod residuals;
 pub mod svg;
 pub mod table;
 pub mod traces;

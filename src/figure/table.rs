@@ -44,6 +44,12 @@ pub fn ball_fill(ink: Ink) -> Rgb {
     if ink == palette::BLACK { [0x10, 0x10, 0x12] } else { ink.on_dark }
 }
 
+/// The middle of each line between two opposite diamonds, and its direction.
+pub fn diamond_lines(half_size: DVec2) -> impl Iterator<Item = (DVec2, DVec2)> {
+    let across = (-3..=3).map(move |step| (DVec2::X * half_size.x * f64::from(step) / 4.0, DVec2::Y));
+    across.chain((-1..=1).map(move |step| (DVec2::Y * half_size.y * f64::from(step) / 2.0, DVec2::X)))
+}
+
 /// Everything that does not move.
 pub fn furniture(scene: &Scene, boundary: &Boundary) -> Vec<Mark> {
     let half = boundary.half_size;
@@ -78,9 +84,7 @@ pub fn furniture(scene: &Scene, boundary: &Boundary) -> Vec<Mark> {
     }
     if edge != Edge::Open {
         let sights = half + SIGHT_SETBACK;
-        let lines = (-3..=3).map(|step| (DVec2::X * half.x * f64::from(step) / 4.0, DVec2::Y));
-        for (middle, across) in lines.chain((-1..=1).map(|step| (DVec2::Y * half.y * f64::from(step) / 2.0, DVec2::X)))
-        {
+        for (middle, across) in diamond_lines(half) {
             marks.push(Mark::Line(vec![middle - across * half, middle + across * half], 1.0, GRID));
             if edge == Edge::Cushions || middle != DVec2::ZERO || across == DVec2::X {
                 marks.extend([-1.0, 1.0].map(|side| Mark::Disc(middle + side * across * sights, 0.007, MARKING)));

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::run::{Shot, Track};
 use crate::text::printable_lines;
 
@@ -21,19 +21,7 @@ pub fn text_cell(text: &str) -> Cow<'_, str> {
 /// Samples from time zero through the end, both included.
 pub fn save(shot: &Shot, rate: f64, path: &Path) -> Result<()> {
     let run = &shot.run;
-    let balls = shot.run.bodies.len();
-    if !(rate > 0.0 && rate.is_finite()) {
-        return Err(Error::invalid("--rate", format!("{rate} is not a rate; give samples a second, above zero")));
-    }
-    let rows = ((run.duration * rate).ceil() + 1.0) * balls.max(1) as f64;
-    if rows > MAX_ROWS {
-        return Err(Error::limit(format!(
-            "{rate} Hz would make {rows:.3e} rows, over the limit of 50 million; lower it"
-        ))
-        .at("--rate"));
-    }
-    let times = (0_u64..).map(|index| index as f64 / rate).take_while(|&t| t < run.duration).chain([run.duration]);
-
+    let times = run.sample_times(rate, MAX_ROWS).map_err(|error| error.at("--rate"))?;
     super::write_atomically(path, |out| -> io::Result<()> {
         let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
         table.write_record(HEADER.split(','))?;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
@@ -15,16 +16,42 @@ pub fn too_large() -> Error {
     Error::limit("this is over the limit of 256 MiB for a file")
 }
 
+pub fn is_standard_input(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// Whether there is something to read at a path.
+pub fn exists(path: &Path) -> bool {
+    is_standard_input(path) || path.exists()
+}
+
+/// What to call a path in a message.
+pub fn name(path: &Path) -> String {
+    if is_standard_input(path) { "standard input".into() } else { path.display().to_string() }
+}
+
+fn unreadable(error: io::Error) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot read it: {error}; check the path"))
+}
+
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let failed = |error: io::Error| Error::new(ErrorKind::Io, format!("cannot read it: {error}; check the path"));
-    let file = File::open(path).map_err(failed)?;
+    /// Kept, because a file may be read more than once.
+    static STANDARD_INPUT: LazyLock<Result<Vec<u8>>> = LazyLock::new(|| read_to_the_limit(io::stdin()));
+    if is_standard_input(path) {
+        return STANDARD_INPUT.clone();
+    }
+    let file = File::open(path).map_err(unreadable)?;
     super::sources::note(path);
-    if file.metadata().map_err(failed)?.len() > MAX_FILE_BYTES {
+    if file.metadata().map_err(unreadable)?.len() > MAX_FILE_BYTES {
         return Err(too_large());
     }
-    // A pipe or a device does not know its length.
+    read_to_the_limit(file)
+}
+
+/// A pipe or a device does not know its length.
+fn read_to_the_limit(source: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
+    source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Recording;
 use crate::ambiguity::Doubt;
+use crate::camera::Camera;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Preset, Scene};
 use crate::run::Track;
@@ -15,6 +16,7 @@ pub enum Document {
     Preset(Box<Preset>),
     Recording(Box<Recording>),
     Tracks(Vec<Track>),
+    Camera(Box<Camera>),
 }
 
 impl Document {
@@ -24,12 +26,14 @@ impl Document {
             Self::Preset(_) => "a preset",
             Self::Recording(_) => "a recording",
             Self::Tracks(_) => "a set of measured tracks",
+            Self::Camera(_) => "a camera",
         }
     }
 
     /// The error for a file of the wrong kind.
     pub fn is_not(&self, wanted: &str, path: &Path) -> Error {
-        Error::new(ErrorKind::Invalid, format!("this is {}; give {wanted}", self.noun())).in_file(path.display())
+        Error::new(ErrorKind::Invalid, format!("this is {}; give {wanted}", self.noun()))
+            .in_file(super::disk::name(path))
     }
 }
 

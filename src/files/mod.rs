@@ -2,6 +2,7 @@
 
 pub mod axes;
 pub mod builtin;
+pub mod camera;
 pub mod csv_export;
 pub mod disk;
 mod document;
@@ -20,7 +21,7 @@ pub mod tracks;
 
 pub use disk::{extension, stem};
 pub use document::{Document, choose_shot};
-pub use notes::Notes;
+pub use notes::{BadShot, Notes};
 pub use overrides::Overrides;
 pub use reading::{Frame, Origin, Reading, Units, seconds_per};
 pub use recording::Recording;

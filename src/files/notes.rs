@@ -2,11 +2,31 @@
 
 use std::collections::BTreeMap;
 
+use crate::error::Error;
+use crate::text::excerpt;
+
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
     /// Each with how it goes on where there is a command line.
     said: Vec<(String, &'static str)>,
     repairs: BTreeMap<&'static str, Repairs>,
+    /// Those of a file's shots that could not be read. Whoever opens it decides whether the rest will do.
+    pub bad_shots: Vec<BadShot>,
+}
+
+#[derive(Clone, Debug)]
+pub struct BadShot {
+    pub id: String,
+    pub error: Error,
+}
+
+impl BadShot {
+    /// The error, which names the shot.
+    pub fn explanation(&self) -> String {
+        let label = format!("shot {}", excerpt(&self.id));
+        let text = self.error.to_string();
+        if text.starts_with(&label) { text } else { format!("{label}: {text}") }
+    }
 }
 
 /// All the repairs of one kind.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::json::{self, Entries, Outline, Plain};
 use super::{builtin, disk};
 use crate::error::{Error, Result};
-use crate::model::{Params, Preset, schema};
+use crate::model::{Params, Preset, Provenance, Scene, Taped, schema};
 
 pub const FORMAT: &str = "cushionlab-preset";
 pub const VERSION: u32 = 1;
@@ -32,18 +32,37 @@ pub struct PresetFile {
     preset: Option<String>,
     #[schemars(schema_with = "schema::of_constants")]
     set: Entries<Plain>,
+    #[serde(skip_serializing_if = "Provenance::is_empty")]
+    fitted: Provenance,
 }
 
 pub fn parse(text: &str) -> Result<Preset> {
     Outline::of(text)?.require(FORMAT, VERSION)?;
     let file: PresetFile = json::parse(text)?;
     let base = file.preset.map(|name| builtin::preset(&name).map_err(|error| error.at("preset"))).transpose()?;
-    let mut params = base.map_or(Params::DEFAULT, |preset| preset.params);
+    let mut params = base.as_ref().map_or(Params::DEFAULT, |preset| preset.params);
     for (key, Plain(value)) in &file.set.0 {
         params.set(key, value).map_err(|error| error.at("set"))?;
     }
     params.validate()?;
-    Ok(Preset { name: file.name, note: file.note, params })
+    let mut fitted = file.fitted;
+    fitted.taped = fitted.taped.or_else(|| taped_from_note(&file.note)).or_else(|| inherited_sizes(&base?, params));
+    fitted
+        .taped
+        .map_or(Ok(()), |taped| taped.check())
+        .map_err(|error| Error::invalid("fitted.taped", error.to_string()))?;
+    Ok(Preset { name: file.name, note: file.note, params, fitted })
+}
+
+/// A calibration that has no `fitted` names the preset that it started from in its note.
+fn taped_from_note(note: &str) -> Option<Taped> {
+    let (start, _) = note.strip_prefix("Calibrated from ")?.split_once(". Shots used")?;
+    builtin::preset(start).ok().map(|start| start.taped())
+}
+
+/// The taped sizes of a fitted preset that another builds on.
+fn inherited_sizes(base: &Preset, params: Params) -> Option<Taped> {
+    base.fitted.taped.map(|_| Scene { params, ..Scene::new(base.clone()) }.taped())
 }
 
 /// Every constant, by key.
@@ -54,12 +73,13 @@ pub fn entries(params: &Params) -> Entries<Plain> {
 /// A built-in preset by name, or else a file relative to `folder`.
 pub fn find(name: &Path, folder: &Path) -> Result<Preset> {
     let text = name.to_string_lossy();
-    let path = folder.join(name);
-    if builtin::preset_text(&text).is_some() || !(path.exists() || text.contains(['.', '/', '\\'])) {
+    let path = if disk::is_standard_input(name) { name.into() } else { folder.join(name) };
+    if builtin::preset_text(&text).is_some() || !(disk::exists(&path) || text.contains(['.', '/', '\\'])) {
         return builtin::preset(&text);
     }
-    let mut preset =
-        disk::read_text(&path).and_then(|text| parse(&text)).map_err(|error: Error| error.in_file(path.display()))?;
+    let mut preset = disk::read_text(&path)
+        .and_then(|text| parse(&text))
+        .map_err(|error: Error| error.in_file(disk::name(&path)))?;
     if preset.name.is_empty() {
         preset.name = disk::stem(&path);
     }
@@ -93,6 +113,7 @@ impl Preset {
             name,
             note,
             set: entries(&self.params),
+            fitted: self.fitted.clone(),
             ..PresetFile::default()
         })
     }

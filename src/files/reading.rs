@@ -6,6 +6,7 @@ use std::str::FromStr;
 use glam::DVec2;
 
 use super::axes::{Axes, metres_a_second_per, radians_a_second_per};
+use crate::camera::Camera;
 use crate::error::{Error, Result};
 use crate::model::{Preset, Scene};
 use crate::text::excerpt;
@@ -24,6 +25,10 @@ pub struct Reading {
     pub(crate) shot: Option<String>,
     /// Whether only a picture of the paths is wanted, so that nothing is doubted.
     pub(crate) is_a_sketch: bool,
+    /// Whether a file's sound shots will do without its bad ones.
+    pub(crate) skips_bad_shots: bool,
+    /// What filmed the tracks, if they are in pixels.
+    pub(crate) camera: Option<Camera>,
 }
 
 impl Reading {

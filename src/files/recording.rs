@@ -220,9 +220,8 @@ impl Recording {
     pub fn from_json(text: &str) -> Result<Self> {
         Outline::of(text)?.require(FORMAT, VERSION)?;
         let file: RecordingFile = json::parse(text)?;
-        let mut scene =
-            file.scene.resolve(Preset { name: String::new(), note: String::new(), params: Params::DEFAULT }, &[])?;
-        let own = Preset { name: file.based_on.clone(), note: String::new(), params: scene.params };
+        let mut scene = file.scene.resolve(Preset::plain(String::new(), String::new(), Params::DEFAULT), &[])?;
+        let own = Preset::plain(file.based_on.clone(), String::new(), scene.params);
         scene.preset = Arc::new(builtin::preset(&file.based_on).unwrap_or(own));
         let indices: std::collections::BTreeMap<&str, usize> = scene.ball_ids().zip(0..).collect();
         let index = |id: &str, list: &str| {

@@ -47,6 +47,33 @@ pub fn jacobian(point: &[f64], at_point: &[f64], unknowns: &[Unknown], residuals
     matrix
 }
 
+/// The same as [`jacobian`], but each column is from the side where it is gentler. A search often ends at the edge of a
+/// cliff, where a contact is made or missed, and the fall is no slope.
+pub fn gentler_jacobian(
+    point: &[f64],
+    at_point: &[f64],
+    unknowns: &[Unknown],
+    residuals: &mut impl Residuals,
+) -> DMatrix<f64> {
+    let mut matrix = jacobian(point, at_point, unknowns, residuals);
+    let mut moved = point.to_vec();
+    let mut values = Vec::new();
+    for (index, unknown) in unknowns.iter().enumerate() {
+        if point[index] - unknown.step < unknown.bounds.low || point[index] + unknown.step > unknown.bounds.high {
+            continue;
+        }
+        moved[index] -= unknown.step;
+        values.clear();
+        residuals(&moved, &mut values);
+        moved[index] = point[index];
+        let backward = DVector::from_fn(at_point.len(), |row, _| at_point[row] - values[row]);
+        if backward.norm_squared() < matrix.column(index).norm_squared() {
+            matrix.set_column(index, &backward);
+        }
+    }
+    matrix
+}
+
 /// The point after a damped Gauss–Newton step. Unknowns that are pressed against a bound are left out of it.
 pub fn damped_step(
     point: &[f64],

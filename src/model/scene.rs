@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{BallState, Body, Boundary, Fixtures, Game, GameState, Kind, Params, Target, UnknownInput};
+use super::{BallState, Body, Boundary, Fixtures, Game, GameState, Kind, Params, Provenance, Target, UnknownInput};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::excerpt;
 
@@ -17,6 +17,7 @@ pub struct Preset {
     /// Where the numbers come from.
     pub(crate) note: String,
     pub(crate) params: Params,
+    pub(crate) fitted: Provenance,
 }
 
 /// A table's constants, the balls on it and a stroke.
@@ -60,6 +61,10 @@ impl Ball {
     pub fn from_state(id: impl Into<String>, state: &BallState, radius: f64) -> Self {
         let z = (state.position.z > radius).then_some(state.position.z);
         Self { z, velocity: state.velocity, spin: state.spin, ..Self::resting(id, state.position.truncate()) }
+    }
+
+    pub fn set_state(&mut self, state: &BallState, radius: f64) {
+        *self = Self { kind: self.kind, ..Self::from_state(std::mem::take(&mut self.id), state, radius) };
     }
 
     /// The same ball, still and on the cloth, at a place.

@@ -70,16 +70,28 @@ pub struct Range {
     pub valid: Interval,
     /// The span of the slider.
     pub typical: Interval,
+    /// How far a fit may have to move it: the slider's span, unless it is known better beforehand.
+    pub leeway: f64,
     pub whole: bool,
 }
 
 impl Range {
     pub const fn new([lowest, highest]: [f64; 2], [low, high]: [f64; 2]) -> Self {
-        Self { valid: Interval::new(lowest, highest), typical: Interval::new(low, high), whole: false }
+        Self {
+            valid: Interval::new(lowest, highest),
+            typical: Interval::new(low, high),
+            leeway: high - low,
+            whole: false,
+        }
     }
 
     pub const fn typically(self, low: f64, high: f64) -> Self {
-        Self { typical: Interval::new(low, high), ..self }
+        Self { typical: Interval::new(low, high), leeway: high - low, ..self }
+    }
+
+    /// For a size that a tape gives, and that a fit only corrects.
+    pub const fn taped(self) -> Self {
+        Self { leeway: 0.05, ..self }
     }
 
     /// A share of the slider's span either side of a value. It goes past the slider's ends only to take the value in.

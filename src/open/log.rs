@@ -26,7 +26,9 @@ impl Opener<'_> {
             }
             Document::Recording(recording) => Audit::of_run(&recording.shot, progress),
             Document::Scene(scene) => Audit::of_run(&play(self.overrides.applied_to(*scene)?), progress),
-            Document::Preset(_) => return Err(document.is_not("a log, a track or a recording", path)),
+            Document::Preset(_) | Document::Camera(_) => {
+                return Err(document.is_not("a log, a track or a recording", path));
+            }
         };
         audit.map_err(|error| error.in_file(path.display()))
     }

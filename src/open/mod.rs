@@ -53,15 +53,15 @@ impl<'a> Opener<'a> {
                 self.bytes = text.into();
                 return self.parse(text, Path::new(""));
             }
-            if !path.exists() && !name.contains(['.', '/', '\\']) {
+            if !disk::exists(path) && !name.contains(['.', '/', '\\']) {
                 return Err(Error::unknown("file or built-in scene", &name, builtin::scene_names()));
             }
         }
         let folder = path.parent().unwrap_or(Path::new(""));
-        let bytes = disk::read(path).map_err(|error| error.in_file(path.display()))?;
+        let bytes = disk::read(path).map_err(|error| error.in_file(disk::name(path)))?;
         let document = self.parse_bytes(&bytes, folder);
         self.bytes = bytes;
-        document.map_err(|error| error.in_file(path.display()))
+        document.map_err(|error| error.in_file(disk::name(path)))
     }
 
     /// The scene in a scene file or a recording, or the start of a track. `path` is where the document came from.
@@ -71,8 +71,10 @@ impl<'a> Opener<'a> {
             Document::Recording(recording) => self.overrides.applied_to(recording.scene().clone()),
             Document::Tracks(tracks) => choose_shot(tracks, Track::id, None)
                 .and_then(|track| start_of(&track, self.overrides, self.reading))
-                .map_err(|error| error.in_file(path.display())),
-            Document::Preset(_) => Err(document.is_not("a scene with \"balls\", or a recording", path)),
+                .map_err(|error| error.in_file(disk::name(path))),
+            Document::Preset(_) | Document::Camera(_) => {
+                Err(document.is_not("a scene with \"balls\", or a recording", path))
+            }
         }
     }
 
@@ -82,7 +84,7 @@ impl<'a> Opener<'a> {
             Document::Tracks(tracks) => Ok(tracks),
             Document::Recording(recording) if !recording.scene().balls.is_empty() => {
                 let id = self.reading.shot.clone().unwrap_or_else(|| "0".into());
-                Ok(vec![film(&recording.shot, id).map_err(|error| error.in_file(path.display()))?])
+                Ok(vec![film(&recording.shot, id).map_err(|error| error.in_file(disk::name(path)))?])
             }
             other => Err(other.is_not("measured tracks, or a recording with balls", path)),
         }

@@ -8,7 +8,7 @@ use super::Opener;
 use super::table::with_users_table;
 use crate::error::{Error, Result};
 use crate::files::json::Outline;
-use crate::files::{Document, Recording, choose_shot, disk, one_line, preset, recording, scene, tracks};
+use crate::files::{Document, Recording, camera, choose_shot, disk, one_line, preset, recording, scene, tracks};
 use crate::foreign;
 use crate::run::Track;
 
@@ -46,6 +46,14 @@ impl Opener<'_> {
     /// Reads text of any format. Paths within it are relative to `folder`.
     pub fn parse(&mut self, text: &str, folder: &Path) -> Result<Document> {
         let document = self.recognise(text.trim_start_matches('\u{feff}'), folder)?;
+        if let Some(id) = &self.reading.shot {
+            self.notes.bad_shots.retain(|bad| bad.id == *id);
+        }
+        if let Some(bad) = self.notes.bad_shots.first()
+            && (!self.reading.skips_bad_shots || self.reading.shot.is_some())
+        {
+            return Err(bad.error.clone());
+        }
         match (document, self.reading.shot.as_deref()) {
             (Document::Tracks(tracks), Some(id)) => {
                 Ok(Document::Tracks(vec![choose_shot(tracks, Track::id, Some(id))?]))
@@ -97,6 +105,7 @@ impl Opener<'_> {
             Some(preset::FORMAT) => Ok(Document::Preset(preset::parse(text)?.into())),
             None if outline.is_object("balls") => self.json_tracks(text),
             None if holds_only_constants => Ok(Document::Preset(preset::parse(text)?.into())),
+            Some(camera::FORMAT) => Ok(Document::Camera(camera::parse(text)?.into())),
             Some(scene::FORMAT) | None => self.scene(text, folder),
             Some(other) => {
                 Err(Error::unknown("format", other, [scene::FORMAT, preset::FORMAT, recording::FORMAT]).at("format"))

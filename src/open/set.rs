@@ -37,8 +37,9 @@ impl Set {
         let built_in = |entries| Ok(Self { entries, is_built_in: true });
         let entries = if path.is_dir() {
             folder::scene_files(path)?.iter().map(|file| Entry::of_file(file, disk::read_text(file))).collect()
-        } else if path.exists() {
-            Entry::all_in(path, disk::read_text(path).map_err(|error| error.in_file(path.display()))?)
+        } else if disk::exists(path) {
+            let text = disk::read_text(path).map_err(|error| error.in_file(disk::name(path)))?;
+            Entry::all_in(path, text)
         } else if name == DRILLS {
             return built_in(folder::drills(None)?.into_iter().map(Entry::of_drill).collect());
         } else if let Some((_, text)) = builtin::SETS.iter().find(|(known, _)| *known == name) {
@@ -94,7 +95,7 @@ impl Set {
 impl Entry {
     fn of_file(path: &Path, text: Result<String>) -> Self {
         let folder = path.parent().unwrap_or(Path::new("")).into();
-        Self { place: path.display().to_string(), label: files::stem(path), text, folder }
+        Self { place: disk::name(path), label: files::stem(path), text, folder }
     }
 
     fn of_drill((name, mut scene): (String, Scene)) -> Self {
@@ -112,7 +113,7 @@ impl Entry {
             return vec![Self::of_file(path, Ok(text))];
         }
         let entry = |(line, number): (&str, usize)| Self {
-            place: format!("{}, line {number}", path.display()),
+            place: format!("{}, line {number}", disk::name(path)),
             label: format!("line {number}"),
             ..Self::of_file(path, Ok(line.into()))
         };

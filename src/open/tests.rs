@@ -208,6 +208,7 @@ fn damaged_files_are_read_or_refused_but_never_panic() {
             match read(&bytes) {
                 Ok(Document::Scene(scene)) => assert!(scene.validate().is_ok()),
                 Ok(Document::Preset(preset)) => assert!(preset.params.validate().is_ok()),
+                Ok(Document::Camera(camera)) => assert!(camera.eye().is_finite()),
                 Ok(Document::Recording(recording)) => {
                     assert!(Recording::from_json(&recording.to_json()).is_ok(), "file {seed}, round {round}");
                 }

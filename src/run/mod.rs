@@ -3,6 +3,8 @@
 mod audit;
 mod digest;
 mod event;
+mod known_stroke;
+mod sampling;
 mod track;
 
 use std::sync::OnceLock;
@@ -11,6 +13,8 @@ pub use audit::{Alarm, AlarmKind, Auditor};
 pub use digest::Digest;
 pub use event::{Event, EventKind};
 use glam::DVec2;
+pub use known_stroke::KnownStroke;
+pub use sampling::check_rate;
 use serde::{Deserialize, Serialize};
 pub use track::{Logged, Sample, Track, Trail};
 

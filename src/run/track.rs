@@ -2,6 +2,10 @@
 
 use glam::{DVec2, DVec3};
 
+use super::KnownStroke;
+use crate::error::{Error, Result};
+use crate::text::excerpt;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
     pub t: f64,
@@ -72,11 +76,22 @@ pub struct Track {
     pub(crate) spin_unit: f64,
     /// Where the file's origin was put, if that is a corner of the table.
     pub(crate) corner: Option<DVec2>,
+    pub(crate) known_stroke: KnownStroke,
 }
 
 impl Track {
     pub(crate) fn new(id: String, balls: Vec<Trail>) -> Self {
-        Self { id, balls, clock_start: 0.0, velocity_unit: 1.0, spin_unit: 1.0, corner: None }
+        let known_stroke = KnownStroke::default();
+        Self { id, balls, clock_start: 0.0, velocity_unit: 1.0, spin_unit: 1.0, corner: None, known_stroke }
+    }
+
+    pub(crate) fn ball_index(&self, id: &str) -> Result<usize> {
+        self.ball_ids().position(|each| each == id).ok_or_else(|| Error::unknown("ball", id, self.ball_ids()))
+    }
+
+    /// How a message names it.
+    pub(crate) fn label(&self) -> String {
+        format!("shot {}", excerpt(&self.id))
     }
 
     /// Whether it has velocities, as an engine's log has and a camera's track has not.

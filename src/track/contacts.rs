@@ -5,7 +5,7 @@ use glam::DVec2;
 use crate::math::degrees_of;
 use crate::model::Params;
 use crate::run::{Sample, Shot, Track, Trail};
-use crate::track::opening::MOVED;
+use crate::track::movement::MOVED;
 
 /// A turn at a cushion: the index of the sample nearest it, and the direction into that cushion.
 fn turns(trail: &Trail, params: &Params) -> Vec<(usize, DVec2)> {

@@ -1,8 +1,12 @@
-//! Measured motion: what it shows by itself, the stroke that explains it, and the constants that explain many.
+//! Measured motion: what it shows by itself, the stroke and the constants that explain it, and what comes next.
 
 pub mod alarms;
 pub mod calibrate;
 pub mod contacts;
+pub mod control;
 pub mod fit;
+pub mod movement;
 pub mod opening;
+pub mod predict;
+pub mod residuals;
 pub mod speeds;

@@ -1,38 +1,51 @@
 //! The scene that a measured shot starts from: its layout, and a first guess at its stroke.
 
+use glam::DVec2;
+
+use super::movement::{MOVED, after_setting_off, first_wait};
 use crate::error::{Error, Result};
 use crate::math::{brief, degrees_of};
 use crate::model::{Ball, Body, Scene, Strike};
 use crate::physics::cue;
-use crate::run::{Sample, Track, Trail};
+use crate::run::{Track, Trail};
 
-/// A ball has moved once it is this far from its first sample, m. Cameras are good to about a millimetre.
-pub const MOVED: f64 = 0.004;
-
-/// The samples from the first that shows movement.
-fn moving(trail: &Trail) -> &[Sample] {
-    let still = trail.samples.iter().take_while(|sample| sample.position.distance(trail.start()) <= MOVED).count();
-    &trail.samples[still..]
-}
-
-/// The ball that moves first.
-pub fn cue_ball(track: &Track) -> usize {
-    let sets_off = |ball: &usize| moving(&track.balls[*ball]).first().map_or(f64::INFINITY, |sample| sample.t);
-    (0..track.balls.len()).min_by(|a, b| sets_off(a).total_cmp(&sets_off(b))).unwrap_or(0)
+/// The ball that is named, or else the one that sets off first. If none gets far, it is the one that ends farthest.
+pub fn cue_ball(track: &Track) -> Result<usize> {
+    if let Some(id) = &track.known_stroke.ball {
+        return track.ball_index(id);
+    }
+    let sets_off = |trail: &Trail| after_setting_off(trail).first().map_or(f64::INFINITY, |sample| sample.t);
+    let travel = |trail: &Trail| trail.start().distance(trail.at(f64::INFINITY));
+    let first = track
+        .balls
+        .iter()
+        .enumerate()
+        .min_by(|(_, a), (_, b)| sets_off(a).total_cmp(&sets_off(b)).then_with(|| travel(b).total_cmp(&travel(a))));
+    Ok(first.map_or(0, |(ball, _)| ball))
 }
 
 /// The track's opening layout on `table`'s constants, with a stroke estimated from the first samples.
 pub fn opening_scene(track: &Track, table: &Scene) -> Result<Scene> {
+    let mut scene = layout(track, table, track.balls.iter().map(|trail| first_wait(trail).place))?;
+    let ball = cue_ball(track).map_err(|error| error.at(track.label()))?;
+    let estimate = estimate_stroke(track, ball, &scene);
+    scene.strike = Some(track.known_stroke.imposed_on(estimate, scene.params.cue.miscue_limit));
+    scene.validate().map_err(|error| Error::invalid(track.label(), error.to_string()))?;
+    Ok(scene)
+}
+
+/// The track's balls at rest at some places, on `table`'s constants.
+pub fn layout(track: &Track, table: &Scene, places: impl Iterator<Item = DVec2>) -> Result<Scene> {
     let mut scene =
         Scene { name: format!("Shot {}", track.id), params: table.params, ..Scene::new((*table.preset).clone()) };
-    scene.balls = track.balls.iter().map(|trail| Ball::resting(&trail.id, trail.start())).collect();
+    scene.balls = track.ball_ids().zip(places).map(|(id, place)| Ball::resting(id, place)).collect();
     read_as_touching(&mut scene);
-    scene.strike = Some(estimate_stroke(track, &scene));
     scene.validate().map_err(|error| {
         let length = brief(scene.params.table.length, 4);
         let width = brief(scene.params.table.width, 4);
-        let message = format!("does not fit a {length} by {width} m table; choose its preset ({error})");
-        Error::invalid(format!("shot {}", track.id), message)
+        let message =
+            format!("does not fit a {length} by {width} m table; mend its track or choose its preset ({error})");
+        Error::invalid(track.label(), message)
     })?;
     Ok(scene)
 }
@@ -46,8 +59,9 @@ pub fn read_as_touching(scene: &mut Scene) {
     let room = scene.params.half_size() - radius;
     let boundary = scene.boundary();
     let body = Body::new(&scene.params, None);
+    let places = |scene: &Scene| scene.balls.iter().map(|ball| ball.place).collect::<Vec<_>>();
     for _ in 0..ROUNDS {
-        let before = scene.balls.clone();
+        let before = places(scene);
         for index in 0..scene.balls.len() {
             let (earlier, rest) = scene.balls.split_at_mut(index);
             let place = &mut rest[0].place;
@@ -69,27 +83,34 @@ pub fn read_as_touching(scene: &mut Scene) {
                 *place = inside;
             }
         }
-        if before == scene.balls {
+        if before == places(scene) {
             break;
         }
     }
 }
 
 /// Aim, speed and start time from the cue ball's first straight run. Spin cannot be seen, so the hit is taken as plain.
-fn estimate_stroke(track: &Track, scene: &Scene) -> Strike {
+fn estimate_stroke(track: &Track, ball: usize, scene: &Scene) -> Strike {
     /// Long enough to average the noise, short enough that the ball has barely curved, s.
     const WINDOW: f64 = 0.13;
     /// A sample this far off the first line comes after a contact, m.
     const ASTRAY: f64 = 0.006;
-    let ball = cue_ball(track);
     let start = scene.balls[ball].place;
-    let samples = moving(&track.balls[ball]);
+    let samples = &track.balls[ball].samples;
+    // A stroke so soft that the ball never gets clear is read from wherever it has moved at all.
+    let has_moved = samples.iter().position(|sample| sample.position.distance(start) > MOVED);
+    let samples = match after_setting_off(&track.balls[ball]) {
+        [] => &samples[has_moved.unwrap_or(samples.len())..],
+        moving => moving,
+    };
     let mut strike = Strike { ball, speed: 1.0, top: 0.2, ..Strike::default() };
     strike.place_tip(strike.tip(), scene.params.cue.miscue_limit);
     let Some(first) = samples.first() else { return Strike { speed: 0.0, ..strike } };
     let others = track.balls.iter().enumerate().filter(|(other, _)| *other != ball);
-    let contact =
-        others.filter_map(|(_, trail)| moving(trail).first()).map(|sample| sample.t).fold(f64::INFINITY, f64::min);
+    let contact = others
+        .filter_map(|(_, trail)| after_setting_off(trail).first())
+        .map(|sample| sample.t)
+        .fold(f64::INFINITY, f64::min);
     let mut last = first;
     for sample in samples[1..].iter().take_while(|sample| sample.t < contact) {
         let (line, reached) = (sample.position - start).normalize_and_length();

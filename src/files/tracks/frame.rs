@@ -24,6 +24,8 @@ pub enum Source {
     Header,
     /// Video analysis: the axes are wherever the user put them, so the numbers prove nothing.
     Video,
+    /// The format has its origin in a corner, unless the numbers show otherwise.
+    Cornered,
 }
 
 /// What a file says of its own frame.
@@ -113,6 +115,10 @@ pub fn place(tracks: &mut [Track], stated: &Stated, reading: &Reading, notes: &m
         return Ok(());
     }
     let mut given = reading.frame.or(stated.frame);
+    if let Some(camera) = &reading.camera {
+        let seconds = given.time_unit.map_or(Evidence::of(tracks, stated.source, reading)?.seconds(), Ok)?;
+        return super::pixels::place(tracks, camera, &given, seconds, notes);
+    }
     match given.axes {
         Some(axes) if axes != Axes::OURS => turn(tracks, axes)?,
         None if stated.source == Source::Header && !reading.is_a_sketch => check_that_z_is_up(tracks)?,
@@ -124,7 +130,7 @@ pub fn place(tracks: &mut [Track], stated: &Stated, reading: &Reading, notes: &m
     }
     let units = given.units.map_or_else(|| evidence.units(notes), Ok)?;
     let origin = given.origin.map_or_else(|| evidence.origin(units), Ok)?;
-    if stated.source == Source::Header && (given.units.is_none() || given.origin.is_none()) {
+    if matches!(stated.source, Source::Header | Source::Cornered) && (given.units.is_none() || given.origin.is_none()) {
         let assumed = if given.units.is_none() { "metres" } else { "being" };
         let from = if origin == Origin::Centre { "the table's centre" } else { "a corner" };
         let note = format!("positions were taken as {assumed} from {from}");
@@ -239,6 +245,8 @@ impl<'a> Evidence<'a> {
         let is_plainly_centred = self.source == Source::Format && self.fits(units, self.half_size);
         if self.source == Source::Video {
             Err(Doubt::OriginUnstated { extent: self.extent() })
+        } else if is_positive && self.source == Source::Cornered {
+            Ok(Origin::Corner)
         } else if is_positive && !is_plainly_centred {
             Err(Doubt::NoneNegative { extent: self.extent() })
         } else if !self.fits(units, self.largest) {

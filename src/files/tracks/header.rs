@@ -1,12 +1,13 @@
 //! Finding a table's header and separator, under whatever titles stand above it.
 
+use super::bbt;
 use super::columns::{Columns, is_header, with_units};
 use super::frame::Source;
 use crate::error::{Error, Result};
 use crate::files::Notes;
 use crate::text::excerpt;
 
-const SEPARATORS: [u8; 5] = *b"\t;,| ";
+pub const SEPARATORS: [u8; 5] = *b"\t;,| ";
 /// The header is looked for in this many lines.
 const MAX_TITLE_LINES: usize = 200;
 
@@ -49,6 +50,16 @@ impl<'a> Header<'a> {
                 .find(|&separator| is_header(&cells(line, separator)))
                 .map(|separator| (index, separator))
         });
+        if found.is_none()
+            && let Some((heading, separator)) = bbt::header_of(text)
+        {
+            notes.say(
+                "with no header, it was read as BilliardBallTracker's: milliseconds, and millimetres for three balls",
+            );
+            let mut columns = Columns::of(&heading, &[], false)?;
+            columns.stated.source = Source::Cornered;
+            return Ok(Self { columns, heading, separator, lines: 0, body: text });
+        }
         let Some((index, separator)) = found else {
             return Err(Error::format(format!(
                 "\"{}\" starts neither JSON, nor a link, nor a table of tracks; a table needs a header such as \

@@ -9,8 +9,8 @@ use super::frame::{Source, Stated, place};
 use super::tidy;
 use crate::error::{Error, Result};
 use crate::files::json::{self, Entries, Plain, number_or_gap};
-use crate::files::{Frame, Notes, Origin, Reading, Units};
-use crate::run::{Logged, Sample, Track, Trail};
+use crate::files::{BadShot, Frame, Notes, Origin, Reading, Units};
+use crate::run::{KnownStroke, Logged, Sample, Track, Trail};
 use crate::text::{excerpt, printable};
 
 // Other tools add keys of their own, so unknown ones are passed over here.
@@ -31,6 +31,8 @@ struct ShotEntry {
     clock_start: Option<f64>,
     /// Where the original file's origin is, if that was a corner.
     corner: Option<DVec2>,
+    #[serde(default)]
+    known_stroke: KnownStroke,
     #[serde(alias = "Balls", alias = "BALLS")]
     balls: Entries<Columns>,
 }
@@ -70,8 +72,14 @@ pub fn parse(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Tra
         file.units = Some(Units::STRETCHED);
     }
     let may_be_cornered = first.shot_id.is_some() && file.origin.or(reading.frame.origin).is_none();
-    let mut tracks =
-        shots.into_iter().enumerate().map(|(index, shot)| shot.resolve(index, notes)).collect::<Result<Vec<_>>>()?;
+    let mut tracks = Vec::new();
+    for (index, shot) in shots.into_iter().enumerate() {
+        let id = shot.id(index);
+        match shot.resolve(index, notes) {
+            Ok(track) => tracks.push(track),
+            Err(error) => notes.bad_shots.push(BadShot { id, error }),
+        }
+    }
     if may_be_cornered && tracks.iter().flat_map(Track::positions).all(|position| position.min_element() >= 0.0) {
         let note = "shots with \"shotID\" have their origin in a corner, so it was moved";
         notes.say_with_option(note, "; --origin centre keeps it");
@@ -107,6 +115,9 @@ pub fn to_json(tracks: &[Track]) -> String {
         {
             shot["corner"] = json!(corner);
         }
+        if track.known_stroke != KnownStroke::default() {
+            shot["known_stroke"] = json!(track.known_stroke);
+        }
         printable(&shot.to_string()).into_owned()
     });
     format!("[\n{}\n]\n", lines.collect::<Vec<_>>().join(",\n"))
@@ -124,16 +135,21 @@ impl ShotEntry {
         Ok(stated.frame)
     }
 
+    fn id(&self, index: usize) -> String {
+        self.id.as_ref().or(self.shot_id.as_ref()).map_or_else(|| index.to_string(), |Plain(id)| id.to_string())
+    }
+
     fn resolve(self, index: usize, notes: &mut Notes) -> Result<Track> {
+        let id = self.id(index);
         let balls = self.balls.0.into_iter().map(|(id, columns)| {
             let place = format!("[{index}].balls.{}", excerpt(&id));
             let samples = columns.samples(&place, notes).map_err(|message| Error::invalid(place, message))?;
             Ok(Trail { id, samples })
         });
-        let id = self.id.or(self.shot_id).map_or_else(|| index.to_string(), |Plain(id)| id.to_string());
         Ok(Track {
             clock_start: self.clock_start.unwrap_or(0.0),
             corner: self.corner.filter(|corner| corner.abs().max_element() < 1e3),
+            known_stroke: self.known_stroke,
             ..Track::new(id, balls.collect::<Result<_>>()?)
         })
     }

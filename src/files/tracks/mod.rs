@@ -1,5 +1,6 @@
 //! Measured tracks, as JSON or as delimited text, brought into the table's frame.
 
+mod bbt;
 mod columns;
 pub mod delimited;
 mod frame;
@@ -9,6 +10,7 @@ pub mod json;
 pub mod json_rows;
 mod kinovea;
 mod numbers;
+mod pixels;
 mod tidy;
 
 pub use frame::{CAMERA_SLACK, nearly_all};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::error::{Error, Result};
-use crate::files::Notes;
+use crate::files::{BadShot, Notes};
 use crate::model::MAX_BALLS;
 use crate::run::{Sample, Track, Trail};
 use crate::text::excerpt;
@@ -15,48 +15,58 @@ const LONGEST: f64 = 1e6;
 /// A first sample later than this is on a video's clock, not the shot's, s.
 const LATEST_START: f64 = 1.0;
 
-pub fn tidy(mut tracks: Vec<Track>, notes: &mut Notes) -> Result<Vec<Track>> {
+/// A shot that cannot be mended is left out, and noted as bad. If that leaves none, it is an error.
+pub fn tidy(tracks: Vec<Track>, notes: &mut Notes) -> Result<Vec<Track>> {
     let mut ids = BTreeSet::new();
-    for track in &mut tracks {
-        let shot = format!("shot {}", excerpt(&track.id));
+    let mut sound = Vec::new();
+    for mut track in tracks {
         if !ids.insert(track.id.clone()) {
-            return Err(Error::invalid(shot, "two shots have this id; give each its own"));
+            return Err(Error::invalid(track.label(), "two shots have this id; give each its own"));
         }
-        for trail in track.balls.extract_if(.., |trail| trail.samples.is_empty()) {
-            notes.count("balls left out for having no samples", || format!("{shot}, ball {}", excerpt(&trail.id)));
-        }
-        if !(1..=MAX_BALLS).contains(&track.balls.len()) {
-            return Err(Error::invalid(shot, format!("has {} balls with samples; give 1 to 1,000", track.balls.len())));
-        }
-        let start =
-            track.balls.iter().flat_map(|trail| &trail.samples).map(|sample| sample.t).fold(f64::INFINITY, f64::min);
-        if !(0.0..=LATEST_START).contains(&start) {
-            notes.count("clocks set to start at zero", || format!("{shot}, from {start} s"));
-            track.clock_start += start;
-            for sample in track.balls.iter_mut().flat_map(|trail| &mut trail.samples) {
-                sample.t -= start;
-            }
-        }
-        let mut balls = BTreeSet::new();
-        for trail in &mut track.balls {
-            let place = format!("{shot}, ball {}", excerpt(&trail.id));
-            if !balls.insert(trail.id.clone()) {
-                return Err(Error::invalid(place, "two balls have this id; give each its own"));
-            }
-            if trail.id.contains(char::is_control) {
-                return Err(Error::invalid(place, "the id has a control character; use printable ones"));
-            }
-            if trail.samples.len() == 1 {
-                notes.count("balls with one sample, which may be misspelt names", || place.clone());
-            }
-            put_in_order(trail, &place, notes)?;
+        match tidy_shot(&mut track, notes) {
+            Ok(()) => sound.push(track),
+            Err(error) => notes.bad_shots.push(BadShot { id: track.id, error }),
         }
     }
-    if tracks.is_empty() {
-        Err(Error::format("it holds no shots; give a file with tracked positions"))
-    } else {
-        Ok(tracks)
+    match (&sound[..], notes.bad_shots.first()) {
+        ([], Some(bad)) => Err(bad.error.clone()),
+        ([], None) => Err(Error::format("it holds no shots; give a file with tracked positions")),
+        _ => Ok(sound),
     }
+}
+
+fn tidy_shot(track: &mut Track, notes: &mut Notes) -> Result<()> {
+    let shot = track.label();
+    for trail in track.balls.extract_if(.., |trail| trail.samples.is_empty()) {
+        notes.count("balls left out for having no samples", || format!("{shot}, ball {}", excerpt(&trail.id)));
+    }
+    if !(1..=MAX_BALLS).contains(&track.balls.len()) {
+        return Err(Error::invalid(shot, format!("has {} balls with samples; give 1 to 1,000", track.balls.len())));
+    }
+    let start =
+        track.balls.iter().flat_map(|trail| &trail.samples).map(|sample| sample.t).fold(f64::INFINITY, f64::min);
+    if !(0.0..=LATEST_START).contains(&start) {
+        notes.count("clocks set to start at zero", || format!("{shot}, from {start} s"));
+        track.clock_start += start;
+        for sample in track.balls.iter_mut().flat_map(|trail| &mut trail.samples) {
+            sample.t -= start;
+        }
+    }
+    let mut balls = BTreeSet::new();
+    for trail in &mut track.balls {
+        let place = format!("{shot}, ball {}", excerpt(&trail.id));
+        if !balls.insert(trail.id.clone()) {
+            return Err(Error::invalid(place, "two balls have this id; give each its own"));
+        }
+        if trail.id.contains(char::is_control) {
+            return Err(Error::invalid(place, "the id has a control character; use printable ones"));
+        }
+        if trail.samples.len() == 1 {
+            notes.count("balls with one sample, which may be misspelt names", || place.clone());
+        }
+        put_in_order(trail, &place, notes)?;
+    }
+    Ok(())
 }
 
 fn put_in_order(Trail { samples, .. }: &mut Trail, place: &str, notes: &mut Notes) -> Result<()> {

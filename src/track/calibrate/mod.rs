@@ -1,114 +1,30 @@
 //! Fits a table's constants to many measured shots.
 //!
-//! The unknowns are the constants, which all the shots share, and each shot's own stroke. The two are found in turn,
-//! in a few rounds. First every stroke is searched for afresh under the present constants, as in `fit`. Then `descent`
-//! improves the constants, while each stroke follows them. Wrong constants can only fit the start of a shot, so the
-//! early rounds look at its first seconds, and the later ones at all of it.
+//! The unknowns are the constants, which all the shots share, and each shot's own stroke. A `descent` finds the two in
+//! turn. Its cost is rough, so several are made, from different starts. The best is kept, and the others go into its
+//! `uncertainty`.
 
 mod descent;
+mod estimate;
+mod plan;
 mod reduction;
+mod shared;
+mod uncertainty;
 
-use rayon::prelude::*;
+use descent::{Descent, ROUNDS, cauchy_scale};
+pub use estimate::Estimate;
+pub use plan::CalibrationPlan;
 use serde::Serialize;
+use shared::Shared;
 
-use super::fit::problem::{Objective, Problem};
-use super::fit::{DEFAULT_EFFORT, Fit, Score, fit_each, stroke};
+use super::fit::problem::{Conditions, Problem};
+use super::fit::{DEFAULT_EFFORT, Fit, Score, fit_each};
+use crate::camera::Camera;
 use crate::error::{Error, Result};
-use crate::model::{Fitting, Number, PARAMS, Params, Preset, Range, Scene, Spec};
+use crate::math::random::Random;
+use crate::model::{Params, Preset, Provenance, Scene};
 use crate::progress::Progress;
 use crate::run::Track;
-use descent::Descent;
-
-/// What the constants are fitted to in each round.
-const ROUNDS: [Objective; 5] = [
-    Objective::Robust(3.0),
-    Objective::Robust(4.0),
-    Objective::Robust(f64::INFINITY),
-    Objective::Plain,
-    Objective::Plain,
-];
-/// Each round searches afresh, and keeps the last round's stroke if it is better.
-const SEARCH_EFFORT: usize = 16;
-/// The miscue limit of a flat calibration, in radii.
-const WIDEST_TIP: f64 = 0.7;
-
-/// What [`calibrate`] is to do. Start from [`CalibrationPlan::usual`].
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct CalibrationPlan {
-    /// The constants to fit.
-    pub keys: Vec<String>,
-    /// The share of the shots that the constants never see, from 0 to 0.9.
-    pub hold_out: f64,
-    /// Simulate with no flight, and let the tip go as far out as strong players take it.
-    ///
-    /// A camera above the table sees no hops, and following them makes a shot's error far more rugged.
-    pub flat: bool,
-}
-
-impl CalibrationPlan {
-    pub(crate) const HOLD_OUT: Range = Range::new([0.0, 0.9], [0.0, 0.5]);
-
-    /// Fits the cloth, the balls' contact, the table's size and its chosen cushion model, with a fifth held out.
-    pub fn usual(table: &Scene) -> Self {
-        let usual = Self::candidates(&table.params).filter(|spec| spec.fitting >= Fitting::ByDefault);
-        Self { keys: usual.map(|spec| spec.key.to_owned()).collect(), hold_out: 0.2, flat: true }
-    }
-
-    /// The constants that tracks can tell something about, for the chosen cushion model.
-    pub(crate) fn candidates(params: &Params) -> impl Iterator<Item = &'static Spec<Params>> {
-        PARAMS.iter().filter(|spec| spec.fitting != Fitting::NotOffered && spec.applies(params))
-    }
-
-    /// The shots that are held out are spread evenly through the rest.
-    fn holds_out(&self, shot: usize) -> bool {
-        let held_among = |shots: usize| (shots as f64 * self.hold_out + 1e-9).floor();
-        held_among(shot + 1) > held_among(shot)
-    }
-
-    fn constants(&self, params: &Params) -> Result<Vec<Number<Params>>> {
-        let mut constants = Vec::<Number<Params>>::new();
-        for key in &self.keys {
-            let spec = Params::spec(key)?;
-            let Some(constant) = spec.number().filter(|number| spec.applies(params) && !number.range.whole) else {
-                let model = params.cushion.model;
-                return Err(Error::invalid(
-                    key,
-                    format!("cannot be fitted with the {model} cushion on this table; leave it out"),
-                ));
-            };
-            if constants.iter().all(|earlier| earlier.key != key) {
-                constants.push(constant);
-            }
-        }
-        Ok(constants)
-    }
-}
-
-/// One constant, as calibrated.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Estimate {
-    /// As [`Scene::get`] takes it.
-    pub key: &'static str,
-    /// What it was.
-    pub start: f64,
-    /// What it is now.
-    pub value: f64,
-    /// One standard error. A calibration finds it by leaving each shot out in turn.
-    pub uncertainty: f64,
-    /// False if the error is a large part of the usual range, or the value is at a limit.
-    pub pinned_down: bool,
-}
-
-impl Estimate {
-    pub(crate) fn of(constant: &Number<Params>, start: f64, value: f64, uncertainty: f64) -> Self {
-        /// A constant whose error is over this share of its slider's span is not pinned down.
-        const LOOSE: f64 = 0.15;
-        let pinned_down = uncertainty < LOOSE * constant.range.typical.width() && !constant.range.valid.ends_at(value);
-        Self { key: constant.key, start, value, uncertainty, pinned_down }
-    }
-}
 
 /// What [`calibrate`] found.
 #[derive(Clone, Debug)]
@@ -126,6 +42,8 @@ pub struct Calibration {
     pub held_out: Vec<bool>,
     /// If so, these are the best constants so far, and the fits are rough.
     pub cancelled: bool,
+    /// With its lens, if that was fitted.
+    pub(crate) camera: Option<Camera>,
 }
 
 /// How well some shots fit.
@@ -142,6 +60,23 @@ impl Calibration {
 
     pub(crate) fn scores_of_held_out(&self) -> Scores {
         self.scores(true)
+    }
+
+    /// Writes into the preset where it came from, and how sure it is.
+    fn sign_the_preset(&mut self, table: &Scene) {
+        let used = self.scores_of_used().after;
+        let held_out = self.scores_of_held_out().after;
+        self.preset.note = format!("Calibrated from {}. Shots used: {used}.", table.preset.name);
+        if held_out.shots > 0 {
+            self.preset.note += &format!(" Shots held out: {held_out}.");
+        }
+        let of_constants =
+            self.estimates.iter().filter(|each| Params::find(each.key).is_some() && each.uncertainty.is_finite());
+        self.preset.fitted = Provenance {
+            shots: Some(used.shots),
+            uncertainty: of_constants.map(|each| (each.key.to_owned(), each.uncertainty)).collect(),
+            taped: Some(table.taped()),
+        };
     }
 
     fn scores(&self, held_out: bool) -> Scores {
@@ -181,55 +116,67 @@ impl Calibration {
 /// If a key cannot be fitted on this table, a track does not fit the table, or fewer than two shots are left to use.
 pub fn calibrate(tracks: &[Track], table: &Scene, plan: &CalibrationPlan, progress: &Progress) -> Result<Calibration> {
     CalibrationPlan::HOLD_OUT.check(plan.hold_out, "").map_err(|message| Error::invalid("hold_out", message))?;
-    let constants = plan.constants(&table.params)?;
-    let mut start = table.clone();
-    if plan.flat {
-        start.params.airborne = false;
-        start.params.cue.miscue_limit = table.params.cue.miscue_limit.max(WIDEST_TIP);
-    }
+    let start = plan.starting_table(table);
+    let shared = Shared::new(start.params, plan.constants(&table.params)?, plan.camera);
     let used: Vec<usize> = (0..tracks.len()).filter(|&shot| !plan.holds_out(shot)).collect();
     let problems = used.iter().map(|&shot| Problem::new(&tracks[shot], &start)).collect::<Result<Vec<_>>>()?;
-    if constants.is_empty() || problems.len() < 2 {
-        let counts = format!("{} constants and {} shots", constants.len(), problems.len());
+    if shared.terms.is_empty() || problems.len() < 2 {
+        let counts = format!("{} constants and {} shots", shared.terms.len(), problems.len());
         return Err(Error::invalid("calibrate", format!("{counts} are too few; give at least one and two")));
     }
 
-    progress.expect(2 * tracks.len() + ROUNDS.len() * problems.len());
-    let before = fit_each(tracks, table, DEFAULT_EFFORT, progress)?;
-    let mut descent = Descent::new(start.params, constants, problems);
-    for (objective, seed) in ROUNDS.into_iter().zip(1..) {
-        if progress.is_cancelled() {
-            break;
-        }
-        descent.problems.par_iter_mut().with_max_len(1).for_each(|problem| {
-            stroke::search(problem, SEARCH_EFFORT, seed, progress);
-            progress.advance(1);
-        });
-        descent.descend(objective, progress);
-    }
-    let params = descent.params();
-    let estimates = descent.estimates();
-    let mut after = fit_each(tracks, &Scene { params, ..table.clone() }, DEFAULT_EFFORT, progress)?;
+    progress.expect(2 * tracks.len() + searches_for(used.len()) * ROUNDS.len() * used.len());
+    let unchanged = Conditions { params: start.params, rereading: None };
+    let before = fit_each(tracks, &start, &unchanged, DEFAULT_EFFORT, progress)?;
+    let mut descents = ranked_descents(&shared, &problems, progress);
+    let mut best = descents.remove(0);
+    let rivals: Vec<_> = descents.into_iter().map(|descent| descent.values).collect();
+    let estimates = uncertainty::estimates(&shared, &mut best, &rivals);
+    let conditions = best.conditions();
+    let mut after = fit_each(tracks, &start, &conditions, DEFAULT_EFFORT, progress)?;
     if progress.is_cancelled() {
         // There was no time to search again, but the strokes that the constants were fitted with are at hand.
-        for (&shot, problem) in used.iter().zip(descent.problems) {
+        for (&shot, problem) in used.iter().zip(best.problems) {
             after[shot] = problem.into_fit();
         }
     }
 
     let mut calibration = Calibration {
-        preset: Preset { name: "calibrated".into(), note: String::new(), params },
+        preset: Preset::plain("calibrated".into(), String::new(), conditions.params),
         estimates,
         before,
         after,
         held_out: (0..tracks.len()).map(|shot| plan.holds_out(shot)).collect(),
         cancelled: progress.is_cancelled(),
+        camera: conditions.rereading.map(|rereading| rereading.second),
     };
-    let used = calibration.scores_of_used().after;
-    let held_out = calibration.scores_of_held_out().after;
-    calibration.preset.note = format!("Calibrated from {}. Shots used: {used}.", table.preset.name);
-    if held_out.shots > 0 {
-        calibration.preset.note += &format!(" Shots held out: {held_out}.");
-    }
+    calibration.sign_the_preset(table);
     Ok(calibration)
+}
+
+/// Fewer shots are quicker to search, and leave a wider valley to stop in.
+fn searches_for(shots: usize) -> usize {
+    /// Shots times searches, as far as the limits allow.
+    const BUDGET: usize = 140;
+    (BUDGET / shots).clamp(2, 8)
+}
+
+/// The best first. The worst quarter is left out, since a search that lost its way says nothing about the best.
+///
+/// Each after the first starts some way off the best so far, with strokes of its own.
+fn ranked_descents<'a>(shared: &'a Shared, problems: &[Problem], progress: &Progress) -> Vec<Descent<'a>> {
+    let descend =
+        |start, seed| Descent::run(shared, start, problems.iter().map(Problem::afresh).collect(), seed, progress);
+    let mut descents = vec![descend(shared.start(), 0)];
+    for seed in 1..searches_for(problems.len()) as u64 {
+        let descent = descend(shared.scattered(&descents[0].values, &mut Random::new(seed, 0)), seed);
+        if progress.is_cancelled() {
+            break;
+        }
+        descents.push(descent);
+        let scale = descents.iter().map(|descent| cauchy_scale(&descent.best)).fold(f64::INFINITY, f64::min);
+        descents.sort_by(|a, b| a.cost(scale).total_cmp(&b.cost(scale)));
+    }
+    descents.truncate(descents.len() - descents.len() / 4);
+    descents
 }

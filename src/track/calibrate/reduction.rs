@@ -12,6 +12,28 @@ use crate::math::stats;
 use crate::track::fit::problem::STROKE;
 use crate::track::fit::stroke::SPREAD;
 
+/// How a shot's equations are weighted.
+#[derive(Clone, Copy)]
+pub struct Weighting {
+    /// The scale of a Cauchy loss, so that a shot that fits badly counts less, m².
+    pub cauchy_scale: f64,
+    /// What it costs to move a stroke by a whole variation, as a share of the shot's error.
+    pub stroke_stiffness: f64,
+}
+
+impl Weighting {
+    /// Some mixtures of spin and elevation are barely seen. Left free, a step would move them far beyond where the
+    /// slopes hold.
+    pub fn for_a_step(cauchy_scale: f64) -> Self {
+        Self { cauchy_scale, stroke_stiffness: 0.1 }
+    }
+
+    /// In the end the strokes are free, and holding them would make the constants look surer than they are.
+    pub fn for_the_uncertainty(cauchy_scale: f64) -> Self {
+        Self { cauchy_scale, stroke_stiffness: 1e-3 }
+    }
+}
+
 pub struct ReducedNormalEquations {
     pub curvature: DMatrix<f64>,
     pub gradient: DVector<f64>,
@@ -21,14 +43,12 @@ pub struct ReducedNormalEquations {
 
 impl ReducedNormalEquations {
     /// `jacobian`, `point` and `unknowns` have the stroke first, then the constants.
-    ///
-    /// The equations are weighted as by a Cauchy loss of scale `cauchy_scale`, m², so a shot that fits badly counts less.
     pub fn new(
         mut jacobian: DMatrix<f64>,
         residuals: DVector<f64>,
         point: &[f64],
         unknowns: &[Unknown],
-        cauchy_scale: f64,
+        weighting: Weighting,
     ) -> Self {
         /// No small step moves a shot this far unless it made or unmade a contact, m. Such a slope means nothing.
         const CLIFF: f64 = 0.01;
@@ -44,12 +64,10 @@ impl ReducedNormalEquations {
         let of_constants = jacobian.columns(STROKE, count);
         let cost = residuals.norm_squared().max(1e-12);
 
-        // Some mixtures of spin and elevation are barely seen. Left free, they would be asked to move far beyond where
-        // the slopes hold, so a move of a whole variation is made to cost about as much as the shot's error.
         let mut stroke_curvature = of_stroke.tr_mul(&of_stroke);
         for index in 0..STROKE {
             let step_in_spreads = unknowns[index].step / SPREAD[index];
-            stroke_curvature[(index, index)] += 0.1 * cost * step_in_spreads * step_in_spreads;
+            stroke_curvature[(index, index)] += weighting.stroke_stiffness * cost * step_in_spreads * step_in_spreads;
         }
         let stroke_response = match stroke_curvature.cholesky() {
             Some(factor) => -factor.solve(&of_stroke.tr_mul(&of_constants)),
@@ -58,7 +76,7 @@ impl ReducedNormalEquations {
 
         let reduced_jacobian = of_constants + of_stroke * &stroke_response;
         let curvature = reduced_jacobian.tr_mul(&of_constants);
-        let weight = 1.0 / (cauchy_scale + cost);
+        let weight = 1.0 / (weighting.cauchy_scale + cost);
         Self {
             curvature: (&curvature + curvature.transpose()) * (0.5 * weight),
             gradient: reduced_jacobian.tr_mul(&residuals) * weight,
@@ -73,8 +91,9 @@ pub fn limit_influence(shots: &mut [ReducedNormalEquations]) {
     /// Times the typical shot's curvature, on average over the constants.
     const MOST_INFLUENCE: f64 = 3.0;
     let count = shots.first().map_or(0, |first| first.gradient.len());
+    let with_slopes = || shots.iter().filter(|shot| shot.curvature.trace() > 0.0);
     let typical_of =
-        |index: usize| stats::quantile(shots.iter().map(|shot| shot.curvature[(index, index)]), 0.6).unwrap_or(0.0);
+        |index: usize| stats::quantile(with_slopes().map(|shot| shot.curvature[(index, index)]), 0.6).unwrap_or(0.0);
     let typical: Vec<f64> = (0..count).map(typical_of).collect();
     let floor = 1e-9 * typical.iter().sum::<f64>() + f64::MIN_POSITIVE;
     for shot in shots {

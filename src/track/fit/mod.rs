@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::contacts;
+use super::{contacts, residuals};
 use crate::engine::play;
 use crate::error::{Error, Result};
 use crate::files::Recording;
@@ -18,7 +18,7 @@ use crate::model::{Range, Scene};
 use crate::progress::Progress;
 use crate::run::{Shot, Track};
 use crate::text::counted;
-use problem::Problem;
+use problem::{Conditions, Problem};
 
 /// Strokes that the search keeps alive. Time is in proportion to it.
 pub const DEFAULT_EFFORT: usize = 24;
@@ -33,6 +33,8 @@ const SEARCHES: u64 = 3;
 pub struct Fit {
     /// The distance from the track, time-aligned, over every sample of every ball, m.
     pub rms: f64,
+    /// The same over only the samples in which a ball is moving, m. Resting balls flatter the other.
+    pub moving_rms: f64,
     /// How its contacts differ from the track's, if they do.
     pub flag: Option<String>,
     pub(crate) track: Arc<Track>,
@@ -64,6 +66,7 @@ impl Fit {
         let shot = Arc::new(play(scene));
         Self {
             rms: crate::measure::distance::rms_distance(track, &shot.run),
+            moving_rms: stats::rms(residuals::of_moving_balls(track, &shot.run).map(|residual| residual.distance)),
             flag: contacts::difference(track, &shot),
             track: track.clone(),
             shot,
@@ -81,14 +84,25 @@ pub struct Score {
     pub median: f64,
     /// Nine in ten are better than this.
     pub ninetieth: f64,
+    /// The median of the errors of moving balls.
+    pub moving_median: f64,
+    /// Their 90th percentile.
+    pub moving_ninetieth: f64,
 }
 
 impl Score {
     /// Zero throughout if there are no fits.
     pub fn of<'a>(fits: impl IntoIterator<Item = &'a Fit>) -> Self {
-        let errors: Vec<f64> = fits.into_iter().map(|fit| fit.rms).collect();
-        let [median, ninetieth] = [0.5, 0.9].map(|share| stats::quantile(errors.iter().copied(), share).unwrap_or(0.0));
-        Self { shots: errors.len(), median, ninetieth }
+        let fits: Vec<&Fit> = fits.into_iter().collect();
+        let overall = |share| stats::quantile(fits.iter().map(|fit| fit.rms), share).unwrap_or(0.0);
+        let moving = |share| stats::quantile(fits.iter().map(|fit| fit.moving_rms), share).unwrap_or(0.0);
+        Self {
+            shots: fits.len(),
+            median: overall(0.5),
+            ninetieth: overall(0.9),
+            moving_median: moving(0.5),
+            moving_ninetieth: moving(0.9),
+        }
     }
 }
 
@@ -96,10 +110,12 @@ impl std::fmt::Display for Score {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(
             formatter,
-            "median {:.2} cm, 90th percentile {:.2} cm, over {}",
+            "median {:.2} cm, 90th percentile {:.2} cm, over {} (moving balls: {:.2} and {:.2} cm)",
             100.0 * self.median,
             100.0 * self.ninetieth,
-            counted(self.shots, "shot")
+            counted(self.shots, "shot"),
+            100.0 * self.moving_median,
+            100.0 * self.moving_ninetieth,
         )
     }
 }
@@ -124,12 +140,19 @@ pub fn fit(tracks: &[Track], table: &Scene, plan: &FitPlan, progress: &Progress)
     const EFFORT: Range = Range { whole: true, ..Range::new([2.0, 4096.0], [8.0, 64.0]) };
     EFFORT.check(plan.effort as f64, "").map_err(|message| Error::invalid("effort", message))?;
     progress.expect(tracks.len());
-    fit_each(tracks, table, plan.effort, progress)
+    fit_each(tracks, table, &Conditions { params: table.params, rereading: None }, plan.effort, progress)
 }
 
-pub(super) fn fit_each(tracks: &[Track], table: &Scene, effort: usize, progress: &Progress) -> Result<Vec<Fit>> {
+pub(super) fn fit_each(
+    tracks: &[Track],
+    table: &Scene,
+    conditions: &Conditions,
+    effort: usize,
+    progress: &Progress,
+) -> Result<Vec<Fit>> {
     let problems = tracks.iter().map(|track| Problem::new(track, table)).collect::<Result<Vec<_>>>()?;
     let fit = |mut problem: Problem| {
+        problem.set_conditions(conditions);
         // A poor fit is sometimes only an unlucky search.
         for search in 0..SEARCHES {
             if stroke::search(&mut problem, effort, search << 32, progress) < POOR * POOR {

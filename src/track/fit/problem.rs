@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::Fit;
+use crate::camera::Rereading;
 use crate::engine::Simulator;
 use crate::error::Result;
 use crate::math::least_squares::{Unknown, minimise};
 use crate::math::{Interval, degrees_of, heading};
-use crate::model::{Scene, Strike};
+use crate::model::{BallState, Params, Scene, Strike};
 use crate::physics::cue;
 use crate::run::{Sample, Track, Trail};
 use crate::track::opening;
@@ -51,6 +52,14 @@ impl Candidate {
     }
 }
 
+/// What a stroke is fitted under.
+#[derive(Clone, Copy)]
+pub struct Conditions {
+    pub params: Params,
+    /// If the track is to be seen through another lens than it was read with.
+    pub rereading: Option<Rereading>,
+}
+
 pub struct Problem {
     pub track: Arc<Track>,
     pub scene: Scene,
@@ -58,7 +67,10 @@ pub struct Problem {
     pub stroke: Stroke,
     /// As read off the first samples.
     pub estimate: Stroke,
-    thinned: Vec<Vec<Sample>>,
+    thinned: Arc<[Vec<Sample>]>,
+    /// Where the balls start, as the track was read.
+    places: Vec<DVec2>,
+    rereading: Option<Rereading>,
     simulator: Simulator,
 }
 
@@ -81,21 +93,50 @@ fn thin(trail: &Trail, start: f64) -> Vec<Sample> {
     kept
 }
 
+#[inline]
+fn seen(rereading: Option<&Rereading>, sample: &Sample) -> Sample {
+    rereading.map_or(*sample, |rereading| rereading.of_sample(sample))
+}
+
 impl Problem {
     pub fn new(track: &Track, table: &Scene) -> Result<Self> {
         let scene = opening::opening_scene(track, table)?;
         let strike = scene.strike.unwrap_or_default();
         let speed = cue::strike(&strike, scene.params.ball.mass, &scene.params).after.velocity.length();
-        let estimate = [speed, strike.aim_deg, 0.0, strike.top, 0.0, 0.0, strike.time];
+        let estimate = [speed, strike.aim_deg, strike.side, strike.top, strike.elevation_deg, 0.0, strike.time];
         let thinned = track.balls.iter().map(|trail| thin(trail, strike.time)).collect();
         Ok(Self {
             track: Arc::new(track.clone()),
+            places: scene.balls.iter().map(|ball| ball.place).collect(),
+            rereading: None,
             scene,
             stroke: estimate,
             estimate,
             thinned,
             simulator: Simulator::new(),
         })
+    }
+
+    /// The same shot, for a search of its own.
+    pub fn afresh(&self) -> Self {
+        Self {
+            track: self.track.clone(),
+            scene: self.scene.clone(),
+            stroke: self.estimate,
+            thinned: self.thinned.clone(),
+            places: self.places.clone(),
+            simulator: Simulator::new(),
+            ..*self
+        }
+    }
+
+    pub fn set_conditions(&mut self, conditions: &Conditions) {
+        self.scene.params = conditions.params;
+        self.rereading = conditions.rereading;
+        for (ball, &place) in self.scene.balls.iter_mut().zip(&self.places) {
+            ball.place = seen(self.rereading.as_ref(), &Sample::new(0.0, place)).position;
+        }
+        opening::read_as_touching(&mut self.scene);
     }
 
     pub fn unknowns(&self) -> [Unknown; STROKE] {
@@ -111,7 +152,15 @@ impl Problem {
             ([-1.0, 1.0], 2e-4),
             ([(time - 0.3).max(0.0), (time + 0.3).min(crate::model::MAX_DURATION)], 1e-4),
         ];
-        limits.map(|([low, high], step)| Unknown { bounds: Interval::new(low, high), step })
+        let mut unknowns = limits.map(|([low, high], step)| Unknown { bounds: Interval::new(low, high), step });
+        let known = &self.track.known_stroke;
+        // Swerve stands in for an elevation that cannot be seen, so a known elevation leaves none.
+        let parts =
+            [known.speed, known.aim_deg, known.side, known.top, known.elevation_deg, known.elevation_deg, known.time];
+        for index in (0..STROKE).filter(|&index| parts[index].is_some()) {
+            unknowns[index].bounds = Interval::new(self.estimate[index], self.estimate[index]);
+        }
+        unknowns
     }
 
     fn set_stroke(&mut self, stroke: &[f64]) {
@@ -120,29 +169,35 @@ impl Problem {
         let mut strike =
             Strike { ball, speed: 1.0, elevation_deg: stroke[ELEVATION], time: stroke[TIME], ..Strike::default() };
         strike.place_tip(DVec2::new(stroke[SIDE], stroke[TOP]), params.cue.miscue_limit);
+        let known = &self.track.known_stroke;
+        strike = Strike { speed: 1.0, aim_deg: 0.0, ..known.imposed_on(strike, params.cue.miscue_limit) };
         let launch = cue::strike(&strike, params.ball.mass, params).after.velocity.truncate();
         strike.speed = (stroke[SPEED] / launch.length()).min(crate::model::MAX_SPEED);
         strike.aim_deg = degrees_of(heading(stroke[HEADING]).rotate(DVec2::new(launch.x, -launch.y)));
         strike.roll = stroke[SWERVE].abs();
         strike.roll_deg = degrees_of(heading(stroke[HEADING]).perp() * stroke[SWERVE].signum());
-        self.scene.strike = Some(strike);
+        self.scene.strike = Some(known.imposed_on(strike, params.cue.miscue_limit));
     }
 
     /// Two numbers for each sample, scaled so that their squares sum to the mean square distance; then two that break ties.
     pub fn residuals(&mut self, stroke: &[f64], objective: Objective, residuals: &mut Vec<f64>) {
         /// Beyond this a miss counts as its size and not its square, m.
         const FAR: f64 = 0.03;
+        /// Another lens can make a sample this much later, s.
+        const LONGEST_SHUTTER: f64 = 0.1;
         self.set_stroke(stroke);
         let until = match objective {
             Objective::Robust(horizon) => (self.estimate[TIME] + horizon).min(self.track.duration()),
             Objective::Plain => self.track.duration(),
         };
-        let run = self.simulator.trial(&self.scene, until);
-        for (ball, (trail, thinned)) in self.track.balls.iter().zip(&self.thinned).enumerate() {
+        let latest = if self.rereading.is_some() { until + LONGEST_SHUTTER } else { until };
+        let run = self.simulator.trial(&self.scene, latest);
+        for (ball, (trail, thinned)) in self.track.balls.iter().zip(self.thinned.iter()).enumerate() {
             let mut segments = run.segments.iter().filter(|segment| segment.ball() == ball).peekable();
             let Some(mut segment) = segments.next() else { continue };
             let samples = if matches!(objective, Objective::Plain) { &trail.samples } else { thinned };
             for sample in samples.iter().take_while(|sample| sample.t <= until) {
+                let sample = seen(self.rereading.as_ref(), sample);
                 while let Some(next) = segments.next_if(|next| next.t <= sample.t) {
                     segment = next;
                 }
@@ -171,15 +226,26 @@ impl Problem {
             *value = unknown.bounds.clamp(*value);
         }
         // Outside the miscue limit only the tip's direction would matter, and the search would lose its way back.
-        [stroke[SIDE], stroke[TOP]] =
-            DVec2::new(stroke[SIDE], stroke[TOP]).clamp_length_max(self.scene.params.cue.miscue_limit).to_array();
+        let miscue_limit = self.scene.params.cue.miscue_limit;
+        let mut strike = Strike::default();
+        strike.place_tip(DVec2::new(stroke[SIDE], stroke[TOP]), miscue_limit);
+        [stroke[SIDE], stroke[TOP]] = self.track.known_stroke.imposed_on(strike, miscue_limit).tip().to_array();
         let residuals = |stroke: &[f64], out: &mut Vec<f64>| self.residuals(stroke, objective, out);
         let cost = minimise(&mut stroke, &unknowns, rounds, residuals);
         Candidate { stroke, cost }
     }
 
+    /// The time of a stroke, and every ball's state just after it.
+    pub fn just_after(&mut self, stroke: &Stroke) -> (f64, Vec<BallState>) {
+        self.set_stroke(stroke);
+        let time = stroke[TIME];
+        let run = self.simulator.trial(&self.scene, time);
+        (time, (0..self.scene.balls.len()).map(|ball| run.final_state(ball).0).collect())
+    }
+
     pub fn into_fit(mut self) -> Fit {
         self.set_stroke(&self.stroke.clone());
-        Fit::of(&self.track, self.scene)
+        let track = self.rereading.map_or(self.track.clone(), |rereading| rereading.of_track(&self.track).into());
+        Fit::of(&track, self.scene)
     }
 }

@@ -18,6 +18,24 @@ const FINAL_ROUNDS: usize = 12;
 /// Leaves the best stroke found in the problem, and returns its mean square error.
 /// The one that was there competes to the end.
 pub fn search(problem: &mut Problem, effort: usize, seed: u64, progress: &Progress) -> f64 {
+    let population = evolve(problem, effort, seed, &HORIZONS, progress);
+    let mut finalists = vec![problem.stroke];
+    finalists.extend(population.iter().take(effort.div_ceil(8)).map(|candidate| candidate.stroke));
+    let rounds = if progress.is_cancelled() { 0 } else { FINAL_ROUNDS };
+    let polished = finalists.into_iter().map(|stroke| problem.polished(stroke, Objective::Plain, rounds));
+    let best = polished.min_by(Candidate::by_cost).expect("the stroke that was there is a finalist");
+    problem.stroke = best.stroke;
+    best.cost
+}
+
+/// The best stroke for the first second alone.
+pub fn of_the_opening(problem: &mut Problem, progress: &Progress) -> Stroke {
+    const EFFORT: usize = 12;
+    evolve(problem, EFFORT, 0, &HORIZONS[..3], progress)[0].stroke
+}
+
+/// A population that has been fitted to each horizon in turn, best first.
+fn evolve(problem: &mut Problem, effort: usize, seed: u64, horizons: &[f64], progress: &Progress) -> Vec<Candidate> {
     let mut random = Random::new(seed, xxhash_rust::xxh3::xxh3_64(problem.track.id.as_bytes()));
     let [speed, aim, .., time] = problem.estimate;
     let start = |_| {
@@ -29,7 +47,7 @@ pub fn search(problem: &mut Problem, effort: usize, seed: u64, progress: &Progre
         Candidate { cost: 0.0, stroke: [speed, aim, side, top, elevation, 0.0, time] }
     };
     let mut population: Vec<Candidate> = (0..effort.max(2)).map(start).collect();
-    for (stage, horizon) in HORIZONS.into_iter().enumerate() {
+    for (stage, &horizon) in horizons.iter().enumerate() {
         if progress.is_cancelled() {
             break;
         }
@@ -41,14 +59,11 @@ pub fn search(problem: &mut Problem, effort: usize, seed: u64, progress: &Progre
         }
         population.sort_by(Candidate::by_cost);
     }
+    population
+}
 
-    let mut finalists = vec![problem.stroke];
-    finalists.extend(population.iter().take(effort.div_ceil(8)).map(|candidate| candidate.stroke));
-    let rounds = if progress.is_cancelled() { 0 } else { FINAL_ROUNDS };
-    let polished = finalists.into_iter().map(|stroke| problem.polished(stroke, Objective::Plain, rounds));
-    let best = polished.min_by(Candidate::by_cost).expect("the stroke that was there is a finalist");
-    problem.stroke = best.stroke;
-    best.cost
+fn are_alike(one: &Stroke, other: &Stroke) -> bool {
+    (0..SPREAD.len()).all(|index| (one[index] - other[index]).abs() < 0.15 * SPREAD[index])
 }
 
 /// Replaces the worse half of a sorted population, and any stroke that has only found its neighbour's minimum.
@@ -56,8 +71,7 @@ fn renew(population: &mut [Candidate], random: &mut Random) {
     let half = population.len() / 2;
     let ranked: Vec<Stroke> = population.iter().map(|candidate| candidate.stroke).collect();
     for place in 1..population.len() {
-        let is_alike = |index: usize| (ranked[place][index] - ranked[place - 1][index]).abs() < 0.15 * SPREAD[index];
-        if place >= half || (0..SPREAD.len()).all(is_alike) {
+        if place >= half || are_alike(&ranked[place], &ranked[place - 1]) {
             let parent = ranked[random.below(half).min(random.below(half))];
             let size = crate::math::exp(random.between(-2.0, 1.0));
             population[place].stroke =

@@ -10,7 +10,7 @@ use crate::figure::palette;
 use crate::figure::plot::{Figure, Series, Style};
 use crate::run::Track;
 use crate::workbench::jobs::Follower;
-use crate::workbench::state::{Question, State, wording};
+use crate::workbench::state::{Film, Question, State, wording};
 
 /// Reads the file in question again whenever an answer changes.
 pub type Sketch = Follower<Question, Option<Figure>>;
@@ -31,6 +31,7 @@ fn paths(track: &Track) -> Figure {
 
 pub fn show(context: &egui::Context, state: &mut State, sketch: &mut Sketch) {
     let Some(question) = &mut state.question else { return };
+    let mut are_pixels = false;
     let modal = egui::Modal::new(egui::Id::unique("question")).show(context, |ui| {
         form(ui, question);
         if let Some(Some(paths)) = sketch.follow(&state.jobs, question.clone()) {
@@ -39,6 +40,9 @@ pub fn show(context: &egui::Context, state: &mut State, sketch: &mut Sketch) {
         }
         ui.horizontal(|ui| {
             let read = ui.button("Read it").clicked();
+            if question.cause.ambiguity().is_some_and(|about| [Ambiguity::Units, Ambiguity::Origin].contains(&about)) {
+                are_pixels = ui.button("They are a video's pixels…").clicked();
+            }
             if ui.button("Cancel").clicked() {
                 ui.close();
             }
@@ -48,6 +52,8 @@ pub fn show(context: &egui::Context, state: &mut State, sketch: &mut Sketch) {
     if modal.inner.inner {
         state.answer_question();
         context.request_repaint();
+    } else if are_pixels {
+        state.apply(Film::Pixels.into());
     } else if modal.should_close() {
         state.question = None;
     }

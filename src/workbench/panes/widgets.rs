@@ -87,7 +87,7 @@ pub struct Field<'a> {
 pub fn number(ui: &mut Ui, field: &Field<'_>, mut value: f64, baseline: Option<f64>) -> Option<f64> {
     const BOX_WIDTH: f32 = 76.0;
     let before = value;
-    let Range { valid, typical, whole } = field.range;
+    let Range { valid, typical, whole, .. } = field.range;
     let differs = baseline.filter(|baseline| *baseline != value);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;

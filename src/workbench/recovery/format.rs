@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::work::{Pin, PinLook, UnsavedScene, Work};
+use crate::camera::Lens;
 use crate::error::{Error, Result};
 use crate::files::json::{self, Outline};
 use crate::files::{self, Notes, Reading, Recording, disk, tracks};
@@ -67,6 +68,9 @@ struct CalibrationFile {
     estimates: Vec<EstimateEntry>,
     cancelled: bool,
     shots: Vec<ShotEntry>,
+    /// If its lens was fitted.
+    #[serde(default)]
+    camera: Option<Nested>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -77,6 +81,8 @@ struct EstimateEntry {
     /// Null if it is unbounded.
     uncertainty: Option<f64>,
     pinned_down: bool,
+    #[serde(default)]
+    trades_with: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -175,13 +181,15 @@ impl Index {
 }
 
 pub fn write_calibration(path: &Path, found: &Calibration) -> Result<()> {
-    let estimate = |&Estimate { key, start, value, uncertainty, pinned_down }: &Estimate| EstimateEntry {
-        key: key.into(),
-        start,
-        value,
-        uncertainty: uncertainty.is_finite().then_some(uncertainty),
-        pinned_down,
-    };
+    let estimate =
+        |&Estimate { key, start, value, uncertainty, pinned_down, ref trades_with }: &Estimate| EstimateEntry {
+            key: key.into(),
+            start,
+            value,
+            uncertainty: uncertainty.is_finite().then_some(uncertainty),
+            pinned_down,
+            trades_with: trades_with.iter().map(|&key| key.into()).collect(),
+        };
     let shot = |shot: usize| ShotEntry {
         track: nested_track(&found.after[shot].track),
         before: nested(found.before[shot].shot.scene.to_json()),
@@ -193,15 +201,21 @@ pub fn write_calibration(path: &Path, found: &Calibration) -> Result<()> {
         estimates: found.estimates.iter().map(estimate).collect(),
         cancelled: found.cancelled,
         shots: (0..found.after.len()).map(shot).collect(),
+        camera: found.camera.as_ref().map(files::camera::to_json).map(nested),
     };
     write(path, &file)
 }
 
 fn read_calibration(path: &Path) -> Result<Arc<Calibration>> {
     let file: CalibrationFile = read(path)?;
-    let estimate = |EstimateEntry { key, start, value, uncertainty, pinned_down }| {
+    let known = |key: &String| match Lens::TERMS.iter().find(|term| term.key == key) {
+        Some(term) => Ok(term.key),
+        None => Params::spec(key).map(|spec| spec.key),
+    };
+    let estimate = |EstimateEntry { key, start, value, uncertainty, pinned_down, trades_with }| {
+        let trades_with = trades_with.iter().map(known).collect::<Result<_>>()?;
         let uncertainty = uncertainty.unwrap_or(f64::INFINITY);
-        Ok(Estimate { key: Params::spec(&key)?.key, start, value, uncertainty, pinned_down })
+        Ok(Estimate { key: known(&key)?, start, value, uncertainty, pinned_down, trades_with })
     };
     let mut found = Calibration {
         preset: Preset::from_json(file.preset.get())?,
@@ -210,6 +224,7 @@ fn read_calibration(path: &Path) -> Result<Arc<Calibration>> {
         after: Vec::new(),
         held_out: Vec::new(),
         cancelled: file.cancelled,
+        camera: file.camera.map(|camera| files::camera::parse(camera.get())).transpose()?,
     };
     for shot in file.shots {
         let track = track_in(&shot.track)?;

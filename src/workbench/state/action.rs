@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use glam::DVec2;
 
-use super::choices::{LengthUnit, Purpose, Slot, Source, View};
+use super::choices::{LengthUnit, Page, Purpose, Slot, Source, View};
 use super::logs::Examine;
 use super::saving::Saved;
 use super::tuning::Tune;
-use super::{EventGroup, Kept, PinEdit, PlotToExport};
+use super::{EventGroup, Film, Kept, PinEdit, PlotToExport};
 use crate::error::Error;
 use crate::model::{GameState, Preset, Scene, Value};
 use crate::track::calibrate::CalibrationPlan;
+use crate::track::control::Control;
 use crate::track::fit::Fit;
 
 pub enum Action {
@@ -42,6 +43,11 @@ pub enum Action {
     StopSolving,
     /// Fits the measured shots' strokes, and with a plan the table too.
     Study(Option<CalibrationPlan>),
+    AdoptCalibration,
+    /// Decides about the measured shot at this place among them.
+    Control(usize, Box<Control>),
+    Film(Film),
+    Page(Page),
     Show(Slot, Source),
     View(View),
     Seek(f64),
@@ -86,6 +92,8 @@ pub enum Action {
     Replace(Box<Scene>),
     /// Makes a fitted shot the live scene, over its track.
     OpenFit(Fit),
+    /// Starts on this scene, in the Shot view.
+    OpenScene(Box<Scene>),
     Tell(String),
     Complain(Error),
     Dismiss,

@@ -63,6 +63,10 @@ impl State {
             Action::Solve => self.solve(),
             Action::StopSolving => self.lane.cancel(),
             Action::Study(plan) => self.start_study(plan),
+            Action::AdoptCalibration => self.adopt_calibration()?,
+            Action::Control(shot, control) => self.control(shot, *control),
+            Action::Film(action) => self.film(action)?,
+            Action::Page(page) => self.page = page,
             Action::Show(slot, source) => {
                 match slot {
                     Slot::A => self.source_a = source,
@@ -148,6 +152,10 @@ impl State {
             Action::Replace(scene) => self.replace_scene(*scene)?,
             Action::OpenFit(fit) => {
                 self.begin(Draft { track: Some(fit.track), ..Draft::of(fit.shot.scene.clone()) });
+                self.view = View::Shot;
+            }
+            Action::OpenScene(scene) => {
+                self.begin(Draft::of(*scene));
                 self.view = View::Shot;
             }
             Action::Complain(error) => return Err(error),

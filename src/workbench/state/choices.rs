@@ -16,6 +16,15 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// The steps from a video to what its table will do.
+    Page {
+        Camera = "Camera",
+        Fit = "Fit",
+        Predict = "Predict",
+    }
+}
+
 /// Where run A or run B comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -51,6 +60,8 @@ named_enum! {
         Open = "Open",
         OpenTracks = "Open measured tracks",
         OpenLog = "Open an engine's log",
+        OpenStill = "Open a still from the video",
+        OpenCamera = "Open a camera",
         Compare = "Compare with",
         OpenSet = "Open a set of shots",
         OpenFolder = "Open a folder of shots",
@@ -58,6 +69,7 @@ named_enum! {
         SaveRecording = "Save recording",
         SaveScene = "Save scene",
         SavePreset = "Save preset",
+        SaveCamera = "Save camera",
         SaveSet = "Save the set of shots",
         ExportStates = "Export the balls' states as CSV",
         ExportEvents = "Export the events as CSV",
@@ -74,7 +86,8 @@ impl Purpose {
     pub fn suggestion(self) -> Option<&'static str> {
         match self {
             Self::Open | Self::OpenTracks | Self::OpenLog | Self::Compare => None,
-            Self::OpenSet | Self::OpenFolder | Self::Drills => None,
+            Self::OpenSet | Self::OpenFolder | Self::Drills | Self::OpenStill | Self::OpenCamera => None,
+            Self::SaveCamera => Some("camera.json"),
             Self::SaveSet => Some("shots.jsonl"),
             Self::SaveRecording => Some("recording.json"),
             Self::SaveScene => Some("scene.json"),

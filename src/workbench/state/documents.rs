@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use super::logs::LogSource;
 use super::question::{Input, Question, Role};
-use super::{Action, Draft, Kept, OwnFile, Purpose, State, View};
+use super::{Action, Draft, Kept, OwnFile, Purpose, State, Still, View};
 use crate::error::Result;
 use crate::export::What;
-use crate::files::{Document, Overrides, Reading, Recording, builtin};
+use crate::files::{self, Document, Overrides, Reading, Recording, builtin};
 use crate::model::Scene;
 use crate::open::{self, Opener, Set};
 use crate::run::{PHYSICS_VERSION, Track};
+use crate::track::opening::opening_scene;
 use crate::workbench::jobs::{Wanted, under_constants_of};
 
 /// What opening something came to.
@@ -25,6 +26,12 @@ enum Opened {
 impl State {
     pub fn use_path(&mut self, purpose: Purpose, path: &Path) -> Result<()> {
         match purpose {
+            Purpose::OpenStill => {
+                self.open_still(path.into());
+                Ok(())
+            }
+            Purpose::OpenCamera => self.receive_camera(&files::camera::open(path)?),
+            Purpose::SaveCamera => self.save_camera(path),
             Purpose::Open | Purpose::OpenTracks | Purpose::OpenLog => {
                 self.open(Input::File(path.into()), Role::Live, Reading::new())
             }
@@ -61,6 +68,7 @@ impl State {
         match document {
             Document::Scene(scene) => self.begin(Draft::of(*scene)),
             Document::Preset(preset) => self.adopt(*preset)?,
+            Document::Camera(camera) => self.receive_camera(&camera)?,
             Document::Recording(recording) => {
                 self.begin(Draft {
                     stored: Some(Recording::clone(&recording)),
@@ -100,6 +108,8 @@ impl State {
         if tracks.iter().any(Track::is_a_log) {
             // Its audit will show it.
             self.tracks = tracks.into_iter().map(Arc::new).collect();
+            self.controls.clear();
+            self.filming.used = None;
             return Ok(());
         }
         // Tracks do not say what table they are from. The one in use is kept if it is of the size that they suggest.
@@ -108,13 +118,21 @@ impl State {
         let [first, second] =
             if present.params.table == likely.params.table { [present, likely] } else { [likely, present] };
         let earlier = std::mem::replace(&mut self.tracks, tracks.into_iter().map(Arc::new).collect());
-        let followed = self.follow(0, &first).or_else(|error| self.follow(0, &second).map_err(|_| error));
+        let followed = self.follow_any(&first).or_else(|error| self.follow_any(&second).map_err(|_| error));
         followed.inspect_err(|_| self.tracks = earlier)?;
+        self.controls.clear();
+        self.filming.used = reading.camera;
         if reading.table.is_none() {
             let table = &self.scene().preset.name;
             self.tell(format!("Tracks name no table, so they are shown on {table}. Choose another under Preset."));
         }
         Ok(())
+    }
+
+    /// Follows the first shot that can start on a table. If none can, the error is the first one's.
+    fn follow_any(&mut self, table: &Scene) -> Result<()> {
+        let first = self.tracks.iter().position(|track| opening_scene(track, table).is_ok());
+        self.follow(first.unwrap_or(0), table)
     }
 
     /// Opens a file or pasted text. What it leaves ambiguous becomes a question.
@@ -132,11 +150,21 @@ impl State {
     }
 
     fn open_one(&mut self, input: Input, role: Role, overrides: &Overrides, reading: Reading) -> Result<Opened> {
+        if let Input::File(path) = &input
+            && Still::is_at(path)
+            && role != Role::RunB
+        {
+            self.open_still(path.clone());
+            return Ok(Opened::Other);
+        }
         let name = input.name();
+        let reading = Reading { skips_bad_shots: true, ..reading };
         let mut opener = Opener::new(overrides, &reading);
         let read = input.read(&mut opener);
         let bytes = std::mem::take(&mut opener.bytes);
-        let notes = opener.notes.without_options().lines();
+        let skipped = opener.notes.bad_shots.iter().map(|bad| format!("Skipped {}", bad.explanation()));
+        let mut notes: Vec<String> = skipped.collect();
+        notes.extend(opener.notes.without_options().lines());
         let is_ours = opener.is_ours;
         let document = match read {
             Err(cause) if cause.ambiguity().is_some() => {

@@ -13,6 +13,7 @@ mod choices;
 mod documents;
 mod edit;
 mod exporting;
+mod filming;
 mod history;
 mod listing;
 mod logs;
@@ -22,14 +23,17 @@ mod recent;
 mod saving;
 mod selection;
 mod shots;
+mod still;
 mod study;
 mod tuning;
 mod unsaved;
 pub mod wording;
 
 pub use action::Action;
-pub use choices::{LengthUnit, Purpose, Slot, Source, View};
+pub use choices::{LengthUnit, Page, Purpose, Slot, Source, View};
 pub use exporting::PlotToExport;
+pub use filming::Film;
+use filming::Filming;
 use history::History;
 pub use listing::EventGroup;
 pub use logs::Examine;
@@ -39,7 +43,9 @@ pub use question::Question;
 pub use recent::Recent;
 use selection::Selection;
 use shots::Shots;
+pub use still::Still;
 pub use study::Study;
+use study::{Basis, Controls, Studied};
 pub use tuning::Tune;
 use tuning::Tuner;
 use unsaved::SetAside;
@@ -107,11 +113,14 @@ pub struct State {
     pub source_b: Source,
     /// The measured shots that there are to choose from.
     pub tracks: Vec<Arc<Track>>,
+    controls: Controls,
+    pub filming: Filming,
     /// The last fit or calibration.
     pub study: Option<Study>,
+    pub basis: Option<Basis>,
     /// Whether a file holds its constants.
     is_study_saved: bool,
-    pub studying: Job<Result<Study>>,
+    pub studying: Job<Result<Studied>>,
     /// The last log or track file that was opened.
     pub log: Option<OpenLog>,
     pub tuner: Tuner,
@@ -124,6 +133,8 @@ pub struct State {
     /// Whole runs' solve times, µs, oldest first.
     pub solve_times: VecDeque<f64>,
     pub view: View,
+    /// Of the Calibrate view.
+    pub page: Page,
     pub cursor: f64,
     pub playing: bool,
     pub speed: f64,
@@ -173,7 +184,10 @@ impl State {
             source_a: Source::Live,
             source_b: Source::Rival,
             tracks: Vec::new(),
+            controls: Controls::new(),
+            filming: Filming::default(),
             study: None,
+            basis: None,
             is_study_saved: false,
             studying: Job::default(),
             log: None,
@@ -183,6 +197,7 @@ impl State {
             preview,
             solve_times: VecDeque::new(),
             view: View::Shot,
+            page: Page::Fit,
             cursor: 0.0,
             playing: false,
             speed: 1.0,

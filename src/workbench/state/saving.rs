@@ -67,7 +67,7 @@ impl State {
         self.check_destination(Purpose::SavePreset, path)?;
         let scene: Scene = self.scene().clone();
         let note = format!("Tuned from {}.", scene.preset.name);
-        files::write_text(path, &Preset { name: files::stem(path), note, params: scene.params }.to_json())?;
+        files::write_text(path, &scene.to_preset(files::stem(path), note).to_json())?;
         self.mark_constants_saved(&scene);
         self.recent.note_preset(path);
         self.tell_of_saved_constants(path);

@@ -78,8 +78,7 @@ impl State {
     pub fn restore(&mut self, work: Work) {
         let message = format!("Restored {}.", work.items().join(", "));
         if let Some(found) = work.calibration {
-            self.tracks = found.after.iter().map(|fit| Arc::clone(&fit.track)).collect();
-            self.receive_study(Study::Calibration(found));
+            self.restore_calibration(found);
         }
         let shots = super::shots::joined(&work.shots, &work.shots_set_aside);
         if !work.is_set_shown {

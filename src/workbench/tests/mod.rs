@@ -7,6 +7,7 @@ mod safety;
 mod setup;
 mod targets;
 mod tour;
+mod video;
 
 use crate::files::{Overrides, Reading};
 use std::collections::BTreeMap;

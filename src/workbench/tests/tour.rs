@@ -207,7 +207,7 @@ fn the_synthetic_tracks_calibrate_and_the_constants_are_adopted() {
     click(&mut window, "Calibrate");
     click(&mut window, "Try the synthetic tracks");
     window.state_mut().state.tracks.truncate(5);
-    for label in ["Calibrate the table", "Adopt these constants", "Fit 0", "Open in Shot view"] {
+    for label in ["Calibrate the table", "Adopt these constants", "Fit synthetic-1", "Open in Shot view"] {
         settle(&mut window);
         click(&mut window, label);
     }

@@ -1,0 +1,84 @@
+//! The options that say which camera a video's pixels are from.
+
+use std::path::{Path, PathBuf};
+
+use glam::DVec2;
+
+use super::settings::Inputs;
+use super::{output, progress};
+use crate::camera::{Camera, Lens, Survey};
+use crate::error::Result;
+use crate::files::{self, sources};
+use crate::math::fixed;
+use crate::text::excerpt;
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Tracks in pixels")]
+pub struct CameraOptions {
+    /// Where the cushions' noses meet, in pixels from the top left: (-x, -y), (+x, -y), (+x, +y), (-x, +y)
+    #[arg(long, value_name = "X,Y,X,Y,X,Y,X,Y", value_parser = corners, allow_hyphen_values = true)]
+    #[arg(requires = "image_size", group = "view")]
+    corners: Option<[DVec2; 4]>,
+    /// The video's size in pixels
+    #[arg(long, value_name = "WxH", value_parser = image_size, requires = "corners")]
+    image_size: Option<DVec2>,
+    /// From the cloth up to the lens; needed only from straight above
+    #[arg(long, value_name = "METRES", requires = "corners", allow_negative_numbers = true)]
+    camera_height: Option<f64>,
+    /// A saved camera, in place of --corners and --image-size
+    #[arg(long, value_name = "CAMERA.json", group = "view")]
+    camera: Option<PathBuf>,
+    /// Save the camera for the next clip
+    #[arg(long, value_name = "CAMERA.json", requires = "view")]
+    save_camera: Option<PathBuf>,
+}
+
+fn numbers<const N: usize>(text: &str, separators: &[char]) -> Option<[f64; N]> {
+    let cells = text.split(separators).map(str::trim).filter(|cell| !cell.is_empty());
+    cells.map(|cell| cell.parse().ok()).collect::<Option<Vec<f64>>>()?.try_into().ok()
+}
+
+fn corners(text: &str) -> Result<[DVec2; 4], String> {
+    let numbers: [f64; 8] = numbers(text, &[',', ' ', ';']).ok_or_else(|| {
+        format!("\"{}\" is not four corners; give eight numbers, an x and a y for each", excerpt(text))
+    })?;
+    Ok(std::array::from_fn(|corner| DVec2::from_slice(&numbers[2 * corner..])))
+}
+
+fn image_size(text: &str) -> Result<DVec2, String> {
+    let size = numbers(text, &['x', 'X', '×', ',']).map(DVec2::from_array);
+    size.ok_or_else(|| format!("\"{}\" is not a size; write it like 1920x1080", excerpt(text)))
+}
+
+impl CameraOptions {
+    /// The same inputs, read through the camera if one is given.
+    pub fn applied_to(&self, mut inputs: Inputs) -> Result<Inputs> {
+        if let Some(path) = &self.camera {
+            inputs.reading.camera = Some(files::camera::open(path)?);
+            if self.save_camera.as_ref().is_some_and(|saved| sources::are_one_file(saved, path)) {
+                sources::release(path);
+            }
+        } else if let Some((corners, image_size)) = self.corners.zip(self.image_size) {
+            let table = inputs.table("carom")?.taped();
+            let survey = Survey { image_size, corners, table, height: self.camera_height, lens: Lens::default() };
+            let camera = Camera::new(survey)?;
+            let [x, y, z] = camera.eye().to_array().map(|metres| fixed(metres, 2));
+            output::message(format_args!(
+                "note: on a table of {} by {} m, the camera stood at ({x}, {y}) and {z} m above the cloth",
+                table.length, table.width
+            ));
+            inputs.reading.camera = Some(camera);
+        }
+        Ok(inputs)
+    }
+
+    pub fn place_to_save(&self) -> Option<&Path> {
+        self.save_camera.as_deref()
+    }
+
+    /// Saves the camera, if that was asked for.
+    pub fn save(&self, camera: Option<&Camera>, cancelled: bool) -> Result<()> {
+        let Some((path, camera)) = self.place_to_save().zip(camera) else { return Ok(()) };
+        files::write_text(&progress::place_of_result(path, cancelled), &files::camera::to_json(camera))
+    }
+}

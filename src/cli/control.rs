@@ -1,0 +1,154 @@
+//! The options that choose among measured shots, and say what is known of them.
+
+use std::path::Path;
+
+use super::output::{self, Status};
+use super::settings::Inputs;
+use crate::error::{Error, Result};
+use crate::files::{BadShot, disk};
+use crate::math::Interval;
+use crate::model::Value;
+use crate::run::Track;
+use crate::text::{counted, excerpt};
+use crate::track::control::{Control, Sorted};
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Measured shots (each repeatable; without SHOT:, for all)")]
+pub struct ControlOptions {
+    /// The ball that is struck [default: the one that sets off first]
+    #[arg(long, value_name = "[SHOT:]BALL")]
+    cue_ball: Vec<String>,
+    /// Fix a part of the stroke: speed, aim_deg, side, top, elevation_deg or time
+    #[arg(long, value_name = "[SHOT:]PART=VALUE")]
+    stroke: Vec<String>,
+    /// Keep only these seconds, on the file's clock; either end may be left out
+    #[arg(long, value_name = "[SHOT:]FROM..TO", allow_hyphen_values = true)]
+    trim: Vec<String>,
+    /// Leave out a shot
+    #[arg(long, value_name = "SHOT,...", value_delimiter = ',')]
+    skip_shot: Vec<String>,
+    /// Leave out a ball
+    #[arg(long, value_name = "[SHOT:]BALL")]
+    skip_ball: Vec<String>,
+}
+
+/// The shots, each with what has been decided about it so far.
+struct Decisions<'a> {
+    tracks: &'a [Track],
+    controls: Vec<Control>,
+}
+
+impl Decisions<'_> {
+    /// Acts on each of an option's values: first those for all shots, so that one for a single shot wins.
+    fn decide(
+        &mut self,
+        option: &str,
+        values: &[String],
+        act: impl Fn(&mut Control, &[Track], &str) -> Result<()>,
+    ) -> Result<()> {
+        let mut scoped: Vec<_> = values.iter().map(|text| self.scope(text)).collect();
+        scoped.sort_by_key(|(shot, _)| shot.is_some());
+        for (shot, value) in scoped {
+            let shots = shot.map_or(0..self.tracks.len(), |shot| shot..shot + 1);
+            let tracks = &self.tracks[shots.clone()];
+            for control in &mut self.controls[shots] {
+                act(control, tracks, value).map_err(|error| match value.split_once(':') {
+                    Some((shot, _)) => Error::unknown("shot", shot, self.tracks.iter().map(Track::id)).at(option),
+                    None => Error::invalid(option, error.to_string()),
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The shot that a value starts with, if any, and the rest of it.
+    fn scope<'t>(&self, text: &'t str) -> (Option<usize>, &'t str) {
+        let rest =
+            |(shot, track): (usize, &Track)| Some((Some(shot), text.strip_prefix(&track.id)?.strip_prefix(':')?));
+        self.tracks.iter().enumerate().find_map(rest).unwrap_or((None, text))
+    }
+}
+
+/// The id, if any of the shots has such a ball.
+fn ball_among(tracks: &[Track], id: &str) -> Result<String> {
+    if !tracks.iter().flat_map(Track::ball_ids).any(|each| each == id) {
+        return Err(Error::unknown("ball", id, tracks[0].ball_ids()));
+    }
+    Ok(id.into())
+}
+
+fn span(text: &str) -> Result<Interval> {
+    let end = |text: &str, open: f64| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
+    let ends = text.split_once("..").and_then(|(from, to)| end(from, f64::NEG_INFINITY).zip(end(to, f64::INFINITY)));
+    match ends {
+        Some((from, to)) if from < to => Ok(Interval::new(from, to)),
+        _ => Err(Error::format(format!("\"{}\" is not a span of time; write it like 0.5..6, or ..2", excerpt(text)))),
+    }
+}
+
+fn fix_part(control: &mut Control, text: &str) -> Result<()> {
+    let no_value = || Error::format(format!("\"{}\" has no value; write it like elevation_deg=0", excerpt(text)));
+    let (part, value) = text.split_once('=').ok_or_else(no_value)?;
+    control.stroke.set(part.trim(), Value::from(value).to_number()?)
+}
+
+impl ControlOptions {
+    /// Takes over any `--set strike.KEY=VALUE`, which holds for every shot.
+    pub fn take_strokes_from(&mut self, inputs: &mut Inputs) {
+        for (key, value) in inputs.overrides.values.extract_if(.., |(key, _)| key.starts_with("strike.")) {
+            match key.as_str() {
+                "strike.ball" => self.cue_ball.push(value.to_string()),
+                _ => self.stroke.push(format!("{key}={value}")),
+            }
+        }
+    }
+
+    /// Reads a file's shots, and sorts the bad ones out.
+    pub fn read(&self, inputs: &Inputs, path: &Path) -> Result<Sorted> {
+        let (tracks, unreadable) = inputs.sound_tracks(path)?;
+        self.sort(&tracks, unreadable)
+    }
+
+    /// `unreadable` are the file's other shots.
+    pub fn sort(&self, tracks: &[Track], mut unreadable: Vec<BadShot>) -> Result<Sorted> {
+        let mut decisions = Decisions { tracks, controls: tracks.iter().map(Control::of).collect() };
+        for id in &self.skip_shot {
+            match tracks.iter().position(|track| track.id == *id) {
+                Some(shot) => decisions.controls[shot].is_left_out = true,
+                None if unreadable.iter().any(|bad| bad.id == *id) => {}
+                None => return Err(Error::unknown("shot", id, tracks.iter().map(Track::id)).at("--skip-shot")),
+            }
+        }
+        unreadable.retain(|bad| !self.skip_shot.contains(&bad.id));
+        decisions.decide("--cue-ball", &self.cue_ball, |control, tracks, id| {
+            ball_among(tracks, id).map(|id| control.stroke.ball = Some(id))
+        })?;
+        decisions.decide("--stroke", &self.stroke, |control, _, text| fix_part(control, text))?;
+        decisions.decide("--trim", &self.trim, |control, _, text| span(text).map(|span| control.span = span))?;
+        decisions.decide("--skip-ball", &self.skip_ball, |control, tracks, id| {
+            ball_among(tracks, id).map(|id| control.balls_left_out.push(id))
+        })?;
+        let mut sorted = Sorted::of(tracks.iter().zip(&decisions.controls));
+        sorted.bad_shots.splice(..0, unreadable);
+        Ok(sorted)
+    }
+}
+
+/// Names each bad shot on standard error, and gives them as JSON.
+pub fn report(bad_shots: &[BadShot], path: &Path) -> serde_json::Value {
+    for bad in bad_shots {
+        output::message(format_args!("error: {}: {}", disk::name(path), bad.explanation()));
+    }
+    bad_shots.iter().map(|bad| serde_json::json!({ "id": bad.id, "error": bad.error.to_string() })).collect()
+}
+
+/// Once the good shots' results are written, any bad ones make it bad input all the same.
+pub fn status(bad_shots: &[BadShot], path: &Path, otherwise: Status) -> Result<Status> {
+    if bad_shots.is_empty() {
+        return Ok(otherwise);
+    }
+    let ids: Vec<String> = bad_shots.iter().map(|bad| excerpt(&bad.id)).collect();
+    let message =
+        format!("skipped {}; mend, or leave out with --skip-shot {}", counted(ids.len(), "bad shot"), ids.join(","));
+    Err(Error::format(message).in_file(disk::name(path)))
+}

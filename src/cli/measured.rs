@@ -1,0 +1,76 @@
+//! What `fit`, `calibrate` and `predict` share: a file of measured shots, and a recording for each.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::Settings;
+use super::camera::CameraOptions;
+use super::control::ControlOptions;
+use super::settings::Inputs;
+use crate::error::Result;
+use crate::files::{self, disk, sources};
+use crate::model::Scene;
+use crate::run::Track;
+use crate::track::control::Sorted;
+
+#[derive(clap::Args)]
+pub struct Measured {
+    /// Measured tracks; `synthetic-tracks` is built in
+    pub tracks: PathBuf,
+    /// The id of the one shot to take
+    #[arg(long, value_name = "ID")]
+    shot: Option<String>,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    control: ControlOptions,
+    #[command(flatten)]
+    pub camera: CameraOptions,
+}
+
+impl Measured {
+    /// Reads the preset and the camera. `refined` is where a preset is to be written, which may be over that one.
+    pub fn inputs(&mut self, refined: Option<&Path>) -> Result<Inputs> {
+        let mut inputs = self.settings.inputs()?.of_shot(self.shot.clone());
+        if let Some(refined) = refined {
+            sources::release(refined);
+        }
+        self.control.take_strokes_from(&mut inputs);
+        self.camera.applied_to(inputs)
+    }
+
+    pub fn shots(&self, inputs: &Inputs) -> Result<Sorted> {
+        let sorted = self.control.read(inputs, &self.tracks)?;
+        self.camera.place_to_save().map_or(Ok(()), files::check_writable)?;
+        sorted.require_a_shot().map_err(|error| error.in_file(disk::name(&self.tracks)))?;
+        Ok(sorted)
+    }
+
+    /// The same, where only those that start with a stroke on this table are good.
+    pub fn strokes(&self, inputs: &Inputs, table: &Scene) -> Result<Sorted> {
+        let mut sorted = self.shots(inputs)?;
+        sorted.require_openings(table);
+        sorted.require_a_shot().map_err(|error| error.in_file(disk::name(&self.tracks)))?;
+        Ok(sorted)
+    }
+}
+
+/// A path in the folder for each shot, which no other has, and which can be written.
+pub fn places_in(folder: &Path, tracks: &[Track]) -> Result<Vec<PathBuf>> {
+    let plain = |c: char| if c.is_alphanumeric() || matches!(c, '-' | '_' | '.') { c } else { '_' };
+    let mut taken = BTreeSet::new();
+    let mut places = Vec::new();
+    for track in tracks {
+        let stem: String = track.id.chars().take(80).map(plain).collect();
+        let mut candidates =
+            (1..).map(|copy| if copy == 1 { format!("{stem}.json") } else { format!("{stem}-{copy}.json") });
+        places.extend(candidates.find(|name| taken.insert(name.to_lowercase())).map(|name| folder.join(name)));
+    }
+    files::make_folder(folder)?;
+    places.iter().try_for_each(|place| files::check_writable(place))?;
+    Ok(places)
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

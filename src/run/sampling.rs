@@ -1,0 +1,26 @@
+//! The times at which to sample a run.
+
+use super::Run;
+use crate::error::{Error, ErrorKind, Result};
+
+pub fn check_rate(rate: f64) -> Result<()> {
+    if rate > 0.0 && rate.is_finite() {
+        return Ok(());
+    }
+    Err(Error::new(ErrorKind::Invalid, format!("{rate} is not a rate; give samples a second, above zero")))
+}
+
+impl Run {
+    /// `rate` a second from time zero, and then the end. With a row for each ball at each, they make at most `most_rows`.
+    pub(crate) fn sample_times(&self, rate: f64, most_rows: f64) -> Result<impl Iterator<Item = f64> + Clone + use<>> {
+        check_rate(rate)?;
+        let end = self.duration;
+        let rows = ((end * rate).ceil() + 1.0) * self.bodies.len().max(1) as f64;
+        if rows > most_rows {
+            let limit = most_rows / 1e6;
+            let message = format!("{rate} Hz would make {rows:.3e} rows, over the limit of {limit} million; lower it");
+            return Err(Error::limit(message));
+        }
+        Ok((0_u64..).map(move |index| index as f64 / rate).take_while(move |&t| t < end).chain([end]))
+    }
+}

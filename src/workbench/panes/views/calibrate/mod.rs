@@ -1,0 +1,54 @@
+//! From a video of a real table to its constants, and on to what its shots will do. Each step is a page.
+
+mod camera;
+mod control;
+mod findings;
+mod fits;
+mod prediction;
+mod results;
+
+use egui::Ui;
+
+use crate::files::builtin;
+use crate::text::counted;
+use crate::workbench::state::{Action, Page, Purpose, State};
+
+#[derive(Default)]
+pub struct CalibrateView {
+    camera: camera::CameraPage,
+    fits: fits::FitPage,
+    prediction: prediction::PredictionPage,
+    /// The id of the shot that every page shows.
+    shot: Option<String>,
+}
+
+impl CalibrateView {
+    pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+        ui.horizontal_wrapped(|ui| {
+            for &page in Page::ALL {
+                if ui.selectable_label(state.page == page, page.name()).clicked() {
+                    actions.push(Action::Page(page));
+                }
+            }
+            ui.separator();
+            if ui.button("Open tracks…").clicked() {
+                actions.push(Action::Ask(Purpose::OpenTracks));
+            }
+            if !state.tracks.is_empty() {
+                ui.label(counted(state.tracks.len(), "shot"));
+            } else if state.page != Page::Camera && ui.button("Try the synthetic tracks").clicked() {
+                actions.push(Action::OpenExample(builtin::TRACKS));
+            }
+            match state.page {
+                Page::Camera => camera::buttons(ui, state, actions),
+                Page::Fit => self.fits.buttons(ui, state, actions),
+                Page::Predict => {}
+            }
+        });
+        match state.page {
+            Page::Camera => self.camera.show(ui, state, &mut self.shot, actions),
+            Page::Fit => self.fits.show(ui, state, &mut self.shot, actions),
+            Page::Predict => self.prediction.show(ui, state, &mut self.shot, actions),
+        }
+    }
+}

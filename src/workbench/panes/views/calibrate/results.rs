@@ -1,0 +1,101 @@
+//! What is drawn of a study. It is worked out once, in the background.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use egui::{Rect, Ui};
+
+use crate::figure::paths::{self, Stretch};
+use crate::figure::plot::Figure;
+use crate::figure::residuals::Grouping;
+use crate::figure::table::Mark;
+use crate::figure::{microscope, palette, table, traces};
+use crate::files::{Document, Overrides, Reading, builtin};
+use crate::model::Boundary;
+use crate::open::{self, Opener};
+use crate::progress::Progress;
+use crate::run::Track;
+use crate::track::calibrate::Calibration;
+use crate::track::contacts;
+use crate::track::fit::{self, Fit, FitPlan};
+use crate::workbench::panes::table::Canvas;
+use crate::workbench::state::Study;
+
+/// A fit with what is drawn of it.
+pub struct Card {
+    pub fit: Fit,
+    paths: Vec<Stretch>,
+    pub against_time: Figure,
+    pub by_contact: Figure,
+    pub before: Option<f64>,
+    pub held_out: bool,
+}
+
+pub struct Results {
+    /// Worst first.
+    pub cards: Vec<Card>,
+    boundary: Boundary,
+    furniture: Vec<Mark>,
+    pub rebounds: Figure,
+    pub calibration: Option<Arc<Calibration>>,
+}
+
+impl Results {
+    pub fn of(study: &Study) -> Self {
+        let fits = study.fits();
+        let calibration = match study {
+            Study::Calibration(found) => Some(found.clone()),
+            Study::Strokes(_) => None,
+        };
+        let scene = &fits[0].shot.scene;
+        let measured = fits.iter().flat_map(|fit| contacts::rebounds(&fit.track, &scene.params));
+        let rebounds = microscope::measured_rebound_figure(&scene.params, measured);
+        let [against_time, by_contact] = Grouping::BOTH.map(|grouping| grouping.summary(fits));
+        let card = |(shot, fit): (usize, &Fit)| Card {
+            paths: paths::stretches(&fit.shot.run),
+            against_time: Grouping::TIME.with_shot(&against_time, fit),
+            by_contact: Grouping::CONTACT.with_shot(&by_contact, fit),
+            before: calibration.as_ref().map(|found| found.before[shot].rms),
+            held_out: calibration.as_ref().is_some_and(|found| found.held_out[shot]),
+            fit: fit.clone(),
+        };
+        let mut cards: Vec<Card> = fits.iter().enumerate().map(card).collect();
+        cards.sort_by(|a, b| b.fit.rms.total_cmp(&a.fit.rms));
+        let boundary = scene.boundary();
+        Self { cards, furniture: table::furniture(scene, &boundary), boundary, rebounds, calibration }
+    }
+
+    /// A few of the built-in tracks, fitted on their own table.
+    pub fn example(progress: &Progress) -> Option<Self> {
+        const SHOTS: usize = 3;
+        let reading = Reading::new();
+        let text = builtin::scene_text(builtin::TRACKS)?;
+        let Document::Tracks(tracks) = Opener::new(Overrides::NONE, &reading).parse(text, Path::new("")).ok()? else {
+            return None;
+        };
+        let table = open::table_of(&tracks, Overrides::NONE, &reading).ok()?;
+        let fits = fit::fit(tracks.get(..SHOTS)?, &table, &FitPlan::default(), progress).ok()?;
+        Some(Self::of(&Study::Strokes(fits.into())))
+    }
+
+    pub fn card_of(&self, shot: &str) -> Option<&Card> {
+        self.cards.iter().find(|card| card.fit.track.id == shot)
+    }
+
+    /// It has no room for diamonds or samples.
+    pub fn paint_thumbnail(&self, ui: &Ui, rect: Rect, card: &Card) {
+        const FRAME_CUSHION_AND_CLOTH: usize = 3;
+        let canvas = Canvas::fitting(ui, rect, &self.boundary);
+        canvas.paint_marks(&self.furniture[..self.furniture.len().min(FRAME_CUSHION_AND_CLOTH)]);
+        canvas.paint_paths(&card.paths, &traces::inks(&card.fit.shot), false);
+    }
+
+    /// A track, and its fit if it has one.
+    pub fn paint(&self, ui: &Ui, rect: Rect, track: &Track, card: Option<&Card>) {
+        let canvas = Canvas::fitting(ui, rect, &self.boundary);
+        let inks = card.map_or_else(|| palette::of_balls(track.ball_ids()), |card| traces::inks(&card.fit.shot));
+        canvas.paint_marks(&self.furniture);
+        canvas.paint_track(track, &inks, 1.4);
+        canvas.paint_paths(card.iter().flat_map(|card| &card.paths), &inks, false);
+    }
+}

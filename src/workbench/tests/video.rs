@@ -1,0 +1,83 @@
+//! From a still and a clip to a fit that is under the user's control, and to a prediction.
+
+use glam::DVec2;
+
+use super::*;
+use crate::camera::{Camera, Lens, Survey};
+use crate::model::Scene;
+use crate::run::Sample;
+use crate::workbench::state::{Page, Purpose, State};
+
+fn state(window: &Window) -> &State {
+    &window.state().state
+}
+
+fn apply(window: &mut Window, action: Action) {
+    window.state_mut().state.apply(action);
+    settle(window);
+}
+
+#[test]
+fn four_clicks_on_a_still_put_a_clips_pixels_on_the_table() {
+    let size = DVec2::new(960.0, 540.0);
+    let corners = [[213.0, 208.0], [612.0, 520.0], [834.0, 336.0], [419.0, 144.0]].map(DVec2::from);
+    let scene = Scene::open("round-the-table").unwrap();
+    let survey = Survey { image_size: size, corners, table: scene.taped(), height: None, lens: Lens::default() };
+    let camera = Camera::new(survey).unwrap();
+    let place = |frame: u32| DVec2::new(0.02 * f64::from(frame) - 1.0, 0.3);
+    let row = |frame: u32| {
+        let Sample { t, position, .. } = camera.film(&Sample::new(f64::from(frame) / 50.0, place(frame)));
+        format!("{t},white,{},{}\n", position.x, position.y)
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let [clip, still, saved] = ["clip.csv", "still.png", "camera.json"].map(|name| folder.path().join(name));
+    std::fs::write(&clip, format!("t,ball,x,y\n{}", (0..50).map(row).collect::<String>())).unwrap();
+    image::RgbImage::new(960, 540).save(&still).unwrap();
+
+    let mut window = window();
+    apply(&mut window, Action::UsePath(Purpose::OpenTracks, clip.clone()));
+    click(&mut window, "They are a video's pixels…");
+    apply(&mut window, Action::UsePath(Purpose::Open, still));
+    for corner in corners {
+        let rect = window.get_by_label("Still").rect();
+        click_at(&mut window, rect.min + vec2(corner.x as f32, corner.y as f32) * rect.width() / 960.0);
+    }
+    assert!(state(&window).tracks[0].balls[0].samples[40].position.distance(place(40)) < 0.002);
+    apply(&mut window, Action::UsePath(Purpose::SaveCamera, saved.clone()));
+
+    let mut next_day = super::window();
+    apply(&mut next_day, Action::UsePath(Purpose::Open, saved));
+    apply(&mut next_day, Action::UsePath(Purpose::OpenTracks, clip));
+    click(&mut next_day, "They are a video's pixels…");
+    assert_eq!(state(&next_day).tracks, state(&window).tracks);
+}
+
+#[test]
+fn results_go_stale_when_a_shot_is_left_out_or_a_constant_moves() {
+    let mut window = window();
+    apply(&mut window, Action::OpenExample("synthetic-tracks"));
+    window.state_mut().state.tracks.truncate(2);
+    click(&mut window, "Calibrate");
+    assert!(window.query_by_label_contains("Stale").is_none());
+    click(&mut window, "Fit synthetic-2");
+    click(&mut window, "Leave out");
+    window.get_by_label_contains("before the choice of shots");
+    click(&mut window, "Fit strokes");
+    assert!(window.query_by_label_contains("Stale").is_none());
+    assert_eq!(state(&window).study.as_ref().unwrap().fits().len(), 1);
+    apply(&mut window, Action::set("cloth.roll_friction", 0.007));
+    window.get_by_label_contains("before the constants");
+}
+
+#[test]
+fn a_prediction_opens_as_a_scene_in_motion() {
+    let mut window = window();
+    apply(&mut window, Action::OpenExample("synthetic-tracks"));
+    apply(&mut window, Action::Page(Page::Predict));
+    click(&mut window, "Calibrate");
+    click(&mut window, "Open in Shot view");
+    let track = &state(&window).tracks[0];
+    let cue_ball = &state(&window).scene().balls[0];
+    // Two seconds are shown, from when the ball sets off in the first tenth of one.
+    assert!(cue_ball.velocity.length() > 0.1 && cue_ball.place.distance(track.balls[0].at(2.05)) < 0.1);
+}
