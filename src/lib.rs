@@ -30,6 +30,9 @@
 //! | Compare two runs, or a run and a track | [`Recording::diff`], [`Recording::diff_track`] |
 //! | Read a number off a run, or off a grid of runs | [`Measure`], [`Sweep`] |
 //! | Judge a shot by a game's rules | [`judge`] |
+//! | Simulate many strokes on all cores | [`simulate_many`] |
+//! | Check shots against targets, and tune constants to them | [`ShotSet`] |
+//! | Examine another engine's log | [`audit()`] |
 //! | Read camera tracks | [`read_tracks`] |
 //! | Recover their strokes, or their table's constants | [`fit`], [`calibrate`], with [`Progress`] |
 //!
@@ -92,17 +95,19 @@ mod workbench;
 
 pub use ambiguity::Ambiguity;
 pub use embed::{CommandGate, Outcome, Place, Refusal};
-pub use engine::{Simulator, simulate};
+pub use engine::{Simulator, simulate, simulate_unless_cancelled};
 pub use error::{Error, ErrorKind};
 pub use files::{Reading, Recording};
 pub use game::{Ruling, Verdict, judge};
+pub use lab::batch::simulate_many;
 pub use lab::sweep::{Axis, Measured, Sweep, SweepRow};
+pub use lab::targets::{Row as TargetScore, Scores as TargetScores};
 pub use measure::Measure;
 pub use measure::diff::{Change, Diff, Divergence};
 pub use measure::energy::{EnergyBalance, Loss};
 pub use measure::impact::Impact;
 pub use model::{Allowed, BallState, Game, IntegerShot, Key, MotionState, Preset, Scene, Value, keys};
-pub use open::{TrackFile, read_tracks};
+pub use open::{AuditReport, ShotSet, TrackFile, Tuned, audit, read_tracks};
 pub use progress::Progress;
 pub use run::{Alarm, AlarmKind, Digest, Ending, Event, EventKind, PHYSICS_VERSION, Run, Segment, Track};
 pub use track::calibrate::{Calibration, CalibrationPlan, Estimate, calibrate};

@@ -46,13 +46,16 @@ const LAYERS: &[&str] = &[
 const KEPT_APART: &[(&str, &str)] =
     &[("run", "physics"), ("files", "physics"), ("engine", "files"), ("foreign", "engine"), ("workbench", "cli")];
 
+/// Modules that use the crate's root, and no layer.
+const BINDINGS: &[&str] = &["embed::js", "embed::python"];
+
 /// Outside code, and the only layers that may use it.
 const RESERVED: &[(&str, &[&str])] = &[
     ("egui", &["workbench::panes", "workbench::screen", "workbench::app", "workbench"]),
     ("egui_plot", &["workbench::panes"]),
     ("eframe", &["workbench::preferences", "workbench::app", "workbench"]),
     ("rfd", &["workbench::panes"]),
-    ("rayon", &["track", "audit", "lab"]),
+    ("rayon", &["track", "audit", "lab", "embed"]),
     ("std::time::Instant", &["measure", "lab", "workbench::panes", "workbench::app"]),
 ];
 
@@ -126,6 +129,10 @@ fn breaches(module: &str, code: &str) -> Vec<String> {
     let mut found = Vec::new();
     paths(code.parse().unwrap(), &module.split("::").map(str::to_owned).collect::<Vec<_>>(), &[], &mut found);
     found.retain(|path| match path.strip_prefix("crate::") {
+        Some(inner) if let Some(binding) = BINDINGS.iter().find(|binding| is_within(module, binding)) => {
+            // `audit` alone is the function.
+            depth_of(inner).is_some() && inner != "audit" && !is_within(inner, binding)
+        }
         // The crate's root re-exports from every layer, so it counts as above them all.
         Some(inner) => {
             let is_barred = |&(user, used): &(&str, &str)| is_within(layer, user) && is_within(inner, used);
@@ -167,6 +174,7 @@ fn no_way_of_writing_a_path_hides_it() {
         ("model::ball", "mod inner { use super::super::super::run::Run; }", "crate::run::Run"),
         ("model", "fn f() { println!(\"{}\", crate::lab::soak::BATCH); }", "crate::lab::soak::BATCH"),
         ("model", "use crate::Recording;", "crate::Recording"),
+        ("embed::python::run", "use crate::{Scene, engine::play};", "crate::engine::play"),
         ("engine", "use std::{fmt, time::{Duration, Instant}};", "std::time::Instant"),
         ("workbench::state::edit", "fn f(ui: &egui::Ui) {}", "egui::Ui"),
         ("workbench::jobs", "use super::state::State;", "crate::workbench::state::State"),

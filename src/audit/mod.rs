@@ -11,6 +11,7 @@ mod contacts;
 mod finding;
 mod happening;
 mod interval;
+mod json;
 mod laws;
 mod log;
 mod noise;

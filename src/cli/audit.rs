@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::output::{self, Output, Status};
 use super::{Settings, calibrate, progress};
-use crate::audit::{Audit, Contact, Finding, Happening, Outgoing, Touch};
+use crate::audit::{Audit, Contact, Outgoing};
 use crate::error::Result;
 use crate::files;
 use crate::math::brief;
@@ -41,64 +41,10 @@ impl AuditLog {
         if let Some(path) = &self.output {
             files::write_text(path, &audit.preset(&files::stem(path)).to_json())?;
         }
-        let report = if output.json { to_json(&audit) } else { Value::Null };
+        let report = if output.json { audit.to_json() } else { Value::Null };
         output.show(&report, || describe(&audit, self.compare))?;
         Ok(Status::of(audit.findings.is_empty()))
     }
-}
-
-fn kind_of(contact: &Contact) -> &'static str {
-    if contact.touch == Touch::Ball { "ball" } else { "cushion" }
-}
-
-fn to_json(audit: &Audit) -> Value {
-    let log = &audit.log;
-    let stamped = |t: f64, balls: &[usize], mut fields: Value| {
-        let (shot, clock) = log.clock(t);
-        fields["t"] = clock.into();
-        fields["shot"] = shot.into();
-        fields["balls"] = log.ids(balls).into();
-        fields
-    };
-    let contact = |contact: &Contact| {
-        let states = contact.parties.iter().map(|party| {
-            let spins = log.has_spin.then_some([party.before.spin, party.after.spin]);
-            json!({ "velocity": [party.before.velocity, party.after.velocity], "spin": spins })
-        });
-        let outgoing: serde_json::Map<String, Value> =
-            audit.outgoings(contact).into_iter().map(|(name, balls)| (name.into(), json!(balls))).collect();
-        let impulse = contact.impulse().abs();
-        let fields = json!({
-            "kind": kind_of(contact),
-            "place": contact.place(),
-            "normal": contact.normal,
-            "clear": contact.is_clear,
-            "before_and_after": states.collect::<Vec<_>>(),
-            "restitution": contact.is_clear.then(|| contact.rebound_ratio()),
-            "friction": contact.is_clear.then_some(impulse.y / impulse.x),
-            "outgoing": outgoing,
-        });
-        stamped(contact.t, &contact.balls(), fields)
-    };
-    let finding = |finding: &Finding| {
-        let Finding { kind, place, size, message, .. } = finding;
-        stamped(
-            finding.t,
-            &finding.balls,
-            json!({ "kind": kind, "place": place, "size": size, "unit": kind.unit(), "message": message }),
-        )
-    };
-    let happening = |happening: &Happening| stamped(happening.t, &[happening.ball], json!({ "kind": happening.kind }));
-    let params = &audit.table.params;
-    json!({
-        "findings": audit.findings.iter().map(finding).collect::<Vec<_>>(),
-        "contacts": audit.contacts.iter().map(contact).collect::<Vec<_>>(),
-        "events": audit.happenings.iter().map(happening).collect::<Vec<_>>(),
-        "table": { "length": params.table.length, "width": params.table.width, "ball_radius": params.ball.radius },
-        "models": audit.models.iter().map(|fit| json!({ "model": fit.model, "error": fit.error })).collect::<Vec<_>>(),
-        "constants": audit.constants,
-        "remarks": audit.remarks,
-    })
 }
 
 fn describe(audit: &Audit, compares: bool) -> Vec<String> {

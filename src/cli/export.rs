@@ -6,12 +6,14 @@ use std::sync::Arc;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Settings;
-use super::output::{Output, Status};
+use super::output::{self, Output, Status};
 use super::settings::Inputs;
 use super::subject::Subject;
+use crate::engine::play;
 use crate::error::{Error, Result};
 use crate::export::{self, Extract, What};
 use crate::files::{self, Document, Overrides};
+use crate::foreign::Program;
 use crate::progress::Progress;
 use crate::run::Shot;
 
@@ -20,10 +22,13 @@ pub struct Export {
     /// A recording, a track, or a scene to simulate
     #[arg(value_name = "REC")]
     recording: PathBuf,
-    /// The file to write: .csv, .svg, .png, or .gif for an animation
+    /// The file to write: .csv, .svg, .png, .gif for an animation, or .json with --to
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Only the events, the table, or one plot
+    /// Write the scene and its constants for another program, and say what is lost
+    #[arg(long, value_name = "PROGRAM", value_parser = programs(), conflicts_with_all = ["what", "against"])]
+    to: Option<Program>,
+    /// Only the events, the table or one plot; or impacts, in and out, to test a port of the cushion against
     #[arg(long, default_value = "all", value_parser = parts())]
     what: What,
     /// Another run, to draw as a ghost
@@ -43,12 +48,35 @@ fn parts() -> impl TypedValueParser<Value = What> {
     PossibleValuesParser::new(What::ALL.iter().map(|what| what.name())).try_map(|name| name.parse::<What>())
 }
 
+fn programs() -> impl TypedValueParser<Value = Program> {
+    PossibleValuesParser::new(Program::NAMES).try_map(|name| name.parse::<Program>())
+}
+
 impl Export {
     pub fn execute(self, output: Output) -> Result<Status> {
-        let inputs = self.settings.inputs()?.of_shot(self.shot);
-        let subject = Subject::open(&self.recording, &inputs)?;
+        let inputs = self.settings.inputs()?.of_shot(self.shot.clone());
+        let mut notes = Vec::new();
+        if let Some(program) = self.to {
+            notes = export::for_program(program, &play(inputs.scene(&self.recording)?), &self.output)?;
+        } else if self.what == What::Impacts {
+            export::format_of(&self.output, self.what.formats())?;
+            export::impacts::save(&inputs.constants(&self.recording)?, &self.output)?;
+        } else {
+            self.write_results(&inputs)?;
+        }
+        for note in &notes {
+            output::message(format_args!("note: {note}"));
+        }
+        let file = self.output.to_string_lossy();
+        output.show(&serde_json::json!({ "file": file, "notes": notes }), || vec![format!("Wrote {file}.")])?;
+        Ok(Status::Fine)
+    }
+
+    fn write_results(&self, inputs: &Inputs) -> Result<()> {
+        let subject = Subject::open(&self.recording, inputs)?;
         let as_it_is = Inputs { overrides: Overrides::NONE.clone(), reading: inputs.reading.clone() };
-        let ghost = self.against.map(|path| run_of(Subject::open(&path, &as_it_is)?, &path, &as_it_is)).transpose()?;
+        let ghost =
+            self.against.as_ref().map(|path| run_of(Subject::open(path, &as_it_is)?, path, &as_it_is)).transpose()?;
         files::check_writable(&self.output)?;
         let format = export::format_of(&self.output, self.what.formats())?;
         if ghost.is_some() && format == "csv" && matches!(self.what, What::All | What::Events) {
@@ -60,14 +88,12 @@ impl Export {
                 export::track(&track, &inputs.table_of(std::slice::from_ref(&track))?, &self.output)?;
             }
             subject => {
-                let shot = run_of(subject, &self.recording, &inputs)?;
+                let shot = run_of(subject, &self.recording, inputs)?;
                 let extract = Extract { shot: &shot, ghost: ghost.as_deref(), what: self.what, rate: self.rate };
                 extract.save(&self.output, &Progress::new())?;
             }
         }
-        let file = self.output.to_string_lossy();
-        output.show(&serde_json::json!({ "file": file }), || vec![format!("Wrote {file}.")])?;
-        Ok(Status::Fine)
+        Ok(())
     }
 }
 

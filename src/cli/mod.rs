@@ -66,7 +66,7 @@ enum Command {
     Diff(compare::Diff),
     /// Simulate a recording again and compare bit for bit
     Verify(compare::Verify),
-    /// Write a recording or a track as CSV, SVG, PNG or an animated GIF
+    /// Write a run as CSV, SVG, PNG or an animated GIF, or a scene for another program
     Export(export::Export),
     /// Convert another program's file to a recording, a scene or tracks
     Import(import::Import),

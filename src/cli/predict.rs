@@ -9,6 +9,7 @@ use super::measured::{self, Measured};
 use super::output::{self, Output, Status};
 use super::{control, progress};
 use crate::error::Result;
+use crate::files::BadShot;
 use crate::model::MotionState;
 use crate::run::Track;
 use crate::track::predict::{self, Prediction};
@@ -37,10 +38,11 @@ impl Predict {
         let (attempts, cancelled) =
             progress::watch("Predicting", |progress| predict::predict_each(&sorted.tracks, &table, progress, save));
         let mut shots = Vec::new();
-        for attempt in attempts {
+        for (track, attempt) in sorted.tracks.iter().zip(attempts) {
             match attempt {
-                Ok(saved) => shots.push(saved?),
-                Err(bad) => sorted.bad_shots.push(bad),
+                Some(Ok(saved)) => shots.push(saved?),
+                Some(Err(error)) => sorted.bad_shots.push(BadShot { id: track.id.clone(), error }),
+                None => {}
             }
         }
         let skipped = control::report(&sorted.bad_shots, &self.measured.tracks);

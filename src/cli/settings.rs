@@ -108,6 +108,14 @@ impl Inputs {
         self.opener().scene_in(self.open(path)?, path)
     }
 
+    /// The same, or an empty table if the input is a preset.
+    pub fn constants(&self, path: &Path) -> Result<Scene> {
+        match self.open(path)? {
+            Document::Preset(preset) => self.overrides.applied_to(Scene::new(*preset)),
+            other => self.opener().scene_in(other, path),
+        }
+    }
+
     /// The shots that can be read, and the others.
     pub fn sound_tracks(&self, path: &Path) -> Result<(Vec<Track>, Vec<BadShot>)> {
         let mut inputs = self.clone();

@@ -27,14 +27,22 @@ pub struct Outcome {
 }
 
 impl IntegerShot {
+    /// The scene with this shot in place of its stroke.
+    ///
+    /// # Errors
+    /// If the shot is out of range, or its ball cannot be struck.
+    pub fn aimed_in(&self, scene: &Scene) -> Result<Scene> {
+        let scene = Scene { strike: Some(self.strike(scene)?), ..scene.clone() };
+        scene.validate()?;
+        Ok(scene)
+    }
+
     /// Plays the shot in place of the scene's own stroke, keeping any adjust line that the scene has.
     ///
     /// # Errors
     /// If a number is out of range, the tip would miscue, or the ball is unknown or moving.
     pub fn play(&self, scene: &Scene) -> Result<Outcome> {
-        let struck = Scene { strike: Some(self.strike(scene)?), ..scene.clone() };
-        struck.validate()?;
-        Outcome::of(&struck, simulate(&struck))
+        Outcome::simulate(&self.aimed_in(scene)?)
     }
 }
 

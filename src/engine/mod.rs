@@ -47,6 +47,13 @@ pub fn simulate(scene: &Scene) -> Run {
     simulator.world.run
 }
 
+/// The same as [`simulate`], unless another thread cancels `progress` first.
+pub fn simulate_unless_cancelled(scene: &Scene, progress: &Progress) -> Option<Run> {
+    let mut simulator = Simulator::heeding(progress);
+    simulator.run(scene);
+    (!progress.is_cancelled()).then_some(simulator.world.run)
+}
+
 /// Simulates a scene and keeps it with its run.
 pub fn play(scene: Scene) -> Shot {
     Shot { run: simulate(&scene), scene }
@@ -55,9 +62,7 @@ pub fn play(scene: Scene) -> Shot {
 /// The same as [`play`], unless `progress` is cancelled first.
 #[cfg(any(feature = "gui", test))]
 pub fn play_unless_cancelled(scene: Scene, progress: &Progress) -> Option<Shot> {
-    let mut simulator = Simulator::heeding(progress);
-    simulator.run(&scene);
-    (!progress.is_cancelled()).then_some(Shot { run: simulator.take_run(), scene })
+    Some(Shot { run: simulate_unless_cancelled(&scene, progress)?, scene })
 }
 
 /// Simulates one scene after another in the same memory, so that a run allocates nothing.

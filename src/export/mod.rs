@@ -1,5 +1,6 @@
 //! What is handed to other people: a run or a track as a table, a picture or an animation, and bug reports.
 
+pub mod impacts;
 mod log_report;
 mod markdown;
 mod plot;
@@ -18,7 +19,8 @@ use crate::figure::chart::Chart;
 use crate::figure::svg::Picture;
 use crate::figure::traces::Quantity;
 use crate::figure::track::{path_figure, speed_figure};
-use crate::files::{self, csv_export};
+use crate::files::{self, Recording, csv_export};
+use crate::foreign::{Program, Translation};
 use crate::model::{Scene, named_enum};
 use crate::progress::Progress;
 use crate::run::{Shot, Track};
@@ -29,6 +31,7 @@ named_enum! {
         All = "all",
         Events = "events",
         Table = "table",
+        Impacts = "impacts",
         Slip = "slip",
         Energy = "energy",
         Impulses = "impulses",
@@ -42,7 +45,7 @@ named_enum! {
 impl What {
     fn chart(self) -> Option<Chart> {
         match self {
-            Self::All | Self::Events | Self::Table => None,
+            Self::All | Self::Events | Self::Table | Self::Impacts => None,
             Self::Slip => Some(Chart::Of(Quantity::Slip)),
             Self::Energy => Some(Chart::Energy),
             Self::Impulses => Some(Chart::Impulses),
@@ -57,7 +60,7 @@ impl What {
     pub fn formats(self) -> &'static [&'static str] {
         match self {
             Self::All => &["csv", "svg", "png", "gif"],
-            Self::Events => &["csv"],
+            Self::Events | Self::Impacts => &["csv"],
             Self::Table => &["png", "svg", "gif"],
             _ => PLOT_FORMATS,
         }
@@ -71,6 +74,21 @@ pub fn format_of(path: &Path, formats: &[&'static str]) -> Result<&'static str> 
         let choices = choices.rsplit_once(", ").map_or(choices.clone(), |(most, last)| format!("{most} or {last}"));
         Error::format(format!("the extension chooses the format; use {choices}")).in_file(path.display())
     })
+}
+
+impl Recording {
+    /// The table with every ball's path, as the text of an SVG picture.
+    pub fn to_svg(&self) -> String {
+        Picture::of_table(&self.shot, None).to_svg()
+    }
+}
+
+/// Writes a scene for another program, and returns what could not be carried over.
+pub fn for_program(program: Program, shot: &Shot, path: &Path) -> Result<Vec<String>> {
+    format_of(path, &["json"])?;
+    let Translation { file, notes } = program.translate(shot)?;
+    files::write_text(path, &files::json::document(&file))?;
+    Ok(notes)
 }
 
 /// A run, and how it is to be written.
@@ -97,6 +115,7 @@ impl Extract<'_> {
             return save_plot(&chart.comparison(shot, ghost), path);
         }
         match (what, format_of(path, what.formats())?) {
+            (What::Impacts, _) => impacts::save(&shot.scene, path),
             (_, "gif") => animation::save(shot, ghost, path, progress),
             (What::Events, _) => csv_export::save_events(shot, path),
             (What::Table, _) => Picture::of_table(shot, ghost).save(path),

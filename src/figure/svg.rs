@@ -47,11 +47,16 @@ impl Picture {
     /// Writes SVG or PNG, by the path's extension.
     pub fn save(&self, path: &Path) -> Result<()> {
         if files::extension(path) != "png" {
-            return files::write_text(path, &self.svg(r##"<rect width="100%" height="100%" fill="#fff"/>"##));
+            return files::write_text(path, &self.to_svg());
         }
         let png = self.pixels().and_then(|pixels| pixels.encode_png().ok());
         let png = png.ok_or_else(|| Error::format("the picture could not be drawn").in_file(path.display()))?;
         files::write_atomically(path, |out| out.write_all(&png))
+    }
+
+    /// On white.
+    pub fn to_svg(&self) -> String {
+        self.svg(r##"<rect width="100%" height="100%" fill="#fff"/>"##)
     }
 
     fn svg(&self, backdrop: &str) -> String {

@@ -52,9 +52,14 @@ pub fn preset_text(name: &str) -> Option<&'static str> {
     place(PRESETS, name).map(|index| PRESETS[index].1)
 }
 
+pub fn example_text(name: &str) -> Option<&'static str> {
+    place(SCENES, name).map(|index| SCENES[index].1)
+}
+
+/// An example, or the built-in tracks.
 pub fn scene_text(name: &str) -> Option<&'static str> {
     let tracks = (name == TRACKS).then_some(include_str!("../../recordings/synthetic-tracks.json"));
-    place(SCENES, name).map(|index| SCENES[index].1).or(tracks)
+    example_text(name).or(tracks)
 }
 
 pub fn preset(name: &str) -> Result<Preset> {

@@ -103,6 +103,19 @@ impl Preset {
         parse(text)
     }
 
+    /// The names of the built-in presets.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        builtin::preset_names()
+    }
+
+    /// Writes a preset file, all or nothing.
+    ///
+    /// # Errors
+    /// If it cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        super::write_text(path.as_ref(), &self.to_json())
+    }
+
     /// The text of a preset file, with every constant.
     pub fn to_json(&self) -> String {
         let name = self.name.clone();

@@ -125,6 +125,12 @@ impl Recording {
         }
     }
 
+    /// The same with a note, such as what went wrong.
+    #[must_use]
+    pub fn with_note(self, note: &str) -> Self {
+        Self { note: note.into(), ..self }
+    }
+
     /// What was simulated.
     pub fn scene(&self) -> &Scene {
         &self.shot.scene

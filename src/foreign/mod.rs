@@ -1,9 +1,10 @@
-//! Other programs' files, recognised by content, and their laws translated into ours.
+//! Other programs' files, recognised by content, and their laws translated into ours and back.
 
 mod msgpack;
 mod pooltool;
 mod stroke;
 mod tailuge;
+mod translation;
 mod tree;
 mod websport;
 
@@ -11,6 +12,7 @@ pub use msgpack::is_msgpack;
 pub use tailuge::link::{is_link, read as read_link};
 pub use tailuge::table as tailuge_table;
 use tailuge::{link, worker};
+pub use translation::{Program, Translation};
 use tree::Node;
 
 use crate::error::Result;

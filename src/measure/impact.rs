@@ -30,7 +30,7 @@ pub fn approach(velocity: [f64; 2], spin: [f64; 3], radius: f64) -> Result<Twist
 }
 
 /// A ball just after a cushion, before the slate acts on it. See [`Scene::cushion_impact`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Impact {
     /// Along the cushion, into it, and up, m/s.
@@ -43,6 +43,7 @@ pub struct Impact {
     pub tangential_impulse: f64,
     /// The work that the contact absorbed, J.
     pub loss: f64,
+    #[serde(skip)]
     pub(crate) regime: Option<Regime>,
 }
 

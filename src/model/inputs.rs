@@ -73,6 +73,14 @@ impl Scene {
         }
     }
 
+    /// The same as [`Scene::get`].
+    ///
+    /// # Errors
+    /// If there is no such input. The message names the nearest.
+    pub fn try_get(&self, key: &str) -> Result<Value> {
+        self.get(key).ok_or_else(|| self.unknown_key(key))
+    }
+
     /// Changes one input. Setting any `strike.*` key gives the scene a stroke if it has none.
     ///
     /// # Errors

@@ -68,6 +68,11 @@ impl Provenance {
 }
 
 impl Preset {
+    /// What it is called.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// One that remembers nothing.
     pub(crate) fn plain(name: String, note: String, params: Params) -> Self {
         Self { name, note, params, fitted: Provenance::default() }
@@ -92,6 +97,11 @@ impl Preset {
 }
 
 impl Scene {
+    /// Its present constants, under its preset's name.
+    pub fn constants(&self) -> Preset {
+        self.to_preset(self.preset.name.clone(), self.preset.note.clone())
+    }
+
     /// Its preset's taped sizes, but for any that the user has set.
     pub(crate) fn taped(&self) -> Taped {
         let own = Taped::of(&self.params).to_array();

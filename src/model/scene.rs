@@ -172,6 +172,22 @@ impl Scene {
         self.ball_index(id).map(|index| self.take_out(index))
     }
 
+    /// Takes over every constant of a preset.
+    ///
+    /// # Errors
+    /// If the balls or the stroke do not suit it. The scene is then unchanged.
+    pub fn set_preset(&mut self, preset: Preset) -> Result<()> {
+        self.edit(|scene| {
+            scene.adopt(preset);
+            Ok(())
+        })
+    }
+
+    /// What it is called. It may be empty.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The balls' ids. A ball's place in this list is its index in a run.
     pub fn ball_ids(&self) -> impl ExactSizeIterator<Item = &str> {
         self.balls.iter().map(|ball| ball.id.as_str())

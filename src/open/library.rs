@@ -3,12 +3,33 @@
 use std::path::Path;
 
 use super::Opener;
-use crate::error::Result;
-use crate::files::{Overrides, Reading};
+use crate::error::{Error, Result};
+use crate::files::{self, Overrides, Reading, builtin};
 use crate::model::Scene;
 use crate::run::Track;
 
 impl Scene {
+    /// The names of the built-in scenes.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        builtin::scene_names()
+    }
+
+    /// A built-in scene. Unlike [`Scene::open`], it brings no reader of other formats into a program.
+    ///
+    /// # Errors
+    /// If there is no such scene.
+    pub fn built_in(name: &str) -> Result<Self> {
+        Self::from_json(builtin::example_text(name).ok_or_else(|| Error::unknown("scene", name, Self::names()))?)
+    }
+
+    /// Writes a scene file, all or nothing.
+    ///
+    /// # Errors
+    /// If it cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        files::write_text(path.as_ref(), &self.to_json())
+    }
+
     /// A built-in scene by name, such as `round-the-table`, or the scene in a scene file or a recording.
     ///
     /// # Errors
@@ -16,6 +37,13 @@ impl Scene {
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
         let path = name_or_path.as_ref();
         Opener::new(Overrides::NONE, &Reading::new()).scene_in(super::as_it_is(path)?, path)
+    }
+}
+
+impl Track {
+    /// The text of a track file, which [`read_tracks`] also takes in place of a path.
+    pub fn to_json(&self) -> String {
+        files::tracks::json::line_of(self)
     }
 }
 

@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
+use serde::Serialize;
+
 use super::Opener;
 use super::table::named_table;
 use crate::audit::Audit;
 use crate::engine::play;
 use crate::error::Result;
 use crate::files::{Document, Origin, Overrides, Reading};
+use crate::model::Preset;
 use crate::progress::Progress;
 
 /// How to read a log. Its own table may be larger than the one that was named, so that limits nothing. It is needed
@@ -32,4 +35,50 @@ impl Opener<'_> {
         };
         audit.map_err(|error| error.in_file(path.display()))
     }
+}
+
+/// What [`audit()`] found. It serialises as `cushionlab audit --json` prints it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct AuditReport {
+    /// Whether no law is broken.
+    #[serde(skip)]
+    pub is_sound: bool,
+    /// The same in a sentence.
+    #[serde(skip)]
+    pub summary: String,
+    /// With the constants that were recovered.
+    #[serde(skip)]
+    pub preset: Preset,
+    /// What was repaired or assumed in reading the log.
+    #[serde(skip)]
+    pub notes: Vec<String>,
+    #[serde(flatten)]
+    details: serde_json::Value,
+}
+
+/// Examines another engine's log for breaches of physical law, and recovers its constants.
+///
+/// ```
+/// use cushionlab::{Progress, Reading, audit};
+///
+/// let report = audit("round-the-table", &Reading::new(), &Progress::new())?;
+/// assert!(report.is_sound, "{}", report.summary);
+/// # Ok::<(), cushionlab::Error>(())
+/// ```
+///
+/// # Errors
+/// If the log cannot be read, leaves open something that `reading` does not settle, or the work is cancelled.
+pub fn audit(log: impl AsRef<Path>, reading: &Reading, progress: &Progress) -> Result<AuditReport> {
+    let path = log.as_ref();
+    let unlimited = reading_for_a_log(Overrides::NONE, reading)?;
+    let mut opener = Opener::new(Overrides::NONE, &unlimited);
+    let audit = Opener::new(Overrides::NONE, reading).audit(opener.open(path)?, path, progress)?;
+    Ok(AuditReport {
+        is_sound: audit.findings.is_empty(),
+        summary: audit.summary(),
+        preset: audit.preset("recovered"),
+        notes: opener.notes.without_options().lines(),
+        details: audit.to_json(),
+    })
 }

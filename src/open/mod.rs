@@ -8,15 +8,17 @@ mod set;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tuning;
 
 use std::path::Path;
 
 pub use folder::drills;
 pub use library::{TrackFile, read_tracks};
-pub use log::reading_for_a_log;
+pub use log::{AuditReport, audit, reading_for_a_log};
 pub use recognise::is_pasted;
 pub use set::{Set, built_in_set_names};
 pub use table::{named_table, start_of, table_of};
+pub use tuning::{Loaded, ShotSet, Tuned, Tuner};
 
 use crate::error::{Error, Result};
 use crate::files::{Document, Notes, Overrides, Reading, builtin, choose_shot, disk};

@@ -54,6 +54,13 @@ impl Set {
         Ok(Self { entries, is_built_in: false })
     }
 
+    pub fn of(scenes: &[Scene]) -> Self {
+        let entry = |(scene, number): (&Scene, usize)| {
+            Entry::of_file(Path::new(&format!("scene {number}")), Ok(scene.to_json()))
+        };
+        Self { entries: scenes.iter().zip(1..).map(entry).collect(), is_built_in: false }
+    }
+
     /// Whether a path holds several scenes, or names a built-in set.
     pub fn is_at(path: &Path) -> bool {
         Self::open(path).is_ok_and(|set| {

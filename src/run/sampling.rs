@@ -11,6 +11,14 @@ pub fn check_rate(rate: f64) -> Result<()> {
 }
 
 impl Run {
+    /// Times from zero, so many a second, and then the end.
+    ///
+    /// # Errors
+    /// If the rate is not above zero, or the balls would have over 50 million states at those times.
+    pub fn times(&self, rate: f64) -> Result<impl Iterator<Item = f64> + use<>> {
+        self.sample_times(rate, 50e6).map_err(|error| error.at("rate"))
+    }
+
     /// `rate` a second from time zero, and then the end. With a row for each ball at each, they make at most `most_rows`.
     pub(crate) fn sample_times(&self, rate: f64, most_rows: f64) -> Result<impl Iterator<Item = f64> + Clone + use<>> {
         check_rate(rate)?;

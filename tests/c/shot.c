@@ -62,7 +62,8 @@ static void misuse(ClScene *scene, const ClRun *run) {
     cl->free_run(NULL);
 }
 
-int main(void) {
+/* With a path, it also saves its first run there. */
+int main(int count, char **arguments) {
     ClScene *scene;
     ClRun *run;
     ClStrike strike = {.size = sizeof strike, .speed = 2.8, .aim_deg = 8.5, .side = 0.3, .top = 0.2};
@@ -80,6 +81,8 @@ int main(void) {
     print_digest(run);
     read_results(run);
     misuse(scene, run);
+    CHECK(cl->save_recording(run, NULL, NULL) == CL_NULL && cl->save_recording(run, "no/such/folder", NULL) == CL_INVALID);
+    if (count > 1) CHECK(cl->save_recording(run, arguments[1], "From a game in C.") == CL_OK);
     cl->free_run(run);
 
     CHECK(cl->shoot(scene, &shot, &run) == CL_OK);

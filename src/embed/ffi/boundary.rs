@@ -57,8 +57,12 @@ pub fn given<T>(pointer: Option<T>) -> Checked<T> {
 pub struct Text(*const c_char);
 
 impl Text {
+    pub fn is_null(&self) -> bool {
+        self.0.is_null()
+    }
+
     pub fn read(&self) -> Checked<&str> {
-        given((!self.0.is_null()).then_some(()))?;
+        given((!self.is_null()).then_some(()))?;
         // SAFETY: it is not null, so by the header's contract it is a string that outlives the call.
         let text = unsafe { CStr::from_ptr(self.0) };
         Ok(text.to_str().map_err(|_| Error::format("the text is not UTF-8; convert it"))?)

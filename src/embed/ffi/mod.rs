@@ -10,13 +10,14 @@ use std::sync::OnceLock;
 use super::{Outcome, Place};
 use crate::engine::play;
 use crate::error::{Error, Result};
+use crate::files::Recording;
 use crate::measure::impact::Impact;
 use crate::model::{IntegerShot, Preset, Scene, Strike};
 use crate::run::{PHYSICS_VERSION, Shot};
 use boundary::{Checked, Failure, Struct, Text, given, last_error, status};
 use records::{ClEvent, ClImpact, ClRest, ClSegment, ClShot, ClStrike, ClSummary, state_number};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The longest id in UTF-8, and its terminator.
 const ID_BYTES: usize = 257;
 
@@ -65,6 +66,7 @@ pub struct ClApi {
     rest: extern "C" fn(Option<&ClRun>, u32, Struct<ClRest>) -> i32,
     next_scene: extern "C" fn(Option<&ClRun>, Out<Box<Scene>>) -> i32,
     cushion_impact: extern "C" fn(Option<&Scene>, Struct<ClImpact>) -> i32,
+    save_recording: extern "C" fn(Option<&ClRun>, Text, Text) -> i32,
 }
 
 #[unsafe(no_mangle)]
@@ -97,6 +99,7 @@ pub extern "C" fn cushionlab_api(version: u32) -> Option<&'static ClApi> {
         rest,
         next_scene,
         cushion_impact,
+        save_recording,
     };
     (version <= VERSION).then_some(&API)
 }
@@ -153,7 +156,7 @@ extern "C" fn get_number(scene: Option<&Scene>, key: Text, value: Out<f64>) -> i
     status(|| {
         let scene = given(scene)?;
         let key = key.read()?;
-        given(value)?.write(scene.get(key).ok_or_else(|| scene.unknown_key(key))?.to_number()?);
+        given(value)?.write(scene.try_get(key)?.to_number()?);
         Ok(())
     })
 }
@@ -260,5 +263,12 @@ extern "C" fn cushion_impact(scene: Option<&Scene>, record: Struct<ClImpact>) ->
         let Impact { velocity, spin, normal_impulse, tangential_impulse, .. } =
             scene.cushion_impact([along, into], spin)?;
         record.write(ClImpact { velocity, spin, normal_impulse, tangential_impulse, ..ClImpact::default() })
+    })
+}
+
+extern "C" fn save_recording(run: Option<&ClRun>, path: Text, note: Text) -> i32 {
+    status(|| {
+        let note = if note.is_null() { "" } else { note.read()? };
+        Ok(Recording::of(given(run)?.shot.clone().into()).with_note(note).save(path.read()?)?)
     })
 }

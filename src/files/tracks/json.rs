@@ -89,8 +89,13 @@ pub fn parse(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Tra
     tidy(tracks, notes)
 }
 
-/// A shot to a line. Each states its frame, so that reading it back guesses nothing.
+/// A shot to a line.
 pub fn to_json(tracks: &[Track]) -> String {
+    format!("[\n{}\n]\n", tracks.iter().map(line_of).collect::<Vec<_>>().join(",\n"))
+}
+
+/// It states its frame, so that reading it back guesses nothing.
+pub fn line_of(track: &Track) -> String {
     let columns = |trail: &Trail| {
         let column = |of: fn(&Sample) -> f64| trail.samples.iter().map(of).collect::<Vec<_>>();
         let x = column(|sample| sample.position.x);
@@ -104,23 +109,20 @@ pub fn to_json(tracks: &[Track]) -> String {
         }
         (trail.id.clone(), columns)
     };
-    let lines = tracks.iter().map(|track| {
-        let balls: Map<_, _> = track.balls.iter().map(columns).collect();
-        let mut shot = json!({ "id": track.id, "units": "m", "origin": "centre", "balls": balls });
-        if track.clock_start != 0.0 && track.is_a_log() {
-            shot["clock_start"] = track.clock_start.into();
-        }
-        if let Some(corner) = track.corner
-            && track.is_a_log()
-        {
-            shot["corner"] = json!(corner);
-        }
-        if track.known_stroke != KnownStroke::default() {
-            shot["known_stroke"] = json!(track.known_stroke);
-        }
-        printable(&shot.to_string()).into_owned()
-    });
-    format!("[\n{}\n]\n", lines.collect::<Vec<_>>().join(",\n"))
+    let balls: Map<_, _> = track.balls.iter().map(columns).collect();
+    let mut shot = json!({ "id": track.id, "units": "m", "origin": "centre", "balls": balls });
+    if track.clock_start != 0.0 && track.is_a_log() {
+        shot["clock_start"] = track.clock_start.into();
+    }
+    if let Some(corner) = track.corner
+        && track.is_a_log()
+    {
+        shot["corner"] = json!(corner);
+    }
+    if track.known_stroke != KnownStroke::default() {
+        shot["known_stroke"] = json!(track.known_stroke);
+    }
+    printable(&shot.to_string()).into_owned()
 }
 
 impl ShotEntry {

@@ -4,6 +4,7 @@ mod history;
 mod laws;
 mod replay;
 mod table;
+pub mod write;
 
 use std::sync::Arc;
 

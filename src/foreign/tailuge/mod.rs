@@ -2,6 +2,7 @@
 
 pub mod link;
 pub mod worker;
+pub mod write;
 
 use glam::{DVec2, DVec3};
 
@@ -22,6 +23,11 @@ const POOL_MU: f64 = 0.007;
 const CONSTANTS: [&str; 12] =
     ["mu", "muS", "rho", "m", "R", "ee", "μs", "μw", "stronge_omega_ratio", "stronge_e_n", "stronge_μ", "tableSize"];
 
+/// How far a ball's centre goes from the middle of its usual table, in radii.
+fn reach(is_carom: bool) -> DVec2 {
+    if is_carom { DVec2::new(45.18, 22.09) } else { DVec2::new(43.0, 21.0) }
+}
+
 /// An empty table with tailuge's constants: those given, or else its usual ones.
 pub fn table(is_carom: bool, given: Option<&Node<'_>>) -> Result<Scene> {
     let constant = |key, default| given.map_or(Ok(default), |node| node.number_or(key, default));
@@ -29,8 +35,7 @@ pub fn table(is_carom: bool, given: Option<&Node<'_>>) -> Result<Scene> {
     let params = &mut scene.params;
     let radius = constant("R", RADIUS)?;
     let growth = radius / params.ball.radius;
-    let reach =
-        if is_carom { DVec2::new(45.18, 22.09) } else { DVec2::new(43.0, 21.0) } * constant("tableSize", 10.0)? / 10.0;
+    let reach = reach(is_carom) * constant("tableSize", 10.0)? / 10.0;
     [params.table.length, params.table.width] = (2.0 * radius * (reach + 1.0)).to_array();
     params.gravity = GRAVITY;
     params.airborne = false;

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 pub use spot::{Spot, hold, target_on, want};
 pub use stroke::solve_stroke;
-pub use tune::{Tuning, constants_to_tune, idle_constants, is_offered, tune};
+pub use tune::{Conflict, Tuning, constants_to_tune, idle_constants, is_offered, tune};
 
 use crate::engine::Simulator;
 use crate::error::{Error, Result};
@@ -33,13 +33,19 @@ pub struct Case {
 
 /// How one target fared.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Row {
+    /// The name of the target's scene.
     pub scene: String,
+    /// As [`Measure::parse`](crate::Measure::parse) takes it.
     pub measure: String,
+    /// What is wanted.
     pub value: Value,
+    /// `None` for a verdict.
     pub tolerance: Option<f64>,
     /// `None` where there is no such thing.
     pub got: Option<Value>,
+    /// Whether that is within the tolerance.
     pub met: bool,
     /// How far off it is, in tolerances. `None` for a verdict, or where there is no such thing.
     pub miss: Option<f64>,
@@ -47,7 +53,7 @@ pub struct Row {
 
 impl Row {
     /// The size of its miss. A wrong verdict, or a measure that there is none of, is the worst of all.
-    pub fn badness(&self) -> f64 {
+    pub(crate) fn badness(&self) -> f64 {
         self.miss.map_or(if self.met { 0.0 } else { f64::INFINITY }, f64::abs)
     }
 }
@@ -60,17 +66,23 @@ pub struct Inferred {
     pub value: f64,
 }
 
+/// How a set's targets fared. It serialises as `cushionlab check --json` prints it.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Scores {
+    /// In order.
     pub targets: Vec<Row>,
-    pub unknown: Vec<Inferred>,
+    pub(crate) unknown: Vec<Inferred>,
 }
 
 impl Scores {
     /// Scores every target, in order, with each scene's unknown inputs fitted to its own targets.
-    pub fn of(cases: &[Case]) -> Self {
+    pub(crate) fn of(cases: &[Case]) -> Self {
+        Self::heeding(cases, &Progress::new())
+    }
+
+    pub(crate) fn heeding(cases: &[Case], progress: &Progress) -> Self {
         let mut all = Self::default();
-        for scores in Self::of_each(cases, &Progress::new()) {
+        for scores in Self::of_each(cases, progress) {
             all.targets.extend(scores.targets);
             all.unknown.extend(scores.unknown);
         }
@@ -78,11 +90,11 @@ impl Scores {
     }
 
     /// The same, a case at a time. They mean nothing if the work was cancelled.
-    pub fn of_each(cases: &[Case], progress: &Progress) -> Vec<Self> {
+    pub(crate) fn of_each(cases: &[Case], progress: &Progress) -> Vec<Self> {
         cases.par_iter().map_init(|| Simulator::heeding(progress), |simulator, case| case.score(simulator)).collect()
     }
 
-    pub fn met(&self) -> usize {
+    pub(crate) fn met(&self) -> usize {
         self.targets.iter().filter(|row| row.met).count()
     }
 

@@ -23,7 +23,7 @@ use window::Ending;
 use super::opening::read_as_touching;
 use crate::engine::{Simulator, play};
 use crate::error::{Error, Result};
-use crate::files::{BadShot, Recording};
+use crate::files::Recording;
 use crate::math::random::Random;
 use crate::math::{brief, stats};
 use crate::model::{Ball, MAX_DURATION, Scene, Solver};
@@ -65,20 +65,20 @@ impl Prediction {
 }
 
 /// Predicts on all cores, and keeps only what `keep` makes of each prediction and its shot's place, since a fan is large.
-/// Once cancelled, it leaves the rest out.
+/// Once cancelled, it gives `None` for the rest.
 pub fn predict_each<T: Send>(
     tracks: &[Track],
     table: &Scene,
     progress: &Progress,
     keep: impl Fn(usize, Prediction) -> T + Sync,
-) -> Vec<Result<T, BadShot>> {
+) -> Vec<Option<Result<T>>> {
     progress.expect(tracks.len());
     let attempt = |(shot, track): (usize, &Track)| {
-        let found = predict(track, table, progress).map_err(|error| BadShot { id: track.id.clone(), error });
+        let found = predict(track, table, progress);
         progress.advance(1);
         (!progress.is_cancelled()).then(|| found.map(|prediction| keep(shot, prediction)))
     };
-    tracks.par_iter().enumerate().with_max_len(1).filter_map(attempt).collect()
+    tracks.par_iter().enumerate().with_max_len(1).map(attempt).collect()
 }
 
 pub fn predict(track: &Track, table: &Scene, progress: &Progress) -> Result<Prediction> {

@@ -42,6 +42,9 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, native_dialogs: &mu
             ask(ui, &[Purpose::SaveRecording, Purpose::SaveScene, Purpose::SavePreset, Purpose::SaveSet]);
             ui.separator();
             ask(ui, &[Purpose::ExportStates, Purpose::ExportEvents, Purpose::ExportPicture, Purpose::ExportAnimation]);
+            ui.menu_button("For another engine", |ui| {
+                ask(ui, &[Purpose::ExportToPooltool, Purpose::ExportToTailuge, Purpose::ExportImpacts]);
+            });
             ask(ui, &[Purpose::Report]);
             ui.separator();
             let mut keeps = state.keeps_constants;
@@ -67,6 +70,10 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, native_dialogs: &mu
             ui.separator();
             if ui.add(Button::new("Copy scene as one line").shortcut_text("Ctrl+C")).clicked() {
                 chosen.push(super::keys::copy_scene(ui.ctx(), state));
+            }
+            if ui.button("Copy constants as JSON").clicked() {
+                ui.ctx().copy_text(state.scene().constants().to_json());
+                chosen.push(Action::Tell("Copied every constant, as the text of a preset.".into()));
             }
             if ui.add(Button::new("Paste scene").shortcut_text("Ctrl+V")).clicked() {
                 ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);

@@ -76,6 +76,9 @@ named_enum! {
         ExportPicture = "Export the table and plots as a picture",
         ExportTable = "Export the table as a picture",
         ExportAnimation = "Export an animated GIF",
+        ExportImpacts = "Export a table of cushion impacts",
+        ExportToPooltool = "Export the scene for pooltool",
+        ExportToTailuge = "Export the scene for tailuge",
         ExportPlot = "Export this plot",
         Report = "Write a bug report",
     }
@@ -97,6 +100,9 @@ impl Purpose {
             Self::ExportPicture => Some("run.png"),
             Self::ExportTable => Some("table.png"),
             Self::ExportAnimation => Some("run.gif"),
+            Self::ExportImpacts => Some("impacts.csv"),
+            Self::ExportToPooltool => Some("pooltool.json"),
+            Self::ExportToTailuge => Some("tailuge.json"),
             Self::ExportPlot => Some("plot.svg"),
             Self::Report => Some("bug-report"),
         }

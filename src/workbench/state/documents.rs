@@ -9,6 +9,7 @@ use super::{Action, Draft, Kept, OwnFile, Purpose, State, Still, View};
 use crate::error::Result;
 use crate::export::What;
 use crate::files::{self, Document, Overrides, Reading, Recording, builtin};
+use crate::foreign::Program;
 use crate::model::Scene;
 use crate::open::{self, Opener, Set};
 use crate::run::{PHYSICS_VERSION, Track};
@@ -50,6 +51,9 @@ impl State {
             Purpose::ExportStates | Purpose::ExportPicture => self.export(What::All, path.into()),
             Purpose::ExportEvents => self.export(What::Events, path.into()),
             Purpose::ExportTable | Purpose::ExportAnimation => self.export(What::Table, path.into()),
+            Purpose::ExportImpacts => self.export(What::Impacts, path.into()),
+            Purpose::ExportToPooltool => self.export_for(Program::Pooltool, path.into()),
+            Purpose::ExportToTailuge => self.export_for(Program::Tailuge, path.into()),
             Purpose::ExportPlot => self.export_plot(path),
             Purpose::Report => self.write_report(path.into()),
         }

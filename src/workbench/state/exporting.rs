@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::export::{self, Exhibit, Extract, Report, What};
 use crate::figure::plot::Figure;
 use crate::files;
+use crate::foreign::Program;
 
 /// Samples a second in a CSV saved from the window.
 const CSV_RATE: f64 = 100.0;
@@ -36,6 +37,18 @@ impl State {
         let is_bare = !files::extension(&path).starts_with(char::is_alphabetic);
         let is_special = usual.is_empty() || (path.exists() && !path.is_file());
         if is_bare && !is_special { path.with_added_extension(usual) } else { path }
+    }
+
+    pub(super) fn export_for(&mut self, program: Program, path: PathBuf) -> Result<()> {
+        export::format_of(&path, &["json"])?;
+        files::check_writable(&path)?;
+        self.with_run_a(move |recording, _| {
+            let notes = export::for_program(program, &recording.shot, &path)?;
+            let caveat =
+                if notes.is_empty() { String::new() } else { format!(". In {program}: {}.", notes.join("; ")) };
+            Ok(Action::Tell(saved_message(&path) + &caveat))
+        });
+        Ok(())
     }
 
     pub(super) fn export(&mut self, what: What, path: PathBuf) -> Result<()> {

@@ -1,0 +1,65 @@
+//! An audit as JSON.
+
+use serde_json::{Value, json};
+
+use super::{Audit, Contact, Finding, Happening, Touch};
+
+impl Contact {
+    /// A jaw counts as a cushion.
+    pub fn kind(&self) -> &'static str {
+        if self.touch == Touch::Ball { "ball" } else { "cushion" }
+    }
+}
+
+impl Audit {
+    pub fn to_json(&self) -> Value {
+        let log = &self.log;
+        let stamped = |t: f64, balls: &[usize], mut fields: Value| {
+            let (shot, clock) = log.clock(t);
+            fields["t"] = clock.into();
+            fields["shot"] = shot.into();
+            fields["balls"] = log.ids(balls).into();
+            fields
+        };
+        let contact = |contact: &Contact| {
+            let states = contact.parties.iter().map(|party| {
+                let spins = log.has_spin.then_some([party.before.spin, party.after.spin]);
+                json!({ "velocity": [party.before.velocity, party.after.velocity], "spin": spins })
+            });
+            let outgoing: serde_json::Map<String, Value> =
+                self.outgoings(contact).into_iter().map(|(name, balls)| (name.into(), json!(balls))).collect();
+            let impulse = contact.impulse().abs();
+            let fields = json!({
+                "kind": contact.kind(),
+                "place": contact.place(),
+                "normal": contact.normal,
+                "clear": contact.is_clear,
+                "before_and_after": states.collect::<Vec<_>>(),
+                "restitution": contact.is_clear.then(|| contact.rebound_ratio()),
+                "friction": contact.is_clear.then_some(impulse.y / impulse.x),
+                "outgoing": outgoing,
+            });
+            stamped(contact.t, &contact.balls(), fields)
+        };
+        let finding = |finding: &Finding| {
+            let Finding { kind, place, size, message, .. } = finding;
+            stamped(
+                finding.t,
+                &finding.balls,
+                json!({ "kind": kind, "place": place, "size": size, "unit": kind.unit(), "message": message }),
+            )
+        };
+        let happening =
+            |happening: &Happening| stamped(happening.t, &[happening.ball], json!({ "kind": happening.kind }));
+        let params = &self.table.params;
+        json!({
+            "findings": self.findings.iter().map(finding).collect::<Vec<_>>(),
+            "contacts": self.contacts.iter().map(contact).collect::<Vec<_>>(),
+            "events": self.happenings.iter().map(happening).collect::<Vec<_>>(),
+            "table": { "length": params.table.length, "width": params.table.width, "ball_radius": params.ball.radius },
+            "models": self.models.iter().map(|fit| json!({ "model": fit.model, "error": fit.error })).collect::<Vec<_>>(),
+            "constants": self.constants,
+            "remarks": self.remarks,
+        })
+    }
+}

@@ -1,0 +1,25 @@
+//! The native half of the Python package, `cushionlab._engine`. It uses the library's public interface alone.
+//!
+//! Reports cross as JSON, and arrays as bytes. The Python half, in `package/`, gives them their shapes and names.
+
+mod boundary;
+mod laboratory;
+mod run;
+mod scene;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _engine {
+    #[pymodule_export]
+    use super::laboratory::{Track, audit, calibrate, check, fit, read_tracks, tune};
+    #[pymodule_export]
+    use super::run::{Run, simulate, simulate_many};
+    #[pymodule_export]
+    use super::scene::{Preset, Scene, keys};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const PHYSICS_VERSION: u32 = crate::PHYSICS_VERSION;
+}

@@ -1,0 +1,46 @@
+"""A billiards physics laboratory.
+
+Units are SI. The origin is the table's centre on the slate, x runs along its length and z is up.
+
+>>> import cushionlab
+>>> scene = cushionlab.Scene.open("round-the-table")
+>>> scene["cushion.model"] = "stronge"
+>>> cushionlab.simulate(scene).ending
+'rest'
+"""
+
+from ._engine import PHYSICS_VERSION
+from ._engine import VERSION as __version__
+from ._logs import Audit, audit
+from ._run import Run, simulate, simulate_many
+from ._scene import Impact, Preset, Scene, keys
+from ._targets import Check, Tuning, check, tune
+from ._tracks import Calibration, Fit, Track, calibrate, fit, read_tracks
+from .errors import FileError, InputError, UnknownNameError
+
+__all__ = [
+    "PHYSICS_VERSION",
+    "Audit",
+    "Calibration",
+    "Check",
+    "FileError",
+    "Fit",
+    "Impact",
+    "InputError",
+    "Preset",
+    "Run",
+    "Scene",
+    "Track",
+    "Tuning",
+    "UnknownNameError",
+    "__version__",
+    "audit",
+    "calibrate",
+    "check",
+    "fit",
+    "keys",
+    "read_tracks",
+    "simulate",
+    "simulate_many",
+    "tune",
+]

@@ -1,0 +1,38 @@
+"""Examining another engine's log."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from . import _engine
+from ._scene import Path, Preset, native_preset_or_none
+from ._tracks import reading_options, warn_of
+
+
+@dataclass(frozen=True, repr=False)
+class Audit:
+    """What an audit found. The fields after ``preset`` are as ``cushionlab audit --json`` prints them."""
+
+    summary: str
+    preset: Preset
+    """With the constants that were recovered."""
+    findings: list[dict[str, Any]]
+    contacts: list[dict[str, Any]]
+    events: list[dict[str, Any]]
+    table: dict[str, float]
+    models: list[dict[str, Any]]
+    constants: list[dict[str, Any]]
+    remarks: list[str]
+
+    def __repr__(self) -> str:
+        return f"<Audit: {self.summary}>"
+
+
+def audit(log: Path, preset: Preset | Path | None = None, **reading: str | float) -> Audit:
+    """Finds where a log breaks a law of physics, and recovers its constants. ``reading`` is as for ``read_tracks``."""
+    text, recovered = _engine.audit(log, native_preset_or_none(preset), reading_options(reading))
+    report = json.loads(text)
+    warn_of(report["notes"])
+    return Audit(report["summary"], Preset(recovered), **report["details"])

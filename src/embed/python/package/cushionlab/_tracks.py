@@ -1,0 +1,153 @@
+"""Measured tracks: their strokes, and their table's constants."""
+
+from __future__ import annotations
+
+import json
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _engine
+from ._run import Run
+from ._scene import Path, Preset, native_preset, native_preset_or_none
+from .errors import InputError, UnknownNameError
+
+
+def reading_options(reading: Mapping[str, str | float]) -> dict[str, str]:
+    return {option: str(value) for option, value in reading.items()}
+
+
+def warn_of(notes: Iterable[str]) -> None:
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
+
+
+class Track:
+    """One measured shot, in the table's frame."""
+
+    def __init__(self, native: _engine.Track) -> None:
+        self._native = native
+
+    @staticmethod
+    def from_arrays(balls: Mapping[str, ArrayLike], id: str = "0") -> Track:
+        """Each ball has a row for each sample: t, x and y, in seconds and metres from the centre. NaN is a gap."""
+        columns = {}
+        for ball, samples in balls.items():
+            rows = np.asarray(samples, float)
+            if rows.shape[1:] != (3,):
+                raise InputError(f"ball {ball}: the shape is {rows.shape}; give rows of t, x and y", ball)
+            columns[ball] = dict(zip("txy", rows[np.isfinite(rows).all(axis=1)].T.tolist(), strict=True))
+        return Track.from_json(json.dumps({"id": id, "units": "m", "origin": "centre", "balls": columns}))
+
+    @staticmethod
+    def from_json(text: str) -> Track:
+        return read_tracks(text)[0]
+
+    def to_json(self) -> str:
+        return self._native.to_json()
+
+    @property
+    def id(self) -> str:
+        return self._native.id()
+
+    @property
+    def ball_ids(self) -> list[str]:
+        return self._native.ball_ids()
+
+    @property
+    def duration(self) -> float:
+        return self._native.duration()
+
+    def __getitem__(self, ball: str) -> NDArray[np.float64]:
+        """A ball's samples, as rows of t, x and y."""
+        samples = self._native.samples(ball)
+        if samples is None:
+            raise UnknownNameError(f"unknown ball {ball!r}; use one of {self.ball_ids}")
+        return np.frombuffer(samples).reshape(-1, 3)
+
+    def __reduce__(self) -> tuple[Callable[[str], Track], tuple[str]]:
+        return _unpickled, (self.to_json(),)
+
+    def __repr__(self) -> str:
+        return f"<Track {self.id!r}: {self.ball_ids} for {self.duration:.3g} s>"
+
+
+def _unpickled(text: str) -> Track:
+    """Its notes were given when it was first read."""
+    tracks, _ = _engine.read_tracks(text, None, {})
+    return Track(tracks[0])
+
+
+Tracks: TypeAlias = Path | Track | Iterable[Track]
+
+
+def read_tracks(path: Path, preset: Preset | Path | None = None, **reading: str | float) -> list[Track]:
+    """Reads any file of tracks that ``cushionlab import`` does. Whatever is repaired or assumed becomes a warning.
+
+    ``reading`` takes ``units``, ``origin``, ``time_unit``, ``axes``, ``velocity_unit``, ``spin_unit`` and ``shot``, as
+    the command's options do.
+    """
+    tracks, notes = _engine.read_tracks(path, native_preset_or_none(preset), reading_options(reading))
+    warn_of(notes)
+    return [Track(track) for track in tracks]
+
+
+def _native(tracks: Tracks, preset: Preset | Path) -> list[_engine.Track]:
+    if isinstance(tracks, str | PathLike):
+        tracks = read_tracks(tracks, preset)
+    return [track._native for track in ([tracks] if isinstance(tracks, Track) else tracks)]
+
+
+@dataclass(frozen=True)
+class Fit:
+    """The simulated shot that follows a track most closely. Its stroke is in ``run.scene``."""
+
+    run: Run
+    rms: float
+    """From the track, m."""
+    moving_rms: float
+    """The same over moving balls alone."""
+    flag: str | None
+    """How its contacts differ from the track's, if they do."""
+
+
+def _fits(fitted: Iterable[tuple[_engine.Run, float, float, str | None]]) -> list[Fit]:
+    return [Fit(Run(run), rms, moving_rms, flag) for run, rms, moving_rms, flag in fitted]
+
+
+def fit(tracks: Tracks, preset: Preset | Path = "carom", *, effort: int | None = None) -> list[Fit]:
+    """Recovers each track's stroke, on all cores."""
+    return _fits(_engine.fit(_native(tracks, preset), native_preset(preset), effort))
+
+
+@dataclass(frozen=True, repr=False)
+class Calibration:
+    """A table's constants. The fields after ``fits`` are as ``cushionlab calibrate --json`` prints them."""
+
+    preset: Preset
+    fits: list[Fit]
+    constants: list[dict[str, Any]]
+    used: dict[str, Any]
+    held_out: dict[str, Any]
+
+    def __repr__(self) -> str:
+        constants = (f"{each['key']} = {each['value']:.4g} ± {each['uncertainty']:.1g}" for each in self.constants)
+        return f"<Calibration on {self.used['after']['shots']} shots: {', '.join(constants)}>"
+
+
+def calibrate(
+    tracks: Tracks,
+    preset: Preset | Path = "carom",
+    *,
+    fit: Sequence[str] | None = None,
+    hold_out: float = 0.2,
+    flat: bool = True,
+) -> Calibration:
+    """Finds the constants under which the tracks are fitted best, starting from ``preset``, on all cores."""
+    text, found, fitted = _engine.calibrate(_native(tracks, preset), native_preset(preset), fit, hold_out, flat)
+    return Calibration(Preset(found), _fits(fitted), **json.loads(text))

@@ -1,0 +1,79 @@
+//! A scene in another program's terms, and what was lost on the way.
+
+use serde_json::Value;
+
+use super::{pooltool, tailuge};
+use crate::error::Result;
+use crate::math::brief;
+use crate::model::{BallState, Fixtures, Group, PARAMS, Params, Regime, named_enum};
+use crate::run::{EventKind, Shot};
+
+named_enum! {
+    Program {
+        Tailuge = "tailuge",
+        Pooltool = "pooltool",
+    }
+}
+
+pub struct Translation {
+    pub file: Value,
+    /// What could not be carried over, and what the user has to do there.
+    pub notes: Vec<String>,
+}
+
+impl Program {
+    pub fn translate(self, shot: &Shot) -> Result<Translation> {
+        let mut translation = match self {
+            Self::Tailuge => tailuge::write::worker_input(shot),
+            Self::Pooltool => pooltool::write::system(shot),
+        }?;
+        let scene = &shot.scene;
+        if scene.fixtures != Fixtures::default() {
+            translation.notes.push("the scene's own walls, noses and gates are left out".into());
+        }
+        if let Some(strike) = scene.strike {
+            translation.notes.extend(strike.adjust.map(|_| "the adjust line is left out".into()));
+            translation.notes.extend(
+                (strike.time > 0.0).then(|| format!("its clock starts at the stroke, {} s on ours", strike.time)),
+            );
+        }
+        Ok(translation)
+    }
+}
+
+/// Each ball just after the stroke, since no two programs have the same cue.
+pub fn after_the_stroke(shot: &Shot) -> Vec<BallState> {
+    let time = shot.scene.strike.map_or(0.0, |strike| strike.time);
+    let after = |ball: usize| {
+        // A ball that is struck into its neighbour or a cushion meets it in the same instant. That is left to happen there.
+        let stroke = shot.run.events.iter().find(|event| event.kind == EventKind::Strike);
+        match stroke {
+            Some(stroke) if stroke.regime == Some(Regime::Cluster) => shot.run.state_at(ball, time).0,
+            Some(stroke) if stroke.involves(ball) => shot.run.across(stroke, ball).after,
+            Some(stroke) => shot.run.across(stroke, ball).before,
+            None => shot.run.segments[ball].motion.start,
+        }
+    };
+    (0..shot.scene.balls.len()).map(after).collect()
+}
+
+/// A note for each constant that acts on our run, and that the other program has otherwise.
+pub fn constants_lost(ours: &Params, theirs: &Params) -> Vec<String> {
+    /// A difference within this share is only rounding.
+    const SAME: f64 = 1e-4;
+    // The stroke is carried as motion, and pockets have a note of their own.
+    let is_compared = |group: Group| !matches!(group, Group::Cue | Group::Pocket | Group::Curve | Group::ModelChoice);
+    let compared = PARAMS.iter().filter(|spec| is_compared(spec.group) && spec.applies(ours) && spec.applies(theirs));
+    let lost = compared.filter_map(|spec| {
+        let [here, there] = match spec.number() {
+            Some(number) => {
+                let [here, there] = [ours, theirs].map(number.get);
+                ((here - there).abs() > SAME * here.abs()).then(|| [here, there].map(|value| brief(value, 5)))?
+            }
+            None => (spec.get(ours) != spec.get(theirs))
+                .then(|| [ours, theirs].map(|params| spec.get(params).to_string()))?,
+        };
+        Some(format!("{} is {here} here, and {there} there", spec.key))
+    });
+    lost.collect()
+}

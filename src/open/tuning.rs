@@ -1,0 +1,199 @@
+//! Checking a set of shots against its targets, and tuning a preset to it.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::Set;
+use crate::error::{Error, Result};
+use crate::files::Overrides;
+use crate::lab::targets::{self, Case, Conflict, Scores};
+use crate::model::{Number, Params, Preset, Scene, Value};
+use crate::progress::Progress;
+use crate::track::calibrate::Estimate;
+
+/// A set's scenes, sorted by whether they can be scored.
+pub struct Loaded {
+    pub cases: Vec<Case>,
+    /// The names of those with no targets.
+    pub idle: Vec<String>,
+    pub refused: Vec<Error>,
+}
+
+impl Loaded {
+    pub fn of(set: &Set, overrides: &Overrides) -> Self {
+        let mut loaded = Self { cases: Vec::new(), idle: Vec::new(), refused: Vec::new() };
+        for case in set.cases(overrides) {
+            match case {
+                Ok(case) if case.scene.targets.is_empty() => loaded.idle.push(case.name),
+                Ok(case) => loaded.cases.push(case),
+                Err(error) => loaded.refused.push(error),
+            }
+        }
+        loaded
+    }
+
+    pub fn require_targets(&self) -> Result<()> {
+        if self.cases.is_empty() {
+            let example = r#""targets": [{"measure": "stop-x", "value": 1, "tolerance": 0.05}]"#;
+            return Err(Error::format(format!("it has no targets that can be scored; a scene needs {example}")));
+        }
+        Ok(())
+    }
+
+    fn require_every_scene(&self) -> Result<()> {
+        self.refused.first().map_or_else(|| self.require_targets(), |error| Err(error.clone()))
+    }
+}
+
+/// A tuning that has been checked, and is ready to run.
+pub struct Tuner<'a> {
+    set: &'a Set,
+    start: Preset,
+    /// What is changed in every scene, besides its constants.
+    values: Vec<(String, Value)>,
+    constants: Vec<Number<Params>>,
+}
+
+/// What [`ShotSet::tune`] found. It serialises as `cushionlab tune --json` prints it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Tuned {
+    /// With the new constants.
+    #[serde(skip)]
+    pub preset: Preset,
+    /// Under that preset.
+    #[serde(flatten)]
+    pub scores: Scores,
+    /// In the order of the keys.
+    #[serde(rename = "constants")]
+    pub estimates: Vec<Estimate>,
+    pub(crate) conflicts: Vec<Conflict>,
+    /// If so, these are the best constants so far.
+    pub cancelled: bool,
+}
+
+impl<'a> Tuner<'a> {
+    pub fn new(set: &'a Set, given: Overrides, keys: &[String]) -> Result<Self> {
+        let constants = targets::constants_to_tune(keys)?;
+        let (start, values) = starting_table(set, given)?;
+        let tuner = Self { set, start, values, constants };
+        for constant in &tuner.constants {
+            refuse_if_fixed(constant, &tuner.start.params, |params| set.cases(&tuner.under(params)))?;
+        }
+        Ok(tuner)
+    }
+
+    fn under(&self, params: Params) -> Overrides {
+        Overrides { preset: Some(Preset { params, ..self.start.clone() }), values: self.values.clone() }
+    }
+
+    pub fn load(&self) -> Loaded {
+        Loaded::of(self.set, &self.under(self.start.params))
+    }
+
+    pub fn run(&self, cases: &[Case], seed: u64, progress: &Progress) -> Result<Tuned> {
+        let tuning = targets::tune(cases, &self.start.params, &self.constants, seed, progress)?;
+        let found: Vec<f64> = tuning.estimates.iter().map(|estimate| estimate.value).collect();
+        let params = self.start.params.with_values(&self.constants, &found);
+        // The set is read again under the result, so that this is just what a check with it will say.
+        let scores = Scores::of(&Loaded::of(self.set, &self.under(params)).cases);
+        let note =
+            format!("Tuned from {} to meet {} of {} targets.", self.start.name, scores.met(), scores.targets.len());
+        Ok(Tuned {
+            preset: self.start.retuned("tuned".into(), note, params),
+            scores,
+            estimates: tuning.estimates,
+            conflicts: tuning.conflicts,
+            cancelled: progress.is_cancelled(),
+        })
+    }
+}
+
+/// The preset to start from, with the constants of `--set` in it, and the rest of `--set`.
+fn starting_table(set: &Set, given: Overrides) -> Result<(Preset, Vec<(String, Value)>)> {
+    let first = || set.cases(&given).into_iter().flatten().next().map(|case| Preset::clone(&case.scene.preset));
+    let mut preset = given.preset.clone().or_else(first).map_or_else(|| Preset::open("pool-9ft"), Ok)?;
+    let (constants, others): (Vec<_>, Vec<_>) =
+        given.values.into_iter().partition(|(key, _)| Params::find(key).is_some());
+    for (key, value) in constants {
+        preset.params.set(&key, &value)?;
+    }
+    preset.params.validate()?;
+    Ok((preset, others))
+}
+
+/// Refuses a constant that some scene would not take from the preset. That shows when the preset's value is moved.
+fn refuse_if_fixed(
+    constant: &Number<Params>,
+    start: &Params,
+    cases_under: impl Fn(Params) -> Vec<Result<Case>>,
+) -> Result<()> {
+    for direction in [1.0, -1.0] {
+        let value = constant.range.clamp((constant.get)(start) + direction * 1e-9 * constant.range.typical.width());
+        let mut params = *start;
+        (constant.set)(&mut params, value);
+        if let Some(case) =
+            cases_under(params).iter().flatten().find(|case| (constant.get)(&case.scene.params) != value)
+        {
+            let message = format!(
+                "the scene \"{}\" sets this itself, so no preset can change it; remove it there, or leave it out",
+                case.name
+            );
+            return Err(Error::invalid(constant.key, message));
+        }
+    }
+    Ok(())
+}
+
+/// Shots with targets, which say what each should do.
+///
+/// ```
+/// use cushionlab::{Preset, Progress, Scene, ShotSet};
+///
+/// let shots = ShotSet::of(&[Scene::from_json(r#"{
+///     "preset": "carom", "balls": [{"id": "a", "position": [-1, 0]}], "strike": {"speed": 0.3, "top": 0.4},
+///     "targets": [{"measure": "stop-x:a", "value": -0.4, "tolerance": 0.01}]}"#)?]);
+/// let tuned = shots.tune(&["cloth.roll_friction".into()], None, 1, &Progress::new())?;
+/// assert!(!shots.check(None, &Progress::new())?.targets[0].met);
+/// assert!(shots.check(Some(&tuned.preset), &Progress::new())?.targets[0].met);
+/// # Ok::<(), cushionlab::Error>(())
+/// ```
+pub struct ShotSet(Set);
+
+impl ShotSet {
+    /// A scene, a folder of scenes, a file with one a line, or a built-in set such as `pool-observations`.
+    ///
+    /// # Errors
+    /// If there is no such set, or it cannot be read.
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
+        Set::open(name_or_path.as_ref()).map(Self)
+    }
+
+    /// These scenes, each with its own targets.
+    pub fn of(scenes: &[Scene]) -> Self {
+        Self(Set::of(scenes))
+    }
+
+    /// Scores every target, under a preset or else each scene's own constants. Once cancelled, they mean nothing.
+    ///
+    /// # Errors
+    /// If a scene or a target is not valid, or there are no targets.
+    pub fn check(&self, preset: Option<&Preset>, progress: &Progress) -> Result<Scores> {
+        let loaded = Loaded::of(&self.0, &Overrides { preset: preset.cloned(), values: Vec::new() });
+        loaded.require_every_scene()?;
+        Ok(Scores::heeding(&loaded.cases, progress))
+    }
+
+    /// Finds values of some constants that meet the targets, on all cores. It starts from a preset, or else from the
+    /// first scene's. Another seed scatters the search differently.
+    ///
+    /// # Errors
+    /// As [`Self::check`], or if a key cannot be tuned.
+    pub fn tune(&self, keys: &[String], start: Option<&Preset>, seed: u64, progress: &Progress) -> Result<Tuned> {
+        let tuner = Tuner::new(&self.0, Overrides { preset: start.cloned(), values: Vec::new() }, keys)?;
+        let loaded = tuner.load();
+        loaded.require_every_scene()?;
+        tuner.run(&loaded.cases, seed, progress)
+    }
+}
