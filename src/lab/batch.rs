@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::engine::Simulator;
 use crate::error::{Error, Result};
-use crate::model::Scene;
+use crate::model::{Owner, Scene};
 use crate::progress::Progress;
 use crate::run::Run;
 
@@ -43,9 +43,14 @@ pub fn simulate_many<T: Send>(
             format!("{} are not rows of {}; give one for each key", values.len(), keys.len()),
         ));
     }
+    // Checking a whole scene takes about as long as a quick shot, and a stroke can spoil nothing but itself.
+    let is_only_the_stroke = keys.iter().all(|key| Owner::of(key) == Owner::Strike);
     let vary = |varied: &mut Scene, row: &[f64]| {
         keys.iter().zip(row).try_for_each(|(key, &value)| varied.store(key, &value.into()))?;
-        varied.validate()
+        match &varied.strike {
+            Some(strike) if is_only_the_stroke => varied.check_strike(strike),
+            _ => varied.validate(),
+        }
     };
     let run = |(varied, simulator): &mut (Scene, Simulator), row: &[f64]| {
         if progress.is_cancelled() {

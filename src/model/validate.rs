@@ -174,7 +174,7 @@ impl Scene {
         Ok(())
     }
 
-    fn check_strike(&self, strike: &Strike) -> Result<()> {
+    pub(crate) fn check_strike(&self, strike: &Strike) -> Result<()> {
         STRIKE_INPUTS.iter().try_for_each(|spec| spec.check(strike))?;
         strike.adjust.iter().try_for_each(|adjust| ADJUST_INPUTS.iter().try_for_each(|spec| spec.check(adjust)))?;
         let offset = strike.tip().length();

@@ -54,7 +54,7 @@ def test_arrays_agree_with_the_program(scene):
 
 def test_many_strokes_are_each_what_one_would_be(scene):
     strokes = np.array([[2.8, 8.5, 0.3], [0.2, 90, 0], [4, -30, -0.2]], order="F")
-    many = cushionlab.simulate_many(scene, strokes, measures=["cushion-x:white:2", "verdict"])
+    many = cushionlab.simulate_many(scene, strokes, measures=["cushion-x:white:2", "verdict"], digests=True)
     for row, (speed, aim, side) in enumerate(strokes):
         scene.update({"strike.speed": speed, "strike.aim_deg": aim, "strike.side": side})
         run = cushionlab.simulate(scene)

@@ -175,6 +175,7 @@ pub fn simulate_many<'py>(
     keys: Vec<String>,
     values: &[u8],
     measures: Vec<String>,
+    digests: bool,
 ) -> PyResult<Bound<'py, PyByteArray>> {
     let own = scene.0.clone();
     drop(scene);
@@ -183,7 +184,8 @@ pub fn simulate_many<'py>(
     let balls = own.ball_ids().len();
     let read = |scene: &crate::Scene, run: &crate::Run| {
         let mut row = Vec::with_capacity(3 + measures.len() + 4 * balls);
-        row.extend([f64::from_bits(run.digest().into()), run.duration(), run.alarms().len() as f64]);
+        let digest = if digests { run.digest().into() } else { 0 };
+        row.extend([f64::from_bits(digest), run.duration(), run.alarms().len() as f64]);
         row.extend(measures.iter().map(|measure| as_a_number(measure.of(scene, run))));
         for (state, doing) in (0..balls).map(|ball| run.final_state(ball)) {
             row.extend(state.position());

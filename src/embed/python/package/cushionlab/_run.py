@@ -150,16 +150,21 @@ def simulate(scene: Scene) -> Run:
 
 
 def simulate_many(
-    scene: Scene, strokes: ArrayLike, *, keys: Sequence[str] | None = None, measures: Sequence[str] = ()
+    scene: Scene,
+    strokes: ArrayLike,
+    *,
+    keys: Sequence[str] | None = None,
+    measures: Sequence[str] = (),
+    digests: bool = False,
 ) -> Arrays:
     """Simulates the scene once for each row of ``strokes``, on all cores.
 
     The columns are speed, aim_deg, side, top and elevation_deg, or as many of those as are given. ``keys`` names any
     other numeric inputs in their place.
 
-    Returns, by row: each ball's final ``position`` and ``state``, the ``duration``, the number of ``alarms``, the
-    ``digest`` as an integer, and each of ``measures`` under its name. A measure that there is none of is NaN, and a
-    ``verdict`` is 1 if it scores, 0 if it misses and -1 for a foul.
+    Returns, by row: each ball's final ``position`` and ``state``, the ``duration``, the number of ``alarms``, and
+    each of ``measures`` under its name. A measure that there is none of is NaN, and a ``verdict`` is 1 if it scores, 0
+    if it misses and -1 for a foul. ``digests`` adds each ``digest`` as an integer, which takes a few microseconds.
     """
     values = np.asarray(strokes, float)
     if keys is None and values.ndim == 2:
@@ -169,7 +174,7 @@ def simulate_many(
         raise InputError(f"strokes: the shape is {values.shape}; give a row for each shot, of {columns}", "strokes")
     first_ball = 3 + len(measures)
     balls = len(scene.ball_ids)
-    table = np.frombuffer(_engine.simulate_many(scene._native, keys, values.tobytes(), measures))
+    table = np.frombuffer(_engine.simulate_many(scene._native, keys, values.tobytes(), measures, digests))
     table = table.reshape(len(values), first_ball + 4 * balls)
     ends = table[:, first_ball:].reshape(len(values), balls, 4)
     return {
@@ -177,6 +182,6 @@ def simulate_many(
         "state": STATES[ends[..., 3].astype(int)],
         "duration": table[:, 1],
         "alarms": table[:, 2].astype(int),
-        "digest": table.view(np.uint64)[:, 0],
+        **({"digest": table.view(np.uint64)[:, 0]} if digests else {}),
         **dict(zip(measures, table[:, 3:first_ball].T, strict=True)),
     }
