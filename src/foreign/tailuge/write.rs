@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::foreign::translation::{Translation, after_the_stroke, constants_lost};
 use crate::foreign::tree::Node;
 use crate::math::{atan, atan2, brief, sincos};
-use crate::model::{BallState, CushionModel, Edge, Game, Params, Scene};
+use crate::model::{BallState, CushionModel, CushionParams, Edge, Game, Params, Scene};
 use crate::run::Shot;
 
 pub fn worker_input(shot: &Shot) -> Result<Translation> {
@@ -71,7 +71,7 @@ fn constants(ours: &Params, is_carom: bool) -> Value {
     let radius = ours.ball.radius;
     let weight = ours.gravity / GRAVITY;
     let mu = if is_carom { SQRT_2 * ours.cloth.roll_friction * weight } else { POOL_MU };
-    let (mathavan, stronge) = (&ours.cushion.mathavan, &ours.cushion.stronge);
+    let CushionParams { mathavan, stronge, .. } = ours.cushion;
     json!({
         "mu": mu,
         "muS": ours.cloth.slide_friction * weight,
