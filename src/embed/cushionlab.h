@@ -15,7 +15,7 @@
 extern "C" {
 #endif
 
-#define CL_VERSION 2
+#define CL_VERSION 1
 #define CL_ID_BYTES 257
 
 enum {
@@ -125,7 +125,7 @@ typedef struct {
     /* Under the scene's constants, for a ball on the cloth, before the slate acts. */
     int32_t (*cushion_impact)(const ClScene *scene, ClImpact *impact);
 
-    /* Since version 2. */
+    /* What follows was appended. With a library that may be older, check that `size` is at least sizeof(ClApi). */
 
     /* Writes the run and its scene as a recording, all or nothing, for a bug report. The note may be null. */
     int32_t (*save_recording)(const ClRun *run, const char *path, const char *note);

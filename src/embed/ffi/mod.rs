@@ -17,7 +17,7 @@ use crate::run::{PHYSICS_VERSION, Shot};
 use boundary::{Checked, Failure, Struct, Text, given, last_error, status};
 use records::{ClEvent, ClImpact, ClRest, ClSegment, ClShot, ClStrike, ClSummary, state_number};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 1;
 /// The longest id in UTF-8, and its terminator.
 const ID_BYTES: usize = 257;
 
