@@ -140,6 +140,8 @@ def test_ctrl_c_stops_hours_of_work_from_another_thread(scene):
         time.sleep(0.2)
         signal.raise_signal(signal.SIGINT)
 
+    # A job in the background starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt).start()
     with pytest.raises(KeyboardInterrupt):
         cushionlab.simulate_many(scene, np.full((1_000_000, 1), 3.0))
