@@ -27,8 +27,10 @@ pub fn printable_lines(text: &str) -> Cow<'_, str> {
     spell_out(text, |c| c.is_control() && c != '\n')
 }
 
-fn spell_out(text: &str, is_unsafe: fn(char) -> bool) -> Cow<'_, str> {
-    if !text.contains(is_unsafe) {
+fn spell_out(text: &str, is_unsafe: impl Fn(char) -> bool + Copy) -> Cow<'_, str> {
+    // Plain ASCII, which is nearly all that is printed, is told a whole vector of bytes at a time.
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & (byte.is_ascii() & !is_unsafe(byte.into())));
+    if is_plain || !text.contains(is_unsafe) {
         return text.into();
     }
     text.chars().map(|c| if is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()

@@ -6,16 +6,17 @@ use glam::DVec3;
 use serde::Serialize;
 use serde_json::json;
 
-use super::lines::{CHUNK_LINES, Lines};
+use super::lines::{CHUNK_LINES, Line, Lines};
 use super::output::{self, Status};
-use super::run::Summary;
+use super::summary::Summary;
 use super::{Settings, outcome};
 use crate::embed::Outcome;
 use crate::error::{Error, Result};
 use crate::files::disk::name;
 use crate::files::json::Entries;
-use crate::lab::batch;
+use crate::lab::batch::Ensembles;
 use crate::model::Scene;
+use crate::progress::Progress;
 use crate::run::{Run, check_rate};
 
 /// For one scene.
@@ -44,37 +45,42 @@ impl Batch {
         self.rate.map_or(Ok(()), check_rate).map_err(|error| error.at("--rate"))?;
         let chunk_lines = if self.rate.is_some() { SAMPLED_CHUNK_LINES } else { CHUNK_LINES };
         let mut lines = Lines::open(&self.scenes)?;
+        let blank = Scene::blank();
+        let progress = Progress::new();
+        let ensembles = Ensembles::new(&blank, &progress);
+        let mut printed = String::new();
         let mut total = 0;
         let mut refused = 0;
         let mut status = Status::Fine;
         loop {
             let chunk = lines.chunk(chunk_lines)?;
-            let results = batch::map(&chunk, |simulator, line| {
-                let scene = line.scene(&self.scenes, &inputs)?;
-                let run = simulator.run(&scene);
-                let text = self.describe(&scene, run).map_err(|error| line.blame(&self.scenes, &error))?;
-                Ok::<_, Error>((text, run.alarms().to_vec()))
-            });
-            let mut texts = Vec::with_capacity(chunk.len());
+            let open = |line: &Line, scene: &mut Scene| line.scene(&self.scenes, &inputs).map(|opened| *scene = opened);
+            let describe = |line: &Line, scene: &Scene, run: &Run| {
+                let text = self.describe(scene, run).map_err(|error| line.blame(&self.scenes, &error))?;
+                Ok((text, run.alarms().to_vec()))
+            };
+            let results = ensembles.run(&chunk, open, describe);
+            printed.clear();
             for (line, result) in chunk.iter().zip(results) {
-                match result {
+                match result.flatten() {
                     Ok((text, alarms)) => {
                         for alarm in alarms {
                             output::message(format_args!("alarm: line {}: {alarm}", line.number));
                             status = Status::Failed;
                         }
-                        texts.push(text);
+                        printed += &text;
                     }
                     // It keeps its place, so that the nth result always belongs to the nth scene.
                     Err(error) => {
                         output::message(format_args!("error: {error}"));
-                        texts.push(json!({"line": line.number, "error": error.to_string()}).to_string());
+                        printed += &json!({"line": line.number, "error": error.to_string()}).to_string();
                         refused += 1;
                     }
                 }
+                printed.push('\n');
             }
             total += chunk.len();
-            if chunk.is_empty() || !output::print(texts.join("\n"))? {
+            if chunk.is_empty() || !output::write(&printed)? {
                 break;
             }
         }
@@ -86,22 +92,19 @@ impl Batch {
 
     fn describe(&self, scene: &Scene, run: &Run) -> Result<String> {
         let samples = self.rate.map(|rate| Samples::of(scene, run, rate)).transpose()?;
-        let text = if self.outcome {
-            let result = outcome::to_json(scene, &Outcome::of(scene, run.clone())?);
-            serde_json::to_string(&Sampled { result, samples })
-        } else {
-            serde_json::to_string(&Sampled { result: Summary::of(scene, run), samples })
-        };
-        Ok(text.expect("our types have string keys"))
+        if self.outcome {
+            let mut outcome = outcome::to_json(scene, &Outcome::of(scene, run.clone())?);
+            if let Some(samples) = samples {
+                outcome["samples"] = json!(samples);
+            }
+            return Ok(outcome.to_string());
+        }
+        let mut summary = Summary::of(scene, run).to_json();
+        if let Some(samples) = samples {
+            summary.member("samples", &samples);
+        }
+        Ok(summary.finish())
     }
-}
-
-#[derive(Serialize)]
-struct Sampled<T> {
-    #[serde(flatten)]
-    result: T,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    samples: Option<Samples>,
 }
 
 #[derive(Serialize)]

@@ -8,7 +8,7 @@ use super::settings::Inputs;
 use super::{output, wording};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::disk::{is_standard_input, name};
-use crate::files::{Document, sources};
+use crate::files::{Document, scene, sources};
 use crate::model::Scene;
 use crate::open;
 
@@ -35,11 +35,16 @@ impl Line {
             let too_long = || Error::limit(format!("it is over {} MiB; give one scene a line", LONGEST_LINE >> 20));
             let text = str::from_utf8(self.bytes.as_ref().ok_or_else(too_long)?)
                 .map_err(|_| Error::format("it is not text; save the file as UTF-8"))?;
+            let folder = file.parent().unwrap_or(Path::new(""));
+            // Telling a line's format takes longer than its run, and nearly every line is of this one.
+            if let Some(scene) = scene::parse_if_plain(text, folder, &inputs.overrides) {
+                return scene;
+            }
             if !open::is_pasted(text.trim_start_matches('\u{feff}')) {
                 return Err(Error::format("this is not a scene; give each one's whole JSON on a line of its own"));
             }
             let mut opener = inputs.opener();
-            let document = opener.parse(text, file.parent().unwrap_or(Path::new("")))?;
+            let document = opener.parse(text, folder)?;
             for note in opener.notes.lines() {
                 output::message(format_args!("note: {note}"));
             }

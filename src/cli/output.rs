@@ -30,24 +30,33 @@ pub struct Output {
 }
 
 impl Output {
-    /// Prints the value if JSON was asked for, and otherwise the lines. One that starts with a break gets a gap above.
+    /// Prints the value if JSON was asked for, and otherwise the lines.
     pub fn show(self, value: &impl Serialize, lines: impl FnOnce() -> Vec<String>) -> Result<()> {
-        let text = if self.json {
-            serde_json::to_string(value).expect("our types have string keys")
+        if self.json {
+            print(serde_json::to_string(value).expect("our types have string keys")).map(drop)
         } else {
-            let shown = |line: &String| match line.strip_prefix('\n') {
-                Some(rest) => format!("\n{}", printable(rest)),
-                None => printable(line).into_owned(),
-            };
-            lines().iter().map(shown).collect::<Vec<_>>().join("\n")
-        };
-        print(text).map(drop)
+            show_lines(&lines())
+        }
     }
+}
+
+/// A line that starts with a break gets a gap above.
+pub fn show_lines(lines: &[String]) -> Result<()> {
+    let shown = |line: &String| match line.strip_prefix('\n') {
+        Some(rest) => format!("\n{}", printable(rest)),
+        None => printable(line).into_owned(),
+    };
+    print(lines.iter().map(shown).collect::<Vec<_>>().join("\n")).map(drop)
 }
 
 /// Prints a line. Returns whether anyone is still reading.
 pub fn print(line: impl Display) -> Result<bool> {
-    match writeln!(io::stdout().lock(), "{}", printable_lines(&line.to_string())) {
+    write(&format!("{line}\n"))
+}
+
+/// The same for lines that already end in breaks.
+pub fn write(lines: &str) -> Result<bool> {
+    match io::stdout().lock().write_all(printable_lines(lines).as_bytes()) {
         Ok(()) => Ok(true),
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
         Err(error) => Err(Error::new(ErrorKind::Io, format!("cannot write to standard output: {error}"))),

@@ -1,6 +1,6 @@
 //! `sweep`: a grid of runs, streamed to CSV.
 
-use std::io;
+use std::io::{self, Write};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -157,27 +157,50 @@ fn write_rows(
     headings.extend(sweep.measures.iter().map(Measure::to_string));
     headings.extend(["ending".into(), "problem".into()]);
     table.write_record(headings)?;
+    let mut cell = Vec::new();
+    let mut write_number = |table: &mut csv::Writer<_>, number: f64| {
+        cell.clear();
+        write_decimal(number, &mut cell)?;
+        io::Result::Ok(table.write_field(&cell)?)
+    };
     for SweepRow { index, inputs, result } in sweep.batches(rows, progress).flatten() {
-        let mut cells = vec![index.to_string()];
-        cells.extend(inputs.iter().map(f64::to_string));
+        write_number(&mut table, index as f64)?;
+        for input in inputs {
+            write_number(&mut table, input)?;
+        }
         let problem = match result {
             Ok(measured) => {
-                cells.extend(
-                    measured.values.iter().map(|value| value.as_ref().map_or_else(String::new, Value::to_string)),
-                );
-                cells.push(measured.ending.to_string());
+                for value in measured.values {
+                    match value {
+                        Some(Value::Number(number)) => write_number(&mut table, number)?,
+                        Some(other) => table.write_field(other.to_string())?,
+                        None => table.write_field("")?,
+                    }
+                }
+                table.write_field(measured.ending.name())?;
                 tally.alarmed |= !measured.alarms.is_empty();
                 if measured.alarms.is_empty() { String::new() } else { "alarm".into() }
             }
             Err(error) => {
-                cells.extend(vec![String::new(); sweep.measures.len() + 1]);
+                (0..=sweep.measures.len()).try_for_each(|_| table.write_field(""))?;
                 text_cell(&error.to_string()).into_owned()
             }
         };
         tally.rows += 1;
         tally.troubled += usize::from(!problem.is_empty());
-        cells.push(problem);
-        table.write_record(cells)?;
+        table.write_record([problem])?;
     }
     table.flush()
+}
+
+/// A number as Rust shows it. JSON's writer is several times quicker, and is used wherever it gives the same text.
+fn write_decimal(number: f64, out: &mut Vec<u8>) -> io::Result<()> {
+    if !(1e-4..1e15).contains(&number.abs()) {
+        return write!(out, "{number}");
+    }
+    serde_json::to_writer(&mut *out, &number)?;
+    if out.ends_with(b".0") {
+        out.truncate(out.len() - 2);
+    }
+    Ok(())
 }

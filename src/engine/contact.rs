@@ -12,10 +12,9 @@ use super::group::{Group, Link};
 use super::held::Hold;
 use super::schedule::Cause;
 use super::world::World;
-use crate::model::{BallState, Gap, Part, Regime};
-use crate::physics::cushion::{Contact, RailFrame, Support};
+use crate::model::{BallState, Regime};
+use crate::physics::ball_ball;
 use crate::physics::slate::LEAST_BOUNCE;
-use crate::physics::{Rebound, ball_ball};
 use crate::run::{Alarm, AlarmKind, Event, EventKind};
 
 /// About how long two balls stay in contact, s. A neighbour that could be reached in this time takes part.
@@ -24,14 +23,6 @@ const CONTACT_TIME: f64 = 2.5e-4;
 const MOST_ECHOES: u32 = 400;
 /// Balls that pass this many times faster than the least bounce are grazing, not pushing.
 const GRAZE: f64 = 100.0;
-
-/// A cushion that a ball is closing on.
-#[derive(Clone, Copy)]
-struct Hit {
-    approach: f64,
-    part: Part,
-    gap: Gap,
-}
 
 #[derive(Debug, Default)]
 pub struct Scratch {
@@ -63,7 +54,7 @@ impl World {
             return true;
         }
         for &(ball, _) in &scratch.due {
-            changed |= self.hit_cushions(ball, least_bounce);
+            changed |= self.hit_cushions(ball, least_bounce, scratch.due.len() == 1);
         }
         if !changed {
             self.settle(scratch, least_bounce);
@@ -194,7 +185,7 @@ impl World {
 
     /// Takes what a body does not keep after a contact, and returns its energy.
     #[inline]
-    fn leave_contact(&self, ball: usize, state: &mut BallState) -> f64 {
+    pub fn leave_contact(&self, ball: usize, state: &mut BallState) -> f64 {
         let body = &self.run.bodies[ball];
         let mut loss = self.flatten(ball, state);
         if body.follow < 1.0 {
@@ -202,98 +193,6 @@ impl World {
             state.spin *= DVec3::new(body.follow, body.follow, 1.0);
         }
         loss
-    }
-
-    fn hit_cushions(&mut self, ball: usize, least_bounce: f64) -> bool {
-        let before = self.state(ball);
-        // The two that it closes on fastest. A third is met afterwards, at the same instant.
-        let mut first: Option<Hit> = None;
-        let mut second: Option<Hit> = None;
-        self.boundary.near(before.position, &self.run.bodies[ball], TOUCH, |part, gap| {
-            let hit = Hit { approach: -gap.normal().dot(before.velocity), part, gap };
-            // Where a wall runs into a nose they are one surface.
-            let is_seen = first.iter().chain(&second).any(|other| other.gap.outward.dot(gap.outward) > 1.0 - 1e-8);
-            let beats = |other: Option<Hit>| other.is_none_or(|other| hit.approach > other.approach);
-            if hit.approach >= least_bounce && !is_seen {
-                if beats(first) {
-                    second = first.replace(hit);
-                } else if beats(second) {
-                    second = Some(hit);
-                }
-            }
-        });
-        let after = match (first, second) {
-            (Some(hit), None) => {
-                let (after, event) = self.bounce(ball, &before, hit.part, &hit.gap);
-                self.record(event);
-                after
-            }
-            (Some(one), Some(other)) => self.bounce_in_corner(ball, &before, [one, other]),
-            (None, _) => return false,
-        };
-        self.launch(ball, after);
-        true
-    }
-
-    fn bounce(&mut self, ball: usize, before: &BallState, part: Part, gap: &Gap) -> (BallState, Event) {
-        let body = &self.run.bodies[ball];
-        let frame = RailFrame::facing(gap.outward);
-        let radius = body.radius;
-
-        let twist = frame.enter(before, radius);
-        let rebound = if gap.normal().dot(before.velocity) < 0.0 {
-            let height = (before.position.z - radius) / radius;
-            let support = Support {
-                height,
-                tilt: if height > 0.0 { gap.tilt } else { body.nose },
-                on_cloth: Contact::on_cloth(body),
-                slate: self.slate(ball),
-            };
-            support.impact(&self.params.cushion, &twist)
-        } else {
-            Rebound::untouched(&twist)
-        };
-        if rebound.exhausted {
-            Alarm::raise(&mut self.run.alarms, self.now, AlarmKind::Budget, || {
-                "a cushion impact did not finish".into()
-            });
-        }
-        let mut after = frame.leave(&rebound.after, before.position, radius);
-        let mut event = self.cushion_event(ball, part, gap.normal(), &rebound);
-        event.loss += self.leave_contact(ball, &mut after);
-        (after, event)
-    }
-
-    pub fn cushion_event(&self, ball: usize, part: Part, normal: DVec3, rebound: &Rebound) -> Event {
-        let kind = if self.boundary.is_jaw(part) { EventKind::Jaw } else { EventKind::Cushion };
-        Event { part: Some(self.boundary.number(part) as u16), ..self.impact_event(kind, ball, normal, rebound) }
-    }
-
-    /// Two cushions at once: the mean of the two orders, which is symmetric and cannot add energy.
-    fn bounce_in_corner(&mut self, ball: usize, before: &BallState, [a, b]: [Hit; 2]) -> BallState {
-        let mut in_order = |first: Hit, second: Hit| {
-            let (between, first_event) = self.bounce(ball, before, first.part, &first.gap);
-            let (after, second_event) = self.bounce(ball, &between, second.part, &second.gap);
-            (after, first_event, second_event)
-        };
-        let (one, a_first, b_second) = in_order(a, b);
-        let (two, b_first, a_second) = in_order(b, a);
-        let mean = |a: DVec3, b: DVec3| 0.5 * (a + b);
-        let body = self.run.bodies[ball];
-        let spread = BallState { velocity: mean(one.velocity, -two.velocity), spin: mean(one.spin, -two.spin), ..one };
-        let mut after = BallState { velocity: mean(one.velocity, two.velocity), spin: mean(one.spin, two.spin), ..one };
-        let mixing =
-            body.translational_energy(&spread) + body.rotational_energy(&spread) + self.flatten(ball, &mut after);
-        for (first, second) in [(a_first, a_second), (b_first, b_second)] {
-            self.record(Event {
-                normal_impulse: 0.5 * (first.normal_impulse + second.normal_impulse),
-                tangential_impulse: 0.5 * (first.tangential_impulse + second.tangential_impulse),
-                loss: 0.5 * (first.loss + second.loss + mixing),
-                regime: Some(Regime::Cluster),
-                ..first
-            });
-        }
-        after
     }
 
     /// Hands everything still due to the solver of lasting contacts, one connected group at a time.

@@ -4,10 +4,12 @@
 //! segments for the balls that it touched, and only those are predicted again. The two solvers differ in how a free
 //! ball moves between contacts, and share everything else.
 
+mod bounce;
 mod cluster;
 mod contact;
 mod detect;
 mod disturbed;
+mod ensemble;
 mod event_driven;
 mod fixed_step;
 mod group;
@@ -21,14 +23,25 @@ mod tip;
 mod transition;
 mod world;
 
-use crate::model::{Scene, Solver};
-use crate::progress::Progress;
-use crate::run::{Auditor, Run, Shot};
+use crate::model::{MAX_DURATION, Scene, Solver};
+use crate::progress::{Progress, Stop};
+use crate::run::{Auditor, Ending, Run, Shot};
 pub use disturbed::Disturbance;
+pub use ensemble::Ensemble;
 use world::World;
 
 /// A wild trial can grind a ball along a rail for a second of work. It is cut short, and fits badly.
 const TRIAL_SEGMENTS_A_BALL: usize = 400;
+
+/// How much of a run is wanted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    Whole,
+    /// Its first seconds, unaudited: one trial among the thousands of a fit.
+    Trial {
+        seconds: f64,
+    },
+}
 
 /// Told as the engine finishes each half of its work on an instant. The engine itself reads no clock.
 pub trait Observer {
@@ -82,13 +95,13 @@ impl Simulator {
     /// A simulator that gives up as soon as `progress` is cancelled. A run that it makes from then on means nothing.
     pub(crate) fn heeding(progress: &Progress) -> Self {
         let mut simulator = Self::new();
-        simulator.heed(progress);
+        simulator.heed(&progress.stop());
         simulator
     }
 
-    pub(crate) fn heed(&mut self, progress: &Progress) {
-        self.world.stop = progress.stop();
-        self.auditor.stop = progress.stop();
+    pub(crate) fn heed(&mut self, stop: &Stop) {
+        self.world.stop = stop.clone();
+        self.auditor.stop = stop.clone();
     }
 
     /// The same result as [`simulate`], lent until the next call.
@@ -97,10 +110,7 @@ impl Simulator {
     }
 
     pub(crate) fn observe(&mut self, scene: &Scene, observer: &mut impl Observer) -> &Run {
-        self.world.segment_limit = world::MAX_SEGMENTS;
-        self.solve(scene, crate::model::MAX_DURATION, observer);
-        self.auditor.audit(&mut self.world.run, &self.world.boundary, |ball| &scene.balls[ball].id);
-        &self.world.run
+        self.solve(scene, Extent::Whole, observer)
     }
 
     /// Hands over the last run without copying it. The next run allocates again.
@@ -113,21 +123,42 @@ impl Simulator {
         &self.world.run
     }
 
-    /// The first seconds of a run, unaudited: one trial among the thousands of a fit.
+    /// See [`Extent::Trial`].
     pub(crate) fn trial(&mut self, scene: &Scene, seconds: f64) -> &Run {
-        let is_brief = scene.params.solver == Solver::Event && scene.kinds.is_empty();
-        self.world.segment_limit =
-            if is_brief { TRIAL_SEGMENTS_A_BALL * scene.balls.len() } else { world::MAX_SEGMENTS };
-        self.solve(scene, seconds, &mut ());
-        &self.world.run
+        self.solve(scene, Extent::Trial { seconds }, &mut ())
     }
 
-    fn solve(&mut self, scene: &Scene, time_limit: f64, observer: &mut impl Observer) {
+    fn solve(&mut self, scene: &Scene, extent: Extent, observer: &mut impl Observer) -> &Run {
+        self.start(scene, extent);
+        let ending = self.go_on(extent, observer).expect("a run with no company never waits");
+        self.finish(scene, extent, ending)
+    }
+
+    fn start(&mut self, scene: &Scene, extent: Extent) {
+        let is_brief = extent != Extent::Whole && scene.params.solver == Solver::Event && scene.kinds.is_empty();
+        self.world.segment_limit =
+            if is_brief { TRIAL_SEGMENTS_A_BALL * scene.balls.len() } else { world::MAX_SEGMENTS };
         self.world.load(scene);
-        self.world.run.ending = match scene.params.solver {
-            Solver::Event => event_driven::solve(&mut self.world, &mut self.scratch, time_limit, observer),
-            Solver::Fixed => fixed_step::solve(&mut self.world, &mut self.scratch, time_limit, observer),
+    }
+
+    /// To the run's end, or with `None` to a cushion impact that it is to wait for.
+    fn go_on(&mut self, extent: Extent, observer: &mut impl Observer) -> Option<Ending> {
+        let time_limit = match extent {
+            Extent::Whole => MAX_DURATION,
+            Extent::Trial { seconds } => seconds,
         };
+        match self.world.params.solver {
+            Solver::Event => event_driven::solve(&mut self.world, &mut self.scratch, time_limit, observer),
+            Solver::Fixed => Some(fixed_step::solve(&mut self.world, &mut self.scratch, time_limit, observer)),
+        }
+    }
+
+    fn finish(&mut self, scene: &Scene, extent: Extent, ending: Ending) -> &Run {
+        self.world.run.ending = ending;
         self.world.run.duration = self.world.now;
+        if extent == Extent::Whole {
+            self.auditor.audit(&mut self.world.run, &self.world.boundary, |ball| &scene.balls[ball].id);
+        }
+        &self.world.run
     }
 }

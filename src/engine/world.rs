@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::bounce::Arrival;
 use super::schedule::{Cause, Schedule};
 use crate::model::{BallState, Boundary, Fixtures, Line, Motion, MotionState, Params, Scene, Solver, Strike, Work};
 use crate::physics::cloth::Cloth;
@@ -48,6 +49,9 @@ pub struct World {
     pub segment_limit: usize,
     /// Set by another thread that no longer wants the run.
     pub stop: Stop,
+    /// Whether other runs are being solved beside this one, so that it may wait to share a cushion impact's work.
+    pub has_company: bool,
+    pub waiting: Option<Arrival>,
     non_finite: bool,
 }
 
@@ -68,6 +72,8 @@ impl Default for World {
             holds: 0,
             segment_limit: MAX_SEGMENTS,
             stop: Stop::default(),
+            has_company: false,
+            waiting: None,
             non_finite: false,
         }
     }
@@ -121,7 +127,7 @@ impl World {
         &self.run.segments[self.movers[ball].segment]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn state(&self, ball: usize) -> BallState {
         self.segment(ball).at(self.now)
     }
@@ -132,7 +138,7 @@ impl World {
         segment.motion.position_after(time - segment.t)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cloth(&self, ball: usize) -> Cloth {
         let mut body = self.run.bodies[ball];
         if let Some(adjust) = self.adjustment(ball) {
@@ -167,7 +173,7 @@ impl World {
     }
 
     /// Records an event. It must come before the segments that it starts.
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, event: Event) {
         self.run.events.push(Event { segment: self.run.segments.len() as u32, ..event });
     }
@@ -208,7 +214,7 @@ impl World {
     }
 
     /// Starts a segment, leaving the caller to say when it ends.
-    #[inline]
+    #[inline(always)]
     pub fn begin(&mut self, ball: usize, motion: &Motion, absorbed: Work, hold: u64) {
         if !motion.start.is_finite() {
             self.non_finite = true;

@@ -41,21 +41,21 @@ fn phases(deepest: f64, end: f64) -> Vec<Band> {
 /// Slip speed, slip direction and work, against the cushion's impulse.
 pub fn mathavan_figures(params: &Params, before: &Twist) -> [Figure; 3] {
     let mass = params.ball.mass;
-    let law = mathavan::Law::new(&cushion_of(CushionModel::Mathavan, params), before, Body::new(params, None).nose);
-    let history = law.history(before);
+    let cushion = cushion_of(CushionModel::Mathavan, params);
+    let history = mathavan::Impact::new(&cushion, before, Body::new(params, None).nose).history();
     let impulse = |moment: &mathavan::Moment| mass * moment.impulse;
     let both = |of: fn(DVec2) -> Option<f64>| {
-        let series = |name, ink, slip: fn(&mathavan::State) -> DVec2| {
+        let series = |name, ink, slip: fn(&mathavan::Moment) -> DVec2| {
             Series::new(
                 name,
                 ink,
                 Style::Line,
-                history.iter().filter_map(|moment| Some([impulse(moment), of(slip(&moment.state))?])),
+                history.iter().filter_map(|moment| Some([impulse(moment), of(slip(moment))?])),
             )
         };
         vec![
-            series("at the cushion", palette::BLUE, |state| state.cushion_slip),
-            series("on the cloth", palette::ORANGE, |state| state.cloth_slip),
+            series("at the cushion", palette::BLUE, |moment| moment.cushion_slip),
+            series("on the cloth", palette::ORANGE, |moment| moment.cloth_slip),
         ]
     };
     let mut directions = both(|slip| (slip.length() > 1e-4).then(|| degrees_of(slip).rem_euclid(360.0)));
@@ -77,7 +77,7 @@ pub fn mathavan_figures(params: &Params, before: &Twist) -> [Figure; 3] {
         "",
         palette::PLAIN,
         Style::Line,
-        history.iter().map(|moment| [impulse(moment), mass * moment.state.work()]),
+        history.iter().map(|moment| [impulse(moment), mass * moment.work]),
     );
     let figure = |title, unit, series, bands| Figure { bands, ..Figure::new(title, "impulse, N s", unit, series) };
     [
@@ -123,7 +123,7 @@ pub fn stronge_figures(params: &Params, before: &Twist) -> [Figure; 3] {
 /// Forces, slip and depth, against real time.
 pub fn compliant_figures(params: &Params, before: &Twist) -> [Figure; 3] {
     let contact = Contact::on_cloth(&Body::new(params, None));
-    let history = compliant::Law::new(&params.cushion, before, &contact).history(before);
+    let history = compliant::Impact::new(&params.cushion, before, &contact).history();
     let mass = params.ball.mass;
     let friction = params.cushion.compliant.friction;
     let millis = |moment: &compliant::Moment| 1000.0 * moment.time;

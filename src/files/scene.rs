@@ -142,7 +142,19 @@ fn is_zero(value: &f64) -> bool {
 
 pub fn parse(text: &str, folder: &Path, overrides: &Overrides) -> Result<Scene> {
     Outline::of(text)?.require(FORMAT, VERSION)?;
-    let mut file: SceneFile = json::parse(text)?;
+    open(json::parse(text)?, folder, overrides)
+}
+
+/// The same in one pass over the text, if it is a scene file of a version that can be read.
+pub fn parse_if_plain(text: &str, folder: &Path, overrides: &Overrides) -> Option<Result<Scene>> {
+    let file: SceneFile = serde_json::from_str(text).ok()?;
+    let is_plain = file.balls.is_some()
+        && file.format.as_ref().is_none_or(|format| format == FORMAT)
+        && file.version.is_none_or(|version| (1..=VERSION).contains(&version));
+    is_plain.then(|| open(file, folder, overrides))
+}
+
+fn open(mut file: SceneFile, folder: &Path, overrides: &Overrides) -> Result<Scene> {
     if overrides.preset.is_some() {
         file.forget_saved_constants();
     }
@@ -181,9 +193,12 @@ impl SceneFile {
         let own = self.set.0.iter().map(|(key, Plain(value))| (key, value));
         let settings = own.chain(values.iter().map(|(key, value)| (key, value)));
         // The constants come first because a rack is built from them, and the other keys need the balls.
-        let (constants, others): (Vec<_>, Vec<_>) = settings.partition(|(key, _)| Params::find(key).is_some());
-        for (key, value) in constants {
-            scene.params.set(key, value)?;
+        let mut others = Vec::new();
+        for (key, value) in settings {
+            match Params::find(key) {
+                Some(spec) => spec.set(&mut scene.params, value).map_err(|error| error.at(key))?,
+                None => others.push((key, value)),
+            }
         }
         let entries =
             self.balls.ok_or_else(|| Error::invalid("balls", "missing; add \"balls\": [{\"position\": [0, 0]}]"))?;

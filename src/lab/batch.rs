@@ -1,16 +1,53 @@
 //! Many independent runs on all cores, with the results in order.
 
+use std::sync::Mutex;
+
 use rayon::prelude::*;
 
-use crate::engine::Simulator;
+use crate::engine::{Ensemble, Extent};
 use crate::error::{Error, Result};
-use crate::model::{Owner, Scene};
+use crate::model::{Scene, Scope};
 use crate::progress::Progress;
 use crate::run::Run;
 
-/// Applies `work` to every item. Each thread lends it a simulator, whose history never shows in a run.
-pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&mut Simulator, &T) -> R + Sync) -> Vec<R> {
-    items.par_iter().map_init(Simulator::new, |simulator, item| work(simulator, item)).collect()
+/// Runs that are worked on together, and so the most whose results wait in memory.
+pub const BATCH: usize = 2048;
+
+/// An [`Ensemble`] for each thread, kept from one batch to the next.
+pub struct Ensembles<'a> {
+    template: &'a Scene,
+    progress: &'a Progress,
+    idle: Mutex<Vec<Ensemble>>,
+}
+
+impl<'a> Ensembles<'a> {
+    pub fn new(template: &'a Scene, progress: &'a Progress) -> Self {
+        Self { template, progress, idle: Mutex::default() }
+    }
+
+    /// [`Ensemble::run`] on all cores. Once the work is cancelled the results mean nothing, and some may be missing.
+    pub fn run<I: Sync, T: Send, E: Send>(
+        &self,
+        items: &[I],
+        vary: impl Fn(&I, &mut Scene) -> Result<(), E> + Sync,
+        read: impl Fn(&I, &Scene, &Run) -> T + Sync,
+    ) -> Vec<Result<T, E>> {
+        let idle = || self.idle.lock().expect("nothing panics while it holds the list");
+        let run_share = |items: &[I]| {
+            if self.progress.is_cancelled() {
+                return Vec::new();
+            }
+            let kept = idle().pop();
+            let mut ensemble = kept.unwrap_or_else(|| Ensemble::heeding(self.template.clone(), self.progress));
+            let results = ensemble.run(items, Extent::Whole, &vary, &read);
+            idle().push(ensemble);
+            results
+        };
+        // A few slow runs are still spread over every thread.
+        let share = items.len().div_ceil(rayon::current_num_threads()).clamp(1, Ensemble::SHARE);
+        let shares: Vec<Vec<_>> = items.par_chunks(share).map(run_share).collect();
+        shares.into_iter().flatten().collect()
+    }
 }
 
 /// Simulates a scene once for each row of values, on all cores, and keeps what `read` makes of each run, in order.
@@ -43,32 +80,23 @@ pub fn simulate_many<T: Send>(
             format!("{} are not rows of {}; give one for each key", values.len(), keys.len()),
         ));
     }
-    // Checking a whole scene takes about as long as a quick shot, and a stroke can spoil nothing but itself.
-    let is_only_the_stroke = keys.iter().all(|key| Owner::of(key) == Owner::Strike);
-    let vary = |varied: &mut Scene, row: &[f64]| {
+    let scope = Scope::of(keys.iter().copied());
+    let vary = |&row: &&[f64], varied: &mut Scene| {
         keys.iter().zip(row).try_for_each(|(key, &value)| varied.store(key, &value.into()))?;
-        match &varied.strike {
-            Some(strike) if is_only_the_stroke => varied.check_strike(strike),
-            _ => varied.validate(),
-        }
+        varied.validate_within(scope)
     };
-    let run = |(varied, simulator): &mut (Scene, Simulator), row: &[f64]| {
+    let ensembles = Ensembles::new(scene, progress);
+    let mut results = Vec::with_capacity(values.len() / keys.len());
+    for batch in values.chunks(BATCH * keys.len()) {
+        let rows: Vec<&[f64]> = batch.chunks(keys.len()).collect();
+        let found = ensembles.run(&rows, vary, |_, varied, run| read(varied, run));
         if progress.is_cancelled() {
-            return None;
+            return Err(Error::format("the work was cancelled"));
         }
-        vary(varied, row).ok()?;
-        Some(read(varied, simulator.run(varied)))
-    };
-    let results: Option<Vec<T>> =
-        values.par_chunks(keys.len()).map_init(|| (scene.clone(), Simulator::heeding(progress)), run).collect();
-    if progress.is_cancelled() {
-        return Err(Error::format("the work was cancelled"));
+        for result in found {
+            let row = results.len();
+            results.push(result.map_err(|error| Error::invalid(format!("row {row}"), error.to_string()))?);
+        }
     }
-    // Which thread met a bad row first is chance, so the rows are gone through again for the earliest.
-    results.ok_or_else(|| {
-        let mut varied = scene.clone();
-        let fault =
-            |(row, values)| Some(Error::invalid(format!("row {row}"), vary(&mut varied, values).err()?.to_string()));
-        values.chunks(keys.len()).enumerate().find_map(fault).expect("a row was refused")
-    })
+    Ok(results)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
-use crate::engine::Simulator;
+use crate::engine::{Ensemble, Extent};
 use crate::error::{Error, Result};
 use crate::game;
 use crate::game::Verdict;
@@ -46,9 +46,9 @@ pub struct Found {
 
 /// Tries strokes on one layout.
 struct Player<'a> {
-    scene: Scene,
+    scene: &'a Scene,
     surroundings: &'a Surroundings<'a>,
-    simulator: Simulator,
+    ensemble: Ensemble,
 }
 
 impl Player<'_> {
@@ -58,23 +58,35 @@ impl Player<'_> {
         Some(Strike { elevation_deg, ..strike })
     }
 
-    /// The verdict and route of a stroke, if it scores with a single hit.
-    fn score(&mut self, strike: Strike) -> Option<(Verdict, &Run)> {
-        self.scene.strike = Some(strike);
-        let run = self.simulator.run(&self.scene);
-        game::judge(&self.scene, run)
-            .filter(|verdict| verdict.scores() && run.alarms.is_empty() && cue::double_hit(&self.scene, run).is_none())
-            .map(|verdict| (verdict, run))
+    /// What `keep` makes of each stroke that scores with a single hit.
+    fn scoring<T>(&mut self, strikes: &[Strike], keep: impl Fn(Strike, Verdict, &Run) -> T) -> Vec<T> {
+        let judge = |&strike: &Strike, scene: &Scene, run: &Run| {
+            let verdict = game::judge(scene, run)?;
+            let scores = verdict.scores() && run.alarms.is_empty() && cue::double_hit(scene, run).is_none();
+            scores.then(|| keep(strike, verdict, run))
+        };
+        let judged = self.ensemble.run_all(strikes, Extent::Whole, |&strike, scene| scene.strike = Some(strike), judge);
+        judged.into_iter().flatten().collect()
+    }
+
+    /// The strokes that can be played and that score. Their survival is yet to be measured.
+    fn find(&mut self, strikes: impl IntoIterator<Item = Strike>) -> Vec<Found> {
+        let scene = self.scene;
+        let playable: Vec<Strike> = strikes.into_iter().filter_map(|strike| self.playable(strike)).collect();
+        let found =
+            |strike, verdict, run: &Run| Found { strike, route: route(scene, run, &verdict), survival: 0.0, verdict };
+        self.scoring(&playable, found)
     }
 
     fn survivors(&mut self, strike: &Strike, seed: u64) -> Vec<Strike> {
         let limit = self.scene.params.cue.miscue_limit;
-        let played = (0..TRIALS).map(|trial| with_error(strike, limit, &mut Random::new(!seed, trial)));
-        played.filter(|played| self.score(*played).is_some()).collect()
+        let played: Vec<_> =
+            (0..TRIALS).map(|trial| with_error(strike, limit, &mut Random::new(!seed, trial))).collect();
+        self.scoring(&played, |strike, _, _| strike)
     }
 
     /// Moves a stroke towards the middle of those near it that score, while it keeps its route.
-    fn refine(&mut self, mut found: Found, scene: &Scene, seed: u64) -> Found {
+    fn refine(&mut self, mut found: Found, seed: u64) -> Found {
         for round in 1..=3 {
             let survivors = self.survivors(&found.strike, seed.wrapping_add(round));
             let mean = |of: fn(&Strike) -> f64| {
@@ -87,13 +99,11 @@ impl Player<'_> {
                 top: mean(|s| s.top),
                 ..found.strike
             });
-            if middle.tip().length() <= scene.params.cue.miscue_limit
-                && let Some(middle) = self.playable(middle)
-                && let Some((verdict, run)) = self.score(middle)
-                && route(scene, run, &verdict) == found.route
+            if middle.tip().length() <= self.scene.params.cue.miscue_limit
+                && let Some(middle) = self.find([middle]).pop()
+                && middle.route == found.route
             {
-                found.strike = middle;
-                found.verdict = verdict;
+                found = middle;
             }
         }
         // Scored on errors that the refining never saw.
@@ -177,17 +187,19 @@ pub fn search(scene: &Scene, tries: usize, seed: u64, progress: &Progress) -> Re
     }
     let scene = &at_rest(scene)?;
     let surroundings = &Surroundings::new(scene, |ball| scene.balls[ball].place);
-    let player = || Player { scene: scene.clone(), surroundings, simulator: Simulator::new() };
+    let player = || Player { scene, surroundings, ensemble: Ensemble::new(scene.clone()) };
     progress.expect(tries);
-    let attempt = |player: &mut Player<'_>, index: usize| {
-        progress.advance(1);
-        let strike = (!progress.is_cancelled()).then(|| random_stroke(scene, &mut Random::new(seed, index as u64)))?;
-        let strike = player.playable(strike)?;
-        let (verdict, run) = player.score(strike)?;
-        Some(Found { strike, route: route(scene, run, &verdict), survival: 0.0, verdict })
+    let attempt = |player: &mut Player<'_>, first: usize| {
+        let numbers = first..tries.min(first + Ensemble::SHARE);
+        progress.advance(numbers.len());
+        if progress.is_cancelled() {
+            return Vec::new();
+        }
+        player.find(numbers.map(|number| random_stroke(scene, &mut Random::new(seed, number as u64))))
     };
+    let shares = (0..tries).into_par_iter().step_by(Ensemble::SHARE).map_init(player, attempt);
     let mut routes: BTreeMap<String, Vec<Found>> = BTreeMap::new();
-    for found in (0..tries).into_par_iter().map_init(player, attempt).flatten().collect::<Vec<_>>() {
+    for found in shares.flatten_iter().collect::<Vec<_>>() {
         routes.entry(found.route.clone()).or_default().push(found);
     }
     // A route that random strokes often find is a wide one.
@@ -195,7 +207,7 @@ pub fn search(scene: &Scene, tries: usize, seed: u64, progress: &Progress) -> Re
     routes.sort_by_key(|route| std::cmp::Reverse(route.len()));
     routes.truncate(MOST_ROUTES);
     let best_of = |player: &mut Player<'_>, route: Vec<Found>| {
-        let refined = route.into_iter().take(CANDIDATES_A_ROUTE).map(|found| player.refine(found, scene, seed));
+        let refined = route.into_iter().take(CANDIDATES_A_ROUTE).map(|found| player.refine(found, seed));
         refined.max_by(|a, b| a.survival.total_cmp(&b.survival))
     };
     let mut best: Vec<Found> = routes.into_par_iter().map_init(player, best_of).flatten().collect();

@@ -2,19 +2,15 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
-use crate::engine::Simulator;
+use super::batch::{BATCH, Ensembles};
 use crate::error::{Error, Result};
 use crate::math::spaced_value;
 use crate::measure::Measure;
-use crate::model::{Scene, Value};
+use crate::model::{Scene, Scope, Value};
 use crate::progress::Progress;
-use crate::run::{Alarm, Ending};
+use crate::run::{Alarm, Ending, Run};
 
 const MAX_ROWS: usize = 50_000_000;
-/// Rows that are worked on together, and so the most that are ever in memory.
-const BATCH: usize = 2048;
 
 /// One input of a [`Sweep`], and the values that it takes.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,6 +64,7 @@ pub struct Sweep {
     pub(crate) scene: Scene,
     pub(crate) axes: Vec<Axis>,
     pub(crate) measures: Vec<Measure>,
+    scope: Scope,
 }
 
 /// One cell of a [`Sweep`].
@@ -110,8 +107,9 @@ impl Sweep {
         for measure in &measures {
             measure.check(&scene)?;
         }
+        let scope = Scope::of(axes.iter().map(|axis| axis.key.as_str()));
         match axes.iter().try_fold(1_usize, |rows, axis| rows.checked_mul(axis.steps)) {
-            Some(..=MAX_ROWS) => Ok(Self { scene, axes, measures }),
+            Some(..=MAX_ROWS) => Ok(Self { scene, axes, measures, scope }),
             _ => Err(Error::limit("the sweep is over the limit of 50 million rows; use fewer steps")),
         }
     }
@@ -125,44 +123,49 @@ impl Sweep {
         self.axes.iter().map(|axis| axis.steps).product()
     }
 
-    pub(crate) fn batches(&self, rows: Range<usize>, progress: &Progress) -> impl Iterator<Item = Vec<SweepRow>> {
+    pub(crate) fn batches<'a>(
+        &'a self,
+        rows: Range<usize>,
+        progress: &'a Progress,
+    ) -> impl Iterator<Item = Vec<SweepRow>> {
         progress.expect(rows.len());
         let end = rows.end;
-        rows.step_by(BATCH).take_while(|_| !progress.is_cancelled()).map(move |start| {
-            let indices = (start..end.min(start + BATCH)).into_par_iter().with_min_len(16);
-            let scratch = || (self.scene.clone(), Simulator::heeding(progress));
-            let row = |(scene, simulator): &mut _, index| {
-                let row = self.row(index, scene, simulator);
-                (!progress.is_cancelled()).then_some(row)
-            };
-            let rows: Vec<_> = indices.map_init(scratch, row).collect();
-            let batch: Vec<_> = rows.into_iter().map_while(|row| row).collect();
-            progress.advance(batch.len());
-            batch
+        let ensembles = Ensembles::new(&self.scene, progress);
+        rows.step_by(BATCH).map_while(move |start| {
+            let indices = start..end.min(start + BATCH);
+            let cells: Vec<Vec<f64>> = indices.clone().map(|index| self.inputs_of(index)).collect();
+            let vary = |inputs: &Vec<f64>, scene: &mut Scene| self.apply(inputs, scene);
+            let results = ensembles.run(&cells, vary, |_, scene, run| self.measure(scene, run));
+            if progress.is_cancelled() {
+                return None;
+            }
+            progress.advance(cells.len());
+            let row = |((index, inputs), result)| SweepRow { index, inputs, result };
+            Some(indices.zip(cells).zip(results).map(row).collect())
         })
     }
 
-    fn row(&self, index: usize, scene: &mut Scene, simulator: &mut Simulator) -> SweepRow {
+    fn inputs_of(&self, index: usize) -> Vec<f64> {
         let mut inputs = Vec::with_capacity(self.axes.len());
         let mut rest = index;
         for axis in &self.axes {
             inputs.push(spaced_value(axis.from, axis.to, axis.steps, rest % axis.steps));
             rest /= axis.steps;
         }
-        let result = self.apply(&inputs, scene).map(|()| {
-            let run = simulator.run(scene);
-            let values = self.measures.iter().map(|measure| measure.of(scene, run)).collect();
-            Measured { values, ending: run.ending, alarms: run.alarms.clone() }
-        });
-        SweepRow { index, inputs, result }
+        inputs
     }
 
-    /// Sets the varied inputs of a scene, and checks it.
+    fn measure(&self, scene: &Scene, run: &Run) -> Measured {
+        let values = self.measures.iter().map(|measure| measure.of(scene, run)).collect();
+        Measured { values, ending: run.ending, alarms: run.alarms.clone() }
+    }
+
+    /// Sets the varied inputs of a copy of the scene, and checks it.
     pub(crate) fn apply(&self, inputs: &[f64], scene: &mut Scene) -> Result<()> {
         for (axis, &value) in self.axes.iter().zip(inputs) {
             scene.store(&axis.key, &value.into())?;
         }
-        scene.validate()
+        scene.validate_within(self.scope)
     }
 
     /// Whether a scene differs from the one swept in nothing but the varied inputs.

@@ -14,10 +14,40 @@ pub struct Unknown {
     pub step: f64,
 }
 
-/// Fills the list with residuals, always the same number of them.
-pub trait Residuals: FnMut(&[f64], &mut Vec<f64>) {}
+/// Gives the residuals at a point, always the same number of them.
+pub trait Residuals {
+    /// Adds them to an empty list.
+    fn at(&mut self, point: &[f64], residuals: &mut Vec<f64>);
 
-impl<F: FnMut(&[f64], &mut Vec<f64>)> Residuals for F {}
+    /// Those at several points, where that is quicker than one point after another.
+    fn at_each(&mut self, points: &[Vec<f64>]) -> Vec<Vec<f64>> {
+        let at = |point: &Vec<f64>| {
+            let mut residuals = Vec::new();
+            self.at(point, &mut residuals);
+            residuals
+        };
+        points.iter().map(at).collect()
+    }
+}
+
+impl<F: FnMut(&[f64], &mut Vec<f64>)> Residuals for F {
+    fn at(&mut self, point: &[f64], residuals: &mut Vec<f64>) {
+        self(point, residuals);
+    }
+}
+
+/// Residuals that are always worked out for a list of points.
+pub struct Batched<F>(pub F);
+
+impl<F: FnMut(&[Vec<f64>]) -> Vec<Vec<f64>>> Residuals for Batched<F> {
+    fn at(&mut self, point: &[f64], residuals: &mut Vec<f64>) {
+        *residuals = self.at_each(&[point.to_vec()]).swap_remove(0);
+    }
+
+    fn at_each(&mut self, points: &[Vec<f64>]) -> Vec<Vec<f64>> {
+        (self.0)(points)
+    }
+}
 
 /// A miss as a residual. It is the same while small, and its square grows only as a logarithm beyond `scale`, so that
 /// one that cannot be mended does not drag the rest. This is Cauchy's loss.
@@ -29,17 +59,21 @@ pub fn sum_of_squares(residuals: &[f64]) -> f64 {
     residuals.iter().map(|residual| residual * residual).sum()
 }
 
+fn moved(point: &[f64], index: usize, change: f64) -> Vec<f64> {
+    let mut moved = point.to_vec();
+    moved[index] += change;
+    moved
+}
+
 /// The residuals' change for one `step` of each unknown, a column each.
 pub fn jacobian(point: &[f64], at_point: &[f64], unknowns: &[Unknown], residuals: &mut impl Residuals) -> DMatrix<f64> {
+    let sign =
+        |index: usize| if point[index] + unknowns[index].step > unknowns[index].bounds.high { -1.0 } else { 1.0 };
+    let points: Vec<_> =
+        (0..point.len()).map(|index| moved(point, index, sign(index) * unknowns[index].step)).collect();
     let mut matrix = DMatrix::zeros(at_point.len(), point.len());
-    let mut moved = point.to_vec();
-    let mut values = Vec::new();
-    for (index, unknown) in unknowns.iter().enumerate() {
-        let sign = if point[index] + unknown.step > unknown.bounds.high { -1.0 } else { 1.0 };
-        moved[index] += sign * unknown.step;
-        values.clear();
-        residuals(&moved, &mut values);
-        moved[index] = point[index];
+    for (index, values) in residuals.at_each(&points).iter().enumerate() {
+        let sign = sign(index);
         for (cell, (value, base)) in matrix.column_mut(index).iter_mut().zip(values.iter().zip(at_point)) {
             *cell = sign * (value - base);
         }
@@ -56,16 +90,13 @@ pub fn gentler_jacobian(
     residuals: &mut impl Residuals,
 ) -> DMatrix<f64> {
     let mut matrix = jacobian(point, at_point, unknowns, residuals);
-    let mut moved = point.to_vec();
-    let mut values = Vec::new();
-    for (index, unknown) in unknowns.iter().enumerate() {
-        if point[index] - unknown.step < unknown.bounds.low || point[index] + unknown.step > unknown.bounds.high {
-            continue;
-        }
-        moved[index] -= unknown.step;
-        values.clear();
-        residuals(&moved, &mut values);
-        moved[index] = point[index];
+    let has_room = |&index: &usize| {
+        let Unknown { bounds, step } = unknowns[index];
+        point[index] - step >= bounds.low && point[index] + step <= bounds.high
+    };
+    let indices: Vec<usize> = (0..point.len()).filter(has_room).collect();
+    let points: Vec<_> = indices.iter().map(|&index| moved(point, index, -unknowns[index].step)).collect();
+    for (index, values) in indices.into_iter().zip(residuals.at_each(&points)) {
         let backward = DVector::from_fn(at_point.len(), |row, _| at_point[row] - values[row]);
         if backward.norm_squared() < matrix.column(index).norm_squared() {
             matrix.set_column(index, &backward);
@@ -108,7 +139,7 @@ pub fn minimise(point: &mut [f64], unknowns: &[Unknown], rounds: usize, mut resi
     let mut best = Vec::new();
     let mut trial = Vec::new();
     let mut damping = 1e-3;
-    residuals(point, &mut best);
+    residuals.at(point, &mut best);
     let mut cost = sum_of_squares(&best);
     for _ in 0..rounds {
         let matrix = jacobian(point, &best, unknowns, &mut residuals);
@@ -118,7 +149,7 @@ pub fn minimise(point: &mut [f64], unknowns: &[Unknown], rounds: usize, mut resi
         for _ in 0..TRIES {
             let Some(candidate) = damped_step(point, unknowns, &curvature, &gradient, damping) else { break };
             trial.clear();
-            residuals(&candidate, &mut trial);
+            residuals.at(&candidate, &mut trial);
             if sum_of_squares(&trial) < cost {
                 point.copy_from_slice(&candidate);
                 std::mem::swap(&mut best, &mut trial);

@@ -3,6 +3,7 @@
 mod bounds;
 mod grid;
 mod interval;
+pub mod lanes;
 pub mod least_squares;
 pub mod random;
 pub mod stats;

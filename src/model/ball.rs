@@ -39,6 +39,7 @@ impl BallState {
         self.velocity == DVec3::ZERO && self.spin == DVec3::ZERO
     }
 
+    #[inline(always)]
     pub(crate) fn is_finite(&self) -> bool {
         (self.position + self.velocity + self.spin).element_sum().is_finite()
     }

@@ -91,7 +91,7 @@ impl Boundary {
     /// The nose is a sharp edge at the cushion's height, set far enough in front of the cushion line that a ball on
     /// the cloth touches it with its centre one radius from that line. The result is the distance to a convex shape,
     /// which the search for first contact relies on.
-    #[inline]
+    #[inline(always)]
     pub fn gap(&self, part: Part, position: DVec3, body: &Body) -> Gap {
         let point = position.truncate();
         let from_centre = |centre: DVec2, radius: f64| {

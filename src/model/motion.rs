@@ -17,6 +17,7 @@ pub struct Motion {
 
 impl Motion {
     /// Motion with no acceleration.
+    #[inline(always)]
     pub fn uniform(state: MotionState, start: BallState) -> Self {
         Self { state, held: false, start, acceleration: DVec3::ZERO, spin_rate: DVec3::ZERO }
     }
@@ -31,7 +32,7 @@ impl Motion {
         self.start.velocity + self.acceleration * elapsed
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn after(&self, elapsed: f64) -> BallState {
         let mut spin = self.start.spin + self.spin_rate * elapsed;
         // The cloth stops vertical spin but cannot reverse it.

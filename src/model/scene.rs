@@ -243,6 +243,16 @@ impl Scene {
         Body::new(&self.params, kind.map(|index| (index, &self.kinds[index].1)))
     }
 
+    /// One with no balls and the default constants, to be written over.
+    pub(crate) fn blank() -> Self {
+        Self::new(Preset {
+            name: String::new(),
+            note: String::new(),
+            params: Params::DEFAULT,
+            fitted: Provenance::default(),
+        })
+    }
+
     pub(crate) fn bodies(&self) -> impl Iterator<Item = Body> {
         let plain = self.body_of_kind(None);
         self.balls.iter().map(move |ball| if ball.kind.is_some() { self.body_of_kind(ball.kind) } else { plain })

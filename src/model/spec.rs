@@ -105,14 +105,18 @@ impl Range {
         self.valid.clamp(if self.whole { value.round() } else { value })
     }
 
+    #[inline]
     pub fn check(&self, value: f64, unit: &str) -> Result<(), String> {
-        if self.clamp(value) == value {
-            return Ok(());
-        }
+        let is_within = self.valid.low <= value && value <= self.valid.high;
+        if is_within && (!self.whole || value as i64 as f64 == value) { Ok(()) } else { Err(self.refusal(value, unit)) }
+    }
+
+    #[cold]
+    fn refusal(&self, value: f64, unit: &str) -> String {
         let Interval { low, high } = self.valid;
         let noun = if self.whole { "a whole number" } else { "a value" };
         let message = format!("{} is out of range; use {noun} from {low} to {high} {unit}", brief(value, 12));
-        Err(message.trim_end().to_owned())
+        message.trim_end().to_owned()
     }
 }
 

@@ -1,8 +1,8 @@
 //! The rules that tie one input to another.
 
 use super::{
-    ADJUST_INPUTS, Ball, BallState, Body, Boundary, CushionModel, Edge, GameState, KIND_INPUTS, MAX_BALLS, MAX_SPEED,
-    PARAMS, Params, STRIKE_INPUTS, Scene, Strike,
+    ADJUST_INPUTS, Ball, BallState, Body, Boundary, CushionModel, Edge, GameState, Group, KIND_INPUTS, MAX_BALLS,
+    MAX_SPEED, Owner, PARAMS, Params, STRIKE_INPUTS, Scene, Strike,
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::{asin, atan, brief};
@@ -20,6 +20,26 @@ const MAX_NOSE_SINE: f64 = 0.7;
 const MAX_WEDGE_DEG: f64 = 85.0;
 /// Lets a value that was computed to lie exactly on a limit pass.
 const ROUNDING: f64 = 1e-12;
+
+/// What a change to some inputs can spoil. Checking a whole scene takes a tenth as long as a quick shot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scope {
+    Stroke,
+    CushionModel(CushionModel),
+    Whole,
+}
+
+impl Scope {
+    pub fn of<'a>(keys: impl IntoIterator<Item = &'a str>) -> Self {
+        let of_key = |key| match Params::find(key).map(|spec| spec.group) {
+            Some(Group::Model(model)) => Self::CushionModel(model),
+            None if Owner::of(key) == Owner::Strike => Self::Stroke,
+            _ => Self::Whole,
+        };
+        let both = |one, other| if one == other { one } else { Self::Whole };
+        keys.into_iter().map(of_key).reduce(both).unwrap_or(Self::Whole)
+    }
+}
 
 impl Params {
     /// Checks the constants on their own, for a ball with no kind.
@@ -40,8 +60,13 @@ impl Params {
             return Err(Error::invalid("cushion.nose_height", message));
         }
         let mathavan = self.cushion.mathavan;
+        // No angle exceeds its tangent, which spares nearly every table the trigonometry.
+        let bound = (body.nose.y / body.nose.x + mathavan.friction + mathavan.cloth_friction).to_degrees();
+        if self.cushion.model != CushionModel::Mathavan || bound < MAX_WEDGE_DEG {
+            return Ok(());
+        }
         let wedge = (asin(body.nose.y) + atan(mathavan.friction) + atan(mathavan.cloth_friction)).to_degrees();
-        if self.cushion.model == CushionModel::Mathavan && wedge > MAX_WEDGE_DEG {
+        if wedge > MAX_WEDGE_DEG {
             let message = format!(
                 "{} with a cloth_friction of {} would wedge the ball under the nose (the contact angle and both friction \
                  angles add up to {wedge:.0}°, over {MAX_WEDGE_DEG}°); lower either friction, or cushion.nose_height",
@@ -70,6 +95,21 @@ impl Scene {
             return Err(Error::unknown("ball", on, GameState::BALLS_ON).at("game.on"));
         }
         self.strike.as_ref().map_or(Ok(()), |strike| self.check_strike(strike))
+    }
+
+    /// The same verdict, for a scene that was valid but for changes within `scope`.
+    pub(crate) fn validate_within(&self, scope: Scope) -> Result<()> {
+        let is_sound = match scope {
+            Scope::Stroke => self.strike.as_ref().is_some_and(|strike| self.check_strike(strike).is_ok()),
+            Scope::CushionModel(model) => {
+                let mut constants = PARAMS.iter().filter(|spec| spec.group == Group::Model(model));
+                constants.all(|spec| spec.check(&self.params).is_ok())
+                    && self.kinds.is_empty()
+                    && self.params.check_cushion(&Body::new(&self.params, None)).is_ok()
+            }
+            Scope::Whole => false,
+        };
+        if is_sound { Ok(()) } else { self.validate() }
     }
 
     fn check_kinds(&self) -> Result<()> {
@@ -174,7 +214,7 @@ impl Scene {
         Ok(())
     }
 
-    pub(crate) fn check_strike(&self, strike: &Strike) -> Result<()> {
+    fn check_strike(&self, strike: &Strike) -> Result<()> {
         STRIKE_INPUTS.iter().try_for_each(|spec| spec.check(strike))?;
         strike.adjust.iter().try_for_each(|adjust| ADJUST_INPUTS.iter().try_for_each(|spec| spec.check(adjust)))?;
         let offset = strike.tip().length();

@@ -56,7 +56,7 @@ pub struct Cloth {
 }
 
 impl Cloth {
-    #[inline]
+    #[inline(always)]
     pub fn under(body: &Body, params: &Params) -> Self {
         Self {
             radius: body.radius,
@@ -71,6 +71,7 @@ impl Cloth {
         }
     }
 
+    #[inline(always)]
     pub fn classify(&self, ball: &BallState) -> MotionState {
         if !ball.is_on_cloth(self.radius) {
             MotionState::Airborne
@@ -86,7 +87,7 @@ impl Cloth {
     }
 
     /// How a free ball moves from here, and for how many seconds.
-    #[inline]
+    #[inline(always)]
     pub fn motion(&self, ball: &BallState) -> (Motion, f64) {
         let state = self.classify(ball);
         let mut motion = Motion::uniform(state, *ball);
@@ -162,7 +163,7 @@ impl Cloth {
     }
 
     /// The state as a free motion runs out, with the quantity that vanishes there set to exactly zero.
-    #[inline]
+    #[inline(always)]
     pub fn finish(&self, motion: &Motion, elapsed: f64) -> BallState {
         let mut ball = motion.after(elapsed);
         let start = &motion.start;

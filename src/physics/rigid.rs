@@ -23,7 +23,7 @@ pub fn impact(before: &Twist, normal: DVec3, restitution: f64, friction: f64) ->
 }
 
 /// Completes an impact, given the impulse that friction sets against the slip.
-#[inline]
+#[inline(always)]
 pub fn rebound(before: &Twist, normal: DVec3, restitution: f64, tangential_impulse: f64, regime: Regime) -> Rebound {
     let (approach, slip) = approach_and_slip(before, normal);
     let slip_speed = slip.length();

@@ -22,7 +22,7 @@ use crate::math::spaced;
 use crate::model::{BallState, Body, Motion, MotionState, Scene, Work, named_enum};
 
 /// Rises with every change that alters a bit of any result. Recordings carry it.
-pub const PHYSICS_VERSION: u32 = 2;
+pub const PHYSICS_VERSION: u32 = 3;
 
 named_enum! {
     /// Why a run stopped.
@@ -165,7 +165,8 @@ impl Run {
 
     fn indices(&self, ball: usize) -> &[u32] {
         &self.by_ball.get_or_init(|| {
-            let mut lists = vec![Vec::new(); self.bodies.len()];
+            let room = 2 * self.segments.len() / self.bodies.len();
+            let mut lists: Vec<_> = self.bodies.iter().map(|_| Vec::with_capacity(room)).collect();
             for (index, segment) in self.segments.iter().enumerate() {
                 lists[segment.ball()].push(index as u32);
             }

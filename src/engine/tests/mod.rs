@@ -2,6 +2,7 @@
 
 mod alarms;
 mod cliffs;
+mod ensembles;
 mod hard_cases;
 mod hops;
 mod laws;

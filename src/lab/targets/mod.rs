@@ -18,6 +18,7 @@ use crate::math::least_squares::{self, Unknown, softened};
 use crate::math::random::Random;
 use crate::model::{MAX_DURATION, Scene, UnknownInput, Value};
 use crate::progress::Progress;
+use crate::run::Run;
 use crate::text::excerpt;
 
 /// When unknown inputs are fitted, a miss of many times this many tolerances is given up on.
@@ -134,11 +135,14 @@ impl Case {
     /// Adds each target's miss, in tolerances, for the scene with these values for its unknown inputs.
     fn misses(&self, scene: &mut Scene, values: &[f64], simulator: &mut Simulator, misses: &mut Vec<f64>) {
         if self.set_unknown(scene, values).is_ok() {
-            let run = simulator.trial(scene, MAX_DURATION);
-            misses.extend(self.goals.iter().map(|goal| goal.miss(goal.measure.of(scene, run).as_ref())));
+            misses.extend(self.misses_in(scene, simulator.trial(scene, MAX_DURATION)));
         } else {
             misses.extend(std::iter::repeat_n(goal::IMPOSSIBLE, self.goals.len()));
         }
+    }
+
+    fn misses_in(&self, scene: &Scene, run: &Run) -> impl Iterator<Item = f64> {
+        self.goals.iter().map(|goal| goal.miss(goal.measure.of(scene, run).as_ref()))
     }
 
     fn set_unknown(&self, scene: &mut Scene, values: &[f64]) -> Result<()> {

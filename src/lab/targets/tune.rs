@@ -12,15 +12,16 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Case, UNKNOWN_SCALE, cheapest, goal};
-use crate::engine::Simulator;
+use crate::engine::{Ensemble, Extent, Simulator};
 use crate::error::{Error, Result};
-use crate::math::least_squares::{self, Unknown, softened, sum_of_squares};
+use crate::math::least_squares::{self, Batched, Residuals, Unknown, softened, sum_of_squares};
 use crate::math::random::Random;
 use crate::model::{Fitting, Group, MAX_DURATION, Number, Params, Scene, Spec};
 use crate::progress::Progress;
 use crate::track::calibrate::Estimate;
 
 const GUESSES: u64 = 200;
+const GUESSES_TOGETHER: usize = 8;
 const STARTS: usize = 8;
 /// The miss, in tolerances, beyond which a target's pull fades, at each stage.
 const STAGES: [f64; 3] = [30.0, 4.0, 1.0];
@@ -93,11 +94,14 @@ pub fn tune(
     progress.expect(STARTS * STAGES.len() + FORCINGS);
     problem.guess_unknown_inputs(&problem.start.clone());
 
-    let guesses = (0..GUESSES).into_par_iter().map(|number| problem.scattered(seed, number));
-    let costed =
-        guesses.map(|point| (sum_of_squares(&problem.residuals(&point, STAGES[1], &mut Simulator::new())), point));
+    let guesses: Vec<Vec<f64>> = (0..GUESSES).map(|number| problem.scattered(seed, number)).collect();
+    let cost_each = |points: &[Vec<f64>]| {
+        let residuals = problem.residuals(points, STAGES[1], &mut problem.ensemble());
+        residuals.into_iter().map(|residuals| sum_of_squares(&residuals))
+    };
+    let costs: Vec<f64> = guesses.par_chunks(GUESSES_TOGETHER).flat_map_iter(cost_each).collect();
     let mut starts = vec![problem.start.clone()];
-    starts.extend(cheapest(costed.collect(), STARTS - 1));
+    starts.extend(cheapest(costs.into_iter().zip(guesses).collect(), STARTS - 1));
     let mut found = vec![problem.judge(problem.start.clone())];
     found.par_extend(starts.into_par_iter().flat_map_iter(|point| problem.clone().descend(point)));
     let mut best = found.into_iter().reduce(Candidate::or_better).expect("the start is among them");
@@ -159,6 +163,11 @@ impl<'a> Problem<'a> {
         let start = constants.iter().map(|constant| (constant.get)(table)).collect();
         Self { cases, table, constants, guesses: Vec::new(), start, progress }
     }
+
+    fn ensemble(&self) -> Ensemble {
+        Ensemble::default()
+    }
+
     fn scene(&self, case: &Case, point: &[f64]) -> Scene {
         Scene { params: case.scene.params.with_values(self.constants, point), ..case.scene.clone() }
     }
@@ -215,29 +224,44 @@ impl<'a> Problem<'a> {
     }
 
     /// The misses as a descent sees them. Once the work is cancelled every point is as bad as can be, which ends it.
-    fn trial(&self, point: &[f64], scale: f64, simulator: &mut Simulator) -> Vec<f64> {
+    fn trials(&self, points: &[Vec<f64>], scale: f64, ensemble: &mut Ensemble) -> Vec<Vec<f64>> {
         if self.progress.is_cancelled() {
-            return vec![goal::IMPOSSIBLE; self.cases.iter().map(|case| case.goals.len()).sum()];
+            let targets = self.cases.iter().map(|case| case.goals.len()).sum();
+            return vec![vec![goal::IMPOSSIBLE; targets]; points.len()];
         }
-        self.misses(point, scale.max(UNKNOWN_SCALE), simulator)
+        self.misses(points, scale.max(UNKNOWN_SCALE), ensemble)
     }
 
-    /// Every target's miss, in tolerances. Unknown inputs are fitted under a loss of this scale.
-    fn misses(&self, point: &[f64], scale: f64, simulator: &mut Simulator) -> Vec<f64> {
+    /// At each point, every target's miss, in tolerances. Unknown inputs are fitted under a loss of this scale.
+    fn misses(&self, points: &[Vec<f64>], scale: f64, ensemble: &mut Ensemble) -> Vec<Vec<f64>> {
         const REFINING_ROUNDS: usize = 5;
-        let is_valid = self.table.with_values(self.constants, point).validate().is_ok();
-        let mut misses = Vec::new();
-        for (case, guess) in self.cases.iter().zip(&self.guesses) {
-            if !is_valid {
-                misses.extend(std::iter::repeat_n(goal::IMPOSSIBLE, case.goals.len()));
-                continue;
-            }
-            let mut scene = self.scene(case, point);
-            let mut values = guess.clone();
+        struct Trial {
+            case: usize,
+            point: usize,
+        }
+        let tables: Vec<Result<()>> =
+            points.iter().map(|point| self.table.with_values(self.constants, point).validate()).collect();
+        // One shot's trials are alike, so they go side by side.
+        let of_case = |case: usize| (0..points.len()).map(move |point| Trial { case, point });
+        let trials: Vec<Trial> = (0..self.cases.len()).flat_map(of_case).collect();
+        let mut simulator = Simulator::new();
+        let vary = |trial: &Trial, scene: &mut Scene| {
+            tables[trial.point].clone()?;
+            let case = &self.cases[trial.case];
+            *scene = self.scene(case, &points[trial.point]);
+            let mut values = self.guesses[trial.case].clone();
             if !values.is_empty() {
-                case.refine_unknown(&mut scene, &mut values, REFINING_ROUNDS, scale, simulator);
+                case.refine_unknown(scene, &mut values, REFINING_ROUNDS, scale, &mut simulator);
             }
-            case.misses(&mut scene, &values, simulator, &mut misses);
+            case.set_unknown(scene, &values)
+        };
+        let found = ensemble.run(&trials, Extent::Trial { seconds: MAX_DURATION }, vary, |trial, scene, run| {
+            self.cases[trial.case].misses_in(scene, run).collect::<Vec<f64>>()
+        });
+        let mut misses = vec![Vec::new(); points.len()];
+        for (trial, found) in trials.iter().zip(found) {
+            let impossible = |_| vec![goal::IMPOSSIBLE; self.cases[trial.case].goals.len()];
+            misses[trial.point].extend(found.unwrap_or_else(impossible));
         }
         misses
     }
@@ -248,16 +272,25 @@ impl<'a> Problem<'a> {
         })
     }
 
-    fn residuals(&self, point: &[f64], scale: f64, simulator: &mut Simulator) -> Vec<f64> {
-        self.trial(point, scale, simulator)
-            .into_iter()
-            .map(|miss| softened(miss, scale))
-            .chain(self.restraints(point))
-            .collect()
+    /// At each point, what `residual` makes of each target's miss, and then the restraints.
+    fn restrained(
+        &self,
+        points: &[Vec<f64>],
+        misses: Vec<Vec<f64>>,
+        residual: impl Fn((usize, f64)) -> f64,
+    ) -> Vec<Vec<f64>> {
+        let at_point = |(point, misses): (&Vec<f64>, Vec<f64>)| {
+            misses.into_iter().enumerate().map(&residual).chain(self.restraints(point)).collect()
+        };
+        points.iter().zip(misses).map(at_point).collect()
+    }
+
+    fn residuals(&self, points: &[Vec<f64>], scale: f64, ensemble: &mut Ensemble) -> Vec<Vec<f64>> {
+        self.restrained(points, self.trials(points, scale, ensemble), |(_, miss)| softened(miss, scale))
     }
 
     fn judge(&self, point: Vec<f64>) -> Candidate {
-        let misses = self.misses(&point, UNKNOWN_SCALE, &mut Simulator::new());
+        let misses = self.misses(std::slice::from_ref(&point), UNKNOWN_SCALE, &mut self.ensemble()).swap_remove(0);
         let residuals: Vec<f64> =
             misses.iter().map(|&miss| softened(miss, 1.0)).chain(self.restraints(&point)).collect();
         // Constants that make some scene invalid are no answer, however many targets they meet in the others.
@@ -268,12 +301,11 @@ impl<'a> Problem<'a> {
 
     /// Where each stage of one descent ends. As the constants move, the unknown inputs are searched for anew.
     fn descend(mut self, mut point: Vec<f64>) -> [Candidate; STAGES.len()] {
-        let mut simulator = Simulator::new();
+        let mut ensemble = self.ensemble();
         self.guess_unknown_inputs(&point);
         STAGES.map(|scale| {
-            least_squares::minimise(&mut point, &self.unknowns(), ROUNDS, |point: &[f64], residuals: &mut Vec<f64>| {
-                residuals.extend(self.residuals(point, scale, &mut simulator));
-            });
+            let residuals = Batched(|points: &[Vec<f64>]| self.residuals(points, scale, &mut ensemble));
+            least_squares::minimise(&mut point, &self.unknowns(), ROUNDS, residuals);
             self.guess_unknown_inputs(&point);
             self.progress.advance(1);
             self.judge(point.clone())
@@ -286,7 +318,7 @@ impl<'a> Problem<'a> {
         const WEIGHT: f64 = 30.0;
         /// Only a miss beyond this share of its tolerance counts, so the targets that are met may use their room.
         const ROOM: f64 = 0.8;
-        let mut simulator = Simulator::new();
+        let mut ensemble = self.ensemble();
         let mut point = best.point.clone();
         let residual = |(target, miss): (usize, f64)| {
             let excess = miss - miss.clamp(-ROOM, ROOM);
@@ -298,16 +330,10 @@ impl<'a> Problem<'a> {
                 0.0
             }
         };
-        least_squares::minimise(
-            &mut point,
-            &self.unknowns(),
-            FORCING_ROUNDS,
-            |point: &[f64], residuals: &mut Vec<f64>| {
-                residuals
-                    .extend(self.trial(point, UNKNOWN_SCALE, &mut simulator).into_iter().enumerate().map(residual));
-                residuals.extend(self.restraints(point));
-            },
-        );
+        let residuals = Batched(|points: &[Vec<f64>]| {
+            self.restrained(points, self.trials(points, UNKNOWN_SCALE, &mut ensemble), residual)
+        });
+        least_squares::minimise(&mut point, &self.unknowns(), FORCING_ROUNDS, residuals);
         self.judge(point)
     }
 
@@ -315,18 +341,17 @@ impl<'a> Problem<'a> {
     /// move by one tolerance in all.
     fn estimates(&self, best: &Candidate) -> Vec<Estimate> {
         let unknowns = self.unknowns();
-        let mut simulator = Simulator::new();
-        let mut residuals = |point: &[f64], residuals: &mut Vec<f64>| {
-            let misses = self.misses(point, UNKNOWN_SCALE, &mut simulator).into_iter().enumerate();
+        let mut ensemble = self.ensemble();
+        let change = |(target, miss): (usize, f64)| {
             // A verdict that flips, or a contact that vanishes, has no slope.
-            let has_slope = |target: usize, miss: f64| best.meets(target) && miss.abs() < goal::WRONG_VERDICT;
-            residuals.extend(
-                misses.map(|(target, miss)| if has_slope(target, miss) { miss - best.misses[target] } else { 0.0 }),
-            );
-            residuals.extend(self.restraints(point));
+            let has_slope = best.meets(target) && miss.abs() < goal::WRONG_VERDICT;
+            if has_slope { miss - best.misses[target] } else { 0.0 }
         };
+        let mut residuals = Batched(|points: &[Vec<f64>]| {
+            self.restrained(points, self.misses(points, UNKNOWN_SCALE, &mut ensemble), change)
+        });
         let mut at_best = Vec::new();
-        residuals(&best.point, &mut at_best);
+        residuals.at(&best.point, &mut at_best);
         let slopes = least_squares::jacobian(&best.point, &at_best, &unknowns, &mut residuals);
         let count = unknowns.len();
         let spread =

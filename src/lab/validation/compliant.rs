@@ -125,7 +125,8 @@ mod tests {
     use crate::math::random::Random;
     use crate::model::{Group, PARAMS, Spec};
     use crate::physics::cushion::Contact;
-    use crate::physics::cushion::compliant::Law;
+    use crate::physics::cushion::Integrated;
+    use crate::physics::cushion::compliant::Impact;
 
     fn cases(usual: u64) -> u64 {
         std::env::var("CUSHIONLAB_CASES").map_or(usual, |count| count.parse().unwrap())
@@ -246,14 +247,14 @@ mod tests {
         let level = Contact { radius: 0.03, tilt: DVec2::X, on_cloth: true };
         for speed in [0.2, 1.0, 5.0] {
             let before = Twist { velocity: speed * DVec3::Y, surface: DVec3::ZERO };
-            let law = Law::new(&params.cushion, &before, &level);
-            let history = law.history(&before);
+            let impact = Impact::new(&params.cushion, &before, &level);
+            let history = impact.history();
             let time = params.cushion.compliant.contact_time * pow(speed, -0.2);
             let deepest = history.iter().map(|moment| moment.depth).fold(0.0, f64::max);
             // The history's last moment is within one of its 200 steps of the end.
             assert!((history.last().unwrap().time / time - 1.0).abs() < 0.006);
             assert!((deepest / (speed * time / 2.943) - 1.0).abs() < 1e-3);
-            assert!((law.impact(&before).after.velocity.y / speed + 1.0).abs() < 1e-3);
+            assert!((impact.rebound().after.velocity.y / speed + 1.0).abs() < 1e-3);
         }
     }
 }

@@ -6,9 +6,11 @@ mod give;
 pub mod mathavan;
 pub mod stronge;
 mod support;
+mod together;
 
 use glam::{DVec2, DVec3};
 pub use support::Support;
+pub use together::{Integrated, Queue};
 
 use super::{Rebound, Twist, rigid};
 use crate::model::{BallState, Body, CushionModel, CushionParams};
@@ -80,7 +82,12 @@ pub fn friction(cushion: &CushionParams) -> f64 {
 
 /// One model's impact, as its authors state it. [`Support`] adds the slate's part.
 pub fn impact(cushion: &CushionParams, before: &Twist, contact: &Contact) -> Rebound {
-    let mut rebound = by_the_model(cushion, before, contact);
+    with_allowances(cushion, before, contact, by_the_model(cushion, before, contact))
+}
+
+/// Adds to a model's rebound what a contact at one point leaves out.
+#[inline]
+pub fn with_allowances(cushion: &CushionParams, before: &Twist, contact: &Contact, mut rebound: Rebound) -> Rebound {
     if (cushion.spring_back > 0.0 || cushion.twist_friction > 0.0) && cushion.model.touches_at_a_point() {
         give::apply(cushion, before, contact.tilt, &mut rebound);
     }
@@ -92,7 +99,7 @@ fn by_the_model(cushion: &CushionParams, before: &Twist, contact: &Contact) -> R
     let Contact { tilt, on_cloth, .. } = *contact;
     let rigid = |restitution: f64| rigid::impact(before, normal(tilt), restitution, friction(cushion));
     match cushion.model {
-        CushionModel::Mathavan if on_cloth => mathavan::Law::new(cushion, before, tilt).impact(before),
+        CushionModel::Mathavan if on_cloth => mathavan::Impact::new(cushion, before, tilt).rebound(),
         CushionModel::Mathavan => rigid(mathavan::restitution(cushion, before)),
         CushionModel::Stronge => stronge::Impact::new(cushion, before, tilt).rebound(),
         // Han (2005) in Kiefl's corrected form: a rigid impact, after which the slate takes the vertical velocity.
@@ -106,6 +113,6 @@ fn by_the_model(cushion: &CushionParams, before: &Twist, contact: &Contact) -> R
         CushionModel::Damped if on_cloth => damped::impact(cushion, before),
         CushionModel::Damped => rigid(damped::restitution(cushion, before)),
         CushionModel::Compliant if normal(tilt).dot(before.velocity) >= 0.0 => Rebound::untouched(before),
-        CushionModel::Compliant => compliant::Law::new(cushion, before, contact).impact(before),
+        CushionModel::Compliant => compliant::Impact::new(cushion, before, contact).rebound(),
     }
 }

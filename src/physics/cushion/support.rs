@@ -40,6 +40,13 @@ impl Support {
         mix((approach / LEAST_BOUNCE - 1.0).clamp(0.0, 1.0), || self.stopped(before, approach), bounce)
     }
 
+    /// Whether the slate plays no part, and the impact is that of the model on the cloth. Most are.
+    #[inline]
+    pub fn is_plain(&self, before: &Twist) -> bool {
+        let approach = -super::normal(self.tilt).dot(before.velocity);
+        self.height <= 0.0 && before.velocity.z == 0.0 && approach >= 2.0 * LEAST_BOUNCE
+    }
+
     fn free(&self, cushion: &CushionParams, before: &Twist) -> Rebound {
         super::impact(cushion, before, &Contact { tilt: self.tilt, on_cloth: false, ..self.on_cloth })
     }

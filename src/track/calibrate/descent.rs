@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::reduction::{ReducedNormalEquations, Weighting, limit_influence};
 use super::shared::{Shared, Term};
-use crate::math::least_squares::{Unknown, damped_step, gentler_jacobian};
+use crate::math::least_squares::{Batched, Residuals, Unknown, damped_step, gentler_jacobian};
 use crate::math::{log, stats};
 use crate::progress::Progress;
 use crate::track::fit::problem::{Candidate, Conditions, Objective, Problem, STROKE, Stroke};
@@ -90,7 +90,7 @@ impl<'a> Descent<'a> {
         let conditions = self.shared.conditions(values);
         let polish = |(problem, stroke): (&mut Problem, Stroke)| {
             problem.set_conditions(&conditions);
-            problem.polished(stroke, objective, POLISHING_ROUNDS)
+            problem.polished(stroke, objective, POLISHING_ROUNDS, &mut problem.ensemble())
         };
         self.problems.par_iter_mut().zip(strokes).map(polish).collect()
     }
@@ -152,24 +152,23 @@ impl<'a> Descent<'a> {
         self.problems.iter().zip(shots).map(carry).collect()
     }
 
-    fn reduce_each(&mut self, objective: Objective, weighting: Weighting) -> Vec<ReducedNormalEquations> {
+    fn reduce_each(&self, objective: Objective, weighting: Weighting) -> Vec<ReducedNormalEquations> {
         let unknowns = self.unknowns();
-        let present = self.conditions();
-        let Self { shared, values, problems, .. } = self;
-        let reduce = |problem: &mut Problem| {
-            let point = [&problem.stroke[..], values].concat();
+        let reduce = |problem: &Problem| {
+            let point = [&problem.stroke[..], &self.values].concat();
             let unknowns = [&problem.unknowns()[..], &unknowns].concat();
-            let mut residuals = |point: &[f64], out: &mut Vec<f64>| {
-                problem.set_conditions(&shared.conditions(&point[STROKE..]));
-                problem.residuals(&point[..STROKE], objective, out);
-            };
+            let mut ensemble = problem.ensemble();
+            let mut residuals = Batched(|points: &[Vec<f64>]| {
+                let parts = points.iter().map(|point| point.split_at(STROKE));
+                let trials: Vec<_> = parts.map(|(stroke, values)| (stroke, self.shared.conditions(values))).collect();
+                problem.residuals_under(&trials, objective, &mut ensemble)
+            });
             let mut here = Vec::new();
-            residuals(&point, &mut here);
+            residuals.at(&point, &mut here);
             let slopes = gentler_jacobian(&point, &here, &unknowns, &mut residuals);
-            problem.set_conditions(&present);
             ReducedNormalEquations::new(slopes, DVector::from_vec(here), &point, &unknowns, weighting)
         };
-        let mut shots: Vec<_> = problems.par_iter_mut().map(reduce).collect();
+        let mut shots: Vec<_> = self.problems.par_iter().map(reduce).collect();
         limit_influence(&mut shots);
         shots
     }

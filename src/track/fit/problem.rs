@@ -6,13 +6,13 @@ use glam::DVec2;
 
 use super::Fit;
 use crate::camera::Rereading;
-use crate::engine::Simulator;
+use crate::engine::{Ensemble, Extent, Simulator};
 use crate::error::Result;
-use crate::math::least_squares::{Unknown, minimise};
+use crate::math::least_squares::{Batched, Unknown, minimise};
 use crate::math::{Interval, degrees_of, heading};
 use crate::model::{BallState, Params, Scene, Strike};
 use crate::physics::cue;
-use crate::run::{Sample, Track, Trail};
+use crate::run::{Run, Sample, Track, Trail};
 use crate::track::opening;
 
 /// The unknowns of a stroke, as a vector for the minimiser. The constants below name its places.
@@ -71,7 +71,6 @@ pub struct Problem {
     /// Where the balls start, as the track was read.
     places: Vec<DVec2>,
     rereading: Option<Rereading>,
-    simulator: Simulator,
 }
 
 /// Samples no closer than they need be, and more where a ball waits, so that hitting it by mistake is noticed.
@@ -98,6 +97,15 @@ fn seen(rereading: Option<&Rereading>, sample: &Sample) -> Sample {
     rereading.map_or(*sample, |rereading| rereading.of_sample(sample))
 }
 
+/// `places` are where the balls start, as the track was read.
+fn lay_out(scene: &mut Scene, places: &[DVec2], conditions: &Conditions) {
+    scene.params = conditions.params;
+    for (ball, &place) in scene.balls.iter_mut().zip(places) {
+        ball.place = seen(conditions.rereading.as_ref(), &Sample::new(0.0, place)).position;
+    }
+    opening::read_as_touching(scene);
+}
+
 impl Problem {
     pub fn new(track: &Track, table: &Scene) -> Result<Self> {
         let scene = opening::opening_scene(track, table)?;
@@ -113,7 +121,6 @@ impl Problem {
             stroke: estimate,
             estimate,
             thinned,
-            simulator: Simulator::new(),
         })
     }
 
@@ -125,18 +132,18 @@ impl Problem {
             stroke: self.estimate,
             thinned: self.thinned.clone(),
             places: self.places.clone(),
-            simulator: Simulator::new(),
             ..*self
         }
     }
 
     pub fn set_conditions(&mut self, conditions: &Conditions) {
-        self.scene.params = conditions.params;
+        lay_out(&mut self.scene, &self.places, conditions);
         self.rereading = conditions.rereading;
-        for (ball, &place) in self.scene.balls.iter_mut().zip(&self.places) {
-            ball.place = seen(self.rereading.as_ref(), &Sample::new(0.0, place)).position;
-        }
-        opening::read_as_touching(&mut self.scene);
+    }
+
+    /// For trying strokes under the present conditions.
+    pub fn ensemble(&self) -> Ensemble {
+        Ensemble::new(self.scene.clone())
     }
 
     pub fn unknowns(&self) -> [Unknown; STROKE] {
@@ -163,9 +170,9 @@ impl Problem {
         unknowns
     }
 
-    fn set_stroke(&mut self, stroke: &[f64]) {
-        let params = &self.scene.params;
-        let ball = self.scene.cue_ball();
+    fn set_stroke(&self, scene: &mut Scene, stroke: &[f64]) {
+        let params = &scene.params;
+        let ball = scene.cue_ball();
         let mut strike =
             Strike { ball, speed: 1.0, elevation_deg: stroke[ELEVATION], time: stroke[TIME], ..Strike::default() };
         strike.place_tip(DVec2::new(stroke[SIDE], stroke[TOP]), params.cue.miscue_limit);
@@ -176,28 +183,52 @@ impl Problem {
         strike.aim_deg = degrees_of(heading(stroke[HEADING]).rotate(DVec2::new(launch.x, -launch.y)));
         strike.roll = stroke[SWERVE].abs();
         strike.roll_deg = degrees_of(heading(stroke[HEADING]).perp() * stroke[SWERVE].signum());
-        self.scene.strike = Some(known.imposed_on(strike, params.cue.miscue_limit));
+        scene.strike = Some(known.imposed_on(strike, params.cue.miscue_limit));
+    }
+
+    /// The time of the last sample that counts, s.
+    fn until(&self, objective: Objective) -> f64 {
+        match objective {
+            Objective::Robust(horizon) => (self.estimate[TIME] + horizon).min(self.track.duration()),
+            Objective::Plain => self.track.duration(),
+        }
+    }
+
+    fn extent(&self, objective: Objective) -> Extent {
+        /// Another lens can make a sample this much later, s.
+        const LONGEST_SHUTTER: f64 = 0.1;
+        let lateness = if self.rereading.is_some() { LONGEST_SHUTTER } else { 0.0 };
+        Extent::Trial { seconds: self.until(objective) + lateness }
+    }
+
+    /// The residuals of each stroke, under conditions of its own.
+    pub fn residuals_under(
+        &self,
+        trials: &[(&[f64], Conditions)],
+        objective: Objective,
+        ensemble: &mut Ensemble,
+    ) -> Vec<Vec<f64>> {
+        let vary = |(stroke, conditions): &(&[f64], Conditions), scene: &mut Scene| {
+            lay_out(scene, &self.places, conditions);
+            self.set_stroke(scene, stroke);
+        };
+        ensemble.run_all(trials, self.extent(objective), vary, |(stroke, conditions), _, run| {
+            self.residuals(stroke, run, conditions.rereading.as_ref(), objective)
+        })
     }
 
     /// Two numbers for each sample, scaled so that their squares sum to the mean square distance; then two that break ties.
-    pub fn residuals(&mut self, stroke: &[f64], objective: Objective, residuals: &mut Vec<f64>) {
+    fn residuals(&self, stroke: &[f64], run: &Run, rereading: Option<&Rereading>, objective: Objective) -> Vec<f64> {
         /// Beyond this a miss counts as its size and not its square, m.
         const FAR: f64 = 0.03;
-        /// Another lens can make a sample this much later, s.
-        const LONGEST_SHUTTER: f64 = 0.1;
-        self.set_stroke(stroke);
-        let until = match objective {
-            Objective::Robust(horizon) => (self.estimate[TIME] + horizon).min(self.track.duration()),
-            Objective::Plain => self.track.duration(),
-        };
-        let latest = if self.rereading.is_some() { until + LONGEST_SHUTTER } else { until };
-        let run = self.simulator.trial(&self.scene, latest);
+        let until = self.until(objective);
+        let mut residuals = Vec::with_capacity(2 * self.thinned.iter().map(Vec::len).sum::<usize>() + 2);
         for (ball, (trail, thinned)) in self.track.balls.iter().zip(self.thinned.iter()).enumerate() {
             let mut segments = run.segments.iter().filter(|segment| segment.ball() == ball).peekable();
             let Some(mut segment) = segments.next() else { continue };
             let samples = if matches!(objective, Objective::Plain) { &trail.samples } else { thinned };
             for sample in samples.iter().take_while(|sample| sample.t <= until) {
-                let sample = seen(self.rereading.as_ref(), sample);
+                let sample = seen(rereading, sample);
                 while let Some(next) = segments.next_if(|next| next.t <= sample.t) {
                     segment = next;
                 }
@@ -212,15 +243,22 @@ impl Problem {
             }
         }
         let scale = (2.0 / residuals.len().max(1) as f64).sqrt();
-        for residual in residuals.iter_mut() {
+        for residual in &mut residuals {
             *residual *= scale;
         }
         // Where the track cannot tell, the cue is level and the swerve is the cue's own. 30° or 0.25 costs a millimetre.
         residuals.extend([stroke[ELEVATION] * (0.001 / 30.0), stroke[SWERVE] * (0.001 / 0.25)]);
+        residuals
     }
 
-    /// The best stroke near this one.
-    pub fn polished(&mut self, mut stroke: Stroke, objective: Objective, rounds: usize) -> Candidate {
+    /// The best stroke near this one. `ensemble` is from [`Self::ensemble`].
+    pub fn polished(
+        &self,
+        mut stroke: Stroke,
+        objective: Objective,
+        rounds: usize,
+        ensemble: &mut Ensemble,
+    ) -> Candidate {
         let unknowns = self.unknowns();
         for (value, unknown) in stroke.iter_mut().zip(&unknowns) {
             *value = unknown.bounds.clamp(*value);
@@ -230,22 +268,32 @@ impl Problem {
         let mut strike = Strike::default();
         strike.place_tip(DVec2::new(stroke[SIDE], stroke[TOP]), miscue_limit);
         [stroke[SIDE], stroke[TOP]] = self.track.known_stroke.imposed_on(strike, miscue_limit).tip().to_array();
-        let residuals = |stroke: &[f64], out: &mut Vec<f64>| self.residuals(stroke, objective, out);
+        let residuals = Batched(|strokes: &[Vec<f64>]| {
+            let vary = |stroke: &Vec<f64>, scene: &mut Scene| self.set_stroke(scene, stroke);
+            ensemble.run_all(strokes, self.extent(objective), vary, |stroke, _, run| {
+                self.residuals(stroke, run, self.rereading.as_ref(), objective)
+            })
+        });
         let cost = minimise(&mut stroke, &unknowns, rounds, residuals);
         Candidate { stroke, cost }
     }
 
     /// The time of a stroke, and every ball's state just after it.
-    pub fn just_after(&mut self, stroke: &Stroke) -> (f64, Vec<BallState>) {
-        self.set_stroke(stroke);
+    pub fn just_after(&self, stroke: &Stroke) -> (f64, Vec<BallState>) {
         let time = stroke[TIME];
-        let run = self.simulator.trial(&self.scene, time);
+        let mut simulator = Simulator::new();
+        let run = simulator.trial(&self.scene_with(stroke), time);
         (time, (0..self.scene.balls.len()).map(|ball| run.final_state(ball).0).collect())
     }
 
-    pub fn into_fit(mut self) -> Fit {
-        self.set_stroke(&self.stroke.clone());
+    fn scene_with(&self, stroke: &Stroke) -> Scene {
+        let mut scene = self.scene.clone();
+        self.set_stroke(&mut scene, stroke);
+        scene
+    }
+
+    pub fn into_fit(self) -> Fit {
         let track = self.rereading.map_or(self.track.clone(), |rereading| rereading.of_track(&self.track).into());
-        Fit::of(&track, self.scene)
+        Fit::of(&track, self.scene_with(&self.stroke))
     }
 }

@@ -22,20 +22,22 @@ pub fn search(problem: &mut Problem, effort: usize, seed: u64, progress: &Progre
     let mut finalists = vec![problem.stroke];
     finalists.extend(population.iter().take(effort.div_ceil(8)).map(|candidate| candidate.stroke));
     let rounds = if progress.is_cancelled() { 0 } else { FINAL_ROUNDS };
-    let polished = finalists.into_iter().map(|stroke| problem.polished(stroke, Objective::Plain, rounds));
+    let mut ensemble = problem.ensemble();
+    let polished =
+        finalists.into_iter().map(|stroke| problem.polished(stroke, Objective::Plain, rounds, &mut ensemble));
     let best = polished.min_by(Candidate::by_cost).expect("the stroke that was there is a finalist");
     problem.stroke = best.stroke;
     best.cost
 }
 
 /// The best stroke for the first second alone.
-pub fn of_the_opening(problem: &mut Problem, progress: &Progress) -> Stroke {
+pub fn of_the_opening(problem: &Problem, progress: &Progress) -> Stroke {
     const EFFORT: usize = 12;
     evolve(problem, EFFORT, 0, &HORIZONS[..3], progress)[0].stroke
 }
 
 /// A population that has been fitted to each horizon in turn, best first.
-fn evolve(problem: &mut Problem, effort: usize, seed: u64, horizons: &[f64], progress: &Progress) -> Vec<Candidate> {
+fn evolve(problem: &Problem, effort: usize, seed: u64, horizons: &[f64], progress: &Progress) -> Vec<Candidate> {
     let mut random = Random::new(seed, xxhash_rust::xxh3::xxh3_64(problem.track.id.as_bytes()));
     let [speed, aim, .., time] = problem.estimate;
     let start = |_| {
@@ -47,6 +49,7 @@ fn evolve(problem: &mut Problem, effort: usize, seed: u64, horizons: &[f64], pro
         Candidate { cost: 0.0, stroke: [speed, aim, side, top, elevation, 0.0, time] }
     };
     let mut population: Vec<Candidate> = (0..effort.max(2)).map(start).collect();
+    let mut ensemble = problem.ensemble();
     for (stage, &horizon) in horizons.iter().enumerate() {
         if progress.is_cancelled() {
             break;
@@ -55,7 +58,7 @@ fn evolve(problem: &mut Problem, effort: usize, seed: u64, horizons: &[f64], pro
             renew(&mut population, &mut random);
         }
         for candidate in &mut population {
-            *candidate = problem.polished(candidate.stroke, Objective::Robust(horizon), ROUNDS);
+            *candidate = problem.polished(candidate.stroke, Objective::Robust(horizon), ROUNDS, &mut ensemble);
         }
         population.sort_by(Candidate::by_cost);
     }

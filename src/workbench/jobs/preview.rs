@@ -210,7 +210,7 @@ fn trace(
     recent: &[Arc<Traced>],
     progress: &Progress,
 ) -> Option<Arc<Traced>> {
-    simulator.heed(progress);
+    simulator.heed(&progress.stop());
     let (scene, stored) = match wanted {
         Wanted::Stored(Recording { shot, .. }) => match recent.iter().find(|traced| Arc::ptr_eq(&traced.shot, &shot)) {
             Some(traced) => return Some(traced.clone()),

@@ -320,44 +320,4 @@ impl Cluster {
 }
 
 #[cfg(test)]
-mod tests {
-    use glam::DVec2;
-
-    use super::*;
-    use crate::engine::World;
-    use crate::math::heading;
-    use crate::math::random::Random;
-    use crate::model::{Ball, Preset, Scene};
-
-    #[test]
-    fn the_springs_agree_with_the_two_body_law() {
-        let mut random = Random::new(3, 0);
-        let mut scene = Scene::new(Preset::open("pool-9ft").unwrap());
-        let radius = scene.params.ball.radius;
-        scene.balls = vec![Ball::resting("a", DVec2::ZERO), Ball::resting("b", 2.0 * radius * DVec2::X)];
-        for _ in 0..500 {
-            let speed = random.between(0.2, 10.0);
-            scene.params.ball.restitution = random.between(0.5, 1.0);
-            scene.balls[0].velocity = (heading(random.between(-60.0, 60.0)) * speed).extend(0.0);
-            scene.balls[0].spin = DVec3::from([(); 3].map(|()| random.between(-1.0, 1.0))) * speed / radius;
-            let mut world = World::default();
-            world.load(&scene);
-            world.next_time();
-            let mut group = Group::default();
-            group.gather(&world, 0, 1e-9, |_| true);
-            let mut cluster = Cluster::default();
-            cluster.resolve(&group, &scene.params, &Stop::default()).unwrap();
-
-            let link = &group.links[0];
-            let states = group.states(link);
-            let bodies = group.bodies(link);
-            let exact =
-                ball_ball::collide(states, bodies, link.normal, &scene.params).apply(states, bodies, link.normal);
-            for (ball, exact) in exact.iter().enumerate() {
-                let found = bodies[ball].pushed(states[ball], cluster.impulse_on(ball), cluster.twist_on(ball));
-                let error = found.velocity.distance(exact.velocity).max(radius * found.spin.distance(exact.spin));
-                assert!(error < 1e-3 * speed, "{found:?} against {exact:?}");
-            }
-        }
-    }
-}
+mod tests;

@@ -1,0 +1,91 @@
+//! The processor's vector lanes, chosen at run time.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, f64x4, mask64x4};
+
+use super::{Mask, One, Operand, Real, wrap_arithmetic};
+
+pub const LANES: usize = 4;
+
+/// Work that can be done with any number of lanes.
+pub trait Task {
+    /// `lanes` only stands for its type. An implementation must be `#[inline(always)]`, as must all that it calls.
+    fn run<R: Real>(self, lanes: R);
+}
+
+/// Does a task in [`LANES`] lanes where the processor has instructions that gain by it, and in one elsewhere.
+pub fn in_lanes(task: impl Task) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(simd) = Level::new().as_avx2() {
+        return with(simd, task);
+    }
+    #[cfg(target_arch = "aarch64")]
+    if let Some(simd) = Level::new().as_neon() {
+        return with(simd, task);
+    }
+    task.run(One(0.0));
+}
+
+fn with<S: Simd>(simd: S, task: impl Task) {
+    simd.vectorize(
+        #[inline(always)]
+        || task.run(Wide(f64x4::splat(simd, 0.0))),
+    );
+}
+
+#[derive(Clone, Copy)]
+struct Wide<S: Simd>(f64x4<S>);
+
+wrap_arithmetic!([S: Simd] Wide<S>);
+
+impl<S: Simd> Real for Wide<S> {
+    type Mask = mask64x4<S>;
+    const LANES: usize = LANES;
+
+    #[inline(always)]
+    fn gather(self, value_in: impl Fn(usize) -> f64) -> Self {
+        Self(f64x4::from_fn(self.0.simd, value_in))
+    }
+
+    #[inline(always)]
+    fn constant(self, value: f64) -> Self {
+        Self(f64x4::splat(self.0.simd, value))
+    }
+
+    #[inline(always)]
+    fn lane(self, lane: usize) -> f64 {
+        self.0[lane]
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(self.0.sqrt())
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    #[inline(always)]
+    fn is_below(self, other: impl Operand<Self>) -> Self::Mask {
+        self.0.simd_lt(other.beside(self).0)
+    }
+}
+
+impl<S: Simd> Mask<Wide<S>> for mask64x4<S> {
+    #[inline(always)]
+    fn select(self, yes: Wide<S>, no: Wide<S>) -> Wide<S> {
+        Wide(Select::select(self, yes.0, no.0))
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.any_true()
+    }
+
+    #[inline(always)]
+    fn holds_in(self, lane: usize) -> bool {
+        self.test(lane)
+    }
+}

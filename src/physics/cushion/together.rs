@@ -1,0 +1,91 @@
+//! Impacts that are integrated side by side, in the processor's vector lanes.
+//!
+//! Each stage of one impact waits on a square root from the stage before, so four take hardly longer than one.
+
+use super::{Contact, compliant, mathavan};
+use crate::math::lanes::{LANES, One, Real, Task, in_lanes};
+use crate::model::{CushionModel, CushionParams};
+use crate::physics::{Rebound, Twist};
+
+/// An impact under a law that has to be integrated.
+pub trait Integrated {
+    /// `impacts` has one for each lane. `rebounds` may be shorter. An implementation must be `#[inline(always)]`.
+    fn rebounds<R: Real>(lanes: R, impacts: &[&Self], rebounds: &mut [Rebound]);
+
+    #[inline(never)]
+    fn rebound(&self) -> Rebound {
+        let mut rebound = [Rebound::default()];
+        Self::rebounds(One(0.0), &[self], &mut rebound);
+        rebound[0]
+    }
+}
+
+/// Impacts of balls on the cloth, under the models that need integrating.
+#[derive(Debug, Default)]
+pub struct Queue {
+    mathavan: Vec<Entry<mathavan::Impact>>,
+    compliant: Vec<Entry<compliant::Impact>>,
+}
+
+/// An impact, and whose it is.
+#[derive(Debug)]
+struct Entry<I> {
+    owner: usize,
+    impact: I,
+    rebound: Rebound,
+}
+
+impl Queue {
+    /// Whether a model's impacts are worth the wait. The others are in closed form.
+    pub fn takes(model: CushionModel) -> bool {
+        matches!(model, CushionModel::Mathavan | CushionModel::Compliant)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.mathavan.is_empty() && self.compliant.is_empty()
+    }
+
+    /// Adds an impact under a model that it [takes](Self::takes).
+    pub fn push(&mut self, owner: usize, cushion: &CushionParams, before: &Twist, contact: &Contact) {
+        let rebound = Rebound::default();
+        if cushion.model == CushionModel::Mathavan {
+            self.mathavan.push(Entry { owner, impact: mathavan::Impact::new(cushion, before, contact.tilt), rebound });
+        } else {
+            self.compliant.push(Entry { owner, impact: compliant::Impact::new(cushion, before, contact), rebound });
+        }
+    }
+
+    /// Empties the queue, and hands each owner its model's rebound: the one that it would have had alone, bit for bit.
+    pub fn resolve(&mut self, mut deliver: impl FnMut(usize, Rebound)) {
+        // A group takes as long as its slowest lane, so those that are likely to take the same steps go together.
+        self.mathavan.sort_by(|a, b| a.impact.slip_squared().total_cmp(&b.impact.slip_squared()));
+        in_lanes(&mut *self);
+        self.mathavan.drain(..).for_each(|entry| deliver(entry.owner, entry.rebound));
+        self.compliant.drain(..).for_each(|entry| deliver(entry.owner, entry.rebound));
+    }
+}
+
+impl Task for &mut Queue {
+    #[inline(always)]
+    fn run<R: Real>(self, lanes: R) {
+        integrate(lanes, &mut self.mathavan);
+        integrate(lanes, &mut self.compliant);
+    }
+}
+
+#[inline(always)]
+fn integrate<R: Real, I: Integrated>(lanes: R, entries: &mut [Entry<I>]) {
+    for group in entries.chunks_mut(R::LANES) {
+        if let [only] = group {
+            only.rebound = only.impact.rebound();
+            continue;
+        }
+        // Lanes that are left over repeat the last impact.
+        let impacts: [&I; LANES] = std::array::from_fn(|lane| &group[lane.min(group.len() - 1)].impact);
+        let mut rebounds = [Rebound::default(); LANES];
+        I::rebounds(lanes, &impacts[..R::LANES], &mut rebounds[..group.len()]);
+        for (entry, rebound) in group.iter_mut().zip(rebounds) {
+            entry.rebound = rebound;
+        }
+    }
+}
