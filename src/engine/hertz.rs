@@ -5,7 +5,7 @@ use crate::math::{acos, exp, log};
 
 /// An elastic contact lasts this many times its greatest deflection over its closing speed.
 pub const HERTZ_TIME: f64 = 2.943;
-/// Steps in one contact. This keeps velocities within 0.1 % of the striking speed.
+/// Steps in one contact. This keeps two balls' velocities within 0.1 % of the striking speed.
 pub const STEPS_PER_CONTACT: f64 = 40.0;
 /// A restitution of 0.014. More would need ever shorter steps.
 const MOST_DAMPING: f64 = 4.0;

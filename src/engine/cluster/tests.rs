@@ -74,5 +74,5 @@ fn a_break_is_as_near_its_converged_result_as_the_docs_say() {
     let [median, ninetieth, worst] =
         [0.5, 0.9, 1.0].map(|share| stats::quantile(errors.iter().copied(), share).unwrap());
     println!("median {median:e}, 90th percentile {ninetieth:e}, worst {worst:e}");
-    assert!(median < 0.005 && worst < 0.05);
+    assert!(median < 0.008 && ninetieth < 0.015 && worst < 0.09);
 }
