@@ -167,3 +167,48 @@ fn no_command_writes_over_its_input() {
     }
     assert_eq!(lab.read("mine.json"), scene);
 }
+
+#[test]
+fn help_groups_the_commands_and_keeps_rare_options_where_they_are_at_home() {
+    let lab = Lab::new();
+    let (help, _) = lab.call("--help", 0);
+    let (_, for_a_real_table) = help.split_once("Measure a real table:").unwrap();
+    assert!(for_a_real_table.trim_start().starts_with("fit"), "{help}");
+    assert!(lab.call("audit --help", 0).0.contains("--units"));
+    assert!(!lab.call("run --help", 0).0.contains("--units"));
+    lab.call("run round-the-table --units mm", 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn bash_completes_commands_options_keys_and_presets() {
+    let lab = Lab::new();
+    lab.write("completions.bash", lab.call("completions bash", 0).0);
+    let complete = |line: &str| {
+        let script = format!(
+            r#"source "$0"; COMP_WORDS=({line}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+            _cushionlab cushionlab "${{COMP_WORDS[COMP_CWORD]}}" "${{COMP_WORDS[COMP_CWORD - 1]}}"; echo "${{COMPREPLY[@]}}""#
+        );
+        let done = std::process::Command::new("bash").arg("-c").arg(script).arg(lab.path("completions.bash")).output();
+        String::from_utf8(done.unwrap().stdout).unwrap().trim().to_owned()
+    };
+    assert_eq!(complete("cushionlab cal"), "calibrate");
+    assert_eq!(complete("cushionlab sweep --va"), "--vary");
+    assert_eq!(complete("cushionlab run --set cushion.mathavan.cl"), "cushion.mathavan.cloth_friction=");
+    assert_eq!(complete("cushionlab tune --preset pool-m"), "pool-measured");
+    for shell in ["zsh", "fish", "powershell", "elvish"] {
+        let (script, _) = lab.call(&format!("completions {shell}"), 0);
+        assert!(script.contains("calibrate") && !script.contains("\\u00"), "{shell}");
+    }
+}
+
+#[test]
+fn a_camera_is_not_saved_over_the_other_result() {
+    let lab = Lab::new();
+    lab.write("clip.csv", "t,ball,x,y\n0,white,900,600\n0.02,white,905,600\n");
+    let view = "--corners=1514,1030,1201,247,668,256,489,1065 --image-size 1920x1080";
+    for command in ["import", "calibrate"] {
+        lab.refuses(&format!("{command} clip.csv {view} --save-camera ./out.json -o out.json"), &["--save-camera"]);
+    }
+    assert!(!lab.path("out.json").exists());
+}

@@ -55,7 +55,7 @@ impl Calibrate {
         let mut found = found?;
         found.preset.name = files::stem(&self.output);
         files::write_text(&progress::place_of_result(&self.output, found.cancelled), &found.preset.to_json())?;
-        self.measured.camera.save(found.camera.or(inputs.reading.camera).as_ref(), found.cancelled)?;
+        self.measured.options.camera.save(found.camera.or(inputs.reading.camera).as_ref(), found.cancelled)?;
         let report = json!({
             "constants": found.estimates,
             "used": found.scores_of_used(),

@@ -1,13 +1,13 @@
 //! The options that say which camera a video's pixels are from.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use glam::DVec2;
 
 use super::settings::Inputs;
 use super::{output, progress};
 use crate::camera::{Camera, Lens, Survey};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{self, sources};
 use crate::math::fixed;
 use crate::text::excerpt;
@@ -70,6 +70,16 @@ impl CameraOptions {
             inputs.reading.camera = Some(camera);
         }
         Ok(inputs)
+    }
+
+    /// Refuses to save the camera over a command's other result.
+    pub fn check_apart_from(&self, result: &Path) -> Result<()> {
+        let Some(saved) = self.place_to_save() else { return Ok(()) };
+        if sources::are_one_file(saved, result) || path::absolute(saved).ok() == path::absolute(result).ok() {
+            let message = format!("{} is also where -o writes; choose another name", saved.display());
+            return Err(Error::invalid("--save-camera", message));
+        }
+        Ok(())
     }
 
     pub fn place_to_save(&self) -> Option<&Path> {

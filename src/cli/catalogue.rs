@@ -120,6 +120,7 @@ impl Presets {
 
 #[derive(clap::Args)]
 pub struct Schema {
+    /// The kind of file
     #[arg(value_parser = ["scene", "preset"])]
     format: String,
 }

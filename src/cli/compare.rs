@@ -86,6 +86,7 @@ fn describe(diff: &diff::Diff) -> Vec<String> {
 
 #[derive(clap::Args)]
 pub struct Verify {
+    /// The recording to check
     #[arg(value_name = "REC")]
     recording: PathBuf,
 }

@@ -39,7 +39,7 @@ impl Fit {
         let plots: Vec<PathBuf> = self.plots.iter().flat_map(plot_name).map(|name| self.output.join(name)).collect();
         plots.iter().try_for_each(|plot| files::check_writable(plot))?;
         let skipped = control::report(&sorted.bad_shots, &self.measured.tracks);
-        self.measured.camera.save(inputs.reading.camera.as_ref(), false)?;
+        self.measured.options.camera.save(inputs.reading.camera.as_ref(), false)?;
 
         let plan = FitPlan { effort: self.effort.into() };
         let (fits, cancelled) =

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::Settings;
-use super::camera::CameraOptions;
 use super::control::ControlOptions;
+use super::measured::TrackOptions;
 use super::output::{self, Output, Status};
 use crate::error::Result;
 use crate::files::{self, Document, disk};
@@ -18,35 +17,30 @@ pub struct Import {
     /// The file to write: a recording, a scene or a track file, by what was read
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The id of the one shot to take
-    #[arg(long, value_name = "ID")]
-    shot: Option<String>,
     #[command(flatten)]
-    settings: Settings,
-    #[command(flatten)]
-    control: ControlOptions,
-    #[command(flatten)]
-    camera: CameraOptions,
+    options: TrackOptions,
 }
 
 impl Import {
     pub fn execute(self, output: Output) -> Result<Status> {
-        let inputs = self.camera.applied_to(self.settings.inputs()?.of_shot(self.shot))?;
+        let TrackOptions { control, camera, .. } = &self.options;
+        camera.check_apart_from(&self.output)?;
+        let inputs = camera.applied_to(self.options.inputs()?)?;
         let document = match inputs.open(&self.file)? {
             Document::Tracks(tracks) => {
-                let mut sorted = self.control.sort(&tracks, Vec::new())?;
+                let mut sorted = control.sort(&tracks, Vec::new())?;
                 if let Some(bad) = sorted.bad_shots.pop() {
                     return Err(bad.error.in_file(disk::name(&self.file)));
                 }
                 sorted.require_a_shot()?;
                 Document::Tracks(sorted.tracks)
             }
-            other if inputs.reading.camera.is_some() || self.control != ControlOptions::default() => {
+            other if inputs.reading.camera.is_some() || *control != ControlOptions::default() => {
                 return Err(other.is_not("measured tracks with these options", &self.file));
             }
             other => other,
         };
-        self.camera.place_to_save().map_or(Ok(()), files::check_writable)?;
+        camera.place_to_save().map_or(Ok(()), files::check_writable)?;
         let mut alarms = Vec::new();
         match &document {
             Document::Scene(scene) => files::write_text(&self.output, &scene.to_json())?,
@@ -68,7 +62,7 @@ impl Import {
                 }
             }
         }
-        self.camera.save(inputs.reading.camera.as_ref(), false)?;
+        camera.save(inputs.reading.camera.as_ref(), false)?;
         for alarm in &alarms {
             output::message(format_args!("alarm: {alarm}"));
         }

@@ -17,31 +17,46 @@ use crate::track::control::Sorted;
 pub struct Measured {
     /// Measured tracks; `synthetic-tracks` is built in
     pub tracks: PathBuf,
+    #[command(flatten)]
+    pub options: TrackOptions,
+}
+
+/// Which shots of a file to take, and how to read them. `import` has these too.
+#[derive(clap::Args)]
+pub struct TrackOptions {
     /// The id of the one shot to take
     #[arg(long, value_name = "ID")]
     shot: Option<String>,
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
-    control: ControlOptions,
+    pub control: ControlOptions,
     #[command(flatten)]
     pub camera: CameraOptions,
+}
+
+impl TrackOptions {
+    /// Reads the preset, but not yet the camera.
+    pub fn inputs(&self) -> Result<Inputs> {
+        Ok(self.settings.inputs()?.of_shot(self.shot.clone()))
+    }
 }
 
 impl Measured {
     /// Reads the preset and the camera. `refined` is where a preset is to be written, which may be over that one.
     pub fn inputs(&mut self, refined: Option<&Path>) -> Result<Inputs> {
-        let mut inputs = self.settings.inputs()?.of_shot(self.shot.clone());
+        let mut inputs = self.options.inputs()?;
         if let Some(refined) = refined {
+            self.options.camera.check_apart_from(refined)?;
             sources::release(refined);
         }
-        self.control.take_strokes_from(&mut inputs);
-        self.camera.applied_to(inputs)
+        self.options.control.take_strokes_from(&mut inputs);
+        self.options.camera.applied_to(inputs)
     }
 
     pub fn shots(&self, inputs: &Inputs) -> Result<Sorted> {
-        let sorted = self.control.read(inputs, &self.tracks)?;
-        self.camera.place_to_save().map_or(Ok(()), files::check_writable)?;
+        let sorted = self.options.control.read(inputs, &self.tracks)?;
+        self.options.camera.place_to_save().map_or(Ok(()), files::check_writable)?;
         sorted.require_a_shot().map_err(|error| error.in_file(disk::name(&self.tracks)))?;
         Ok(sorted)
     }

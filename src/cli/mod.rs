@@ -7,9 +7,11 @@ mod calibrate;
 mod camera;
 mod catalogue;
 mod compare;
+mod completions;
 mod control;
 mod export;
 mod fit;
+mod help;
 mod impact;
 mod import;
 mod json_line;
@@ -34,7 +36,7 @@ mod wording;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{FromArgMatches, Parser, Subcommand};
 
 use crate::error::{Error, Result};
 use crate::files::{Overrides, Reading, disk, sources};
@@ -44,9 +46,8 @@ use settings::{Inputs, Settings};
 /// A billiards physics laboratory. With no command it opens the workbench.
 #[derive(Parser)]
 #[command(name = "cushionlab", version, args_conflicts_with_subcommands = true)]
-#[command(
-    after_help = "Exit status: 0 fine, 1 a difference or a failed check, 2 bad input.\nTry: cushionlab run round-the-table"
-)]
+#[command(after_help = "`cushionlab COMMAND --help` lists a command's options. Try: cushionlab run round-the-table\n\
+                  Exit status: 0 fine, 1 a difference or a failed check, 2 bad input.")]
 struct Cli {
     /// Scenes, presets, recordings or tracks to open; two recordings open compared
     #[arg(value_name = "FILE")]
@@ -64,7 +65,7 @@ struct Cli {
 enum Command {
     /// Simulate a scene, summarise it, and save a recording
     Run(run::Run),
-    /// Compare two recordings, or a recording and a measured track
+    /// Compare two recordings, scenes or tracks, and find where they first part
     Diff(compare::Diff),
     /// Simulate a recording again and compare bit for bit
     Verify(compare::Verify),
@@ -88,7 +89,7 @@ enum Command {
     Sweep(sweep::Sweep),
     /// Find strokes that score
     Search(play::Search),
-    /// Report which of a folder of known shots still score
+    /// Report which known shots still score
     Drills(play::Drills),
     /// Recover the stroke of each measured shot
     Fit(fit::Fit),
@@ -110,11 +111,14 @@ enum Command {
     Presets(catalogue::Presets),
     /// Print the JSON Schema of a scene or a preset
     Schema(catalogue::Schema),
+    /// Print a script with which your shell completes commands, options and keys
+    Completions(completions::Completions),
 }
 
 /// Runs the command line. `workbench` opens the window on some files.
 pub fn main(workbench: impl FnOnce(Vec<PathBuf>, Overrides, Reading) -> Result<()>) -> ExitCode {
-    let Cli { files, settings, json, command } = Cli::parse();
+    let parsed = Cli::from_arg_matches(&help::command().get_matches());
+    let Cli { files, settings, json, command } = parsed.unwrap_or_else(|error| error.exit());
     sources::guard();
     let open_window = || {
         check_files(&files)?;
@@ -159,6 +163,7 @@ impl Command {
             Self::Params(command) => command.execute(output),
             Self::Presets(command) => command.execute(output),
             Self::Schema(command) => command.execute(),
+            Self::Completions(command) => command.execute(),
         }
     }
 }
@@ -173,7 +178,7 @@ fn check_files(files: &[PathBuf]) -> Result<()> {
     if first.contains(['.', '/', '\\', ':', '=']) || built_in().any(|name| name == first) {
         return Ok(());
     }
-    let cli = <Cli as clap::CommandFactory>::command();
+    let cli = help::command();
     Err(Error::unknown(
         "command or scene",
         &first,

@@ -20,6 +20,7 @@ pub struct Search {
     /// three-cushion, sagu, nine-ball, eight-ball or snooker [default: the scene's own]
     #[arg(long)]
     game: Option<Game>,
+    /// Another seed starts from other random strokes
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// How many random strokes to start from

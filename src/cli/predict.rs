@@ -29,7 +29,7 @@ impl Predict {
         let table = inputs.table("carom")?;
         let mut sorted = self.measured.shots(&inputs)?;
         let places = measured::places_in(&self.output, &sorted.tracks)?;
-        self.measured.camera.save(inputs.reading.camera.as_ref(), false)?;
+        self.measured.options.camera.save(inputs.reading.camera.as_ref(), false)?;
 
         let save = |shot: usize, prediction: Prediction| -> Result<PredictedShot> {
             prediction.recording().save(&places[shot])?;

@@ -12,6 +12,8 @@ use crate::open::Opener;
 use crate::run::Track;
 use crate::track::alarms;
 
+pub const READING_HEADING: &str = "Reading a track or a log, where the file does not say";
+
 #[derive(clap::Args, Clone, Default)]
 pub struct Settings {
     /// Use this preset instead of the input's own
@@ -21,22 +23,22 @@ pub struct Settings {
     #[arg(long = "set", value_name = "KEY=VALUE")]
     values: Vec<String>,
     /// A track file's unit of length: m, cm, mm, in, ft, tailuge, or the metres in one unit
-    #[arg(long, value_name = "UNIT")]
+    #[arg(long, help_heading = READING_HEADING, value_name = "UNIT")]
     units: Option<Units>,
     /// Where a track file's (0, 0) is: centre, corner, or top-left with y down
-    #[arg(long, value_name = "PLACE")]
+    #[arg(long, help_heading = READING_HEADING, value_name = "PLACE")]
     origin: Option<Origin>,
     /// A track file's unit of time: s, ms, or the seconds in one unit
-    #[arg(long, value_name = "UNIT", value_parser = seconds_per)]
+    #[arg(long, help_heading = READING_HEADING, value_name = "UNIT", value_parser = seconds_per)]
     time_unit: Option<f64>,
     /// A log's axes: z-up, y-up, y-up-left, z-up-left, or those along the table, across it and up, like x,-z,y
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, help_heading = READING_HEADING, allow_hyphen_values = true)]
     axes: Option<Axes>,
     /// A log's unit of velocity, if not its unit of length a second: such as cm/s, or the m/s in one unit
-    #[arg(long, value_name = "UNIT", value_parser = metres_a_second_per, allow_hyphen_values = true)]
+    #[arg(long, help_heading = READING_HEADING, value_name = "UNIT", value_parser = metres_a_second_per, allow_hyphen_values = true)]
     velocity_unit: Option<f64>,
     /// A log's unit of spin: rad/s, deg/s, rev/s, rpm, or the rad/s in one unit; a minus reverses its sense
-    #[arg(long, value_name = "UNIT", value_parser = radians_a_second_per, allow_hyphen_values = true)]
+    #[arg(long, help_heading = READING_HEADING, value_name = "UNIT", value_parser = radians_a_second_per, allow_hyphen_values = true)]
     spin_unit: Option<f64>,
 }
 

@@ -26,9 +26,8 @@ pub struct Sweep {
     /// An input and its range; repeatable, and the first changes fastest
     #[arg(long, value_name = "KEY=FROM:TO:STEPS", required = true, num_args = 1..)]
     vary: Vec<String>,
-    /// A column; repeatable: stop-x:BALL, cushion-x:BALL:N, crossing-x:BALL:N:Y and the same in y; heading-out:BALL:N,
-    /// speed-out, heading-rolling, speed-rolling; rest-time:BALL, path-length; cushion-loss, contact-loss,
-    /// distance, verdict [default: where every ball stops, the losses, and the last two where they apply]
+    /// A column, such as stop-x:BALL, cushion-y:BALL:N, heading-out:BALL:N, cushion-loss or verdict; repeatable.
+    /// docs/commands.md lists them all [default: where every ball stops, the losses, and any verdict or distance]
     #[arg(long)]
     measure: Vec<String>,
     /// The recording or track that `distance` is from
@@ -43,6 +42,7 @@ pub struct Sweep {
     /// Do only part I of N, counted from 1
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: String,
+    /// The table to write
     #[arg(short, long, value_name = "FILE.csv")]
     output: PathBuf,
     #[command(flatten)]

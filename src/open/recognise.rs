@@ -25,12 +25,14 @@ fn not_text(bytes: &[u8]) -> Option<Error> {
     }
     let kind = infer::get(bytes)?;
     let message = match (kind.matcher_type(), kind.extension()) {
-(MatcherType::Text | MatcherType::Audio, _) => return None,
-(MatcherType::Video, _) => "this is a video; follow its balls with a tracking program, such as Tracker or Kinovea, and give that program's export".into(),
-(_, "xlsx" | "xls" | "ods") => "this is a spreadsheet; save its sheet of tracks as CSV".into(),
-(_, "zip") => "this is a zip archive or a spreadsheet; unpack it, or save its sheet of tracks as CSV".into(),
-(_, extension) => format!("this is a {extension} file; give JSON, a link, or a table as CSV"),
-};
+        (MatcherType::Text | MatcherType::Audio, _) => return None,
+        (MatcherType::Video, _) => {
+            "this is a video; follow its balls with a program such as Tracker or Kinovea, and give its export".into()
+        }
+        (_, "xlsx" | "xls" | "ods") => "this is a spreadsheet; save its sheet of tracks as CSV".into(),
+        (_, "zip") => "this is a zip archive or a spreadsheet; unpack it, or save its sheet of tracks as CSV".into(),
+        (_, extension) => format!("this is a {extension} file; give JSON, a link, or a table as CSV"),
+    };
     Some(Error::format(message))
 }
 
@@ -68,9 +70,9 @@ impl Opener<'_> {
         }
         let mut marks = text.chars().filter(|c| !c.is_whitespace());
         match marks.next() {
-            None => {
-                Err(Error::format("the file is empty; a scene needs at least {\"balls\": [{\"position\": [0, 0]}]}"))
-            }
+            None => Err(Error::format(
+                "the file is empty; a log needs rows of t,ball,x,y, and a scene {\"balls\": [{\"position\": [0, 0]}]}",
+            )),
             Some('{' | '[') if tracks::json_rows::is_a_log(text) => {
                 let reading = with_users_table(self.reading, self.overrides)?;
                 tracks::json_rows::read(text, &reading, &mut self.notes).map(Document::Tracks)
