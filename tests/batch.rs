@@ -82,3 +82,20 @@ fn a_scene_on_standard_input_is_answered_before_the_next_is_sent() {
     let answer = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     assert!(answer.contains("digest") && child.wait().unwrap().success());
 }
+
+#[test]
+fn a_line_is_refused_by_batch_if_it_is_as_a_file() {
+    let lab = Lab::new();
+    let balls = r#""balls": [{"position": [0, 0]}]"#;
+    let lines = [
+        format!(r#"{{"version": null, {balls}}}"#),
+        format!(r#"{{"version": 2, {balls}}}"#),
+        format!(r#"{{"format": "cushionlab-preset", {balls}}}"#),
+        r#"["", "cushionlab-scene", 1, "", "", "carom", {}, {}, [], [], [], [{"position": [0, 0]}]]"#.into(),
+    ];
+    for line in lines {
+        lab.write("line.jsonl", &line);
+        lab.call("run line.jsonl", 2);
+        lab.call("batch line.jsonl", 2);
+    }
+}

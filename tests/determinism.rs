@@ -4,7 +4,8 @@
 //! writes the new digests.
 
 use cushionlab::{
-    CalibrationPlan, PHYSICS_VERSION, Preset, Progress, Reading, Scene, Simulator, calibrate, read_tracks, simulate,
+    CalibrationPlan, PHYSICS_VERSION, Preset, Progress, Reading, Run, Scene, Simulator, calibrate, read_tracks,
+    simulate, simulate_many,
 };
 use serde_json::Value;
 
@@ -32,6 +33,21 @@ fn digests_are_as_pinned_in_a_new_simulator_and_a_used_one() {
     assert!(PINNED.lines().count() >= 20);
     for (found, pinned) in found.lines().zip(PINNED.lines()) {
         assert_eq!(found, pinned);
+    }
+}
+
+/// Only an optimised build uses vector lanes, so this says most with `--release`.
+#[test]
+fn runs_that_are_solved_side_by_side_have_the_digests_of_each_alone() {
+    let keys = ["strike.aim_deg", "cushion.mathavan.friction", "cushion.compliant.damping"];
+    let rows: Vec<[f64; 3]> = (0..150).map(f64::from).map(|row| [row * 2.4, row / 400.0, row / 200.0]).collect();
+    for preset in ["carom", "carom-measured", "carom-match"] {
+        let mut scene = Scene::open("round-the-table").unwrap();
+        scene.set_preset(Preset::open(preset).unwrap()).unwrap();
+        let alone = |scene: &Scene, run: &Run| (simulate(scene).digest(), run.digest());
+        let digests = simulate_many(&scene, &keys, rows.as_flattened(), &Progress::new(), alone).unwrap();
+        assert_eq!(digests.len(), rows.len());
+        assert!(digests.iter().all(|(alone, together)| alone == together), "{preset}");
     }
 }
 

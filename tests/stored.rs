@@ -4,6 +4,7 @@ mod lab;
 
 use cushionlab::{Preset, Recording, Scene, simulate};
 use lab::{Lab, project};
+use serde_json::Value;
 
 #[test]
 fn every_example_reloads_bit_for_bit() {
@@ -116,4 +117,32 @@ fn a_calibration_that_names_only_its_start_is_taped_as_that() {
             .1
             .contains("2.83 by")
     );
+}
+
+/// Where each value is in some JSON, and of what kind.
+fn outline(value: &Value, path: &str) -> Vec<String> {
+    match value {
+        Value::Object(members) => {
+            members.iter().flat_map(|(key, value)| outline(value, &format!("{path}.{key}"))).collect()
+        }
+        Value::Array(items) => items.iter().flat_map(|item| outline(item, &format!("{path}[]"))).collect(),
+        Value::Null => Vec::new(),
+        Value::Bool(_) => vec![format!("{path}: flag")],
+        Value::Number(_) => vec![format!("{path}: number")],
+        Value::String(_) => vec![format!("{path}: text")],
+    }
+}
+
+#[test]
+fn release_1s_command_lines_exit_as_they_did_and_print_all_that_they_did() {
+    let lab = Lab::new();
+    lab.write("shots.jsonl", include_str!("data/workloads/pot.jsonl").lines().next().unwrap());
+    for frozen in include_str!("frozen/commands-1.jsonl").lines() {
+        let frozen: Value = serde_json::from_str(frozen).unwrap();
+        let line = frozen["line"].as_str().unwrap();
+        let printed = outline(&lab.json(line, frozen["status"].as_i64().unwrap() as i32), "");
+        for expected in frozen["prints"].as_array().unwrap() {
+            assert!(printed.iter().any(|found| found == expected), "`{line}` no longer prints {expected}");
+        }
+    }
 }

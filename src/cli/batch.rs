@@ -93,11 +93,8 @@ impl Batch {
     fn describe(&self, scene: &Scene, run: &Run) -> Result<String> {
         let samples = self.rate.map(|rate| Samples::of(scene, run, rate)).transpose()?;
         if self.outcome {
-            let mut outcome = outcome::to_json(scene, &Outcome::of(scene, run.clone())?);
-            if let Some(samples) = samples {
-                outcome["samples"] = json!(samples);
-            }
-            return Ok(outcome.to_string());
+            let outcome = outcome::to_json(scene, &Outcome::of(scene, run.clone())?);
+            return Ok(serde_json::to_string(&SampledOutcome { outcome, samples }).expect("our types have string keys"));
         }
         let mut summary = Summary::of(scene, run).to_json();
         if let Some(samples) = samples {
@@ -105,6 +102,14 @@ impl Batch {
         }
         Ok(summary.finish())
     }
+}
+
+#[derive(Serialize)]
+struct SampledOutcome {
+    #[serde(flatten)]
+    outcome: serde_json::Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    samples: Option<Samples>,
 }
 
 #[derive(Serialize)]

@@ -193,7 +193,7 @@ fn write_rows(
     table.flush()
 }
 
-/// A number as Rust shows it. JSON's writer is several times quicker, and is used wherever it gives the same text.
+/// The shortest decimal that reads back as the number. JSON's writer is the quicker, where it needs no exponent.
 fn write_decimal(number: f64, out: &mut Vec<u8>) -> io::Result<()> {
     if !(1e-4..1e15).contains(&number.abs()) {
         return write!(out, "{number}");

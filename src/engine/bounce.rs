@@ -4,13 +4,16 @@ use glam::DVec3;
 
 use super::detect::TOUCH;
 use super::world::World;
-use crate::model::{BallState, Gap, Part, Regime};
+use crate::model::{BallState, Gap, Part, Regime, Solver};
 use crate::physics::cushion::{self, Contact, Queue, RailFrame, Support};
 use crate::physics::{Rebound, Twist};
 use crate::run::{Alarm, AlarmKind, Event, EventKind};
 
 /// A run with this many segments waits for no other, so that several long ones are never in memory together.
 pub const LONG_RUN: usize = 10_000;
+
+/// Two parts whose normals have a cosine above this are one surface, as where a wall runs into a nose.
+const ONE_SURFACE: f64 = 1.0 - 1e-8;
 
 /// A cushion that a ball is closing on.
 #[derive(Clone, Copy, Debug)]
@@ -41,8 +44,7 @@ impl World {
         let mut second: Option<Hit> = None;
         self.boundary.near(before.position, &self.run.bodies[ball], TOUCH, |part, gap| {
             let hit = Hit { approach: -gap.normal().dot(before.velocity), part, gap };
-            // Where a wall runs into a nose they are one surface.
-            let is_seen = first.iter().chain(&second).any(|other| other.gap.outward.dot(gap.outward) > 1.0 - 1e-8);
+            let is_seen = first.iter().chain(&second).any(|other| other.gap.outward.dot(gap.outward) > ONE_SURFACE);
             let beats = |other: Option<Hit>| other.is_none_or(|other| hit.approach > other.approach);
             if hit.approach >= least_bounce && !is_seen {
                 if beats(first) {
@@ -55,7 +57,7 @@ impl World {
         match (first, second) {
             (Some(hit), None) => {
                 let arrival = self.arrival(ball, &before, hit);
-                if is_alone && self.may_wait() && arrival.support.is_plain(&arrival.twist) {
+                if is_alone && self.may_wait() && arrival.support.is_plain(&self.params.cushion, &arrival.twist) {
                     self.waiting = Some(arrival);
                 } else {
                     self.leave_cushion(&arrival, &arrival.support.impact(&self.params.cushion, &arrival.twist));
@@ -71,7 +73,7 @@ impl World {
     }
 
     fn may_wait(&self) -> bool {
-        self.has_company && Queue::takes(self.params.cushion.model) && self.run.segments.len() < LONG_RUN
+        self.has_company && self.params.solver == Solver::Event && self.run.segments.len() < LONG_RUN
     }
 
     #[inline]
@@ -118,10 +120,11 @@ impl World {
         self.launch(arrival.ball, after);
     }
 
-    /// Puts the impact that the run is waiting for in a queue.
-    pub fn join(&self, queue: &mut Queue, owner: usize) {
-        let arrival = self.waiting.as_ref().expect("only a run that waits is queued");
-        queue.push(owner, &self.params.cushion, &arrival.twist, &arrival.support.on_cloth);
+    /// Puts any impact that the run is waiting for in a queue.
+    pub fn join_if_waiting(&self, queue: &mut Queue, owner: usize) {
+        if let Some(arrival) = &self.waiting {
+            queue.push(owner, &self.params.cushion, &arrival.twist, &arrival.support.on_cloth);
+        }
     }
 
     /// Ends that wait, given the model's rebound.

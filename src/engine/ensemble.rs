@@ -7,8 +7,9 @@
 use std::convert::Infallible;
 
 use super::bounce::LONG_RUN;
-use super::{Extent, Simulator};
-use crate::model::{Scene, Solver};
+use super::{RunLength, Simulator};
+use crate::model::Scene;
+use crate::physics::Rebound;
 use crate::physics::cushion::Queue;
 use crate::progress::{Progress, Stop};
 use crate::run::{Ending, Run};
@@ -59,51 +60,40 @@ impl Ensemble {
     pub fn run<I, T, E>(
         &mut self,
         items: &[I],
-        extent: Extent,
+        length: RunLength,
         mut vary: impl FnMut(&I, &mut Scene) -> Result<(), E>,
         mut read: impl FnMut(&I, &Scene, &Run) -> T,
     ) -> Vec<Result<T, E>> {
-        while self.members.len() < items.len().min(SIZE) {
-            let mut simulator = Simulator::new();
-            simulator.heed(&self.stop);
-            self.members.push(Member { scene: self.template.clone(), simulator });
-        }
-        let mut results = Vec::with_capacity(items.len());
-        for items in items.chunks(SIZE) {
-            let mut found: [Option<Result<T, E>>; SIZE] = [const { None }; SIZE];
-            for (place, item) in items.iter().enumerate() {
-                let member = &mut self.members[place];
-                match vary(item, &mut member.scene) {
-                    Ok(()) => member.start(extent),
-                    Err(error) => found[place] = Some(Err(error)),
+        let mut results: Vec<Option<Result<T, E>>> = items.iter().map(|_| None).collect();
+        let mut unstarted = items.iter().enumerate().peekable();
+        while unstarted.peek().is_some() {
+            // The item of each member that waits. A run that never waits leaves its member to the next item.
+            let mut waiting: Vec<usize> = Vec::with_capacity(SIZE);
+            while waiting.len() < SIZE
+                && let Some((index, item)) = unstarted.next()
+            {
+                let member = self.member(waiting.len());
+                if let Err(error) = vary(item, &mut member.scene) {
+                    results[index] = Some(Err(error));
+                } else if let Some(ending) = member.start(length) {
+                    results[index] = Some(Ok(member.finish(length, ending, |scene, run| read(item, scene, run))));
+                } else {
+                    waiting.push(index);
                 }
             }
-            loop {
-                for (place, item) in items.iter().enumerate() {
-                    let member = &mut self.members[place];
-                    if found[place].is_some() {
-                        continue;
-                    }
-                    match member.go_on(extent) {
-                        Some(ending) => found[place] = Some(Ok(member.finish(extent, ending, item, &mut read))),
-                        None => member.simulator.world.join(&mut self.queue, place),
-                    }
-                }
-                if self.queue.is_empty() {
-                    break;
-                }
-                self.queue.resolve(|place, rebound| self.members[place].simulator.world.resume(rebound));
-            }
-            results.extend(found.into_iter().flatten());
+            self.see_out(waiting.len(), length, |place, scene, run| {
+                let index = waiting[place];
+                results[index] = Some(Ok(read(&items[index], scene, run)));
+            });
         }
-        results
+        results.into_iter().flatten().collect()
     }
 
     /// The same where no item can be refused.
     pub fn run_all<I, T>(
         &mut self,
         items: &[I],
-        extent: Extent,
+        length: RunLength,
         mut vary: impl FnMut(&I, &mut Scene),
         read: impl FnMut(&I, &Scene, &Run) -> T,
     ) -> Vec<T> {
@@ -111,35 +101,59 @@ impl Ensemble {
             vary(item, scene);
             Ok::<(), Infallible>(())
         };
-        self.run(items, extent, vary, read).into_iter().flatten().collect()
+        self.run(items, length, vary, read).into_iter().flatten().collect()
+    }
+
+    fn member(&mut self, place: usize) -> &mut Member {
+        if place == self.members.len() {
+            let mut simulator = Simulator::new();
+            simulator.heed(&self.stop);
+            simulator.world.has_company = true;
+            self.members.push(Member { scene: self.template.clone(), simulator });
+        }
+        &mut self.members[place]
+    }
+
+    /// Takes the first `count` members, which all wait, to their ends. `read` is told each one's place as it gets there.
+    fn see_out(&mut self, count: usize, length: RunLength, mut read: impl FnMut(usize, &Scene, &Run)) {
+        let members = &mut self.members[..count];
+        loop {
+            for (place, member) in members.iter().enumerate() {
+                member.simulator.world.join_if_waiting(&mut self.queue, place);
+            }
+            if self.queue.is_empty() {
+                return;
+            }
+            self.queue.resolve(|place, rebound| {
+                let member = &mut members[place];
+                if let Some(ending) = member.resume(rebound, length) {
+                    member.finish(length, ending, |scene, run| read(place, scene, run));
+                    member.forget_a_long_run();
+                }
+            });
+        }
     }
 }
 
+/// `start` and `resume` go on to the run's end, or with `None` to an impact that it waits for.
 impl Member {
-    fn start(&mut self, extent: Extent) {
-        self.simulator.start(&self.scene, extent);
-        self.simulator.world.has_company = self.scene.params.solver == Solver::Event;
+    fn start(&mut self, length: RunLength) -> Option<Ending> {
+        self.simulator.start(&self.scene, length);
+        self.simulator.go_on(length, &mut ())
     }
 
-    fn go_on(&mut self, extent: Extent) -> Option<Ending> {
-        let world = &self.simulator.world;
-        // A run that has waited has yet to be held to its budgets for that impact.
-        let ending = if world.run.events.is_empty() { None } else { world.spent_budget() };
-        ending.or_else(|| self.simulator.go_on(extent, &mut ()))
+    fn resume(&mut self, rebound: Rebound, length: RunLength) -> Option<Ending> {
+        self.simulator.world.resume(rebound);
+        self.simulator.world.spent_budget().or_else(|| self.simulator.go_on(length, &mut ()))
     }
 
-    fn finish<I, T>(
-        &mut self,
-        extent: Extent,
-        ending: Ending,
-        item: &I,
-        read: impl FnOnce(&I, &Scene, &Run) -> T,
-    ) -> T {
-        let run = self.simulator.finish(&self.scene, extent, ending);
-        let result = read(item, &self.scene, run);
-        if run.segments.len() >= LONG_RUN {
+    fn finish<T>(&mut self, length: RunLength, ending: Ending, read: impl FnOnce(&Scene, &Run) -> T) -> T {
+        read(&self.scene, self.simulator.finish(&self.scene, length, ending))
+    }
+
+    fn forget_a_long_run(&mut self) {
+        if self.simulator.world.run.segments.len() >= LONG_RUN {
             self.simulator.world.run = Run::default();
         }
-        result
     }
 }

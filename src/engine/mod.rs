@@ -35,7 +35,7 @@ const TRIAL_SEGMENTS_A_BALL: usize = 400;
 
 /// How much of a run is wanted.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Extent {
+pub enum RunLength {
     Whole,
     /// Its first seconds, unaudited: one trial among the thousands of a fit.
     Trial {
@@ -110,7 +110,7 @@ impl Simulator {
     }
 
     pub(crate) fn observe(&mut self, scene: &Scene, observer: &mut impl Observer) -> &Run {
-        self.solve(scene, Extent::Whole, observer)
+        self.solve(scene, RunLength::Whole, observer)
     }
 
     /// Hands over the last run without copying it. The next run allocates again.
@@ -123,29 +123,29 @@ impl Simulator {
         &self.world.run
     }
 
-    /// See [`Extent::Trial`].
+    /// See [`RunLength::Trial`].
     pub(crate) fn trial(&mut self, scene: &Scene, seconds: f64) -> &Run {
-        self.solve(scene, Extent::Trial { seconds }, &mut ())
+        self.solve(scene, RunLength::Trial { seconds }, &mut ())
     }
 
-    fn solve(&mut self, scene: &Scene, extent: Extent, observer: &mut impl Observer) -> &Run {
-        self.start(scene, extent);
-        let ending = self.go_on(extent, observer).expect("a run with no company never waits");
-        self.finish(scene, extent, ending)
+    fn solve(&mut self, scene: &Scene, length: RunLength, observer: &mut impl Observer) -> &Run {
+        self.start(scene, length);
+        let ending = self.go_on(length, observer).expect("a run with no company never waits");
+        self.finish(scene, length, ending)
     }
 
-    fn start(&mut self, scene: &Scene, extent: Extent) {
-        let is_brief = extent != Extent::Whole && scene.params.solver == Solver::Event && scene.kinds.is_empty();
+    fn start(&mut self, scene: &Scene, length: RunLength) {
+        let is_brief = length != RunLength::Whole && scene.params.solver == Solver::Event && scene.kinds.is_empty();
         self.world.segment_limit =
             if is_brief { TRIAL_SEGMENTS_A_BALL * scene.balls.len() } else { world::MAX_SEGMENTS };
         self.world.load(scene);
     }
 
     /// To the run's end, or with `None` to a cushion impact that it is to wait for.
-    fn go_on(&mut self, extent: Extent, observer: &mut impl Observer) -> Option<Ending> {
-        let time_limit = match extent {
-            Extent::Whole => MAX_DURATION,
-            Extent::Trial { seconds } => seconds,
+    fn go_on(&mut self, length: RunLength, observer: &mut impl Observer) -> Option<Ending> {
+        let time_limit = match length {
+            RunLength::Whole => MAX_DURATION,
+            RunLength::Trial { seconds } => seconds,
         };
         match self.world.params.solver {
             Solver::Event => event_driven::solve(&mut self.world, &mut self.scratch, time_limit, observer),
@@ -153,10 +153,10 @@ impl Simulator {
         }
     }
 
-    fn finish(&mut self, scene: &Scene, extent: Extent, ending: Ending) -> &Run {
+    fn finish(&mut self, scene: &Scene, length: RunLength, ending: Ending) -> &Run {
         self.world.run.ending = ending;
         self.world.run.duration = self.world.now;
-        if extent == Extent::Whole {
+        if length == RunLength::Whole {
             self.auditor.audit(&mut self.world.run, &self.world.boundary, |ball| &scene.balls[ball].id);
         }
         &self.world.run

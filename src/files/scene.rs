@@ -147,6 +147,10 @@ pub fn parse(text: &str, folder: &Path, overrides: &Overrides) -> Result<Scene> 
 
 /// The same in one pass over the text, if it is a scene file of a version that can be read.
 pub fn parse_if_plain(text: &str, folder: &Path, overrides: &Overrides) -> Option<Result<Scene>> {
+    // serde would also take a list of the fields, and a null for the format or the version.
+    if !text.starts_with('{') || text.contains("null") {
+        return None;
+    }
     let file: SceneFile = serde_json::from_str(text).ok()?;
     let is_plain = file.balls.is_some()
         && file.format.as_ref().is_none_or(|format| format == FORMAT)

@@ -4,9 +4,9 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use crate::engine::{Ensemble, Extent};
+use crate::engine::{Ensemble, RunLength};
 use crate::error::{Error, Result};
-use crate::model::{Scene, Scope};
+use crate::model::{ChangedInputs, Scene};
 use crate::progress::Progress;
 use crate::run::Run;
 
@@ -25,7 +25,7 @@ impl<'a> Ensembles<'a> {
         Self { template, progress, idle: Mutex::default() }
     }
 
-    /// [`Ensemble::run`] on all cores. Once the work is cancelled the results mean nothing, and some may be missing.
+    /// [`Ensemble::run`] on all cores. If the work is cancelled, the results end before the first that is unfinished.
     pub fn run<I: Sync, T: Send, E: Send>(
         &self,
         items: &[I],
@@ -33,20 +33,25 @@ impl<'a> Ensembles<'a> {
         read: impl Fn(&I, &Scene, &Run) -> T + Sync,
     ) -> Vec<Result<T, E>> {
         let idle = || self.idle.lock().expect("nothing panics while it holds the list");
+        let vary = |item: &I, scene: &mut Scene| {
+            if self.progress.is_cancelled() { Err(None) } else { vary(item, scene).map_err(Some) }
+        };
+        let read = |item: &I, scene: &Scene, run: &Run| (!self.progress.is_cancelled()).then(|| read(item, scene, run));
         let run_share = |items: &[I]| {
-            if self.progress.is_cancelled() {
-                return Vec::new();
-            }
             let kept = idle().pop();
             let mut ensemble = kept.unwrap_or_else(|| Ensemble::heeding(self.template.clone(), self.progress));
-            let results = ensemble.run(items, Extent::Whole, &vary, &read);
+            let results = ensemble.run(items, RunLength::Whole, vary, read);
             idle().push(ensemble);
             results
         };
         // A few slow runs are still spread over every thread.
         let share = items.len().div_ceil(rayon::current_num_threads()).clamp(1, Ensemble::SHARE);
         let shares: Vec<Vec<_>> = items.par_chunks(share).map(run_share).collect();
-        shares.into_iter().flatten().collect()
+        let finished = |result: Result<Option<T>, Option<E>>| match result {
+            Ok(found) => found.map(Ok),
+            Err(refusal) => refusal.map(Err),
+        };
+        shares.into_iter().flatten().map_while(finished).collect()
     }
 }
 
@@ -80,10 +85,10 @@ pub fn simulate_many<T: Send>(
             format!("{} are not rows of {}; give one for each key", values.len(), keys.len()),
         ));
     }
-    let scope = Scope::of(keys.iter().copied());
+    let changed = ChangedInputs::of(keys.iter().copied());
     let vary = |&row: &&[f64], varied: &mut Scene| {
         keys.iter().zip(row).try_for_each(|(key, &value)| varied.store(key, &value.into()))?;
-        varied.validate_within(scope)
+        varied.validate_after(changed)
     };
     let ensembles = Ensembles::new(scene, progress);
     let mut results = Vec::with_capacity(values.len() / keys.len());
@@ -99,4 +104,27 @@ pub fn simulate_many<T: Send>(
         }
     }
     Ok(results)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_that_is_cancelled_keeps_the_results_before_the_first_unfinished_one() {
+        let mut scene = Scene::open("round-the-table").unwrap();
+        scene.set("cushion.model", "stronge").unwrap();
+        let progress = Progress::new();
+        let numbers: Vec<usize> = (0..500).collect();
+        let read = |&number: &usize, _: &Scene, _: &Run| {
+            if number == 100 {
+                progress.cancel();
+            }
+            number
+        };
+        let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let found =
+            one_thread.install(|| Ensembles::new(&scene, &progress).run(&numbers, |_, _| Ok::<_, ()>(()), read));
+        assert_eq!(found, (0..=100).map(Ok).collect::<Vec<_>>());
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
-use crate::engine::{Ensemble, Extent};
+use crate::engine::{Ensemble, RunLength};
 use crate::error::{Error, Result};
 use crate::game;
 use crate::game::Verdict;
@@ -49,6 +49,7 @@ struct Player<'a> {
     scene: &'a Scene,
     surroundings: &'a Surroundings<'a>,
     ensemble: Ensemble,
+    progress: &'a Progress,
 }
 
 impl Player<'_> {
@@ -62,10 +63,14 @@ impl Player<'_> {
     fn scoring<T>(&mut self, strikes: &[Strike], keep: impl Fn(Strike, Verdict, &Run) -> T) -> Vec<T> {
         let judge = |&strike: &Strike, scene: &Scene, run: &Run| {
             let verdict = game::judge(scene, run)?;
-            let scores = verdict.scores() && run.alarms.is_empty() && cue::double_hit(scene, run).is_none();
+            let scores = !self.progress.is_cancelled()
+                && verdict.scores()
+                && run.alarms.is_empty()
+                && cue::double_hit(scene, run).is_none();
             scores.then(|| keep(strike, verdict, run))
         };
-        let judged = self.ensemble.run_all(strikes, Extent::Whole, |&strike, scene| scene.strike = Some(strike), judge);
+        let judged =
+            self.ensemble.run_all(strikes, RunLength::Whole, |&strike, scene| scene.strike = Some(strike), judge);
         judged.into_iter().flatten().collect()
     }
 
@@ -86,8 +91,8 @@ impl Player<'_> {
     }
 
     /// Moves a stroke towards the middle of those near it that score, while it keeps its route.
-    fn refine(&mut self, mut found: Found, seed: u64) -> Found {
-        for round in 1..=3 {
+    fn refine(&mut self, mut found: Found, seed: u64, progress: &Progress) -> Found {
+        for round in (1..=3).take_while(|_| !progress.is_cancelled()) {
             let survivors = self.survivors(&found.strike, seed.wrapping_add(round));
             let mean = |of: fn(&Strike) -> f64| {
                 survivors.iter().chain([&found.strike]).map(of).sum::<f64>() / (survivors.len() + 1) as f64
@@ -187,7 +192,8 @@ pub fn search(scene: &Scene, tries: usize, seed: u64, progress: &Progress) -> Re
     }
     let scene = &at_rest(scene)?;
     let surroundings = &Surroundings::new(scene, |ball| scene.balls[ball].place);
-    let player = || Player { scene, surroundings, ensemble: Ensemble::new(scene.clone()) };
+    let player =
+        |progress| Player { scene, surroundings, ensemble: Ensemble::heeding(scene.clone(), progress), progress };
     progress.expect(tries);
     let attempt = |player: &mut Player<'_>, first: usize| {
         let numbers = first..tries.min(first + Ensemble::SHARE);
@@ -197,7 +203,7 @@ pub fn search(scene: &Scene, tries: usize, seed: u64, progress: &Progress) -> Re
         }
         player.find(numbers.map(|number| random_stroke(scene, &mut Random::new(seed, number as u64))))
     };
-    let shares = (0..tries).into_par_iter().step_by(Ensemble::SHARE).map_init(player, attempt);
+    let shares = (0..tries).into_par_iter().step_by(Ensemble::SHARE).map_init(|| player(progress), attempt);
     let mut routes: BTreeMap<String, Vec<Found>> = BTreeMap::new();
     for found in shares.flatten_iter().collect::<Vec<_>>() {
         routes.entry(found.route.clone()).or_default().push(found);
@@ -207,10 +213,13 @@ pub fn search(scene: &Scene, tries: usize, seed: u64, progress: &Progress) -> Re
     routes.sort_by_key(|route| std::cmp::Reverse(route.len()));
     routes.truncate(MOST_ROUTES);
     let best_of = |player: &mut Player<'_>, route: Vec<Found>| {
-        let refined = route.into_iter().take(CANDIDATES_A_ROUTE).map(|found| player.refine(found, seed));
+        let candidates = if progress.is_cancelled() { 1 } else { CANDIDATES_A_ROUTE };
+        let refined = route.into_iter().take(candidates).map(|found| player.refine(found, seed, progress));
         refined.max_by(|a, b| a.survival.total_cmp(&b.survival))
     };
-    let mut best: Vec<Found> = routes.into_par_iter().map_init(player, best_of).flatten().collect();
+    // A ranking needs whole runs, even after the search has been cancelled.
+    let to_the_end = Progress::new();
+    let mut best: Vec<Found> = routes.into_par_iter().map_init(|| player(&to_the_end), best_of).flatten().collect();
     best.sort_by(|a, b| b.survival.total_cmp(&a.survival));
     Ok(best)
 }

@@ -6,7 +6,7 @@ use super::batch::{BATCH, Ensembles};
 use crate::error::{Error, Result};
 use crate::math::spaced_value;
 use crate::measure::Measure;
-use crate::model::{Scene, Scope, Value};
+use crate::model::{ChangedInputs, Scene, Value};
 use crate::progress::Progress;
 use crate::run::{Alarm, Ending, Run};
 
@@ -64,7 +64,7 @@ pub struct Sweep {
     pub(crate) scene: Scene,
     pub(crate) axes: Vec<Axis>,
     pub(crate) measures: Vec<Measure>,
-    scope: Scope,
+    changed: ChangedInputs,
 }
 
 /// One cell of a [`Sweep`].
@@ -107,9 +107,9 @@ impl Sweep {
         for measure in &measures {
             measure.check(&scene)?;
         }
-        let scope = Scope::of(axes.iter().map(|axis| axis.key.as_str()));
+        let changed = ChangedInputs::of(axes.iter().map(|axis| axis.key.as_str()));
         match axes.iter().try_fold(1_usize, |rows, axis| rows.checked_mul(axis.steps)) {
-            Some(..=MAX_ROWS) => Ok(Self { scene, axes, measures, scope }),
+            Some(..=MAX_ROWS) => Ok(Self { scene, axes, measures, changed }),
             _ => Err(Error::limit("the sweep is over the limit of 50 million rows; use fewer steps")),
         }
     }
@@ -131,17 +131,14 @@ impl Sweep {
         progress.expect(rows.len());
         let end = rows.end;
         let ensembles = Ensembles::new(&self.scene, progress);
-        rows.step_by(BATCH).map_while(move |start| {
+        rows.step_by(BATCH).take_while(|_| !progress.is_cancelled()).map(move |start| {
             let indices = start..end.min(start + BATCH);
             let cells: Vec<Vec<f64>> = indices.clone().map(|index| self.inputs_of(index)).collect();
             let vary = |inputs: &Vec<f64>, scene: &mut Scene| self.apply(inputs, scene);
             let results = ensembles.run(&cells, vary, |_, scene, run| self.measure(scene, run));
-            if progress.is_cancelled() {
-                return None;
-            }
-            progress.advance(cells.len());
+            progress.advance(results.len());
             let row = |((index, inputs), result)| SweepRow { index, inputs, result };
-            Some(indices.zip(cells).zip(results).map(row).collect())
+            indices.zip(cells).zip(results).map(row).collect()
         })
     }
 
@@ -165,7 +162,7 @@ impl Sweep {
         for (axis, &value) in self.axes.iter().zip(inputs) {
             scene.store(&axis.key, &value.into())?;
         }
-        scene.validate_within(self.scope)
+        scene.validate_after(self.changed)
     }
 
     /// Whether a scene differs from the one swept in nothing but the varied inputs.

@@ -46,7 +46,7 @@ pub use shapes::{Exit, Line, Nose};
 pub use spec::{Domain, Fitting, Group, Number, Range, Spec};
 pub use table::jaw_curves;
 pub use target::{Target, UnknownInput};
-pub use validate::Scope;
+pub use validate::ChangedInputs;
 pub use value::Value;
 
 /// Declares an enum whose variants each have one name, used in files, on the command line and on screen.

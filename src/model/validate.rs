@@ -21,23 +21,25 @@ const MAX_WEDGE_DEG: f64 = 85.0;
 /// Lets a value that was computed to lie exactly on a limit pass.
 const ROUNDING: f64 = 1e-12;
 
-/// What a change to some inputs can spoil. Checking a whole scene takes a tenth as long as a quick shot.
+/// Which inputs a sweep changes, and so which rules need checking again.
+///
+/// Checking a whole scene takes a tenth as long as a quick shot.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Scope {
+pub enum ChangedInputs {
     Stroke,
     CushionModel(CushionModel),
-    Whole,
+    Any,
 }
 
-impl Scope {
+impl ChangedInputs {
     pub fn of<'a>(keys: impl IntoIterator<Item = &'a str>) -> Self {
         let of_key = |key| match Params::find(key).map(|spec| spec.group) {
             Some(Group::Model(model)) => Self::CushionModel(model),
             None if Owner::of(key) == Owner::Strike => Self::Stroke,
-            _ => Self::Whole,
+            _ => Self::Any,
         };
-        let both = |one, other| if one == other { one } else { Self::Whole };
-        keys.into_iter().map(of_key).reduce(both).unwrap_or(Self::Whole)
+        let both = |one, other| if one == other { one } else { Self::Any };
+        keys.into_iter().map(of_key).reduce(both).unwrap_or(Self::Any)
     }
 }
 
@@ -97,17 +99,17 @@ impl Scene {
         self.strike.as_ref().map_or(Ok(()), |strike| self.check_strike(strike))
     }
 
-    /// The same verdict, for a scene that was valid but for changes within `scope`.
-    pub(crate) fn validate_within(&self, scope: Scope) -> Result<()> {
-        let is_sound = match scope {
-            Scope::Stroke => self.strike.as_ref().is_some_and(|strike| self.check_strike(strike).is_ok()),
-            Scope::CushionModel(model) => {
+    /// The same verdict, for a scene that was valid before some inputs were changed.
+    pub(crate) fn validate_after(&self, changed: ChangedInputs) -> Result<()> {
+        let is_sound = match changed {
+            ChangedInputs::Stroke => self.strike.as_ref().is_some_and(|strike| self.check_strike(strike).is_ok()),
+            ChangedInputs::CushionModel(model) => {
                 let mut constants = PARAMS.iter().filter(|spec| spec.group == Group::Model(model));
                 constants.all(|spec| spec.check(&self.params).is_ok())
                     && self.kinds.is_empty()
                     && self.params.check_cushion(&Body::new(&self.params, None)).is_ok()
             }
-            Scope::Whole => false,
+            ChangedInputs::Any => false,
         };
         if is_sound { Ok(()) } else { self.validate() }
     }
@@ -272,4 +274,26 @@ fn check_speeds(state: &BallState, body: &Body) -> Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Allowed, keys};
+
+    #[test]
+    fn checking_only_what_changed_gives_the_verdict_of_checking_everything() {
+        for name in ["round-the-table", "break", "bowling-hook", "minigolf-hole"] {
+            let scene = Scene::open(name).unwrap();
+            for key in keys().iter().filter(|key| !key.name.contains('<')) {
+                let Allowed::Number { valid: [low, high], .. } = key.allowed else { continue };
+                for value in [low - 1.0, low, 0.5 * (low + high), high, high + 1.0] {
+                    let mut changed = scene.clone();
+                    changed.store(&key.name, &value.into()).unwrap();
+                    let quick = changed.validate_after(ChangedInputs::of([key.name.as_str()]));
+                    assert_eq!(quick, changed.validate(), "{name}: {} = {value}", key.name);
+                }
+            }
+        }
+    }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Ending, EventKind, Run, Segment};
 use crate::math::brief;
-use crate::model::{Boundary, named_enum};
+use crate::model::{BallState, Body, Boundary, named_enum};
 use crate::progress::Stop;
 
 /// A gain that is more than rounding, as a share of the energy supplied.
@@ -76,13 +76,38 @@ impl fmt::Display for Alarm {
 /// Scratch space, kept so that auditing allocates nothing.
 #[derive(Debug, Default)]
 pub struct Auditor {
-    /// Each ball's present segment, and its energy as that began.
-    current: Vec<(usize, f64)>,
+    /// For each ball.
+    current: Vec<Current>,
     /// Added to the tolerances of position, m.
     slack: f64,
     /// The same segments seen from above, packed for the search for neighbours.
     paths: Vec<Path>,
     pub stop: Stop,
+}
+
+/// A ball's present segment.
+#[derive(Clone, Copy, Debug)]
+struct Current {
+    index: usize,
+    /// As it began, J.
+    energy: f64,
+}
+
+/// The parts of a run that the checks read, and the alarms that they add to.
+struct Subject<'a, F> {
+    bodies: &'a [Body],
+    gravity: f64,
+    segments: &'a [Segment],
+    alarms: &'a mut Vec<Alarm>,
+    /// Names a ball.
+    id: F,
+}
+
+impl<F> Subject<'_, F> {
+    #[inline(always)]
+    fn energy(&self, segment: &Segment, state: &BallState) -> f64 {
+        if segment.state().in_play() { self.bodies[segment.ball()].energy(state, self.gravity) } else { 0.0 }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -116,95 +141,127 @@ impl Auditor {
     /// Adds to the run's alarms. `id` names a ball.
     pub fn audit<'a>(&mut self, run: &mut Run, boundary: &Boundary, id: impl Fn(usize) -> &'a str) {
         let Run { bodies, gravity, segments, events, alarms, ending, duration, .. } = run;
-        let energy = |segment: &Segment, state| {
-            if segment.state().in_play() { bodies[segment.ball()].energy(&state, *gravity) } else { 0.0 }
-        };
-        let jump_tolerance = JUMP_TOLERANCE + self.slack;
-        let depth_tolerance = DEPTH_TOLERANCE + self.slack;
+        let mut subject = Subject { bodies, gravity: *gravity, segments, alarms, id };
+        let (firsts, later) = segments.split_at(bodies.len());
+        let start =
+            |first: &Segment| Current { index: first.ball(), energy: subject.energy(first, &first.motion.start) };
         self.current.clear();
-        self.current
-            .extend(segments[..bodies.len()].iter().map(|first| (first.ball(), energy(first, first.motion.start))));
+        self.current.extend(firsts.iter().map(start));
         self.paths.clear();
-        self.paths.extend(segments[..bodies.len()].iter().map(Path::of));
+        self.paths.extend(firsts.iter().map(Path::of));
         let widest = 2.0 * bodies.iter().map(|body| body.radius.max(body.reach)).fold(0.0, f64::max);
         let strike = events.iter().find(|event| event.kind == EventKind::Strike);
-        let supplied =
-            self.current.iter().map(|(_, energy)| energy).sum::<f64>() - strike.map_or(0.0, |event| event.loss);
-        let mut index = bodies.len();
-        for instant in segments[index..].chunk_by(|a, b| a.t == b.t) {
+        let at_the_start: f64 = self.current.iter().map(|current| current.energy).sum();
+        let supplied = at_the_start - strike.map_or(0.0, |event| event.loss);
+
+        let mut index = firsts.len();
+        for instant in later.chunk_by(|a, b| a.t == b.t) {
             if self.stop.is_asked() {
                 return;
             }
             let t = instant[0].t;
             // Balls that touch trade energy, so only the sums must not rise: over the stretches just ended, and now.
-            let mut drift = 0.0;
-            let mut leap = strike.filter(|event| event.t == t).map_or(0.0, |event| event.loss);
+            let mut gain_on_the_way = 0.0;
+            let mut gain_now = strike.filter(|event| event.t == t).map_or(0.0, |event| event.loss);
             for segment in instant {
-                let ball = segment.ball();
-                let start = segment.motion.start;
-                let (previous, energy_then) = self.current[ball];
-                let arrival = segments[previous].at(t);
-                let energy_before = energy(&segments[previous], arrival);
-                let energy_after = energy(segment, start);
-                drift += energy_before - energy_then;
-                leap += energy_after - energy_before;
-                self.current[ball] = (index, energy_after);
-                self.paths[ball] = Path::of(segment);
+                let previous = self.current[segment.ball()];
+                let arrival = segments[previous.index].at(t);
+                let energy_before = subject.energy(&segments[previous.index], &arrival);
+                let energy = subject.energy(segment, &segment.motion.start);
+                gain_on_the_way += energy_before - previous.energy;
+                gain_now += energy - energy_before;
+                self.current[segment.ball()] = Current { index, energy };
+                self.paths[segment.ball()] = Path::of(segment);
+                self.check_continuity(&mut subject, &arrival, segment);
                 index += 1;
-                if !(start.is_finite() && arrival.is_finite()) {
-                    Alarm::raise(alarms, t, AlarmKind::NonFinite, || format!("ball {} has no finite state", id(ball)));
-                }
-                let jump = arrival.position.distance_squared(start.position);
-                if jump > jump_tolerance * jump_tolerance && segment.state().in_play() {
-                    Alarm::raise(alarms, t, AlarmKind::Jump, || {
-                        format!("ball {} jumps {} m", id(ball), brief(jump.sqrt(), 3))
-                    });
-                }
             }
-            let gain = f64::max(drift, leap);
+            let gain = f64::max(gain_on_the_way, gain_now);
             if gain > ENERGY_TOLERANCE * supplied + ENERGY_FLOOR {
-                Alarm::raise(alarms, t, AlarmKind::EnergyGain, || format!("the balls gain {} J", brief(gain, 3)));
+                Alarm::raise(subject.alarms, t, AlarmKind::EnergyGain, || {
+                    format!("the balls gain {} J", brief(gain, 3))
+                });
             }
             for segment in instant.iter().filter(|segment| segment.state().in_play()) {
-                let ball = segment.ball();
-                let position = segment.motion.start.position;
-                let body = &bodies[ball];
-                let depth = boundary.intrusion(position, body).max(body.radius - position.z);
-                if depth > depth_tolerance {
-                    let place = || {
-                        if depth.is_finite() {
-                            format!("{} m into a cushion or the slate", brief(depth, 3))
-                        } else {
-                            "outside the table".into()
-                        }
-                    };
-                    Alarm::raise(alarms, t, AlarmKind::Escape, || format!("ball {} is {}", id(ball), place()));
-                }
-                // Balls that merely touch are passed over here too, so mostly it finds only the ball itself.
-                let is_near = |path: &Path| {
-                    path.at(t).distance_squared(position.truncate())
-                        < (widest - 0.5 * DEPTH_TOLERANCE) * (widest - 0.5 * DEPTH_TOLERANCE)
-                };
-                if self.paths.iter().filter(|path| is_near(path)).count() <= 1 {
-                    continue;
-                }
-                for (other, &(current, _)) in self.current.iter().enumerate() {
-                    let neighbour = &segments[current];
-                    let place = neighbour.motion.position_after(t - neighbour.t);
-                    let apart = position.distance_squared(place);
-                    let least = body.contact_distance(&bodies[other]) - depth_tolerance;
-                    if apart < least * least && other != ball && neighbour.state().in_play() {
-                        let depth = || brief(least + depth_tolerance - apart.sqrt(), 3);
-                        Alarm::raise(alarms, t, AlarmKind::Overlap, || {
-                            format!("balls {} and {} overlap by {} m", id(ball), id(other), depth())
-                        });
-                    }
-                }
+                self.check_boundary(&mut subject, segment, boundary);
+                self.check_neighbours(&mut subject, segment, widest);
             }
         }
         let kind = if *ending == Ending::NonFinite { AlarmKind::NonFinite } else { AlarmKind::Budget };
         if *ending != Ending::Rest {
             Alarm::raise(alarms, *duration, kind, || format!("the run was stopped with balls still moving ({ending})"));
+        }
+    }
+
+    /// Between where a ball arrives and where its next segment starts.
+    #[inline(always)]
+    fn check_continuity<'a>(
+        &self,
+        subject: &mut Subject<impl Fn(usize) -> &'a str>,
+        arrival: &BallState,
+        next: &Segment,
+    ) {
+        let Subject { alarms, id, .. } = subject;
+        let start = &next.motion.start;
+        if !(start.is_finite() && arrival.is_finite()) {
+            Alarm::raise(alarms, next.t, AlarmKind::NonFinite, || {
+                format!("ball {} has no finite state", id(next.ball()))
+            });
+        }
+        let tolerance = JUMP_TOLERANCE + self.slack;
+        let jump_squared = arrival.position.distance_squared(start.position);
+        if jump_squared > tolerance * tolerance && next.state().in_play() {
+            let detail = || format!("ball {} jumps {} m", id(next.ball()), brief(jump_squared.sqrt(), 3));
+            Alarm::raise(alarms, next.t, AlarmKind::Jump, detail);
+        }
+    }
+
+    #[inline(always)]
+    fn check_boundary<'a>(
+        &self,
+        subject: &mut Subject<impl Fn(usize) -> &'a str>,
+        segment: &Segment,
+        boundary: &Boundary,
+    ) {
+        let Subject { bodies, alarms, id, .. } = subject;
+        let position = segment.motion.start.position;
+        let body = &bodies[segment.ball()];
+        let depth = boundary.intrusion(position, body).max(body.radius - position.z);
+        if depth > DEPTH_TOLERANCE + self.slack {
+            let place = || {
+                if depth.is_finite() {
+                    format!("{} m into a cushion or the slate", brief(depth, 3))
+                } else {
+                    "outside the table".into()
+                }
+            };
+            Alarm::raise(alarms, segment.t, AlarmKind::Escape, || {
+                format!("ball {} is {}", id(segment.ball()), place())
+            });
+        }
+    }
+
+    /// No two bodies touch from further apart than `widest`.
+    #[inline(always)]
+    fn check_neighbours<'a>(&self, subject: &mut Subject<impl Fn(usize) -> &'a str>, segment: &Segment, widest: f64) {
+        let Subject { bodies, segments, alarms, id, .. } = subject;
+        let ball = segment.ball();
+        let position = segment.motion.start.position;
+        // Balls that merely touch are passed over here too, so mostly it finds only the ball itself.
+        let reach = widest - 0.5 * DEPTH_TOLERANCE;
+        let is_near = |path: &&Path| path.at(segment.t).distance_squared(position.truncate()) < reach * reach;
+        if self.paths.iter().filter(is_near).count() <= 1 {
+            return;
+        }
+        for (other, current) in self.current.iter().enumerate() {
+            let neighbour = &segments[current.index];
+            let apart_squared = position.distance_squared(neighbour.motion.position_after(segment.t - neighbour.t));
+            let touching = bodies[ball].contact_distance(&bodies[other]);
+            let least = touching - (DEPTH_TOLERANCE + self.slack);
+            if apart_squared < least * least && other != ball && neighbour.state().in_play() {
+                let depth = || brief(touching - apart_squared.sqrt(), 3);
+                let detail = || format!("balls {} and {} overlap by {} m", id(ball), id(other), depth());
+                Alarm::raise(alarms, segment.t, AlarmKind::Overlap, detail);
+            }
         }
     }
 }

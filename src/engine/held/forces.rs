@@ -4,20 +4,24 @@
 //! Coulomb's law at the step's end, which makes sticking exact. All contacts are updated from the same state (Jacobi's
 //! iteration) and summed exactly, so their order cannot matter. The cloth's reply to each trial is in closed form.
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
 use super::Hold;
+use super::ball::Ball;
 use super::stopping::Momentum;
-use crate::engine::detect::{BITE, HELD_BITE};
+use crate::engine::detect::BITE;
 use crate::engine::group::{Group, Member};
 use crate::engine::world::World;
 use crate::math::Grid;
 use crate::model::{BallState, Motion, MotionState, Part};
-use crate::physics::cloth::Cloth;
 use crate::physics::{ball_ball, cushion};
 
 /// The iteration has converged when no velocity changes by more than this, m/s.
 const RESIDUAL: f64 = 1e-12;
+/// A push that changes a velocity by less than this may be only that residual, m/s.
+const LEAST_LOAD: f64 = 10.0 * RESIDUAL;
+/// What stopping a contact may leave of its gap by rounding, m.
+const ROUNDED_GAP: f64 = 0.1 * BITE;
 pub const ITERATIONS: usize = 400;
 /// A speed or slip below this has no direction, m/s.
 pub const NEGLIGIBLE: f64 = 1e-8;
@@ -35,7 +39,7 @@ pub struct Contact {
     pub against: Against,
     /// From the member to what it touches.
     pub normal: DVec3,
-    gap: f64,
+    pub gap: f64,
     pub approach: f64,
     friction: f64,
     /// The mass that the contact moves, shared out among the contacts of each ball.
@@ -45,27 +49,13 @@ pub struct Contact {
     drag: DVec3,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Ball {
-    pub cloth: Cloth,
-    pub on_cloth: bool,
-    /// Whether any contact pushes it.
-    pub loaded: bool,
-    /// Whether a contact has just had to stop it closing, and would have to again.
-    pub checked: bool,
-    contacts: f64,
-    pub impulse: DVec3,
-    twist: DVec3,
-    pub after: BallState,
-}
-
 #[derive(Debug, Default)]
 pub struct Forces {
     pub balls: Vec<Ball>,
     pub contacts: Vec<Contact>,
     pub momentum: Momentum,
-    step: f64,
-    converged: bool,
+    pub(super) step: f64,
+    pub(super) converged: bool,
 }
 
 impl Forces {
@@ -160,7 +150,7 @@ impl Forces {
                 let ball = &mut self.balls[member];
                 ball.impulse += impulse;
                 ball.twist += twist;
-                ball.loaded |= contact.push > 10.0 * RESIDUAL * contact.mass;
+                ball.loaded |= contact.push > LEAST_LOAD * contact.mass;
             }
         }
     }
@@ -176,7 +166,7 @@ impl Forces {
             let shortfall = self.sinking(world, group, &self.contacts[index], self.step);
             let contact = &mut self.contacts[index];
             // What the stop left by rounding needs no force. In a long line it would load, and so hold, every ball.
-            if contact.push == 0.0 && shortfall < 0.1 * BITE {
+            if contact.push == 0.0 && shortfall < ROUNDED_GAP {
                 continue;
             }
             // Rounding in a gap looks like a speed when the step is short, and must not hold up convergence.
@@ -194,7 +184,7 @@ impl Forces {
     /// How far below zero, or below its start if that was lower, a contact's gap is after `elapsed`, m.
     ///
     /// It is worked out from displacements, which are small, and not from positions, which would round them away.
-    fn sinking(&self, world: &World, group: &Group, contact: &Contact, elapsed: f64) -> f64 {
+    pub(super) fn sinking(&self, world: &World, group: &Group, contact: &Contact, elapsed: f64) -> f64 {
         let travel = |member: usize| {
             let velocity = group.members[member].state.velocity;
             (velocity + (self.balls[member].after.velocity - velocity) * (0.5 * elapsed / self.step)) * elapsed
@@ -225,95 +215,6 @@ impl Forces {
         let midway = motion.after(0.5 * self.step);
         Motion { state: if ball.on_cloth { ball.cloth.classify(&midway) } else { MotionState::Airborne }, ..motion }
     }
-
-    /// Whether the step keeps its gaps open between its ends too, and never raises the energy.
-    pub fn is_sound(&self, world: &World, group: &Group) -> bool {
-        let sinks = |contact: &Contact| {
-            let after = |share: f64| self.sinking(world, group, contact, share * self.step);
-            after(1.0 / 3.0).max(after(2.0 / 3.0)) > 0.1 * HELD_BITE || after(1.0) > 0.01 * HELD_BITE
-        };
-        let gravity = world.params.gravity;
-        let energies = group.members.iter().map(|member| member.body.energy(&member.state, gravity));
-        let scale = energies.fold(f64::MIN_POSITIVE, f64::max);
-        let grid = Grid::up_to(4.0 * group.members.len() as f64 * scale);
-        let work = |share: f64| -> f64 {
-            let of = |member: usize| {
-                self.motion(group, member).net_work(&group.members[member].body, gravity, share * self.step)
-            };
-            (0..self.balls.len()).map(|member| grid.snap(of(member))).sum()
-        };
-        // The work is a parabola in time, so these bound its fall over any part of the step, to a small factor.
-        let fall = (-work(0.25)).max(work(0.75) - work(1.0)).max(-work(1.0));
-        !self.contacts.iter().any(sinks) && fall <= 5e-11 * scale
-    }
-
-    /// Whether a group with a ball off the cloth is holding still.
-    pub fn is_balanced(&self, group: &Group, speed: f64) -> bool {
-        let slow = |state: &BallState, radius: f64| state.velocity.length().max(radius * state.spin.length()) < speed;
-        let mut loaded = self.balls.iter().zip(&group.members).filter(|(ball, _)| ball.loaded);
-        loaded.clone().any(|(ball, _)| !ball.on_cloth)
-            && loaded
-                .all(|(ball, member)| slow(&member.state, member.body.radius) && slow(&ball.after, member.body.radius))
-    }
-
-    /// How long the same forces stay right: until a slip stops or turns, or a contact opens or sinks.
-    pub fn steady_time(&self, world: &World, group: &Group) -> f64 {
-        /// Friction between balls depends on their slip, and is taken again after it has changed by this, m/s.
-        const SLIP_CHANGE: f64 = 0.1;
-        const LONGEST: f64 = 1.0;
-        /// The most that a stretched step may let a gap drift, m.
-        const DRIFT: f64 = 2e-11;
-        /// Drifts add up, so the deeper a contact is, the less it may sink. At this depth it may not sink at all, m.
-        const DEEPEST: f64 = 3e-7;
-        let in_passing = self.balls.iter().any(|ball| ball.is_held() && !ball.loaded);
-        let mut steps = if self.converged && !in_passing { LONGEST / self.step } else { 0.0 };
-        for (ball, Member { state, body, .. }) in self.balls.iter().zip(&group.members).filter(|(ball, _)| ball.loaded)
-        {
-            let flat = |vector: DVec2| vector.extend(0.0);
-            let slip = [state, &ball.after].map(|state| flat(state.slip(body.radius)));
-            steps = steps
-                .min(steady_steps(slip))
-                .min(steady_steps([state, &ball.after].map(|state| DVec3::Z * state.spin.z * body.radius)));
-            if ball.rolling_share(state, self.step) > 0.0 {
-                steps = steps.min(steady_steps([state.velocity, ball.after.velocity]));
-            }
-            if !ball.on_cloth || ball.after.velocity.z != 0.0 {
-                return 0.0;
-            }
-        }
-        let loaded = || self.contacts.iter().filter(|contact| contact.push > 0.0);
-        for contact in loaded() {
-            let (_, before) = contact.approach_and_slip(group, |member| group.members[member].state);
-            let (_, after) = contact.approach_and_slip(group, |member| self.balls[member].after);
-            steps = steps.min(steady_steps([before, after]));
-            if matches!(contact.against, Against::Ball(_)) {
-                steps = steps.min(SLIP_CHANGE / before.distance(after));
-            }
-        }
-        let mut time = steps * self.step;
-        let drifts = |contact: &Contact, time: f64| {
-            let sinking = self.sinking(world, group, contact, time);
-            sinking > DRIFT * (1.0 + contact.gap / DEEPEST).clamp(0.0, 1.0) || (contact.push > 0.0 && sinking < -DRIFT)
-        };
-        while time > self.step && self.contacts.iter().any(|contact| drifts(contact, time)) {
-            time /= 3.0;
-        }
-        time
-    }
-}
-
-/// For how many steps a vector that friction opposes keeps its direction, given its values at a step's two ends.
-fn steady_steps([before, after]: [DVec3; 2]) -> f64 {
-    /// In radians.
-    const TURN: f64 = 0.01;
-    let size = before.length();
-    let change = after - before;
-    if size < NEGLIGIBLE {
-        return f64::INFINITY;
-    }
-    let along = change.dot(before) / size;
-    let to_stop = if along < 0.0 { size / -along } else { f64::INFINITY };
-    to_stop.min(TURN * size / (change - before * (along / size)).length())
 }
 
 impl Contact {
@@ -327,7 +228,7 @@ impl Contact {
         (of(self.member) - other).dot(self.normal)
     }
 
-    fn approach_and_slip(&self, group: &Group, state: impl Fn(usize) -> BallState) -> (f64, DVec3) {
+    pub fn approach_and_slip(&self, group: &Group, state: impl Fn(usize) -> BallState) -> (f64, DVec3) {
         let body = &group.members[self.member].body;
         let (other, other_body) = match self.against {
             Against::Ball(other) => (state(other), &group.members[other].body),
@@ -340,48 +241,5 @@ impl Contact {
     pub fn raise_push(&mut self, approach: f64) -> f64 {
         let push = (self.push + self.mass * approach).max(0.0);
         (push - std::mem::replace(&mut self.push, push)).abs() / self.mass
-    }
-}
-
-impl Ball {
-    /// Whether it follows the step, and not its own free motion.
-    ///
-    /// A ball that was checked may need no force over a whole step and yet close again within microseconds, as when
-    /// it is about to stop. The step smooths that over; letting go would meet the same contact thousands of times.
-    pub fn is_held(&self) -> bool {
-        self.loaded || (self.checked && self.on_cloth)
-    }
-
-    /// The share of a step that is left once the cloth has stopped the slip. Rolling resistance acts for that long.
-    fn rolling_share(&self, state: &BallState, step: f64) -> f64 {
-        let cloth = &self.cloth;
-        1.0 - state.slip(cloth.radius).length() / (3.5 * cloth.slide_friction * cloth.gravity * step)
-    }
-
-    /// The state after a step under the contacts' impulses, gravity and the cloth.
-    fn respond(&self, Member { body, state, .. }: &Member, step: f64, may_lift: bool) -> BallState {
-        let cloth = &self.cloth;
-        let mut after = body.pushed(state, self.impulse, self.twist);
-        after.velocity.z -= cloth.gravity * step;
-        if !self.on_cloth {
-            // A ball that lies on others would spin for ever on its points of contact, so it gets the cloth's decay.
-            after.spin -= after.spin.clamp_length_max(cloth.spin_decay * step);
-            return after;
-        }
-        let load = (-after.velocity.z).max(0.0);
-        let friction = (after.slip(body.radius) / -3.5).clamp_length_max(cloth.slide_friction * load);
-        let mut velocity_change = friction;
-        let mut spin_change = friction.perp() * (-2.5 / body.radius);
-        let rolling = self.rolling_share(state, step);
-        if rolling > 0.0 {
-            let resistance = rolling * cloth.roll_deceleration(state.velocity.length()) / cloth.gravity * load;
-            let slowing = -cloth.rolling_velocity(&after).clamp_length_max(resistance);
-            velocity_change += slowing;
-            spin_change += cloth.rolling_spin(slowing);
-        }
-        after.velocity += velocity_change.extend(if may_lift { load } else { -after.velocity.z });
-        let decay = cloth.spin_deceleration(state, step) * step;
-        after.spin += spin_change.extend(-after.spin.z.clamp(-decay, decay));
-        after
     }
 }

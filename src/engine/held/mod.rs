@@ -4,7 +4,9 @@
 //! group's contact forces are solved together, for a short step at constant acceleration. Where nothing turns, as in
 //! a head-on push, the same forces stay right for much longer and the step is stretched. No ball is ever moved.
 
+mod ball;
 mod forces;
+mod step_length;
 mod stopping;
 
 use glam::DVec3;

@@ -1,6 +1,6 @@
 //! A run among others is the run that it would have been alone.
 
-use crate::engine::{Ensemble, Extent, Simulator};
+use crate::engine::{Ensemble, RunLength, Simulator};
 use crate::lab::soak;
 use crate::model::{CushionModel, Scene};
 
@@ -12,17 +12,17 @@ fn company_changes_no_bit_of_any_run_or_trial() {
         scene.set("cushion.model", model.name()).unwrap();
     }
     let mut ensemble = Ensemble::default();
-    for extent in [Extent::Whole, Extent::Trial { seconds: 1.5 }] {
+    for length in [RunLength::Whole, RunLength::Trial { seconds: 1.5 }] {
         let together = ensemble.run_all(
             &scenes,
-            extent,
+            length,
             |scene, own| own.clone_from(scene),
             |_, _, run| (run.digest(), run.alarms.clone()),
         );
         assert_eq!(together.len(), scenes.len());
         for (scene, together) in scenes.iter().zip(together) {
             let mut simulator = Simulator::new();
-            let alone = simulator.solve(scene, extent, &mut ());
+            let alone = simulator.solve(scene, length, &mut ());
             assert_eq!(together, (alone.digest(), alone.alarms.clone()), "{}", scene.to_json());
         }
     }
@@ -34,7 +34,7 @@ fn an_item_that_is_refused_keeps_its_place() {
     let speeds: Vec<f64> = (0..40).map(|index| if index % 3 == 0 { -1.0 } else { 0.1 * f64::from(index) }).collect();
     let found = Ensemble::new(scene).run(
         &speeds,
-        Extent::Whole,
+        RunLength::Whole,
         |&speed, scene| scene.set("strike.speed", speed),
         |_, scene, _| scene.strike.unwrap().speed,
     );

@@ -64,12 +64,16 @@ fn tidy_shot(track: &mut Track, notes: &mut Notes) -> Result<()> {
         if trail.samples.len() == 1 {
             notes.count("balls with one sample, which may be misspelt names", || place.clone());
         }
-        put_in_order(trail, &place, notes)?;
+        check_ranges(&trail.samples, &place)?;
+        sort_by_time(&mut trail.samples, &place, notes);
+        check_repeated_times(&trail.samples, &place, notes)?;
     }
     Ok(())
 }
 
-fn put_in_order(Trail { samples, .. }: &mut Trail, place: &str, notes: &mut Notes) -> Result<()> {
+fn check_ranges(samples: &[Sample], place: &str) -> Result<()> {
+    /// Beyond any engine that still means something, and far below what would overflow.
+    const LARGEST: f64 = 1e12;
     let fault = |message: String| Error::invalid(place, message);
     if let Some(sample) = samples.iter().find(|sample| !(0.0..=LONGEST).contains(&sample.t)) {
         let message = format!("t = {} is out of range; times are seconds from 0 to {LONGEST}", sample.t);
@@ -81,8 +85,6 @@ fn put_in_order(Trail { samples, .. }: &mut Trail, place: &str, notes: &mut Note
         let message = format!("{} is out of range; positions are metres from the table's centre", sample.position);
         return Err(fault(message).with_option(", unless --units says otherwise"));
     }
-    /// Beyond any engine that still means something, and far below what would overflow.
-    const LARGEST: f64 = 1e12;
     let is_absurd = |sample: &&Sample| sample.logged.columns().into_iter().flatten().any(|value| value.abs() > LARGEST);
     if let Some(sample) = samples.iter().find(is_absurd) {
         return Err(fault(format!(
@@ -90,6 +92,11 @@ fn put_in_order(Trail { samples, .. }: &mut Trail, place: &str, notes: &mut Note
             sample.t
         )));
     }
+    Ok(())
+}
+
+/// Exact copies of a sample are dropped.
+fn sort_by_time(samples: &mut Vec<Sample>, place: &str, notes: &mut Notes) {
     for pair in samples.windows(2).filter(|pair| pair[1].t < pair[0].t) {
         notes.count("samples put in order of time", || format!("{place}, {} s", pair[1].t));
     }
@@ -101,17 +108,23 @@ fn put_in_order(Trail { samples, .. }: &mut Trail, place: &str, notes: &mut Note
         }
         is_copy
     });
-    // A rounded clock repeats now and then, a frame's travel apart. More than that is two paths under one name.
+}
+
+/// A rounded clock repeats now and then, a frame's travel apart. More than that is two paths under one name.
+fn check_repeated_times(samples: &[Sample], place: &str, notes: &mut Notes) -> Result<()> {
     const FRAME_TRAVEL: f64 = 0.25;
     let repeats: Vec<_> = samples.windows(2).filter(|pair| pair[0].t == pair[1].t).collect();
     let far_apart = repeats.iter().find(|pair| pair[0].position.distance(pair[1].position) > FRAME_TRAVEL);
     let too_many = repeats.len() > 2 + samples.len() / 4;
     if let Some(pair) = if too_many { far_apart.or(repeats.first()) } else { far_apart } {
-        return Err(fault(format!(
-            "is at both {} and {} at t = {}; correct the times, or tell the paths apart with \"shot\" and \"ball\" \
+        return Err(Error::invalid(
+            place,
+            format!(
+                "is at both {} and {} at t = {}; correct the times, or tell the paths apart with \"shot\" and \"ball\" \
              columns",
-            pair[0].position, pair[1].position, pair[0].t
-        )));
+                pair[0].position, pair[1].position, pair[0].t
+            ),
+        ));
     }
     for pair in repeats {
         notes.count("repeated times, with both positions kept", || format!("{place}, {} s", pair[0].t));

@@ -1,6 +1,7 @@
 //! Scoring shots against what they should do, and finding the constants under which they do it.
 
 mod goal;
+mod shots;
 mod spot;
 mod stroke;
 mod tune;

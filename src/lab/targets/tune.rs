@@ -11,12 +11,13 @@ use nalgebra::DMatrix;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::shots::Shots;
 use super::{Case, UNKNOWN_SCALE, cheapest, goal};
-use crate::engine::{Ensemble, Extent, Simulator};
+use crate::engine::{Ensemble, Simulator};
 use crate::error::{Error, Result};
 use crate::math::least_squares::{self, Batched, Residuals, Unknown, softened, sum_of_squares};
 use crate::math::random::Random;
-use crate::model::{Fitting, Group, MAX_DURATION, Number, Params, Scene, Spec};
+use crate::model::{Fitting, Group, MAX_DURATION, Number, Params, Spec};
 use crate::progress::Progress;
 use crate::track::calibrate::Estimate;
 
@@ -92,11 +93,11 @@ pub fn tune(
         return Err(Error::invalid(key, "it has no effect on these shots; leave it out"));
     }
     progress.expect(STARTS * STAGES.len() + FORCINGS);
-    problem.guess_unknown_inputs(&problem.start.clone());
+    problem.shots.guess_unknown_inputs(&problem.start, progress);
 
     let guesses: Vec<Vec<f64>> = (0..GUESSES).map(|number| problem.scattered(seed, number)).collect();
     let cost_each = |points: &[Vec<f64>]| {
-        let residuals = problem.residuals(points, STAGES[1], &mut problem.ensemble());
+        let residuals = problem.residuals(points, STAGES[1], &mut Ensemble::default());
         residuals.into_iter().map(|residuals| sum_of_squares(&residuals))
     };
     let costs: Vec<f64> = guesses.par_chunks(GUESSES_TOGETHER).flat_map_iter(cost_each).collect();
@@ -106,7 +107,7 @@ pub fn tune(
     found.par_extend(starts.into_par_iter().flat_map_iter(|point| problem.clone().descend(point)));
     let mut best = found.into_iter().reduce(Candidate::or_better).expect("the start is among them");
 
-    problem.guess_unknown_inputs(&best.point);
+    problem.shots.guess_unknown_inputs(&best.point, progress);
     let mut conflicts = Vec::new();
     for forcing in 1..=FORCINGS {
         let missed: Vec<usize> = (0..best.misses.len()).filter(|&target| !best.meets(target)).collect();
@@ -149,27 +150,16 @@ impl Candidate {
 
 #[derive(Clone)]
 struct Problem<'a> {
-    cases: &'a [Case],
-    table: &'a Params,
+    shots: Shots<'a>,
     constants: &'a [Number<Params>],
     start: Vec<f64>,
-    /// For each case, its unknown inputs as last searched for. Every trial refines them from there.
-    guesses: Vec<Vec<f64>>,
     progress: &'a Progress,
 }
 
 impl<'a> Problem<'a> {
     fn new(cases: &'a [Case], table: &'a Params, constants: &'a [Number<Params>], progress: &'a Progress) -> Self {
         let start = constants.iter().map(|constant| (constant.get)(table)).collect();
-        Self { cases, table, constants, guesses: Vec::new(), start, progress }
-    }
-
-    fn ensemble(&self) -> Ensemble {
-        Ensemble::default()
-    }
-
-    fn scene(&self, case: &Case, point: &[f64]) -> Scene {
-        Scene { params: case.scene.params.with_values(self.constants, point), ..case.scene.clone() }
+        Self { shots: Shots::new(cases, table, constants), constants, start, progress }
     }
 
     fn unknowns(&self) -> Vec<Unknown> {
@@ -194,7 +184,7 @@ impl<'a> Problem<'a> {
         let mut idle = Vec::new();
         let mut simulator = Simulator::new();
         let mut outcome = |case: &Case, point: &[f64]| {
-            let scene = self.scene(case, point);
+            let scene = self.shots.scene(case, point);
             scene.validate().ok().map(|()| simulator.trial(&scene, MAX_DURATION).digest())
         };
         let bases: Vec<_> =
@@ -203,7 +193,8 @@ impl<'a> Problem<'a> {
             let mut acts_at = |base: &Vec<f64>, share: f64| {
                 let mut moved = base.clone();
                 moved[index] = constant.range.clamp(base[index] + share * constant.range.typical.width());
-                self.cases
+                self.shots
+                    .cases
                     .iter()
                     .any(|case| outcome(case, base).zip(outcome(case, &moved)).is_some_and(|(a, b)| a != b))
             };
@@ -214,56 +205,14 @@ impl<'a> Problem<'a> {
         idle
     }
 
-    fn guess_unknown_inputs(&mut self, point: &[f64]) {
-        if self.progress.is_cancelled() && !self.guesses.is_empty() {
-            return;
-        }
-        let search =
-            |simulator: &mut Simulator, case: &Case| case.search_unknown(&mut self.scene(case, point), simulator);
-        self.guesses = self.cases.par_iter().map_init(Simulator::new, search).collect();
-    }
-
     /// The misses as a descent sees them. Once the work is cancelled every point is as bad as can be, which ends it.
     fn trials(&self, points: &[Vec<f64>], scale: f64, ensemble: &mut Ensemble) -> Vec<Vec<f64>> {
-        if self.progress.is_cancelled() {
-            let targets = self.cases.iter().map(|case| case.goals.len()).sum();
-            return vec![vec![goal::IMPOSSIBLE; targets]; points.len()];
-        }
-        self.misses(points, scale.max(UNKNOWN_SCALE), ensemble)
+        self.shots.misses(points, scale.max(UNKNOWN_SCALE), ensemble, self.progress)
     }
 
-    /// At each point, every target's miss, in tolerances. Unknown inputs are fitted under a loss of this scale.
-    fn misses(&self, points: &[Vec<f64>], scale: f64, ensemble: &mut Ensemble) -> Vec<Vec<f64>> {
-        const REFINING_ROUNDS: usize = 5;
-        struct Trial {
-            case: usize,
-            point: usize,
-        }
-        let tables: Vec<Result<()>> =
-            points.iter().map(|point| self.table.with_values(self.constants, point).validate()).collect();
-        // One shot's trials are alike, so they go side by side.
-        let of_case = |case: usize| (0..points.len()).map(move |point| Trial { case, point });
-        let trials: Vec<Trial> = (0..self.cases.len()).flat_map(of_case).collect();
-        let mut simulator = Simulator::new();
-        let vary = |trial: &Trial, scene: &mut Scene| {
-            tables[trial.point].clone()?;
-            let case = &self.cases[trial.case];
-            *scene = self.scene(case, &points[trial.point]);
-            let mut values = self.guesses[trial.case].clone();
-            if !values.is_empty() {
-                case.refine_unknown(scene, &mut values, REFINING_ROUNDS, scale, &mut simulator);
-            }
-            case.set_unknown(scene, &values)
-        };
-        let found = ensemble.run(&trials, Extent::Trial { seconds: MAX_DURATION }, vary, |trial, scene, run| {
-            self.cases[trial.case].misses_in(scene, run).collect::<Vec<f64>>()
-        });
-        let mut misses = vec![Vec::new(); points.len()];
-        for (trial, found) in trials.iter().zip(found) {
-            let impossible = |_| vec![goal::IMPOSSIBLE; self.cases[trial.case].goals.len()];
-            misses[trial.point].extend(found.unwrap_or_else(impossible));
-        }
-        misses
+    /// The misses in earnest, which are wanted even once the work is cancelled.
+    fn misses(&self, points: &[Vec<f64>], ensemble: &mut Ensemble) -> Vec<Vec<f64>> {
+        self.shots.misses(points, UNKNOWN_SCALE, ensemble, &Progress::new())
     }
 
     fn restraints(&self, point: &[f64]) -> impl Iterator<Item = f64> {
@@ -290,7 +239,7 @@ impl<'a> Problem<'a> {
     }
 
     fn judge(&self, point: Vec<f64>) -> Candidate {
-        let misses = self.misses(std::slice::from_ref(&point), UNKNOWN_SCALE, &mut self.ensemble()).swap_remove(0);
+        let misses = self.misses(std::slice::from_ref(&point), &mut Ensemble::default()).swap_remove(0);
         let residuals: Vec<f64> =
             misses.iter().map(|&miss| softened(miss, 1.0)).chain(self.restraints(&point)).collect();
         // Constants that make some scene invalid are no answer, however many targets they meet in the others.
@@ -301,12 +250,12 @@ impl<'a> Problem<'a> {
 
     /// Where each stage of one descent ends. As the constants move, the unknown inputs are searched for anew.
     fn descend(mut self, mut point: Vec<f64>) -> [Candidate; STAGES.len()] {
-        let mut ensemble = self.ensemble();
-        self.guess_unknown_inputs(&point);
+        let mut ensemble = Ensemble::default();
+        self.shots.guess_unknown_inputs(&point, self.progress);
         STAGES.map(|scale| {
             let residuals = Batched(|points: &[Vec<f64>]| self.residuals(points, scale, &mut ensemble));
             least_squares::minimise(&mut point, &self.unknowns(), ROUNDS, residuals);
-            self.guess_unknown_inputs(&point);
+            self.shots.guess_unknown_inputs(&point, self.progress);
             self.progress.advance(1);
             self.judge(point.clone())
         })
@@ -318,7 +267,7 @@ impl<'a> Problem<'a> {
         const WEIGHT: f64 = 30.0;
         /// Only a miss beyond this share of its tolerance counts, so the targets that are met may use their room.
         const ROOM: f64 = 0.8;
-        let mut ensemble = self.ensemble();
+        let mut ensemble = Ensemble::default();
         let mut point = best.point.clone();
         let residual = |(target, miss): (usize, f64)| {
             let excess = miss - miss.clamp(-ROOM, ROOM);
@@ -341,15 +290,14 @@ impl<'a> Problem<'a> {
     /// move by one tolerance in all.
     fn estimates(&self, best: &Candidate) -> Vec<Estimate> {
         let unknowns = self.unknowns();
-        let mut ensemble = self.ensemble();
+        let mut ensemble = Ensemble::default();
         let change = |(target, miss): (usize, f64)| {
             // A verdict that flips, or a contact that vanishes, has no slope.
             let has_slope = best.meets(target) && miss.abs() < goal::WRONG_VERDICT;
             if has_slope { miss - best.misses[target] } else { 0.0 }
         };
-        let mut residuals = Batched(|points: &[Vec<f64>]| {
-            self.restrained(points, self.misses(points, UNKNOWN_SCALE, &mut ensemble), change)
-        });
+        let mut residuals =
+            Batched(|points: &[Vec<f64>]| self.restrained(points, self.misses(points, &mut ensemble), change));
         let mut at_best = Vec::new();
         residuals.at(&best.point, &mut at_best);
         let slopes = least_squares::jacobian(&best.point, &at_best, &unknowns, &mut residuals);

@@ -12,6 +12,8 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
 pub use one::One;
 pub use vector::Vector;
+#[cfg(test)]
+pub use wide::in_widest_lanes;
 pub use wide::{LANES, Task, in_lanes};
 
 /// A number in each lane.
@@ -45,6 +47,12 @@ pub trait Real:
         [vectors[0].with_length(lengths[0]), vectors[1].with_length(lengths[1])]
     }
 
+    /// The same answer in every lane.
+    #[inline(always)]
+    fn mask(self, answer: bool) -> Self::Mask {
+        self.constant(0.0).is_below(f64::from(answer))
+    }
+
     #[inline(always)]
     fn is_above(self, other: impl Operand<Self>) -> Self::Mask {
         other.beside(self).is_below(self)
@@ -72,7 +80,7 @@ pub trait Real:
 
     /// `other` in the lanes where `mask` is set, and this in the rest.
     #[inline(always)]
-    fn unless(self, mask: Self::Mask, other: impl Operand<Self>) -> Self {
+    fn replaced_where(self, mask: Self::Mask, other: impl Operand<Self>) -> Self {
         mask.select(other.beside(self), self)
     }
 }
@@ -90,15 +98,9 @@ pub trait Mask<R>:
         !(!self).any()
     }
 
-    /// No in every lane.
-    #[inline(always)]
-    fn cleared(self) -> Self {
-        self & !self
-    }
-
     /// `other` in the lanes where `mask` is set, and this in the rest.
     #[inline(always)]
-    fn unless(self, mask: Self, other: Self) -> Self {
+    fn replaced_where(self, mask: Self, other: Self) -> Self {
         (mask & other) | (!mask & self)
     }
 }

@@ -89,7 +89,7 @@ impl<R: Real> Vector<R> {
 
     /// `other` in the lanes where `mask` is set, and this in the rest.
     #[inline(always)]
-    pub fn unless(self, mask: R::Mask, other: Self) -> Self {
+    pub fn replaced_where(self, mask: R::Mask, other: Self) -> Self {
         Self::new(mask.select(other.x, self.x), mask.select(other.y, self.y))
     }
 }

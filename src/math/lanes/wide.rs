@@ -13,8 +13,15 @@ pub trait Task {
     fn run<R: Real>(self, lanes: R);
 }
 
-/// Does a task in [`LANES`] lanes where the processor has instructions that gain by it, and in one elsewhere.
+/// Does a task in [`LANES`] lanes if that is quicker, and otherwise in one.
+///
+/// A debug build has one. Unoptimised, the wide code is the slower, and needs over a megabyte of stack.
 pub fn in_lanes(task: impl Task) {
+    if cfg!(debug_assertions) { task.run(One(0.0)) } else { in_widest_lanes(task) }
+}
+
+/// The same in any build, where the processor has instructions that gain by it.
+pub fn in_widest_lanes(task: impl Task) {
     #[cfg(target_arch = "x86_64")]
     if let Some(simd) = Level::new().as_avx2() {
         return with(simd, task);

@@ -7,7 +7,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::Contact;
+use super::{Contact, Queue};
 use crate::model::{CushionModel, CushionParams};
 use crate::physics::slate::{LEAST_BOUNCE, Slate};
 use crate::physics::{Rebound, Twist};
@@ -33,6 +33,9 @@ impl Support {
     /// The whole impact, the slate's part included.
     #[inline]
     pub fn impact(&self, cushion: &CushionParams, before: &Twist) -> Rebound {
+        if self.is_plain(cushion, before) {
+            return super::impact(cushion, before, &self.on_cloth);
+        }
         let freedom = smooth_step(self.height / FREE_HEIGHT);
         let bounce = || mix(freedom, || self.supported(cushion, before), || self.free(cushion, before));
         // Below the least bounce a ball is only stopped, and the bounce grows from that with no step.
@@ -40,11 +43,11 @@ impl Support {
         mix((approach / LEAST_BOUNCE - 1.0).clamp(0.0, 1.0), || self.stopped(before, approach), bounce)
     }
 
-    /// Whether the slate plays no part, and the impact is that of the model on the cloth. Most are.
+    /// Whether this is a level impact on the cloth, under a model that keeps the ball there by itself. Most are.
     #[inline]
-    pub fn is_plain(&self, before: &Twist) -> bool {
+    pub fn is_plain(&self, cushion: &CushionParams, before: &Twist) -> bool {
         let approach = -super::normal(self.tilt).dot(before.velocity);
-        self.height <= 0.0 && before.velocity.z == 0.0 && approach >= 2.0 * LEAST_BOUNCE
+        Queue::takes(cushion.model) && self.height <= 0.0 && before.velocity.z == 0.0 && approach >= 2.0 * LEAST_BOUNCE
     }
 
     fn free(&self, cushion: &CushionParams, before: &Twist) -> Rebound {

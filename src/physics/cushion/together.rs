@@ -48,10 +48,16 @@ impl Queue {
     /// Adds an impact under a model that it [takes](Self::takes).
     pub fn push(&mut self, owner: usize, cushion: &CushionParams, before: &Twist, contact: &Contact) {
         let rebound = Rebound::default();
-        if cushion.model == CushionModel::Mathavan {
-            self.mathavan.push(Entry { owner, impact: mathavan::Impact::new(cushion, before, contact.tilt), rebound });
-        } else {
-            self.compliant.push(Entry { owner, impact: compliant::Impact::new(cushion, before, contact), rebound });
+        match cushion.model {
+            CushionModel::Mathavan => self.mathavan.push(Entry {
+                owner,
+                impact: mathavan::Impact::new(cushion, before, contact.tilt),
+                rebound,
+            }),
+            CushionModel::Compliant => {
+                self.compliant.push(Entry { owner, impact: compliant::Impact::new(cushion, before, contact), rebound })
+            }
+            CushionModel::Stronge | CushionModel::Han | CushionModel::Damped => unreachable!("it is in closed form"),
         }
     }
 
@@ -86,6 +92,44 @@ fn integrate<R: Real, I: Integrated>(lanes: R, entries: &mut [Entry<I>]) {
         I::rebounds(lanes, &impacts[..R::LANES], &mut rebounds[..group.len()]);
         for (entry, rebound) in group.iter_mut().zip(rebounds) {
             entry.rebound = rebound;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{DVec2, DVec3};
+
+    use super::*;
+    use crate::math::heading;
+    use crate::math::lanes::in_widest_lanes;
+    use crate::math::random::Random;
+
+    /// Under either model, from no friction to nearly enough to wedge the ball.
+    fn push_at_random(queue: &mut Queue, random: &mut Random) {
+        let mut cushion = CushionParams::DEFAULT;
+        cushion.model = if random.chance(0.7) { CushionModel::Mathavan } else { CushionModel::Compliant };
+        cushion.mathavan.restitution = random.between(0.0, 1.0);
+        cushion.mathavan.friction = random.between(0.0, 0.45);
+        cushion.mathavan.cloth_friction = random.between(0.0, 0.45);
+        cushion.compliant.friction = random.between(0.0, 0.6);
+        cushion.compliant.damping = random.between(0.0, 1.5);
+        let velocity = heading(random.between(5.0, 175.0)) * random.between(0.1, 5.0);
+        let roll = if random.chance(0.5) { velocity.perp() } else { DVec2::new(random.normal(), random.normal()) };
+        let before = Twist { velocity: velocity.extend(0.0), surface: DVec3::from((roll, random.normal())) };
+        let contact = Contact { radius: 0.03, tilt: heading(random.between(0.0, 35.0)), on_cloth: true };
+        queue.push(0, &cushion, &before, &contact);
+    }
+
+    #[test]
+    fn lanes_give_the_bits_of_one_impact_alone_whatever_is_beside_it() {
+        let mut random = Random::new(3, 0);
+        for count in (1..=12).cycle().take(1200) {
+            let mut queue = Queue::default();
+            (0..count).for_each(|_| push_at_random(&mut queue, &mut random));
+            in_widest_lanes(&mut queue);
+            queue.mathavan.iter().for_each(|entry| assert_eq!(entry.rebound, entry.impact.rebound()));
+            queue.compliant.iter().for_each(|entry| assert_eq!(entry.rebound, entry.impact.rebound()));
         }
     }
 }

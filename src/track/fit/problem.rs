@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::Fit;
 use crate::camera::Rereading;
-use crate::engine::{Ensemble, Extent, Simulator};
+use crate::engine::{Ensemble, RunLength, Simulator};
 use crate::error::Result;
 use crate::math::least_squares::{Batched, Unknown, minimise};
 use crate::math::{Interval, degrees_of, heading};
@@ -194,11 +194,11 @@ impl Problem {
         }
     }
 
-    fn extent(&self, objective: Objective) -> Extent {
+    fn run_length(&self, objective: Objective) -> RunLength {
         /// Another lens can make a sample this much later, s.
         const LONGEST_SHUTTER: f64 = 0.1;
         let lateness = if self.rereading.is_some() { LONGEST_SHUTTER } else { 0.0 };
-        Extent::Trial { seconds: self.until(objective) + lateness }
+        RunLength::Trial { seconds: self.until(objective) + lateness }
     }
 
     /// The residuals of each stroke, under conditions of its own.
@@ -212,7 +212,7 @@ impl Problem {
             lay_out(scene, &self.places, conditions);
             self.set_stroke(scene, stroke);
         };
-        ensemble.run_all(trials, self.extent(objective), vary, |(stroke, conditions), _, run| {
+        ensemble.run_all(trials, self.run_length(objective), vary, |(stroke, conditions), _, run| {
             self.residuals(stroke, run, conditions.rereading.as_ref(), objective)
         })
     }
@@ -270,7 +270,7 @@ impl Problem {
         [stroke[SIDE], stroke[TOP]] = self.track.known_stroke.imposed_on(strike, miscue_limit).tip().to_array();
         let residuals = Batched(|strokes: &[Vec<f64>]| {
             let vary = |stroke: &Vec<f64>, scene: &mut Scene| self.set_stroke(scene, stroke);
-            ensemble.run_all(strokes, self.extent(objective), vary, |stroke, _, run| {
+            ensemble.run_all(strokes, self.run_length(objective), vary, |stroke, _, run| {
                 self.residuals(stroke, run, self.rereading.as_ref(), objective)
             })
         });

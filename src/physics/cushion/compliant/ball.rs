@@ -46,12 +46,12 @@ impl<R: Real> Ball<R> {
 
     /// `other` in the lanes where `mask` is set, and this in the rest.
     #[inline(always)]
-    pub fn unless(&self, mask: R::Mask, other: &Self) -> Self {
+    pub fn replaced_where(&self, mask: R::Mask, other: &Self) -> Self {
         Self {
-            velocity: self.velocity.unless(mask, other.velocity),
-            rise: self.rise.unless(mask, other.rise),
-            roll: self.roll.unless(mask, other.roll),
-            side: self.side.unless(mask, other.side),
+            velocity: self.velocity.replaced_where(mask, other.velocity),
+            rise: self.rise.replaced_where(mask, other.rise),
+            roll: self.roll.replaced_where(mask, other.roll),
+            side: self.side.replaced_where(mask, other.side),
         }
     }
 

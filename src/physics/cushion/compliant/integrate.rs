@@ -99,8 +99,8 @@ impl<R: Real> Equations<R> {
         let mut last_tilt = self.tilt;
         let mut height = zero;
         let mut time = zero;
-        let mut touches = time.is_below(LONGEST);
-        let mut has_stuck = touches.cleared();
+        let mut touches = zero.mask(true);
+        let mut has_stuck = zero.mask(false);
         let mut normal_impulse = zero;
         let mut shear_impulse = nothing;
         // The forces act midway through each step, where the velocities are extrapolated from the last two.
@@ -128,9 +128,9 @@ impl<R: Real> Equations<R> {
             tilt = self.tilt_under(rubber.shear.y * 2.0 - dragged);
             stride = self.step;
 
-            ball = earlier.unless(touches, &ball);
-            normal_impulse = normal_impulse.unless(touches, normal_impulse + self.step * push.normal);
-            shear_impulse = shear_impulse.unless(touches, shear_impulse + push.shear * self.step);
+            ball = earlier.replaced_where(touches, &ball);
+            normal_impulse = normal_impulse.replaced_where(touches, normal_impulse + self.step * push.normal);
+            shear_impulse = shear_impulse.replaced_where(touches, shear_impulse + push.shear * self.step);
             has_stuck = has_stuck | (touches & push.stuck);
         }
         if self.on_cloth {

@@ -82,9 +82,9 @@ impl<R: Real> Equations<R> {
         let may_lift = self.most_lift().is_above(0.0) & state.cushion_slip.y.is_below(0.0);
         if may_lift.any() {
             let lost_friction = self.cloth_friction * self.most_lift() * 2.5;
-            per_impulse = per_impulse.unless(may_lift, per_impulse + lost_friction / speed);
+            per_impulse = per_impulse.replaced_where(may_lift, per_impulse + lost_friction / speed);
         }
-        DyingSlip { influence: (lasts * per_impulse).min(1.0).unless(!is_sure, 1.0), drag }
+        DyingSlip { influence: (lasts * per_impulse).min(1.0).replaced_where(!is_sure, 1.0), drag }
     }
 
     /// The state after the impulse at the cushion that stops its slip at once.

@@ -34,7 +34,7 @@ impl<R: Real> Equations<R> {
             let rise = x * (c1 + x * (c2 + x * (c3 + x * (c4 + x * c5))));
             let slope = c1 + x * (c2 * 2.0 + x * (c3 * 3.0 + x * (c4 * 4.0 + x * (c5 * 5.0))));
             let bend = c2 * 2.0 + x * (c3 * 6.0 + x * (c4 * 12.0 + x * (c5 * 20.0)));
-            let shift = (-slope / bend).max(-x).min(-x + 1.0).unless(!bend.is_below(0.0), 0.0);
+            let shift = (-slope / bend).max(-x).min(-x + 1.0).replaced_where(!bend.is_below(0.0), 0.0);
             x = x + shift;
             peak = rise + slope * shift * 0.5;
         }

@@ -8,6 +8,10 @@ use crate::math::lanes::{Mask, Real, Vector};
 pub const CREEP: f64 = 5e-4;
 /// The impulse over which a creeping slip is steered to that direction. Longer means longer steps and more lag.
 pub const CREEP_LAG: f64 = 0.04;
+/// A slip creeps only if holding it would take this share of the friction,
+const CREEP_LOAD: f64 = 0.9;
+/// and if it lies along the load: the square of the cosine between them.
+const CREEP_ALIGNMENT: f64 = 0.99;
 
 /// Which friction law each contact follows for the length of a step.
 #[derive(Clone, Copy)]
@@ -31,8 +35,8 @@ impl<R: Real> Mode<R> {
     pub fn settled(&self, state: &State<R>) -> State<R> {
         let zero = Vector::zero(state.work);
         State {
-            cushion_slip: state.cushion_slip.unless(self.sticks(), zero),
-            cloth_slip: state.cloth_slip.unless(!self.cloth_slides, zero),
+            cushion_slip: state.cushion_slip.replaced_where(self.sticks(), zero),
+            cloth_slip: state.cloth_slip.replaced_where(!self.cloth_slides, zero),
             ..*state
         }
     }
@@ -49,12 +53,12 @@ impl<R: Real> Mode<R> {
 
     /// `other` in the lanes where `mask` is set, and this in the rest.
     #[inline(always)]
-    pub fn unless(&self, mask: R::Mask, other: &Self) -> Self {
+    pub fn replaced_where(&self, mask: R::Mask, other: &Self) -> Self {
         Self {
-            slides: self.slides.unless(mask, other.slides),
-            creeps: self.creeps.unless(mask, other.creeps),
-            cloth_slides: self.cloth_slides.unless(mask, other.cloth_slides),
-            lifted: self.lifted.unless(mask, other.lifted),
+            slides: self.slides.replaced_where(mask, other.slides),
+            creeps: self.creeps.replaced_where(mask, other.creeps),
+            cloth_slides: self.cloth_slides.replaced_where(mask, other.cloth_slides),
+            lifted: self.lifted.replaced_where(mask, other.lifted),
         }
     }
 }
@@ -138,14 +142,15 @@ impl<R: Real> Equations<R> {
     /// Then it holds if it can, but never while the cushion grips too: a ball that both could hold would be wedged.
     #[inline(always)]
     fn cloth_drag(&self, state: &State<R>, friction: Vector<R>, mode: &Mode<R>) -> Vector<R> {
-        let cloth_friction = self.cloth_friction.unless(mode.lifted, 0.0);
+        let cloth_friction = self.cloth_friction.replaced_where(mode.lifted, 0.0);
         let sliding = state.cloth_slip.with_length(cloth_friction);
         if mode.cloth_slides.all() {
             return sliding;
         }
         let drive = self.cloth_drive(friction);
-        let limit = (cloth_friction * self.load(friction) * 3.5).unless(!mode.slides, 0.0);
-        sliding.unless(!mode.cloth_slides, drive * (cloth_friction / drive.length().max(limit).max(f64::MIN_POSITIVE)))
+        let limit = mode.slides.select(cloth_friction * self.load(friction) * 3.5, drive.x.constant(0.0));
+        let holding = drive * (cloth_friction / drive.length().max(limit).max(f64::MIN_POSITIVE));
+        holding.replaced_where(mode.cloth_slides, sliding)
     }
 
     /// The cushion's friction while it sticks or creeps.
@@ -155,11 +160,11 @@ impl<R: Real> Equations<R> {
         let mut slips = mode.creeps;
         if mode.creeps.any() {
             slips = mode.creeps & grip.dot(state.cushion_slip).is_below(0.0);
-            grip = grip.unless(mode.creeps, grip - state.cushion_slip.times(1.0 / CREEP_LAG));
+            grip = grip.replaced_where(mode.creeps, grip - state.cushion_slip.times(1.0 / CREEP_LAG));
         }
         let is_at_its_limit = slips | (!mode.slides & grip.length_squared().is_above(self.friction.squared()));
         if is_at_its_limit.any() {
-            grip = grip.unless(is_at_its_limit, grip.with_length(self.friction));
+            grip = grip.replaced_where(is_at_its_limit, grip.with_length(self.friction));
         }
         grip
     }
@@ -168,11 +173,11 @@ impl<R: Real> Equations<R> {
     pub fn rates(&self, state: &State<R>, mode: &Mode<R>) -> State<R> {
         let mut a = Vector::zero(self.sin);
         if mode.slides.any() {
-            a = a.unless(mode.slides, state.cushion_slip.with_length(-self.friction));
+            a = a.replaced_where(mode.slides, state.cushion_slip.with_length(-self.friction));
         }
         let drag = self.cloth_drag(state, a, mode);
         if !mode.slides.all() {
-            a = self.grip(state, drag, mode).unless(mode.slides, a);
+            a = self.grip(state, drag, mode).replaced_where(mode.slides, a);
         }
         self.rates_under(state, a, drag)
     }
@@ -180,7 +185,7 @@ impl<R: Real> Equations<R> {
     /// The same where both contacts slide in every lane, which is most of the work.
     #[inline(always)]
     pub fn sliding_rates(&self, state: &State<R>, lifted: R::Mask) -> State<R> {
-        let frictions = [-self.friction, self.cloth_friction.unless(lifted, 0.0)];
+        let frictions = [-self.friction, self.cloth_friction.replaced_where(lifted, 0.0)];
         let [a, drag] = R::with_lengths([state.cushion_slip, state.cloth_slip], frictions);
         self.rates_under(state, a, drag)
     }
@@ -204,14 +209,14 @@ impl<R: Real> Equations<R> {
         let squared = state.cushion_slip.length_squared();
         let cloth_slides = state.cloth_slip.length_squared().is_above(NO_SLIP * NO_SLIP);
         let mut slides = squared.is_above(CREEP * CREEP);
-        let mut creeps = slides.cleared();
+        let mut creeps = squared.mask(false);
         if !slides.all() {
-            let no = slides.cleared();
+            let no = squared.mask(false);
             let gripping = Mode { slides: no, creeps: no, cloth_slides, lifted: no };
             let hold = self.to_hold(self.cloth_drag(state, Vector::zero(squared), &gripping));
-            let is_near_its_limit = hold.length_squared().is_above((self.friction * 0.9).squared());
+            let is_near_its_limit = hold.length_squared().is_above((self.friction * CREEP_LOAD).squared());
             let pull = -hold.dot(state.cushion_slip);
-            let is_in_line = (pull * pull.abs()).is_above(hold.length_squared() * squared * 0.99);
+            let is_in_line = (pull * pull.abs()).is_above(hold.length_squared() * squared * CREEP_ALIGNMENT);
             let is_slipping = squared.is_above(NO_SLIP * NO_SLIP);
             slides = slides | (is_slipping & !(is_near_its_limit & is_in_line & cloth_slides));
             let sticks = !is_slipping & hold.length_squared().is_below(self.friction.squared());

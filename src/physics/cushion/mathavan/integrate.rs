@@ -25,6 +25,13 @@ const LEAST_TOLERANCE_SHARE: f64 = 0.002;
 /// After a step whose error was below this share of the tolerance, the trial length grows by the factor.
 const GROW_BELOW: f64 = 0.01;
 const GROWTH: f64 = 3.0;
+/// A step that is refused is cut to this share of the length that would just pass, but to no less than the other.
+const SAFETY: f64 = 0.8;
+const MOST_SHRINKING: f64 = 0.2;
+/// About the share of a step at its end that the stages before the last cannot see.
+const LAST_STAGE_WEIGHT: f64 = 0.1;
+/// What is left is a sliver once its length squared, times the rates' change, is below this share of the tolerance.
+const SLIVER_TOLERANCE_SHARE: f64 = 0.5;
 /// The rates are assumed to change at least this fast, which keeps the last sliver short.
 const LEAST_CURVATURE: f64 = 0.02;
 /// A ball with no slip on the cloth is taken to slide through a step that would give it this much.
@@ -83,9 +90,9 @@ impl<R: Real> Integration<R> {
             rates: equations.rates(&state, &mode),
             mode,
             impulse: lanes.constant(0.0),
-            compressing: !mode.slides.cleared(),
+            compressing: lanes.mask(true),
             final_work: lanes.constant(0.0),
-            is_under_way: !mode.slides.cleared(),
+            is_under_way: lanes.mask(true),
             trial_step: lanes.constant(FIRST_STEP),
             step_to_kink: lanes.constant(f64::INFINITY),
             curvature: lanes.constant(f64::INFINITY),
@@ -101,7 +108,7 @@ impl<R: Real> Integration<R> {
             let step = self.try_step(&plan);
             self.review(&plan, &step);
         }
-        let sliver = self.impulse_left().unless(self.is_under_way, 0.0);
+        let sliver = self.impulse_left().replaced_where(self.is_under_way, 0.0);
         let midpoint = self.state + self.rates * (sliver * 0.5);
         self.state = self.state + self.equations.rates(&midpoint, &self.mode) * sliver;
         self.impulse = self.impulse + sliver;
@@ -130,12 +137,12 @@ impl<R: Real> Integration<R> {
         let stops = self.is_under_way & dying_slip.is_negligible(&self.state, tolerance);
         if stops.any() {
             self.stick(stops, &dying_slip);
-            dying_slip.influence = dying_slip.influence.unless(stops, 1.0);
+            dying_slip.influence = dying_slip.influence.replaced_where(stops, 1.0);
             impulse_left = self.impulse_left();
         }
 
         let stable_step = self.equations.stable_step(&self.state, &self.rates, &self.mode, dying_slip.influence);
-        let is_straight = (impulse_left.squared() * self.curvature).is_below(tolerance * 0.5);
+        let is_straight = (impulse_left.squared() * self.curvature).is_below(tolerance * SLIVER_TOLERANCE_SHARE);
         let is_sliver = (is_straight & impulse_left.abs().is_below(stable_step))
             | impulse_left.abs().is_below(tolerance * KINK_TOLERANCE_SHARE);
         self.is_under_way = self.is_under_way & !is_sliver;
@@ -153,13 +160,13 @@ impl<R: Real> Integration<R> {
     #[inline(always)]
     fn stick(&mut self, stops: R::Mask, dying_slip: &DyingSlip<R>) {
         let equations = &self.equations;
-        self.state = self.state.unless(stops, &equations.stuck(&self.state, dying_slip.drag));
-        self.mode = self.mode.unless(stops, &equations.mode(&self.state));
-        self.rates = self.rates.unless(stops, &equations.rates(&self.state, &self.mode));
-        self.trial_step = self.trial_step.unless(stops, f64::INFINITY);
-        self.curvature = self.curvature.unless(stops, f64::INFINITY);
+        self.state = self.state.replaced_where(stops, &equations.stuck(&self.state, dying_slip.drag));
+        self.mode = self.mode.replaced_where(stops, &equations.mode(&self.state));
+        self.rates = self.rates.replaced_where(stops, &equations.rates(&self.state, &self.mode));
+        self.trial_step = self.trial_step.replaced_where(stops, f64::INFINITY);
+        self.curvature = self.curvature.replaced_where(stops, f64::INFINITY);
         let turns = stops & self.compressing & !equations.approach(&self.state).is_above(0.0);
-        self.final_work = self.final_work.unless(turns, equations.final_work(self.state.work));
+        self.final_work = self.final_work.replaced_where(turns, equations.final_work(self.state.work));
         self.compressing = self.compressing & !turns;
     }
 
@@ -202,7 +209,7 @@ impl<R: Real> Integration<R> {
         self.step_to_kink = length.constant(f64::INFINITY);
         if passes_lift.any() {
             self.step_to_kink =
-                self.step_to_kink.unless(passes_lift, self.equations.step_to_lift(step, plan.tolerance));
+                self.step_to_kink.replaced_where(passes_lift, self.equations.step_to_lift(step, plan.tolerance));
         }
         let is_smooth = self.is_under_way & !self.step_to_kink.is_below(f64::INFINITY);
 
@@ -210,13 +217,13 @@ impl<R: Real> Integration<R> {
         let is_rough = is_smooth & error_ratio.is_above(1.0);
         if is_rough.any() {
             // The fourth root is a shade bolder than the usual fifth, and needs no `pow`.
-            let shrink = (error_ratio.sqrt().sqrt().recip() * 0.8).max(0.2);
-            self.trial_step = self.trial_step.unless(is_rough, length * shrink);
+            let shrink = (error_ratio.sqrt().sqrt().recip() * SAFETY).max(MOST_SHRINKING);
+            self.trial_step = self.trial_step.replaced_where(is_rough, length * shrink);
         }
         let is_kept = is_smooth & !is_rough;
         if is_kept.any() {
             let grows = is_kept & !length.is_below(self.trial_step) & error_ratio.is_below(GROW_BELOW);
-            self.trial_step = self.trial_step.unless(grows, self.trial_step * GROWTH);
+            self.trial_step = self.trial_step.replaced_where(grows, self.trial_step * GROWTH);
             self.keep(is_kept, plan, step, &next_mode);
         }
     }
@@ -227,21 +234,24 @@ impl<R: Real> Integration<R> {
         let mut cloth_error = step.error.cloth_slip;
         if plan.dying_slip.is_dying().any() {
             let lasting = self.equations.stuck(&step.error, plan.dying_slip.drag).cloth_slip;
-            cloth_error = cloth_error.unless(plan.dying_slip.is_dying(), lasting);
+            cloth_error = cloth_error.replaced_where(plan.dying_slip.is_dying(), lasting);
         }
         let cushion_error = step.error.cushion_slip.largest() * plan.dying_slip.influence;
         let error = cloth_error.largest().max(cushion_error).max(step.error.work.abs());
 
         let is_kinked = self.mode.creeps | self.mode.grips_unlike(next_mode);
-        let mut ratio = error * plan.tolerance.unless(is_kinked, plan.tolerance * KINK_TOLERANCE_SHARE).recip();
+        let mut ratio = error * plan.tolerance.replaced_where(is_kinked, plan.tolerance * KINK_TOLERANCE_SHARE).recip();
         // A step may let go of either contact only at its very end.
         if plan.cloth_holds.any() {
             let unforeseen = (step.end_rates.cloth_slip - step.start_rates.cloth_slip).largest() * step.length.abs();
-            ratio = ratio.unless(plan.cloth_holds, ratio.max(unforeseen * (1.0 / SETS_OFF)));
+            ratio = ratio.replaced_where(plan.cloth_holds, ratio.max(unforeseen * (1.0 / SETS_OFF)));
         }
-        let unforeseen =
-            step.end.cushion_slip.largest().max(step.end_rates.cushion_slip.largest() * step.length.abs() * 0.1);
-        ratio.unless(self.mode.sticks(), ratio.max(unforeseen * (1.0 / NO_SLIP)))
+        let unforeseen = step
+            .end
+            .cushion_slip
+            .largest()
+            .max(step.end_rates.cushion_slip.largest() * step.length.abs() * LAST_STAGE_WEIGHT);
+        ratio.replaced_where(self.mode.sticks(), ratio.max(unforeseen * (1.0 / NO_SLIP)))
     }
 
     /// Moves on to the end of a step.
@@ -250,7 +260,7 @@ impl<R: Real> Integration<R> {
         let equations = &self.equations;
         let turns = is_kept & self.compressing & !equations.approach(&step.end).is_above(0.0);
         if turns.any() {
-            self.final_work = self.final_work.unless(turns, equations.final_work(equations.peak_work(step)));
+            self.final_work = self.final_work.replaced_where(turns, equations.final_work(equations.peak_work(step)));
             self.compressing = self.compressing & !turns;
         }
         let is_leaving = is_kept & !self.compressing;
@@ -259,16 +269,16 @@ impl<R: Real> Integration<R> {
             let on_cloth = step.end_rates.cloth_slip - step.start_rates.cloth_slip;
             let measured = at_cushion.largest().max(on_cloth.largest()) / step.length.abs();
             let least = plan.stable_step.min(1.0).recip() * LEAST_CURVATURE;
-            self.curvature = self.curvature.unless(is_leaving, measured.max(least));
+            self.curvature = self.curvature.replaced_where(is_leaving, measured.max(least));
         }
-        self.state = self.state.unless(is_kept, &step.end);
-        self.rates = self.rates.unless(is_kept, &step.end_rates);
-        self.impulse = self.impulse.unless(is_kept, self.impulse + step.length);
+        self.state = self.state.replaced_where(is_kept, &step.end);
+        self.rates = self.rates.replaced_where(is_kept, &step.end_rates);
+        self.impulse = self.impulse.replaced_where(is_kept, self.impulse + step.length);
         let changes_law = is_kept & self.mode.is_unlike(next_mode);
         if changes_law.any() {
-            self.mode = self.mode.unless(changes_law, next_mode);
-            self.state = self.state.unless(changes_law, &self.mode.settled(&self.state));
-            self.rates = self.rates.unless(changes_law, &equations.rates(&self.state, &self.mode));
+            self.mode = self.mode.replaced_where(changes_law, next_mode);
+            self.state = self.state.replaced_where(changes_law, &self.mode.settled(&self.state));
+            self.rates = self.rates.replaced_where(changes_law, &equations.rates(&self.state, &self.mode));
         }
     }
 }

@@ -18,12 +18,12 @@ pub struct State<R> {
 impl<R: Real> State<R> {
     /// `other` in the lanes where `mask` is set, and this in the rest.
     #[inline(always)]
-    pub fn unless(&self, mask: R::Mask, other: &Self) -> Self {
+    pub fn replaced_where(&self, mask: R::Mask, other: &Self) -> Self {
         Self {
-            cushion_slip: self.cushion_slip.unless(mask, other.cushion_slip),
-            cloth_slip: self.cloth_slip.unless(mask, other.cloth_slip),
-            work: self.work.unless(mask, other.work),
-            heat: self.heat.unless(mask, other.heat),
+            cushion_slip: self.cushion_slip.replaced_where(mask, other.cushion_slip),
+            cloth_slip: self.cloth_slip.replaced_where(mask, other.cloth_slip),
+            work: self.work.replaced_where(mask, other.work),
+            heat: self.heat.replaced_where(mask, other.heat),
         }
     }
 }

@@ -22,13 +22,15 @@ const CLOTH_SHRINKING: f64 = 0.68;
 const CLOTH_GROWING: f64 = 0.7;
 /// The most friction times step over slip. Any nearer the edge of stability, and steps can settle on a tiny false slip.
 const STABLE: f64 = 0.6;
+/// A creeping slip keeps its direction, so it may all but stop in one step.
+const CREEP_SHRINKING: f64 = 0.95;
 /// Well inside the stability limit of a creeping slip's steering.
 const CREEP_STEP: f64 = 0.8 * CREEP_LAG;
 
 /// The square of the longest step that one slip allows.
 #[inline(always)]
 fn longest_squared<R: Real>(slip: Vector<R>, rate: Vector<R>, friction: R, shrinking: R, growing: f64) -> R {
-    let stride = shrinking.unless(!slip.dot(rate).is_below(0.0), growing);
+    let stride = slip.dot(rate).is_below(0.0).select(shrinking, shrinking.constant(growing));
     let least_rate = friction * (1.0 / STABLE) * stride;
     slip.length_squared() * stride.squared() / rate.length_squared().max(least_rate.squared()).max(f64::MIN_POSITIVE)
 }
@@ -39,21 +41,22 @@ impl<R: Real> Equations<R> {
     pub fn stable_step(&self, state: &State<R>, rates: &State<R>, mode: &Mode<R>, influence: R) -> R {
         let mut shrinking = influence.constant(CUSHION_SHRINKING);
         for [below, stride] in DYING {
-            shrinking = shrinking.unless(influence.is_below(below), stride);
+            shrinking = shrinking.replaced_where(influence.is_below(below), stride);
         }
         let mut cushion =
             longest_squared(state.cushion_slip, rates.cushion_slip, self.friction, shrinking, CUSHION_GROWING)
-                .unless(!mode.slides, f64::INFINITY);
+                .replaced_where(!mode.slides, f64::INFINITY);
         if mode.creeps.any() {
             let shrinks = state.cushion_slip.dot(rates.cushion_slip).is_below(0.0);
-            let to_a_stop = state.cushion_slip.length_squared().max(NO_SLIP * NO_SLIP) * 0.9;
-            let creeping = to_a_stop.unless(!shrinks, CREEP * CREEP) / rates.cushion_slip.length_squared();
-            cushion = cushion.unless(mode.creeps, creeping.min(CREEP_STEP * CREEP_STEP));
+            let to_a_stop =
+                state.cushion_slip.length_squared().max(NO_SLIP * NO_SLIP) * (CREEP_SHRINKING * CREEP_SHRINKING);
+            let creeping = to_a_stop.replaced_where(!shrinks, CREEP * CREEP) / rates.cushion_slip.length_squared();
+            cushion = cushion.replaced_where(mode.creeps, creeping.min(CREEP_STEP * CREEP_STEP));
         }
         let most_friction = self.cloth_friction * (self.sin + self.friction * self.cos);
         let shrinking = influence.constant(CLOTH_SHRINKING);
         let cloth = longest_squared(state.cloth_slip, rates.cloth_slip, most_friction, shrinking, CLOTH_GROWING);
-        cushion.unless(mode.cloth_slides & !mode.lifted, cushion.min(cloth)).sqrt()
+        cushion.replaced_where(mode.cloth_slides & !mode.lifted, cushion.min(cloth)).sqrt()
     }
 
     /// For a step in which the load changed sign: a shorter one, if it ran so far past that the error exceeds `allowed`.
@@ -66,6 +69,6 @@ impl<R: Real> Equations<R> {
         let error = self.cloth_friction * (last_load * overrun).abs() * (0.5 * 3.5);
         // The error grows as the square of the overrun. Half of what is allowed still ends past the kink.
         let kept = overrun * (allowed / error).sqrt() * 0.5;
-        (step.length - overrun + kept).abs().unless(!error.is_above(allowed), f64::INFINITY)
+        (step.length - overrun + kept).abs().replaced_where(!error.is_above(allowed), f64::INFINITY)
     }
 }

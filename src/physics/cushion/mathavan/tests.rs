@@ -5,7 +5,6 @@ use glam::{DVec2, DVec3};
 use super::*;
 use crate::math::random::Random;
 use crate::math::{asin, atan, heading};
-use crate::physics::cushion::{Contact, Queue};
 
 const PROMISED: f64 = 1e-4;
 
@@ -123,20 +122,4 @@ fn all_but_ten_impacts_in_a_million_keep_the_promise_whatever_the_constants() {
     }
     println!("{over} of {count} are off by over {PROMISED:e}, and the worst by {worst:e}");
     assert!(over <= count / 100_000 && worst < 2.0 * PROMISED);
-}
-
-#[test]
-fn lanes_give_the_bits_of_one_impact_alone_whatever_is_beside_it() {
-    let mut random = Random::new(3, 0);
-    let mut queue = Queue::default();
-    for count in (1..=9).cycle().take(900) {
-        let impacts: Vec<Impact> = (0..count).map(|_| random_impact(&mut random)).collect();
-        for (owner, impact) in impacts.iter().enumerate() {
-            let cushion = constants([impact.restitution, impact.friction, impact.cloth_friction]);
-            queue.push(owner, &cushion, &impact.before, &Contact { radius: 0.03, tilt: impact.tilt, on_cloth: true });
-        }
-        let mut found = vec![None; count];
-        queue.resolve(|owner, rebound| found[owner] = Some(rebound));
-        assert_eq!(found, impacts.iter().map(|impact| Some(impact.rebound())).collect::<Vec<_>>());
-    }
 }

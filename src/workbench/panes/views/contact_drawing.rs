@@ -4,77 +4,103 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2
 use glam::DVec2;
 
 use crate::figure::{palette, table};
-use crate::math::heading;
+use crate::math::{heading, spaced};
 use crate::physics::Twist;
 use crate::workbench::panes::theme::rgb;
 
-/// Arrows for the ball arriving and leaving.
-const INKS: [palette::Ink; 2] = [palette::PLAIN, palette::YELLOW];
+const CUSHION: Color32 = Color32::from_rgb(0x4d, 0x86, 0x9e);
+const OUTLINE: Color32 = Color32::from_gray(200);
+
+/// The ball on one side of the impact.
+#[derive(Clone, Copy, PartialEq)]
+enum Leg {
+    In,
+    Out,
+}
+
+impl Leg {
+    fn colour(self) -> Color32 {
+        rgb(if self == Self::In { palette::PLAIN } else { palette::YELLOW }.on_dark)
+    }
+}
+
+/// One of the two pictures.
+struct View {
+    painter: Painter,
+    area: Rect,
+    /// The ball's, in points.
+    centre: Pos2,
+    radius: f32,
+    /// The speed that the longest arrow stands for, m/s.
+    fastest: f64,
+}
 
 /// `nose` is the cosine and sine of the contact's angle.
-pub fn show(ui: &mut Ui, size: Vec2, twists: [&Twist; 2], nose: DVec2) {
+pub fn show(ui: &mut Ui, size: Vec2, [before, after]: [&Twist; 2], nose: DVec2) {
     let (rect, _) = ui.allocate_exact_size(size, egui::Sense::hover());
-    let (side, above) = rect.split_left_right_at_fraction(0.5);
-    let fastest = twists.iter().map(|twist| twist.velocity.length()).fold(1e-9, f64::max);
+    let (left, right) = rect.split_left_right_at_fraction(0.5);
+    let fastest = before.velocity.length().max(after.velocity.length()).max(1e-9);
     let radius = 0.2 * size.y.min(size.x / 2.0);
-    let cushion = Color32::from_rgb(0x4d, 0x86, 0x9e);
-    for (area, title) in
-        [(side.shrink2(vec2(2.0, 0.0)), "from the side"), (above.shrink2(vec2(2.0, 0.0)), "from above")]
-    {
+    let view = |half: Rect, off_centre: Vec2| {
+        let area = half.shrink2(vec2(2.0, 0.0));
         let painter = ui.painter_at(area);
         painter.rect_filled(area, 3.0, rgb(table::CLOTH));
-        let from_side = area.left() < rect.center().x - 4.0;
-        let centre =
-            if from_side { area.center() + vec2(0.7, 0.3) * radius } else { area.center() - vec2(0.0, 0.7 * radius) };
-        if from_side {
-            let point = centre + screen(nose) * radius;
-            painter.rect_filled(area.with_min_y(centre.y + radius), 0.0, Color32::from_black_alpha(70));
-            let corners = vec![
-                point,
-                point + vec2(4.0, -0.6) * radius,
-                point + vec2(4.0, 1.3) * radius,
-                point + vec2(1.3, 1.3) * radius,
-            ];
-            painter.add(Shape::convex_polygon(corners, cushion, Stroke::NONE));
-        } else {
-            painter.rect_filled(Rect::from_min_max(area.min, Pos2::new(area.right(), centre.y - radius)), 0.0, cushion);
-        }
-        painter.circle(centre, radius, Color32::from_white_alpha(18), Stroke::new(1.2, Color32::from_gray(200)));
-        for (index, (twist, ink)) in twists.into_iter().zip(INKS).enumerate() {
-            let (velocity, spin) = if from_side {
-                (DVec2::new(twist.velocity.y, twist.velocity.z), twist.surface.x)
-            } else {
-                (twist.velocity.truncate(), twist.surface.z)
-            };
-            let stroke = Stroke::new(1.8, rgb(ink.on_dark));
-            let reach = screen(velocity / fastest) * 1.9 * radius;
-            let rim = reach.normalized() * radius * 1.08;
-            // Seen from the side the two would lie on one line.
-            let apart = if from_side { vec2(0.0, (index as f32 - 0.5) * 0.4 * radius) } else { Vec2::ZERO };
-            let tail = if index == 0 { centre - rim - reach } else { centre + rim } + apart;
-            arrow(&painter, vec![tail, tail + reach], stroke);
-            let sweep = (spin / fastest * 150.0).clamp(-330.0, 330.0);
-            let arc = (0..=24).map(|step| {
-                centre + screen(heading(90.0 + sweep * f64::from(step) / 24.0)) * radius * [0.75, 0.45][index]
-            });
-            arrow(&painter, arc.collect(), stroke);
-        }
+        View { painter, area, centre: area.center() + off_centre * radius, radius, fastest }
+    };
+    view(left, vec2(0.7, 0.3)).draw_from_the_side(before, after, nose);
+    view(right, vec2(0.0, -0.7)).draw_from_above(before, after);
+}
+
+impl View {
+    fn draw_from_the_side(&self, before: &Twist, after: &Twist, nose: DVec2) {
+        let &Self { area, centre, radius, .. } = self;
+        self.painter.rect_filled(area.with_min_y(centre.y + radius), 0.0, Color32::from_black_alpha(70));
+        let point = centre + screen(nose) * radius;
+        let corners =
+            [Vec2::ZERO, vec2(4.0, -0.6), vec2(4.0, 1.3), vec2(1.3, 1.3)].map(|corner| point + corner * radius);
+        self.painter.add(Shape::convex_polygon(corners.into(), CUSHION, Stroke::NONE));
+        self.draw_ball();
+        // The two arrows would lie on one line.
+        let apart = vec2(0.0, 0.2 * radius);
+        let velocity = |twist: &Twist| DVec2::new(twist.velocity.y, twist.velocity.z);
+        self.draw_motion(Leg::In, velocity(before), before.surface.x, -apart);
+        self.draw_motion(Leg::Out, velocity(after), after.surface.x, apart);
+        self.draw_captions("from the side");
+    }
+
+    fn draw_from_above(&self, before: &Twist, after: &Twist) {
+        self.painter.rect_filled(self.area.with_max_y(self.centre.y - self.radius), 0.0, CUSHION);
+        self.draw_ball();
+        self.draw_motion(Leg::In, before.velocity.truncate(), before.surface.z, Vec2::ZERO);
+        self.draw_motion(Leg::Out, after.velocity.truncate(), after.surface.z, Vec2::ZERO);
+        self.draw_captions("from above");
+    }
+
+    fn draw_ball(&self) {
+        self.painter.circle(self.centre, self.radius, Color32::from_white_alpha(18), Stroke::new(1.2, OUTLINE));
+    }
+
+    /// A straight arrow outside the ball for its velocity, and a curved one inside for its surface's speed.
+    fn draw_motion(&self, leg: Leg, velocity: DVec2, spin: f64, shift: Vec2) {
+        let &Self { centre, radius, fastest, .. } = self;
+        let stroke = Stroke::new(1.8, leg.colour());
+        let reach = screen(velocity / fastest) * 1.9 * radius;
+        let rim = reach.normalized() * radius * 1.08;
+        let tail = if leg == Leg::In { centre - rim - reach } else { centre + rim } + shift;
+        arrow(&self.painter, vec![tail, tail + reach], stroke);
+
+        let arc_radius = if leg == Leg::In { 0.75 } else { 0.45 } * radius;
+        let sweep = (spin / fastest * 150.0).clamp(-330.0, 330.0);
+        let arc = spaced(90.0, 90.0 + sweep, 25).map(|degrees| centre + screen(heading(degrees)) * arc_radius);
+        arrow(&self.painter, arc.collect(), stroke);
+    }
+
+    fn draw_captions(&self, title: &str) {
         let font = FontId::proportional(11.0);
-        painter.text(
-            area.left_bottom() + vec2(5.0, -3.0),
-            Align2::LEFT_BOTTOM,
-            title,
-            font.clone(),
-            Color32::from_gray(200),
-        );
-        for (word, ink, right) in [("in", INKS[0], 28.0), ("out", INKS[1], 5.0)] {
-            painter.text(
-                area.right_bottom() - vec2(right, 3.0),
-                Align2::RIGHT_BOTTOM,
-                word,
-                font.clone(),
-                rgb(ink.on_dark),
-            );
+        self.painter.text(self.area.left_bottom() + vec2(5.0, -3.0), Align2::LEFT_BOTTOM, title, font.clone(), OUTLINE);
+        for (word, leg, from_right) in [("in", Leg::In, 28.0), ("out", Leg::Out, 5.0)] {
+            let place = self.area.right_bottom() - vec2(from_right, 3.0);
+            self.painter.text(place, Align2::RIGHT_BOTTOM, word, font.clone(), leg.colour());
         }
     }
 }
