@@ -90,7 +90,10 @@ impl Error {
         };
         let distance = |key: &&&str| (!is_meant(key), strsim::damerau_levenshtein(&typed, key));
         let mut message = format!("unknown {what} \"{name}\"");
-        if let Some(nearest) = known.iter().min_by_key(distance) {
+        let meant: Vec<&str> = known.iter().copied().filter(|key| is_meant(key)).collect();
+        if (2..=MOST_LISTED).contains(&meant.len()) {
+            message += &format!("; did you mean one of {}?", meant.join(", "));
+        } else if let Some(nearest) = known.iter().min_by_key(distance) {
             message += &format!("; did you mean \"{nearest}\"?");
         }
         if (2..=MOST_LISTED).contains(&known.len()) {

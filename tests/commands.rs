@@ -196,6 +196,8 @@ fn bash_completes_commands_options_keys_and_presets() {
     assert_eq!(complete("cushionlab sweep --va"), "--vary");
     assert_eq!(complete("cushionlab run --set cushion.mathavan.cl"), "cushion.mathavan.cloth_friction=");
     assert_eq!(complete("cushionlab tune --preset pool-m"), "pool-measured");
+    assert_eq!(complete("cushionlab run rou"), "round-the-table");
+    assert_eq!(complete("cushionlab check carom-t"), "carom-tests");
     for shell in ["zsh", "fish", "powershell", "elvish"] {
         let (script, _) = lab.call(&format!("completions {shell}"), 0);
         assert!(script.contains("calibrate") && !script.contains("\\u00"), "{shell}");

@@ -25,6 +25,8 @@ pub struct ModelFit {
     pub params: Params,
     /// How far its rebounds are from the log's, as a share of the ball's speed: the RMS, with outliers softened.
     pub error: f64,
+    /// How many it was fitted to.
+    pub bounces: usize,
     pub estimates: Vec<Estimate>,
 }
 
@@ -228,7 +230,7 @@ impl<'a> Bounces<'a> {
             Estimate::of(constant, (constant.get)(&self.start), point[index], uncertainty)
         };
         let estimates = constants.iter().enumerate().map(estimate).collect();
-        Some(ModelFit { model, params, error: stats::rms(misses.iter().copied()), estimates })
+        Some(ModelFit { model, params, error: stats::rms(misses.iter().copied()), bounces: self.list.len(), estimates })
     }
 }
 

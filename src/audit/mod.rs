@@ -24,7 +24,7 @@ mod tests;
 
 pub use compare::{ModelFit, Outgoing};
 pub use contacts::{Contact, Touch};
-pub use finding::Finding;
+pub use finding::{Breach, Finding};
 pub use happening::Happening;
 pub use log::{Evidence, Log};
 pub use replay::is_a_replay;
@@ -167,9 +167,14 @@ impl Audit {
     pub fn nearest_model(&self) -> Option<String> {
         let figure = |fit: &ModelFit| format!("{} {} %", fit.model.title(), brief(100.0 * fit.error, 2));
         let figures: Vec<String> = self.models.iter().map(figure).collect();
-        let nearest = self.models.first()?.model.title();
+        /// Bounces. A model has up to three constants to fit.
+        const FEW: usize = 5;
+        let nearest = self.models.first()?;
+        let caveat = if nearest.bounces < FEW { " So few can hardly tell the models apart." } else { "" };
         Some(format!(
-            "Its cushion is nearest to {nearest}. Each fitted to it, rebounds differ by: {}.",
+            "Its cushion is nearest to {}. Each fitted to {}, rebounds differ by: {}.{caveat}",
+            nearest.model.title(),
+            counted(nearest.bounces, "lawful bounce"),
             figures.join(", ")
         ))
     }
@@ -200,7 +205,10 @@ fn limits(log: &Log, table: &Table, contacts: &[Contact]) -> Vec<String> {
         "Without spin (wx, wy and wz), friction and torque could not be judged, and only a large gain of energy would \
          show. The models were started from a rolling ball.",
     );
-    say(log.paths.len() == 1, "Only one ball is logged, so a turn in mid-table was put down to a ball that is not.");
+    say(
+        log.paths.len() == 1,
+        "Only one ball is logged. A turn in mid-table could be from another ball, so none is a finding.",
+    );
     say(!table.has_rails.all(), "Not both pairs of rails were met, so a ball passing through one may not show.");
     let blurred = contacts.iter().filter(|contact| !contact.is_clear).count();
     if blurred > 0 && log.evidence != Evidence::Camera {

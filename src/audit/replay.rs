@@ -32,7 +32,15 @@ impl Audit {
         self.replay_of(Interval::new(0.0, self.log.times.last().copied().unwrap_or(0.0)))
     }
 
-    /// Part of it, with time zero at the part's start.
+    /// The least span that takes in this one and has a frame at each end, as far as the log goes.
+    pub fn frames_around(&self, span: Interval) -> Interval {
+        let times = &self.log.times;
+        let before = times.iter().rfind(|&&t| t <= span.low);
+        let after = times.iter().find(|&&t| t >= span.high).or(times.last());
+        Interval::new(before.copied().unwrap_or(span.low), after.copied().unwrap_or(span.high))
+    }
+
+    /// Part of it, with time zero at the part's start. The span is from [`Self::frames_around`].
     pub fn replay_of(&self, span: Interval) -> Shot {
         let body = self.table.body_of_kind(None);
         let count = self.log.paths.len();
@@ -48,7 +56,7 @@ impl Audit {
         let mut events: Vec<Event> = contacts.iter().map(|contact| event_of(contact, &body)).collect();
         for (ball, mut knots) in knots.into_iter().enumerate() {
             knots.sort_by(|a, b| a.t.total_cmp(&b.t));
-            let segments = self.segments_of(ball, &knots, &body);
+            let segments = self.segments_of(ball, &knots, &body, span.high);
             events.extend(segments.array_windows().filter_map(transition));
             firsts.push(Segment { t: span.low, ..segments[0] });
             rest.extend_from_slice(&segments[1..]);
@@ -124,7 +132,7 @@ impl Audit {
     }
 
     /// Frames that one constant acceleration passes through share a segment.
-    fn segments_of(&self, ball: usize, knots: &[Knot], body: &Body) -> Vec<Segment> {
+    fn segments_of(&self, ball: usize, knots: &[Knot], body: &Body, end: f64) -> Vec<Segment> {
         let goes_on = |segment: &Segment, knot: &Knot, next: &Motion| {
             let reached = segment.at(knot.t);
             let is_there = reached.position.distance(next.start.position) < 3e-4
@@ -139,9 +147,7 @@ impl Audit {
             let motion = match knots.get(index + 1) {
                 Some(next) => self.motion_between(knot, next, body),
                 // After its last frame a ball is not known to move.
-                None if knot.t < self.log.times[self.log.times.len() - 1] => {
-                    self.motion_between(knot, &Knot { t: f64::INFINITY, ..*knot }, body)
-                }
+                None if knot.t < end => self.motion_between(knot, &Knot { t: f64::INFINITY, ..*knot }, body),
                 None => self.motion_between(knot, knot, body),
             };
             if !segments.last().is_some_and(|last| goes_on(last, knot, &motion)) {

@@ -7,13 +7,15 @@ use clap_complete::Shell;
 use super::output::{self, Status};
 use crate::error::Result;
 use crate::files::builtin;
+use crate::measure::Aspect;
 use crate::model::{Allowed, PARAMS, keys};
+use crate::open::built_in_set_names;
 
 #[derive(clap::Args)]
-#[command(after_help = "To use them in every new shell:
-  bash  cushionlab completions bash > ~/.local/share/bash-completion/completions/cushionlab
-  zsh   cushionlab completions zsh > ~/.zfunc/_cushionlab      with ~/.zfunc in $fpath
-  fish  cushionlab completions fish > ~/.config/fish/completions/cushionlab.fish")]
+#[command(after_help = "To use them in every new shell, add a line to its start-up file:
+  ~/.bashrc                   source <(cushionlab completions bash)
+  ~/.zshrc, after compinit    source <(cushionlab completions zsh)
+  ~/.config/fish/config.fish  cushionlab completions fish | source")]
 pub struct Completions {
     /// The shell to write a script for
     shell: Shell,
@@ -32,20 +34,29 @@ impl Completions {
     /// The program takes more than these names, so it is only the script that is told of them.
     fn with_names(&self, option: Arg) -> Arg {
         let whole_keys = || keys().into_iter().filter(|key| !key.name.contains('<'));
-        let names: Vec<String> = match option.get_long() {
+        let stems: Vec<String> = match option.get_long() {
             Some("set") => whole_keys().map(|key| key.name + "=").collect(),
             Some("vary") => {
                 let numbers = whole_keys().filter(|key| matches!(key.allowed, Allowed::Number { .. }));
                 numbers.map(|key| key.name + "=").collect()
             }
             Some("fit") => PARAMS.iter().filter_map(|spec| spec.number()).map(|number| number.key.into()).collect(),
+            Some("measure") => Aspect::ALL.iter().map(Aspect::to_string).collect(),
             // Only bash goes on to files when no name matches.
-            Some("preset") if self.shell == Shell::Bash => {
-                return option.value_parser(PossibleValuesParser::new(builtin::preset_names()));
-            }
+            _ if self.shell == Shell::Bash => return with_built_in_names(option),
             _ => return option,
         };
-        // More follows a key, so no space is put after it.
-        option.value_parser(PossibleValuesParser::new(names)).value_hint(ValueHint::Other)
+        // More may follow these, so no space is put after them.
+        option.value_parser(PossibleValuesParser::new(stems)).value_hint(ValueHint::Other)
     }
+}
+
+fn with_built_in_names(option: Arg) -> Arg {
+    let names: Vec<&str> = match option.get_id().as_str() {
+        "preset" => builtin::preset_names().collect(),
+        "scene" => builtin::scene_names().collect(),
+        "shots" if option.is_positional() => built_in_set_names().collect(),
+        _ => return option,
+    };
+    option.value_parser(PossibleValuesParser::new(names))
 }

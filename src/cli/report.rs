@@ -63,9 +63,9 @@ impl Report {
         if against.iter().chain([&subject]).any(|exhibit| matches!(exhibit, Exhibit::Log(_))) {
             output::message("note: the log goes into the report as it is; look through it before you share that");
         }
-        export::Report::new(subject, against, self.note, &Progress::new()).save(&self.output)?;
+        let done = export::Report::new(subject, against, self.note, &Progress::new()).save(&self.output)?;
         let folder = self.output.to_string_lossy();
-        output.show(&json!({ "folder": folder }), || vec![format!("Wrote the report to {folder}.")])?;
+        output.show(&json!({ "folder": folder }), || vec![done])?;
         Ok(Status::Fine)
     }
 }

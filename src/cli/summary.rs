@@ -4,6 +4,7 @@ use super::json_line::JsonLine;
 use super::output;
 use crate::game::{self, Verdict};
 use crate::math::brief;
+use crate::measure::energy::Loss;
 use crate::measure::warnings::{self, Warning, WarningKind};
 use crate::model::Scene;
 use crate::run::{Event, Run};
@@ -95,6 +96,12 @@ impl<'a> Summary<'a> {
                 1 => format!("\nWarning: {}.", first.message),
                 count => format!("\nWarning: {}. --json lists all {count}.", first.message),
             }));
+        }
+        let energy = run.final_energy();
+        let loss = |(cause, joules): (Loss, f64)| format!("{cause} {} %", brief(100.0 * joules / energy.supplied, 2));
+        let losses: Vec<String> = energy.losses().filter(|&(_, joules)| joules > 0.0).map(loss).collect();
+        if !losses.is_empty() {
+            lines.push(format!("\nWhere the {} J went: {}.", brief(energy.supplied, 3), losses.join(", ")));
         }
         let events = counted(run.events.len(), "event");
         let imbalance = brief(self.energy_imbalance(), 1);

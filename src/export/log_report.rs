@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::markdown::{list, plain};
 use super::privacy::{anonymous_scene, without_private_parts};
-use crate::audit::Audit;
+use crate::audit::{Audit, Breach};
 use crate::error::Result;
+use crate::figure::Focus;
 use crate::figure::svg::Picture;
 use crate::files::{self, Frame, Origin, builtin};
 use crate::math::{Interval, brief};
@@ -72,7 +73,7 @@ impl LogFile {
         const BEFORE: f64 = 5.0;
         const LENGTH: f64 = 15.0;
         let start = self.audit.findings.first().map_or(0.0, |first| (first.t - BEFORE).max(0.0));
-        Interval::new(start, (start + LENGTH).min(self.audit.log.times.last().copied().unwrap_or(0.0)))
+        self.audit.frames_around(Interval::new(start, start + LENGTH))
     }
 
     /// On the log's own clock.
@@ -89,9 +90,11 @@ impl LogFile {
         let Some(first) = audit.findings.first() else {
             return Picture::of_log(&audit.replay(), "The log, which has no findings", None);
         };
-        let span = Interval::new((first.t - AROUND).max(0.0), first.t + AROUND);
+        let span = audit.frames_around(Interval::new((first.t - AROUND).max(0.0), first.t + AROUND));
         let title = format!("The log around its first finding: {} at {}", first.kind, audit.log.when(first.t));
-        Picture::of_log(&audit.replay_of(span), &title, Some((first.t - span.low, first.place)))
+        let is_about_spin = matches!(first.kind, Breach::Torque | Breach::SpinJump);
+        let focus = Focus { time: first.t - span.low, place: first.place, is_about_spin };
+        Picture::of_log(&audit.replay_of(span), &title, Some(focus))
     }
 
     pub(super) fn summary(&self, names: Names) -> String {
@@ -142,5 +145,25 @@ impl LogFile {
             ("spin-unit", spin_unit.map(|unit| unit.to_string())),
         ];
         options.into_iter().filter_map(|(name, value)| Some(format!(" --{name}={}", value?))).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::play;
+    use crate::model::Scene;
+    use crate::progress::Progress;
+
+    #[test]
+    fn a_part_of_a_log_moves_at_both_its_ends_as_the_ball_did() {
+        let shot = play(Scene::open("round-the-table").unwrap());
+        let audit = Audit::of_run(&shot, &Progress::new()).unwrap();
+        let span = audit.frames_around(Interval::new(0.101, 0.203));
+        let part = audit.replay_of(span).run;
+        for time in [0.0, part.duration] {
+            let [shown, real] = [part.state_at(0, time), shot.run.state_at(0, span.low + time)].map(|(state, _)| state);
+            assert!(shown.velocity.distance(real.velocity) < 2e-3, "{shown:?} at {time} s");
+        }
     }
 }

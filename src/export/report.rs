@@ -77,10 +77,12 @@ impl Report {
         [&self.subject].into_iter().chain(&self.against)
     }
 
-    pub fn save(&self, folder: &Path) -> Result<()> {
+    /// Returns a sentence on what it did.
+    pub fn save(&self, folder: &Path) -> Result<String> {
         let mut possible: Vec<String> = LOGS.into_iter().flat_map(Names::all).collect();
         possible.extend(RECORDINGS.into_iter().chain([SMALLEST, ANIMATION]).map(String::from));
-        if !folder.join(SUMMARY).exists() && possible.iter().any(|name| folder.join(name).exists()) {
+        let replaces = folder.join(SUMMARY).exists();
+        if !replaces && possible.iter().any(|name| folder.join(name).exists()) {
             return Err(Error::format("it holds files that a report would write over; choose a new folder")
                 .in_file(folder.display()));
         }
@@ -94,7 +96,12 @@ impl Report {
         files::make_folder(folder)?;
         let written = self.write(folder)?;
         // An earlier report's files would mislead.
-        possible.iter().filter(|name| !written.contains(name)).try_for_each(|name| saving::remove(&folder.join(name)))
+        possible
+            .iter()
+            .filter(|name| !written.contains(name))
+            .try_for_each(|name| saving::remove(&folder.join(name)))?;
+        let caveat = if replaces { ", in place of the one that was there" } else { "" };
+        Ok(format!("Wrote the report to {}{caveat}.", folder.display()))
     }
 
     /// Returns the names of the files.

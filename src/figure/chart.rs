@@ -30,7 +30,7 @@ impl Chart {
     pub fn comparison(self, shot: &Shot, ghost: Option<&Shot>) -> Figure {
         let end = ghost.map_or(0.0, |ghost| ghost.run.duration).max(shot.run.duration).max(1e-3);
         let figure = Figure { x_range: Some([0.0, end]), ..self.figure(shot, None) };
-        ghost.into_iter().fold(figure, |figure, ghost| figure.against(&self.figure(ghost, None)))
+        ghost.into_iter().fold(figure, |figure, ghost| figure.against(&self.figure(ghost, None)).of_runs(shot, ghost))
     }
 
     /// From the run itself, and not from a figure's samples. An impulse is the normal one of the latest contact.

@@ -186,7 +186,8 @@ pub fn difference([a, b]: [&Shot; 2], only: [Option<usize>; 2]) -> Figure {
     let rows: Vec<Vec<Part>> = times.iter().map(|&t| difference_at(&mut walks, t)).collect();
     let largest = rows.iter().flatten().map(|part| part.joules.abs()).fold(0.0, f64::max);
     let series = series(&times, &rows, 10.0 * VISIBLE * largest);
-    Figure::new(title(a, only[0]) + ", A minus B", TIME, "J", series)
+    let caption = Some(format!("A: {}. B: {}", a.title(), b.title()));
+    Figure { caption, ..Figure::new(title(a, only[0]) + ", A minus B", TIME, "J", series) }
 }
 
 fn difference_at([a, b]: &mut [Walk<'_>; 2], time: f64) -> Vec<Part> {

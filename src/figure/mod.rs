@@ -17,3 +17,5 @@ pub mod table;
 pub mod traces;
 pub mod track;
 pub mod turning;
+
+pub use picture::Focus;

@@ -54,6 +54,14 @@ fn title_of(shot: &Shot, ghost: Option<&Shot>) -> String {
     format!("{}: {}{against}", shot.scene.name, name(shot)).trim_start_matches(": ").into()
 }
 
+/// The finding that a log's picture is about.
+#[derive(Clone, Copy)]
+pub struct Focus {
+    pub time: f64,
+    pub place: DVec2,
+    pub is_about_spin: bool,
+}
+
 impl Picture {
     /// The table, with a second run dashed.
     pub fn of_table(shot: &Shot, ghost: Option<&Shot>) -> Self {
@@ -88,24 +96,40 @@ impl Picture {
     }
 
     /// A log's own paths, and its plots. With a `focus`, a time and a place, both are centred on that.
-    pub fn of_log(shot: &Shot, title: &str, focus: Option<(f64, DVec2)>) -> Self {
+    pub fn of_log(shot: &Shot, title: &str, focus: Option<Focus>) -> Self {
         const VIEW: DVec2 = DVec2::new(2.0 * CELL.x, 480.0);
         let mut picture = Self::new(VIEW + (TOP + 2.0 * CELL.y) * DVec2::Y);
-        let whole = (VIEW / table::half_extent(&shot.scene.boundary())).min_element() / 2.0;
-        let (scale, centre) = focus.map_or((whole, DVec2::ZERO), |(_, place)| (1.6 * whole, place));
+        let half_table = table::half_extent(&shot.scene.boundary());
+        let whole = (VIEW / half_table).min_element() / 2.0;
+        let scale = if focus.is_some() { 1.6 * whole } else { whole };
+        // The view stays over the table, unless the finding is off it.
+        let centre = focus.map_or(DVec2::ZERO, |Focus { place, .. }| {
+            let room = (half_table.max(place.abs()) - VIEW / (2.0 * scale)).max(DVec2::ZERO);
+            place.clamp(-room, room)
+        });
         let middle = VIEW / 2.0 + TOP * DVec2::Y;
         let placing = Placing { origin: middle - centre * DVec2::new(scale, -scale), scale, size: VIEW };
         picture.title(title);
         picture.clipped(TOP * DVec2::Y, VIEW, |picture| {
             picture.paths(shot, None, placing);
             picture.balls_at_both_ends(shot, None, placing);
-            if focus.is_some() {
-                picture.disc(middle, 2.0 * shot.scene.params.ball.radius * scale, table::TARGET, true);
+            if let Some(focus) = focus {
+                picture.disc(
+                    placing.place(focus.place),
+                    2.0 * shot.scene.params.ball.radius * scale,
+                    table::TARGET,
+                    true,
+                );
             }
         });
-        let charts = [Chart::Of(Quantity::Speed), Chart::Energy, Chart::Impulses, slip_if_known(shot)];
+        let third = if focus.is_some_and(|focus| focus.is_about_spin) {
+            Chart::Of(Quantity::SideSpin)
+        } else {
+            Chart::Impulses
+        };
+        let charts = [Chart::Of(Quantity::Speed), Chart::Energy, third, slip_if_known(shot)];
         let mut figures = charts.map(|chart| chart.comparison(shot, None));
-        if let Some((time, _)) = focus {
+        if let Some(Focus { time, .. }) = focus {
             figures.iter_mut().for_each(|figure| figure.count_from(time, "time from the finding, s"));
         }
         picture.figures(TOP + VIEW.y, &figures.each_ref(), 2);

@@ -2,6 +2,7 @@
 
 use super::heat_map::HeatMap;
 use crate::figure::palette::Ink;
+use crate::run::Shot;
 
 /// The grid shows through a stack.
 pub const LAYER_OPACITY: f64 = 0.75;
@@ -156,8 +157,8 @@ pub struct Figure {
     pub floating: bool,
     /// The part of the x axis to show, if not all that has points.
     pub x_range: Option<[f64; 2]>,
-    /// Whether a second run is drawn in it as a ghost.
-    pub has_run_b: bool,
+    /// Which runs are drawn, if they are A and B. A picture that leaves the window has to say.
+    pub caption: Option<String>,
     /// Under the series.
     pub map: Option<Box<HeatMap>>,
 }
@@ -215,8 +216,13 @@ impl Figure {
     /// With another run's series, as ghosts. A ghost's layers are not drawn.
     pub fn against(mut self, ghost: &Self) -> Self {
         self.series.extend(ghost.series.iter().cloned().map(Series::ghostly));
-        self.has_run_b = true;
+        self.caption = Some("Run A is solid, and run B dashed or hollow".into());
         self
+    }
+
+    /// Names the runs of a figure that has a ghost.
+    pub fn of_runs(self, a: &Shot, b: &Shot) -> Self {
+        Self { caption: Some(format!("Solid: {}. Dashed or hollow: {}", a.title(), b.title())), ..self }
     }
 
     /// Moves the zero of the x axis.

@@ -36,14 +36,8 @@ impl Picture {
         const SIZE: DVec2 = DVec2::new(840.0, 450.0);
         let mut picture = Self::new(SIZE);
         picture.figure(DVec2::ZERO, SIZE, figure);
-        if figure.has_run_b {
-            picture.text(
-                DVec2::new(SIZE.x - 16.0, 20.0),
-                "end",
-                11,
-                TEXT,
-                "Run A is solid, and run B dashed or hollow",
-            );
+        if let Some(caption) = &figure.caption {
+            picture.text(DVec2::new(SIZE.x - 16.0, 20.0), "end", 11, TEXT, caption);
         }
         picture
     }

@@ -10,7 +10,7 @@ use crate::physics::Rebound;
 
 /// The impacts that a match covers.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ChangedInputs {
+pub struct Scope {
     pub speeds: Interval,
     pub angles_deg: Interval,
     /// Side runs from minus this to plus it.
@@ -19,7 +19,7 @@ pub struct ChangedInputs {
     pub least_top: f64,
 }
 
-impl Default for ChangedInputs {
+impl Default for Scope {
     fn default() -> Self {
         Self { speeds: Interval::new(0.5, 3.0), angles_deg: Interval::new(15.0, 90.0), side: 1.0, least_top: 0.5 }
     }
@@ -51,7 +51,7 @@ impl Mismatch {
     }
 }
 
-impl ChangedInputs {
+impl Scope {
     fn impacts(&self) -> Vec<Dial> {
         let mut dials = Vec::new();
         for speed in spaced(self.speeds.low, self.speeds.high, 3) {
@@ -72,8 +72,8 @@ fn outcome(Rebound { after, .. }: &Rebound) -> [f64; 5] {
 }
 
 /// Fits `model` to `target`.
-pub fn fit(params: &Params, target: CushionModel, model: CushionModel, changed: &ChangedInputs) -> Match {
-    let dials = changed.impacts();
+pub fn fit(params: &Params, target: CushionModel, model: CushionModel, scope: &Scope) -> Match {
+    let dials = scope.impacts();
     let wanted: Vec<Rebound> = dials.iter().map(|dial| rebound_under(target, params, &dial.twist())).collect();
     let free: Vec<_> =
         PARAMS.iter().filter(|spec| spec.group == Group::Model(model) && spec.matching.is_some()).collect();
@@ -130,12 +130,7 @@ mod tests {
         let mut params = Params::DEFAULT;
         params.cushion.stronge.restitution = 0.7;
         params.cushion.stronge.friction = 0.03;
-        let found = fit(
-            &params,
-            CushionModel::Stronge,
-            CushionModel::Han,
-            &ChangedInputs { side: 0.3, ..ChangedInputs::default() },
-        );
+        let found = fit(&params, CushionModel::Stronge, CushionModel::Han, &Scope { side: 0.3, ..Scope::default() });
         let values: Vec<_> = found.values.iter().map(|(spec, value)| (spec.key, *value)).collect();
         assert_eq!(values, [("cushion.han.restitution", 0.7), ("cushion.han.friction", 0.03)]);
         assert!(found.before.angle_deg > 1.0 && found.after.angle_deg < 1e-6);
@@ -143,7 +138,7 @@ mod tests {
 
     #[test]
     fn the_compliant_cushion_is_brought_nearer_to_mathavans() {
-        let found = fit(&Params::DEFAULT, CushionModel::Mathavan, CushionModel::Compliant, &ChangedInputs::default());
+        let found = fit(&Params::DEFAULT, CushionModel::Mathavan, CushionModel::Compliant, &Scope::default());
         assert!(found.after.angle_deg < found.before.angle_deg, "{:?} from {:?}", found.after, found.before);
     }
 }

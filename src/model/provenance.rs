@@ -97,9 +97,14 @@ impl Preset {
 }
 
 impl Scene {
-    /// Its present constants, under its preset's name.
+    /// Its present constants, under its preset's name. If any was changed, the name and the note say so.
     pub fn constants(&self) -> Preset {
-        self.to_preset(self.preset.name.clone(), self.preset.note.clone())
+        let Preset { name, note, params, .. } = &*self.preset;
+        if *params == self.params {
+            self.to_preset(name.clone(), note.clone())
+        } else {
+            self.to_preset(format!("{name}, tuned"), format!("Tuned from {name}."))
+        }
     }
 
     /// Its preset's taped sizes, but for any that the user has set.

@@ -239,6 +239,14 @@ impl Shot {
         &self.scene.balls[ball].id
     }
 
+    /// A few words that tell it from another run: its scene, and whose cushion it had.
+    pub fn title(&self) -> String {
+        const LONGEST_NAME: usize = 24;
+        let source = self.run.imported_from.as_deref().unwrap_or(self.scene.params.cushion.model.title());
+        let name: String = self.scene.name.chars().take(LONGEST_NAME).collect();
+        if name.is_empty() { source.into() } else { format!("{name}, {source}") }
+    }
+
     /// The run as a track, with enough samples to measure another run's distance from it.
     pub fn sampled(&self) -> Track {
         const SAMPLES: usize = 60;

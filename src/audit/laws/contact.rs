@@ -183,7 +183,7 @@ impl<'a> Hearing<'a> {
             kind: Breach::Torque,
             size: (pushed - implied).abs(),
             message: format!(
-                "{}, friction pushes it sideways by {} m/s, but the change of side spin is that of a push of {}. \
+                "{}, friction pushes it sideways by {} m/s, but the change of side spin is that of a push of {} m/s. \
                  {remedy}",
                 self.what(),
                 brief(pushed, 3),

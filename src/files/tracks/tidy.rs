@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::error::{Error, Result};
 use crate::files::{BadShot, Notes};
 use crate::model::MAX_BALLS;
-use crate::run::{Sample, Track, Trail};
+use crate::run::{Sample, Track};
 use crate::text::excerpt;
 
 /// No table is this large, m.

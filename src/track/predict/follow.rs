@@ -60,13 +60,13 @@ impl Follower<'_> {
     fn struck(&mut self, table: &Scene, progress: &Progress) -> Option<Window> {
         /// The stroke is fitted to more than this, so it may be taken in one step, s.
         const FIRST_STEP: f64 = 0.5;
-        let mut problem = Problem::new(self.track, table).ok()?;
+        let problem = Problem::new(self.track, table).ok()?;
         let end = self.track.duration();
         let strike = problem.scene.strike?;
         if strike.speed == 0.0 || strike.time < end - MEMORY {
             return None;
         }
-        let stroke = stroke::of_the_opening(&mut problem, progress);
+        let stroke = stroke::of_the_opening(&problem, progress);
         let (time, states) = problem.just_after(&stroke);
         let beliefs = states.into_iter().map(|state| Belief::struck(state, self.noise));
         let mut window = Window::new(time.min(end), beliefs.collect());

@@ -48,7 +48,9 @@ pub struct Slot<'a> {
 fn of_both(state: &State, chart: Chart, has_ghost: bool) -> Figure {
     let of = |traced: &Traced| traced.figure(chart, state.isolated_in(traced));
     let ghost = if has_ghost { run_b(state) } else { None };
-    ghost.into_iter().fold(Figure::clone(&of(state.a())), |figure, b| figure.against(&of(b)))
+    ghost
+        .into_iter()
+        .fold(Figure::clone(&of(state.a())), |figure, b| figure.against(&of(b)).of_runs(&state.a().shot, &b.shot))
 }
 
 /// Unless it lacks the ball that is isolated.

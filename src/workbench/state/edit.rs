@@ -93,6 +93,8 @@ impl State {
         self.notice = None;
         if self.is_unsaved() {
             self.tell("The scene before had unsaved changes. Undo brings it back.");
+        } else if !self.draft.shots.list.is_empty() && draft.scene.params.cushion != self.scene().params.cushion {
+            self.tell("This has another cushion, and the set of shots follows it. Undo brings yours back.");
         }
 
         self.source_b = if draft.track.is_some() { Source::Nothing } else { Source::Rival };

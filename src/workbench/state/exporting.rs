@@ -9,6 +9,7 @@ use crate::export::{self, Exhibit, Extract, Report, What};
 use crate::figure::plot::Figure;
 use crate::files;
 use crate::foreign::Program;
+use crate::text::counted;
 
 /// Samples a second in a CSV saved from the window.
 const CSV_RATE: f64 = 100.0;
@@ -44,8 +45,14 @@ impl State {
         files::check_writable(&path)?;
         self.with_run_a(move |recording, _| {
             let notes = export::for_program(program, &recording.shot, &path)?;
-            let caveat =
-                if notes.is_empty() { String::new() } else { format!(". In {program}: {}.", notes.join("; ")) };
+            let caveat = match notes.len() {
+                0 => String::new(),
+                count => format!(
+                    ". Point here to read {} on what {program} does otherwise.\n• {}",
+                    counted(count, "note"),
+                    notes.join("\n• ")
+                ),
+            };
             Ok(Action::Tell(saved_message(&path) + &caveat))
         });
         Ok(())
@@ -95,8 +102,7 @@ impl State {
             if progress.is_cancelled() {
                 return Ok(cancelled());
             }
-            report.save(&folder)?;
-            Ok(Action::Tell(format!("Wrote the report to {}", folder.display())))
+            report.save(&folder).map(Action::Tell)
         });
         Ok(())
     }

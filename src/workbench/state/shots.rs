@@ -87,6 +87,13 @@ impl State {
         self.replace(draft);
     }
 
+    /// Such a scene is on the scoreboard already, so leaving it out would lose what the user can see.
+    fn add_the_live_shot_if_it_has_targets(&mut self) {
+        if self.lineup().len() > self.draft.shots.list.len() {
+            self.add_shot();
+        }
+    }
+
     pub(super) fn remove_shot(&mut self, place: usize) {
         self.change_shots(|shots| {
             Arc::make_mut(&mut shots.list).remove(place);
@@ -128,6 +135,9 @@ impl State {
 
     /// Makes one of the shots the live scene, under the live constants.
     pub(super) fn show_shot(&mut self, place: usize) -> Result<()> {
+        if place < self.draft.shots.list.len() {
+            self.add_the_live_shot_if_it_has_targets();
+        }
         let shots = self.draft.shots.clone();
         if let Some(shot) = shots.list.get(place)
             && shots.live_place() != Some(place)
@@ -211,18 +221,14 @@ impl State {
 
     /// Writes a scene a line, under the live constants, so that `check` says what the scoreboard says.
     pub(super) fn save_set(&mut self, path: &Path) -> Result<()> {
-        let count = self.lineup().len();
-        if count == 0 {
+        if self.lineup().len() == 0 {
             return Err(Error::format("The set is empty. Add a shot to it in the Targets view."));
         }
         if self.draft.shots.file.as_ref().is_some_and(|own| sources::are_one_file(own, path)) {
             sources::release(path);
         }
         files::check_writable(path)?;
-        // The live scene is on the scoreboard if it has targets.
-        if count > self.draft.shots.list.len() {
-            self.add_shot();
-        }
+        self.add_the_live_shot_if_it_has_targets();
         let shots = &self.draft.shots;
         // A shot that these constants make invalid keeps its own.
         let line =

@@ -293,3 +293,18 @@ fn restored_work_shows_the_shot_and_constants_that_were_on_screen() {
     assert_eq!(names(&after).last().unwrap(), "Kick (earlier set)");
     assert_eq!(after.state().state.unsaved_work().scenes[0].scene.name, "Throw");
 }
+
+#[test]
+fn a_shot_with_a_target_joins_the_set_when_another_row_is_clicked() {
+    let mut window = window();
+    apply(&mut window, Action::UsePath(Purpose::OpenSet, "pool-tests".into()));
+    let first = names(&window)[0].clone();
+    apply(&mut window, Action::OpenExample("bank"));
+    window.state_mut().state.view = View::Targets;
+    settle(&mut window);
+    drag_spot(&mut window, LANDING, DVec2::new(-1.25, -0.2));
+    let bank = scene(&window).name.clone();
+    window.get_by_label_contains(&format!("{first}  ")).click();
+    settle(&mut window);
+    assert!(scene(&window).name == first && names(&window).contains(&bank), "{:?}", names(&window));
+}

@@ -67,7 +67,7 @@ impl<R: Real> Equations<R> {
         let over_cloth_squared = cloth_squared.recip();
         let over_cloth_speed = cloth_squared.sqrt() * over_cloth_squared;
         let drag = state.cloth_slip * self.cloth_friction * over_cloth_speed;
-        let hold = self.to_hold(drag);
+        let hold = self.holding_friction(drag);
         let spare = self.friction.squared() - hold.length_squared();
         let lasts = (self.friction * speed - hold.dot(state.cushion_slip)) / (self.softness(drag) * spare);
         // The load changes as the cloth's friction turns.

@@ -126,7 +126,7 @@ impl<R: Real> Equations<R> {
 
     /// The friction that would keep the cushion's slip as it is. `drag` is -b/N.
     #[inline(always)]
-    pub fn to_hold(&self, drag: Vector<R>) -> Vector<R> {
+    pub fn holding_friction(&self, drag: Vector<R>) -> Vector<R> {
         let y = self.sin * (self.coupling.y * drag.y - self.cos) / self.softness(drag);
         Vector::new(self.coupling.x * drag.x * (1.0 / 3.5) * (self.sin - self.cos * y), y)
     }
@@ -156,7 +156,7 @@ impl<R: Real> Equations<R> {
     /// The cushion's friction while it sticks or creeps.
     #[inline(always)]
     fn grip(&self, state: &State<R>, drag: Vector<R>, mode: &Mode<R>) -> Vector<R> {
-        let mut grip = self.to_hold(drag);
+        let mut grip = self.holding_friction(drag);
         let mut slips = mode.creeps;
         if mode.creeps.any() {
             slips = mode.creeps & grip.dot(state.cushion_slip).is_below(0.0);
@@ -213,7 +213,7 @@ impl<R: Real> Equations<R> {
         if !slides.all() {
             let no = squared.mask(false);
             let gripping = Mode { slides: no, creeps: no, cloth_slides, lifted: no };
-            let hold = self.to_hold(self.cloth_drag(state, Vector::zero(squared), &gripping));
+            let hold = self.holding_friction(self.cloth_drag(state, Vector::zero(squared), &gripping));
             let is_near_its_limit = hold.length_squared().is_above((self.friction * CREEP_LOAD).squared());
             let pull = -hold.dot(state.cushion_slip);
             let is_in_line = (pull * pull.abs()).is_above(hold.length_squared() * squared * CREEP_ALIGNMENT);
