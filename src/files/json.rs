@@ -18,11 +18,6 @@ use crate::model::Value;
 use crate::text::{excerpt, printable};
 
 pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
-    serde_json::from_str(text).or_else(|_| parse_with_paths(text))
-}
-
-/// Slower, but it knows where in the document an error is.
-fn parse_with_paths<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
     let mut deserializer = serde_json::Deserializer::from_str(text);
     let value = serde_path_to_error::deserialize(&mut deserializer).map_err(|error| {
         let explained = unknown_name::<T>(text, error.path().iter()).unwrap_or_else(|| explain(error.inner(), text));
