@@ -10,8 +10,8 @@ use crate::model::{Number, Range};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Lens {
-    /// A point at r from the picture's centre belongs at r / (1 + distortion r²), where r is 1 in the picture's corners.
-    /// This is the division model. A barrel is negative.
+    /// A point at r from the picture's centre belongs at r / (1 + distortion r²), where r is 1 in the picture's
+    /// corners. This is the division model. A barrel is negative.
     pub distortion: f64,
     /// How much later the right edge is exposed than the left, s.
     pub shutter_x: f64,
@@ -64,7 +64,8 @@ impl Lens {
         2.0 * ideal / (1.0 + discriminant.max(0.0).sqrt())
     }
 
-    /// From the start of a frame to the exposure of a point, s. `share` runs from 0 to 1 across the picture and down it.
+    /// From the start of a frame to the exposure of a point, s. `share` runs from 0 to 1 across the picture and down
+    /// it.
     pub(super) fn delay(&self, share: DVec2) -> f64 {
         let shutter = DVec2::new(self.shutter_x, self.shutter_y);
         (shutter * share - shutter.min(DVec2::ZERO)).element_sum()

@@ -1,9 +1,9 @@
 //! Where the camera stood, from how it shows the rectangle of the cushions' noses.
 //!
 //! Four corners fix the homography from the noses' plane to the picture. Divide its first two rows by the focal length,
-//! and its first two columns are the table's axes as the camera sees them. Only the true focal length leaves those square
-//! and equal, and with it the third column gives the camera's place. From straight above every focal length does, so
-//! there the height must be given.
+//! and its first two columns are the table's axes as the camera sees them. Only the true focal length leaves those
+//! square and equal, and with it the third column gives the camera's place. From straight above every focal length
+//! does, so there the height must be given.
 
 use glam::{DMat3, DVec2, DVec3};
 

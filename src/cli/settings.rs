@@ -35,10 +35,12 @@ pub struct Settings {
     #[arg(long, help_heading = READING_HEADING, allow_hyphen_values = true)]
     axes: Option<Axes>,
     /// A log's unit of velocity, if not its unit of length a second: such as cm/s, or the m/s in one unit
-    #[arg(long, help_heading = READING_HEADING, value_name = "UNIT", value_parser = metres_a_second_per, allow_hyphen_values = true)]
+    #[arg(long, help_heading = READING_HEADING, value_name = "UNIT")]
+    #[arg(value_parser = metres_a_second_per, allow_hyphen_values = true)]
     velocity_unit: Option<f64>,
     /// A log's unit of spin: rad/s, deg/s, rev/s, rpm, or the rad/s in one unit; a minus reverses its sense
-    #[arg(long, help_heading = READING_HEADING, value_name = "UNIT", value_parser = radians_a_second_per, allow_hyphen_values = true)]
+    #[arg(long, help_heading = READING_HEADING, value_name = "UNIT")]
+    #[arg(value_parser = radians_a_second_per, allow_hyphen_values = true)]
     spin_unit: Option<f64>,
 }
 

@@ -114,7 +114,8 @@ impl Ensemble {
         &mut self.members[place]
     }
 
-    /// Takes the first `count` members, which all wait, to their ends. `read` is told each one's place as it gets there.
+    /// Takes the first `count` members, which all wait, to their ends. `read` is told each one's place as it gets
+    /// there.
     fn see_out(&mut self, count: usize, length: RunLength, mut read: impl FnMut(usize, &Scene, &Run)) {
         let members = &mut self.members[..count];
         loop {

@@ -1,5 +1,5 @@
-//! A Hertz spring, k d^1.5, with damping in proportion to d^0.25 times the closing speed. That makes its restitution the
-//! same at every speed.
+//! A Hertz spring, k d^1.5, with damping in proportion to d^0.25 times the closing speed. That makes its restitution
+//! the same at every speed.
 
 use crate::math::{acos, exp, log};
 

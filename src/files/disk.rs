@@ -56,7 +56,8 @@ fn read_to_the_limit(source: impl Read) -> Result<Vec<u8>> {
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
-    // This also keeps the tables of text encodings out of the JavaScript package, where they would be a third of its size.
+    // This also keeps the tables of text encodings out of the JavaScript package, where they would be a third of its
+    // size.
     if cfg!(all(target_family = "wasm", target_os = "unknown")) {
         return Err(Error::new(ErrorKind::Io, "this build cannot read files; give the file's text"));
     }

@@ -1,4 +1,5 @@
-//! JSON Schemas for scenes and presets, derived from the types that read them. They check shapes and ranges, not overlaps.
+//! JSON Schemas for scenes and presets, derived from the types that read them. They check shapes and ranges, not
+//! overlaps.
 
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;

@@ -45,7 +45,8 @@ impl Program {
 pub fn after_the_stroke(shot: &Shot) -> Vec<BallState> {
     let time = shot.scene.strike.map_or(0.0, |strike| strike.time);
     let after = |ball: usize| {
-        // A ball that is struck into its neighbour or a cushion meets it in the same instant. That is left to happen there.
+        // A ball that is struck into its neighbour or a cushion meets it in the same instant. That is left to happen
+        // there.
         let stroke = shot.run.events.iter().find(|event| event.kind == EventKind::Strike);
         match stroke {
             Some(stroke) if stroke.regime == Some(Regime::Cluster) => shot.run.state_at(ball, time).0,

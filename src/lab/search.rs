@@ -23,7 +23,8 @@ const MOST_ROUTES: usize = 24;
 /// A steeper stroke is a massé, which the error of [`with_error`] does not describe.
 const STEEPEST_DEG: f64 = 45.0;
 
-/// A stroke as a good player would really play it: 0.15° of aim, 3 % of speed and 0.03 radii of tip, as standard deviations.
+/// A stroke as a good player would really play it: 0.15° of aim, 3 % of speed and 0.03 radii of tip, as standard
+/// deviations.
 pub fn with_error(strike: &Strike, miscue_limit: f64, random: &mut Random) -> Strike {
     let mut played = Strike {
         aim_deg: strike.aim_deg + 0.15 * random.normal(),

@@ -19,7 +19,8 @@ impl Run {
         self.sample_times(rate, 50e6).map_err(|error| error.at("rate"))
     }
 
-    /// `rate` a second from time zero, and then the end. With a row for each ball at each, they make at most `most_rows`.
+    /// `rate` a second from time zero, and then the end. With a row for each ball at each, they make at most
+    /// `most_rows`.
     pub(crate) fn sample_times(&self, rate: f64, most_rows: f64) -> Result<impl Iterator<Item = f64> + Clone + use<>> {
         check_rate(rate)?;
         let end = self.duration;

@@ -167,7 +167,8 @@ pub fn simulate(python: Python<'_>, scene: PyRef<'_, Scene>) -> PyResult<Run> {
     Ok(Run(Recording::new(own, run)))
 }
 
-/// For each row: the digest's bits, the duration, the number of alarms, each measure, and each ball's position and state.
+/// For each row: the digest's bits, the duration, the number of alarms, each measure, and each ball's position and
+/// state.
 #[pyfunction]
 pub fn simulate_many<'py>(
     python: Python<'py>,

@@ -204,7 +204,8 @@ impl Frame {
         })
     }
 
-    /// One side of the table: its rails, and the holes at its middle and at its end. `reach` goes from one to the other.
+    /// One side of the table: its rails, and the holes at its middle and at its end. `reach` goes from one to the
+    /// other.
     fn add_pocketed_side(&self, parts: &mut Parts, ours: &Params, side: &Side, middle: DVec2, reach: DVec2) {
         let outward = side.outward;
         let pocket = &ours.pocket;

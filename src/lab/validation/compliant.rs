@@ -1,6 +1,7 @@
 //! The compliant cushion, against a converged solution of its equations that shares no code with the engine's.
 //!
-//! This one works in SI units and vectors, keeps forces where the engine keeps deflections, and takes first-order steps.
+//! This one works in SI units and vectors, keeps forces where the engine keeps deflections, and takes first-order
+//! steps.
 
 use glam::{DVec2, DVec3};
 

@@ -1,8 +1,8 @@
 //! One search for the constants: fresh strokes and Levenberg–Marquardt steps, in turn.
 //!
 //! The cost is the sum over the shots of log(scale + mean square error). That is a Cauchy loss, whose scale is the
-//! median shot's error, so a shot that is fitted wrongly has little say. A weak prior adds the square of each constant's
-//! distance from its start, in leeways, which holds in place whatever the shots cannot see.
+//! median shot's error, so a shot that is fitted wrongly has little say. A weak prior adds the square of each
+//! constant's distance from its start, in leeways, which holds in place whatever the shots cannot see.
 //!
 //! One step adds up every shot's reduced normal equations (see `reduction`) and solves them for the constants. It then
 //! carries each stroke along by its linear response, polishes it, and keeps the result if the cost fell.

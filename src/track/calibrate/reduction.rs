@@ -85,8 +85,8 @@ impl ReducedNormalEquations {
     }
 }
 
-/// A shot with a grazing contact is hugely sensitive, but only over a tiny range. Its slopes would set the whole step, so
-/// no shot may be much more sensitive than the typical one.
+/// A shot with a grazing contact is hugely sensitive, but only over a tiny range. Its slopes would set the whole step,
+/// so no shot may be much more sensitive than the typical one.
 pub fn limit_influence(shots: &mut [ReducedNormalEquations]) {
     /// Times the typical shot's curvature, on average over the constants.
     const MOST_INFLUENCE: f64 = 3.0;

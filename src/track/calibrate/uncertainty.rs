@@ -19,8 +19,8 @@ use crate::math::stats;
 
 /// Two constants whose errors are correlated beyond this trade against each other.
 const TRADING: f64 = 0.8;
-/// How far a starting value is taken to be out, in leeways. A constant that the shots cannot see keeps that error, which
-/// is too large for it to count as pinned down.
+/// How far a starting value is taken to be out, in leeways. A constant that the shots cannot see keeps that error,
+/// which is too large for it to count as pinned down.
 const ERROR_OF_THE_START: f64 = 0.16;
 /// A few searches say little about one constant, so what they say of the typical one counts as so many more.
 const POOLED_SEARCHES: f64 = 2.0;

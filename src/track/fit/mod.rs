@@ -1,6 +1,7 @@
 //! Recovers the stroke of a measured shot.
 //!
-//! Work is shared between threads by shot, seeded by shot and summed in order, so any number of threads gives the same result.
+//! Work is shared between threads by shot, seeded by shot and summed in order, so any number of threads gives the same
+//! result.
 
 pub(super) mod problem;
 pub(super) mod stroke;

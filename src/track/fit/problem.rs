@@ -18,7 +18,8 @@ use crate::track::opening;
 /// The unknowns of a stroke, as a vector for the minimiser. The constants below name its places.
 pub type Stroke = [f64; STROKE];
 pub const STROKE: usize = 7;
-/// Speed (m/s) and heading (°) are the ball's and not the cue's, so that trying another spin leaves its first line alone.
+/// Speed (m/s) and heading (°) are the ball's and not the cue's, so that trying another spin leaves its first line
+/// alone.
 const SPEED: usize = 0;
 const HEADING: usize = 1;
 const SIDE: usize = 2;
@@ -217,7 +218,8 @@ impl Problem {
         })
     }
 
-    /// Two numbers for each sample, scaled so that their squares sum to the mean square distance; then two that break ties.
+    /// Two numbers for each sample, scaled so that their squares sum to the mean square distance; then two that break
+    /// ties.
     fn residuals(&self, stroke: &[f64], run: &Run, rereading: Option<&Rereading>, objective: Objective) -> Vec<f64> {
         /// Beyond this a miss counts as its size and not its square, m.
         const FAR: f64 = 0.03;
@@ -246,7 +248,8 @@ impl Problem {
         for residual in &mut residuals {
             *residual *= scale;
         }
-        // Where the track cannot tell, the cue is level and the swerve is the cue's own. 30° or 0.25 costs a millimetre.
+        // Where the track cannot tell, the cue is level and the swerve is the cue's own. 30° or 0.25 costs a
+        // millimetre.
         residuals.extend([stroke[ELEVATION] * (0.001 / 30.0), stroke[SWERVE] * (0.001 / 0.25)]);
         residuals
     }

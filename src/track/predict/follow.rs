@@ -1,7 +1,8 @@
 //! Follows a track from its start to its last sample, a step at a time.
 //!
-//! A window grows by a short step, so that its error is small whenever it is fitted again. One that has grown long starts
-//! again from its own middle. One that has lost a ball gives way to a new one, which picks that ball up from its samples.
+//! A window grows by a short step, so that its error is small whenever it is fitted again. One that has grown long
+//! starts again from its own middle. One that has lost a ball gives way to a new one, which picks that ball up from its
+//! samples.
 
 use super::belief::Belief;
 use super::sightings::{self, Noise};

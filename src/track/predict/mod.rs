@@ -1,8 +1,8 @@
 //! From the start of a measured shot, the rest of it.
 //!
-//! No one stroke explains seconds of a real shot, so the track is followed with a small kick allowed at each contact. That
-//! gives the balls' state at its end, spin included, and its error. The prediction is an ordinary run from that state.
-//! The fan is many more, each from within that error, and with kicks of its own.
+//! No one stroke explains seconds of a real shot, so the track is followed with a small kick allowed at each contact.
+//! That gives the balls' state at its end, spin included, and its error. The prediction is an ordinary run from that
+//! state. The fan is many more, each from within that error, and with kicks of its own.
 
 mod belief;
 mod follow;
@@ -64,8 +64,8 @@ impl Prediction {
     }
 }
 
-/// Predicts on all cores, and keeps only what `keep` makes of each prediction and its shot's place, since a fan is large.
-/// Once cancelled, it gives `None` for the rest.
+/// Predicts on all cores, and keeps only what `keep` makes of each prediction and its shot's place, since a fan is
+/// large. Once cancelled, it gives `None` for the rest.
 pub fn predict_each<T: Send>(
     tracks: &[Track],
     table: &Scene,

@@ -1,8 +1,8 @@
 //! An account of a stretch of track: the balls' state at its start, and every kick and wander since.
 //!
 //! Each of those numbers is an unknown, counted in standard deviations from what was expected of it. The likeliest
-//! account has the least sum of squares of those, and of the sightings' misses. Large ones of either count for less than
-//! their square, since a real contact is now and then far off its law, and a tracker far off its ball.
+//! account has the least sum of squares of those, and of the sightings' misses. Large ones of either count for less
+//! than their square, since a real contact is now and then far off its law, and a tracker far off its ball.
 
 use std::collections::BTreeMap;
 

@@ -1,5 +1,7 @@
 //! The one function that carries out an action.
 
+use glam::DVec2;
+
 use super::history::History;
 use super::question::{Input, Role};
 use super::selection::Selection;
@@ -24,22 +26,9 @@ impl State {
             Action::Set(values) => {
                 self.edit(|scene| values.iter().try_for_each(|(key, value)| scene.store(key, value)))?
             }
-            Action::AddBall(place) => self.edit(|scene| {
-                let id = (1..)
-                    .map(|number: usize| number.to_string())
-                    .find(|id| scene.ball_index(id).is_err())
-                    .unwrap_or_default();
-                scene.balls.push(Ball::resting(id, place));
-                Ok(())
-            })?,
+            Action::AddBall(place) => self.add_ball(place)?,
             Action::RemoveBall(ball) => self.remove_ball(ball)?,
-            Action::StrikeBall(ball) => self.edit(|scene| {
-                let aim_deg = degrees_of(scene.balls[ball].velocity.truncate());
-                let strike = scene.strike.unwrap_or(Strike { speed: 2.0, aim_deg, ..Strike::default() });
-                scene.balls[ball] = scene.balls[ball].resting_at(scene.balls[ball].place);
-                scene.strike = Some(Strike { ball, ..strike });
-                Ok(())
-            })?,
+            Action::StrikeBall(ball) => self.strike_ball(ball)?,
             Action::Adopt(preset) => self.adopt(*preset)?,
             Action::ToggleModel => {
                 self.try_apply(Action::set("cushion.model", self.scene().params.cushion.model.rival().name()))?
@@ -79,15 +68,7 @@ impl State {
                 self.cursor = time.clamp(0.0, self.duration());
                 self.playing = false;
             }
-            Action::Select(index) => {
-                let events = &self.preview.a.shot.run.events;
-                if let Some(event) = events.get(index) {
-                    self.selection = Some(Selection::of(events, index));
-                    self.selected = Some(index);
-                    self.cursor = event.t;
-                    self.playing = false;
-                }
-            }
+            Action::Select(index) => self.select(index),
             Action::Deselect => {
                 self.selection = None;
                 self.selected = None;
@@ -104,20 +85,8 @@ impl State {
                 self.framing += 1;
                 self.focus = None;
             }
-            Action::ZoomToEvent => {
-                let index = self.selected.ok_or_else(|| Error::format("Select an event first, to zoom to it."))?;
-                self.framing += 1;
-                self.focus = Some(self.a().shot.run.events[index]);
-                self.try_apply(Action::Select(index))?;
-            }
-            Action::Isolate(ball) => {
-                self.isolated = ball;
-                let involves_it = |index: &usize| {
-                    self.isolated_in(self.a()).is_none_or(|ball| self.a().shot.run.events[*index].involves(ball))
-                };
-                self.selected = self.selected.filter(involves_it);
-                self.list_events();
-            }
+            Action::ZoomToEvent => self.zoom_to_event()?,
+            Action::Isolate(ball) => self.isolate(ball),
             Action::List(group, is_listed) => {
                 self.left_out.retain(|other| *other != group);
                 self.left_out.extend((!is_listed).then_some(group));
@@ -142,13 +111,7 @@ impl State {
             Action::OpenExample(name) => self.open_example(name)?,
             Action::UsePath(purpose, path) => self.use_path(purpose, &path)?,
             Action::Paste(text) => self.open(Input::Pasted(text), Role::Live, Reading::new())?,
-            Action::Shrink => self.with_run_a(|run, progress| {
-                Ok(match shrink::to_first_alarm(&run.shot, progress) {
-                    Some(scene) => Action::Replace(scene.into()),
-                    None if progress.is_cancelled() => Action::Dismiss,
-                    None => Action::Tell("Simulated again, this scene raises no such alarm.".into()),
-                })
-            }),
+            Action::Shrink => self.shrink(),
             Action::Replace(scene) => self.replace_scene(*scene)?,
             Action::OpenFit(fit) => {
                 self.begin(Draft { track: Some(fit.track), ..Draft::of(fit.shot.scene.clone()) });
@@ -164,6 +127,63 @@ impl State {
             Action::Ask(purpose) => self.path_wanted = Some(purpose),
         }
         Ok(())
+    }
+
+    fn add_ball(&mut self, place: DVec2) -> Result<()> {
+        self.edit(|scene| {
+            let mut ids = (1..).map(|number: usize| number.to_string());
+            let id = ids.find(|id| scene.ball_index(id).is_err()).unwrap_or_default();
+            scene.balls.push(Ball::resting(id, place));
+            Ok(())
+        })
+    }
+
+    /// Makes it the cue ball. One that was moving is stopped, and a new stroke is aimed the way that it went.
+    fn strike_ball(&mut self, ball: usize) -> Result<()> {
+        self.edit(|scene| {
+            let aim_deg = degrees_of(scene.balls[ball].velocity.truncate());
+            let strike = scene.strike.unwrap_or(Strike { speed: 2.0, aim_deg, ..Strike::default() });
+            scene.balls[ball] = scene.balls[ball].resting_at(scene.balls[ball].place);
+            scene.strike = Some(Strike { ball, ..strike });
+            Ok(())
+        })
+    }
+
+    fn select(&mut self, index: usize) {
+        let events = &self.preview.a.shot.run.events;
+        if let Some(event) = events.get(index) {
+            self.selection = Some(Selection::of(events, index));
+            self.selected = Some(index);
+            self.cursor = event.t;
+            self.playing = false;
+        }
+    }
+
+    fn zoom_to_event(&mut self) -> Result<()> {
+        let index = self.selected.ok_or_else(|| Error::format("Select an event first, to zoom to it."))?;
+        self.framing += 1;
+        self.focus = Some(self.a().shot.run.events[index]);
+        self.select(index);
+        Ok(())
+    }
+
+    fn isolate(&mut self, ball: Option<String>) {
+        self.isolated = ball;
+        let involves_it = |index: &usize| {
+            self.isolated_in(self.a()).is_none_or(|ball| self.a().shot.run.events[*index].involves(ball))
+        };
+        self.selected = self.selected.filter(involves_it);
+        self.list_events();
+    }
+
+    fn shrink(&mut self) {
+        self.with_run_a(|run, progress| {
+            Ok(match shrink::to_first_alarm(&run.shot, progress) {
+                Some(scene) => Action::Replace(scene.into()),
+                None if progress.is_cancelled() => Action::Dismiss,
+                None => Action::Tell("Simulated again, this scene raises no such alarm.".into()),
+            })
+        });
     }
 
     fn travel(&mut self, through_history: fn(&mut History<Draft>, &mut Draft)) {

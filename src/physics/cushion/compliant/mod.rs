@@ -146,7 +146,8 @@ impl Impact {
         self.before.scaled(1.0 / self.approach)
     }
 
-    /// Stiffer springs need shorter steps. So do heavy damping, a strong grip, and a ball that may wedge under the nose.
+    /// Stiffer springs need shorter steps. So do heavy damping, a strong grip, and a ball that may wedge under the
+    /// nose.
     #[inline(always)]
     fn step(&self, steps: f64) -> f64 {
         /// The usual steps are enough up to this friction.

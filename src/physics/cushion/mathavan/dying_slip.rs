@@ -55,7 +55,8 @@ impl<R: Real> DyingSlip<R> {
 
 impl<R: Real> Equations<R> {
     /// Under a steady load and equal compliances K the slip s follows a pursuit curve, along which μ|s| - hold·s falls
-    /// at the steady rate K (μ² - hold²). That gives the impulse that it lasts. The lesser compliance errs on the long side.
+    /// at the steady rate K (μ² - hold²). That gives the impulse that it lasts. The lesser compliance errs on the long
+    /// side.
     #[inline(always)]
     pub fn dying_slip(&self, state: &State<R>, rates: &State<R>, mode: &Mode<R>, impulse_left: R) -> DyingSlip<R> {
         let cloth_squared = state.cloth_slip.length_squared();
@@ -72,6 +73,7 @@ impl<R: Real> Equations<R> {
         let lasts = (self.friction * speed - hold.dot(state.cushion_slip)) / (self.softness(drag) * spare);
         // The load changes as the cloth's friction turns.
         let turn = lasts * (state.cloth_slip.perp_dot(rates.cloth_slip).abs() * over_cloth_squared);
+        // The cloth's part in the load counts where it is large beside the cushion's own friction.
         let load_scale = self.friction + self.sin * self.cloth_friction * 2.0;
         let needed = (turn * load_scale * MARGIN_PER_RADIAN + self.friction * FRICTION_MARGIN) * self.friction;
         let cloth_share_lost = lasts * (-state.cloth_slip.dot(rates.cloth_slip) * over_cloth_squared);

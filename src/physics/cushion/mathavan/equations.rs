@@ -157,6 +157,7 @@ impl<R: Real> Equations<R> {
     #[inline(always)]
     fn grip(&self, state: &State<R>, drag: Vector<R>, mode: &Mode<R>) -> Vector<R> {
         let mut grip = self.holding_friction(drag);
+        // A slip that friction already opposes gets all of it. One that has passed zero is only steered back.
         let mut slips = mode.creeps;
         if mode.creeps.any() {
             slips = mode.creeps & grip.dot(state.cushion_slip).is_below(0.0);
@@ -190,7 +191,6 @@ impl<R: Real> Equations<R> {
         self.rates_under(state, a, drag)
     }
 
-    /// The load comes last, since it takes longest to find.
     #[inline(always)]
     fn rates_under(&self, state: &State<R>, a: Vector<R>, drag: Vector<R>) -> State<R> {
         let load = self.load(a);

@@ -59,8 +59,8 @@ impl<R: Real> Equations<R> {
         cushion.replaced_where(mode.cloth_slides & !mode.lifted, cushion.min(cloth)).sqrt()
     }
 
-    /// For a step in which the load changed sign: a shorter one, if it ran so far past that the error exceeds `allowed`.
-    /// Otherwise infinity.
+    /// For a step in which the load changed sign: a shorter one, if it ran so far past that the error exceeds
+    /// `allowed`. Otherwise infinity.
     #[inline(always)]
     pub fn step_to_lift(&self, step: &Step<R>, allowed: R) -> R {
         let first_load = self.sliding_load(&step.start);
