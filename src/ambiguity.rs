@@ -20,6 +20,10 @@ pub enum Ambiguity {
     VelocityUnit,
     /// The unit of its spins.
     SpinUnit,
+    /// Which of its columns holds the time or a position.
+    Columns,
+    /// Which table it was measured on.
+    Table,
 }
 
 /// What a reader saw that left it unable to go on. It prints as that finding, with no remedy: the command line and the
@@ -27,7 +31,7 @@ pub enum Ambiguity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Doubt {
     /// `extent` says how far the file's positions reach.
-    FrameUnstated {
+    UnitsUnstated {
         extent: String,
     },
     TooLargeForMetres {
@@ -64,6 +68,16 @@ pub enum Doubt {
         finding: String,
         answer: String,
     },
+    ColumnsMissing {
+        /// Each quantity, with the heading that sounds most like it.
+        missing: Vec<(&'static str, Option<String>)>,
+        /// Those that there are.
+        headings: String,
+    },
+    TableUnknown {
+        /// Why the tracks do not show it.
+        reason: String,
+    },
     /// With the nearest id that there is.
     NoSuchShot {
         message: String,
@@ -73,11 +87,13 @@ pub enum Doubt {
 impl Doubt {
     pub fn ambiguity(&self) -> Ambiguity {
         match self {
-            Self::FrameUnstated { .. } | Self::TooLargeForMetres { .. } | Self::OffTheTable { .. } => Ambiguity::Units,
+            Self::UnitsUnstated { .. } | Self::TooLargeForMetres { .. } | Self::OffTheTable { .. } => Ambiguity::Units,
             Self::OriginUnstated { .. } | Self::NoneNegative { .. } | Self::OffCentre { .. } => Ambiguity::Origin,
             Self::LongForSeconds { .. } | Self::TimeUnitUnknown { .. } => Ambiguity::TimeUnit,
             Self::SeveralShots { .. } | Self::NoSuchShot { .. } => Ambiguity::Shot,
             Self::Mismatch { about, .. } => *about,
+            Self::ColumnsMissing { .. } => Ambiguity::Columns,
+            Self::TableUnknown { .. } => Ambiguity::Table,
         }
     }
 }
@@ -85,9 +101,13 @@ impl Doubt {
 impl fmt::Display for Doubt {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::FrameUnstated { extent } => {
-                write!(out, "the file states neither its unit of length nor its origin ({extent})")
+            Self::UnitsUnstated { extent } => write!(out, "the file does not state its unit of length ({extent})"),
+            Self::ColumnsMissing { missing, headings } => {
+                let name = |quantity: &&'static str| if *quantity == "t" { "the time" } else { quantity };
+                let missing: Vec<&str> = missing.iter().map(|(quantity, _)| name(quantity)).collect();
+                write!(out, "no column is headed as {} (the headings are {headings})", missing.join(" or "))
             }
+            Self::TableUnknown { reason } => write!(out, "it is not known which table this is, as {reason}"),
             Self::TooLargeForMetres { extent } => write!(out, "the positions are too large to be metres ({extent})"),
             Self::OffTheTable { extent } => {
                 write!(out, "with these units and this origin the balls are off the table ({extent})")

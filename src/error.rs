@@ -33,7 +33,8 @@ pub struct Error {
     message: String,
     /// How the message goes on where there is a command line.
     option: &'static str,
-    doubt: Option<Box<Doubt>>,
+    /// All that the file leaves open.
+    doubts: Box<[Doubt]>,
 }
 
 impl Error {
@@ -49,20 +50,20 @@ impl Error {
 
     /// What the file leaves open, if it is sound but could be read in more than one way.
     pub fn ambiguity(&self) -> Option<Ambiguity> {
-        self.doubt().map(Doubt::ambiguity)
+        self.doubts.first().map(Doubt::ambiguity)
     }
 
-    pub(crate) fn doubt(&self) -> Option<&Doubt> {
-        self.doubt.as_deref()
+    pub(crate) fn doubts(&self) -> &[Doubt] {
+        &self.doubts
     }
 
     /// The same fault in the same file, in other words.
     pub(crate) fn reworded(&self, field: &str, message: String) -> Self {
-        Self { field: Some(field.into()), message, doubt: None, ..self.clone() }
+        Self { field: Some(field.into()), message, doubts: Box::default(), ..self.clone() }
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, file: None, field: None, message: message.into(), option: "", doubt: None }
+        Self { kind, file: None, field: None, message: message.into(), option: "", doubts: Box::default() }
     }
 
     pub(crate) fn format(message: impl Into<String>) -> Self {
@@ -137,17 +138,30 @@ impl std::error::Error for Error {}
 
 impl From<Doubt> for Error {
     fn from(doubt: Doubt) -> Self {
-        let remedy = match doubt.ambiguity() {
-            Ambiguity::Units => "state its unit of length",
-            Ambiguity::Origin => "state its origin",
-            Ambiguity::TimeUnit => "state its unit of time",
-            Ambiguity::Axes => "state its axes",
-            Ambiguity::VelocityUnit => "state its unit of velocity",
-            Ambiguity::SpinUnit => "state its unit of spin",
-            Ambiguity::Shot => "choose a shot",
+        Self::from_doubts(vec![doubt])
+    }
+}
+
+impl Error {
+    /// One error that asks all of a file's questions.
+    pub(crate) fn from_doubts(doubts: Vec<Doubt>) -> Self {
+        let with_remedy = |doubt: &Doubt| {
+            let remedy = match doubt.ambiguity() {
+                Ambiguity::Units => "state its unit of length",
+                Ambiguity::Origin => "state its origin",
+                Ambiguity::TimeUnit => "state its unit of time",
+                Ambiguity::Axes => "state its axes",
+                Ambiguity::VelocityUnit => "state its unit of velocity",
+                Ambiguity::SpinUnit => "state its unit of spin",
+                Ambiguity::Shot => "choose a shot",
+                Ambiguity::Columns => "state which column is which",
+                Ambiguity::Table => "give its preset",
+            };
+            format!("{doubt}; {remedy}")
         };
-        let kind = if matches!(doubt, Doubt::NoSuchShot { .. }) { ErrorKind::Unknown } else { ErrorKind::Invalid };
-        let error = Self::new(kind, format!("{doubt}; {remedy}"));
-        Self { doubt: Some(doubt.into()), ..error }
+        let is_a_wrong_name = matches!(doubts[..], [Doubt::NoSuchShot { .. }]);
+        let kind = if is_a_wrong_name { ErrorKind::Unknown } else { ErrorKind::Invalid };
+        let message = doubts.iter().map(with_remedy).collect::<Vec<_>>().join(". Also, ");
+        Self { doubts: doubts.into(), ..Self::new(kind, message) }
     }
 }

@@ -33,7 +33,7 @@
 //! | Simulate many strokes on all cores | [`simulate_many`] |
 //! | Check shots against targets, and tune constants to them | [`ShotSet`] |
 //! | Examine another engine's log | [`audit()`] |
-//! | Read camera tracks | [`read_tracks`] |
+//! | Read camera tracks, and find their table | [`read_tracks`], [`table_of`] |
 //! | Recover their strokes, or their table's constants | [`fit`], [`calibrate`], with [`Progress`] |
 //!
 //! A networked game exchanges whole numbers, and checks each command before it simulates anything:
@@ -107,7 +107,7 @@ pub use measure::diff::{Change, Diff, Divergence};
 pub use measure::energy::{EnergyBalance, Loss};
 pub use measure::impact::Impact;
 pub use model::{Allowed, BallState, Game, IntegerShot, Key, MotionState, Preset, Scene, Value, keys};
-pub use open::{AuditReport, ShotSet, TrackFile, Tuned, audit, read_tracks};
+pub use open::{AuditReport, ShotSet, TrackFile, Tuned, audit, read_tracks, table_of};
 pub use progress::Progress;
 pub use run::{Alarm, AlarmKind, Digest, Ending, Event, EventKind, PHYSICS_VERSION, Run, Segment, Track};
 pub use track::calibrate::{Calibration, CalibrationPlan, Estimate, calibrate};

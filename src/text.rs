@@ -17,6 +17,12 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Text as one word of a shell's command, in quotes unless it is plain.
+pub fn shell_word(text: &str) -> Cow<'_, str> {
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-.,/=:".contains(c));
+    if is_plain { text.into() } else { format!("'{}'", printable(text).replace('\'', r"'\''")).into() }
+}
+
 /// With each control character spelt out, as `\u001b`, so that no terminal obeys it. JSON reads that form back.
 pub fn printable(text: &str) -> Cow<'_, str> {
     spell_out(text, char::is_control)

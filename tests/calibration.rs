@@ -20,9 +20,7 @@ fn known_constants_are_recovered_within_their_uncertainty() {
     let lab = Lab::new();
     // The cue changes nothing once the strokes are free, so its restitution must be reported as not pinned down.
     let keys = TRUTH.map(|(key, _)| key).join(",");
-    // The ± does not count the error of the model, so the balls must hop as they did when the tracks were made.
-    let found = lab
-        .json(&format!("calibrate synthetic-tracks --set airborne=true --fit {keys},cue.restitution -o found.json"), 0);
+    let found = lab.json(&format!("calibrate synthetic-tracks --fit {keys},cue.restitution -o found.json"), 0);
     let estimate = |key: &str| found["constants"].as_array().unwrap().iter().find(|each| each["key"] == key).unwrap();
     for (key, truth) in TRUTH {
         let [value, uncertainty] = ["value", "uncertainty"].map(|field| estimate(key)[field].as_f64().unwrap());

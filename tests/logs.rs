@@ -132,7 +132,7 @@ fn a_bad_row_is_named_by_its_line() {
     lab.refuses("audit log.csv", &["log.csv", "line 4", "vx", "fast"]);
     lab.write(
         "log.jsonl",
-        "{\"t\":0,\"ball\":1,\"x\":-1,\"y\":0}\n{\"t\":1,\"ball\":1,\"x\":-1,\"y\":0}\n{\"t\":2,\"ba\n",
+        "{\"t\":0,\"ball\":1,\"x\":-1,\"y\":0}\n{\"t\":1,\"ball\":1,\"x\":-1,\"y\":0}\n{\"t\":2,\"ba\n{\"t\":3}\n",
     );
     lab.refuses("audit log.jsonl", &["log.jsonl", "line 3"]);
 }

@@ -4,7 +4,10 @@
 
 mod lab;
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
+use std::process::Stdio;
 
 use lab::{Lab, project};
 use serde_json::{Value, json};
@@ -149,4 +152,86 @@ fn a_preset_replaces_the_constants_of_a_saved_scene_but_not_those_typed() {
     }
     lab.write("typed.json", r#"{"set": {"cloth.roll_friction": 0.02}, "balls": []}"#);
     assert_eq!(friction("typed.json"), 0.02);
+}
+
+/// Every file in a folder, hidden ones too, with its contents.
+fn contents(lab: &Lab, folder: &str) -> BTreeMap<String, Vec<u8>> {
+    let entries = fs::read_dir(lab.path(folder)).unwrap().map(Result::unwrap);
+    entries.map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap())).collect()
+}
+
+#[test]
+fn a_folder_loses_only_what_the_program_wrote_there() {
+    let lab = Lab::new();
+    for (number, (line, own_file)) in [
+        ("report bank", "report.md"),
+        ("report bank", "picture.png"),
+        ("fit synthetic-tracks --shot synthetic-1 --effort 2", "synthetic-1.json"),
+        ("predict synthetic-tracks --shot synthetic-1", "synthetic-1.json"),
+        ("validate", "mathavan-7.svg"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let folder = format!("project{number}");
+        fs::create_dir(lab.path(&folder)).unwrap();
+        lab.write(&format!("{folder}/{own_file}"), "mine");
+        lab.refuses(&format!("{line} -o {folder}"), &[own_file, "another folder"]);
+        assert_eq!(contents(&lab, &folder), [(own_file.into(), b"mine".into())].into(), "{line}");
+    }
+}
+
+#[test]
+fn a_report_replaces_an_earlier_one_but_nothing_that_the_user_added_or_edited() {
+    let lab = Lab::new();
+    lab.call("report bank --against kick -o bug", 0);
+    lab.write("bug/log.txt", "mine");
+    assert!(lab.call("report throw -o bug", 0).0.contains("in place of"));
+    assert!(!lab.path("bug/against.json").exists() && lab.read("bug/log.txt") == "mine");
+
+    lab.write("bug/report.md", lab.read("bug/report.md") + "\nMy own words.");
+    let before = contents(&lab, "bug");
+    lab.refuses("report bank -o bug", &["report.md", "another folder"]);
+    assert!(contents(&lab, "bug") == before);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_report_that_cannot_be_written_in_full_leaves_the_earlier_one() {
+    let lab = Lab::new();
+    lab.call("report bank -o bug", 0);
+    let before = contents(&lab, "bug");
+    for folder in ["bug", "new"] {
+        // The summary fits within this limit on a file's size, and the picture does not.
+        let script = format!("trap '' XFSZ; ulimit -f 40; exec \"$0\" report kick -o {folder}");
+        let mut shell = std::process::Command::new("sh");
+        let output = shell.args(["-c", &script, env!("CARGO_BIN_EXE_cushionlab")]).current_dir(lab.path("")).output();
+        assert_eq!(output.unwrap().status.code(), Some(2));
+    }
+    assert!(contents(&lab, "bug") == before && !lab.path("new").exists());
+}
+
+#[test]
+fn what_came_through_standard_input_is_not_written_over() {
+    let lab = Lab::new();
+    lab.call("export throw -o in.csv", 0);
+    let before = lab.read("in.csv");
+    let line = "export - --what events -o in.csv";
+    let redirected = lab.command(line).stdin(fs::File::open(lab.path("in.csv")).unwrap()).output().unwrap();
+    let mut piped = lab.command(line).stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    piped.stdin.take().unwrap().write_all(before.as_bytes()).unwrap();
+    for output in [redirected, piped.wait_with_output().unwrap()] {
+        assert!(String::from_utf8(output.stderr).unwrap().contains("standard input came from"));
+    }
+    assert!(lab.read("in.csv") == before);
+}
+
+#[test]
+fn a_shared_line_has_no_home_folder() {
+    let lab = Lab::new();
+    let scene = json!({ "name": "from /home/alice/clips", "note": r"C:\Users\Alice\a.json", "balls": [] });
+    lab.write("scene.json", scene.to_string());
+    lab.call(&format!("import {} -o back.json", lab.call("share scene.json", 0).0), 0);
+    let back: Value = serde_json::from_str(&lab.read("back.json")).unwrap();
+    assert_eq!([&back["name"], &back["note"]], ["from ~/clips", r"~\a.json"]);
 }

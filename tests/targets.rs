@@ -4,7 +4,7 @@
 
 mod lab;
 
-use cushionlab::{Measure, Scene, Value, simulate};
+use cushionlab::{Measure, Progress, Scene, ShotSet, Value, simulate};
 use lab::Lab;
 use serde_json::{Value as Json, json};
 
@@ -178,4 +178,85 @@ fn the_measured_presets_meet_most_published_observations_under_every_physical_mo
             assert!(met >= if model == "compliant" { with_its_own } else { with_another }, "{command}: {met}");
         }
     }
+}
+
+fn roll() -> Json {
+    json!({ "name": "Roll", "preset": "carom", "balls": [{ "position": [-1, 0] }], "strike": { "speed": 0.3, "top": 0.4 },
+        "targets": [target("stop-x:0", -0.16, 0.02)] })
+}
+
+#[test]
+fn a_run_with_an_alarm_meets_no_target() {
+    let lab = Lab::new();
+    let scene = json!({ "set": { "solver": "fixed", "fixed.rate": 60, "fixed.iterations": 1 }, "rack": { "shape": "nine" },
+        "balls": [{ "position": [-0.635, 0] }], "strike": { "speed": 6.5 }, "targets": [target("speed-out:0:0", 8.5, 0.5)] });
+    write_set(&lab, &[scene]);
+    let row = &lab.json("check set.jsonl", 1)["targets"][0];
+    assert!(row["met"] == false && row["miss"].as_f64().unwrap().abs() < 1.0 && row["alarms"][0].is_object(), "{row}");
+}
+
+#[test]
+fn a_folder_is_read_whole_but_for_what_is_not_the_users() {
+    let lab = Lab::new();
+    std::fs::create_dir_all(lab.path("shots/more")).unwrap();
+    lab.write("shots/a.json", roll().to_string());
+    lab.write("shots/._a.json", b"\0\x05\x16\x07\0\x02\0\0Mac OS X");
+    lab.write("shots/club.json", r#"{"preset": "carom", "set": {}}"#);
+    lab.write("shots/notes.md", "# Notes");
+    lab.write("shots/b.JSONL", format!("{}\n{}\n", roll(), roll()));
+    lab.write("shots/more/c.txt", lab.call("share shots/a.json", 0).0);
+    let (out, said) = lab.call("check shots", 0);
+    assert!(out.contains("4 of 4") && said.contains("no scenes: 2"), "{out}{said}");
+}
+
+#[test]
+fn a_set_reads_alike_as_lines_as_a_list_and_laid_out_for_reading() {
+    let lab = Lab::new();
+    let pretty = serde_json::to_string_pretty(&roll()).unwrap();
+    for text in [
+        format!("\u{feff}{0}\r\n\r\n{0}", roll()),
+        format!("{0},\n{0},\n", roll()),
+        format!("[{pretty},{pretty}]"),
+        format!("{pretty}\n{pretty}"),
+    ] {
+        lab.write("set.json", &text);
+        assert!(lab.call("check set.json", 0).0.contains("2 of 2"), "{text}");
+    }
+}
+
+#[test]
+fn tune_starts_from_the_scenes_own_constants_and_moves_none_to_another_table() {
+    let lab = Lab::new();
+    let mut lag = roll();
+    lag["set"] = json!({ "cloth.roll_friction": 0.008, "cushion.model": "stronge" });
+    lag["strike"]["speed"] = json!(0.9);
+    lab.write("typed.json", lag.to_string());
+    lab.call("import typed.json -o saved.json", 0);
+    for scene in ["typed.json", "saved.json"] {
+        lab.command(&format!("tune {scene} --fit cushion.stronge.restitution -o tuned.json")).output().unwrap();
+        let set = serde_json::from_str::<Json>(&lab.read("tuned.json")).unwrap()["set"].take();
+        assert!(set["cushion.model"] == "stronge" && set["cloth.roll_friction"] == 0.008, "{scene}");
+    }
+
+    let mut on_pool = roll();
+    on_pool["name"] = json!("On pool");
+    on_pool["preset"] = json!("pool-9ft");
+    write_set(&lab, &[roll(), on_pool]);
+    lab.refuses(
+        "tune set.jsonl --fit cloth.roll_friction -o out.json",
+        &["different tables", "Roll", "On pool", "--preset"],
+    );
+}
+
+#[test]
+fn the_order_of_the_keys_changes_only_the_order_of_the_report() {
+    let truth = json!({ "cloth.roll_friction": 0.006, "cushion.mathavan.restitution": 0.9 });
+    let scenes = [30.0, 50.0].map(|aim| Scene::from_json(&bank(1.5, aim, &truth).to_string()).unwrap());
+    let tuned = |keys: [&str; 3]| {
+        let tuned = ShotSet::of(&scenes).tune(&keys.map(String::from), None, 1, &Progress::new()).unwrap();
+        assert!(tuned.estimates.iter().map(|estimate| estimate.key).eq(keys));
+        tuned.preset
+    };
+    let [roll, bounce, grip] = ["cloth.roll_friction", "cushion.mathavan.restitution", "cushion.mathavan.friction"];
+    assert_eq!(tuned([roll, bounce, grip]), tuned([grip, roll, bounce]));
 }

@@ -19,7 +19,7 @@ fn there_and_back(program: &str, options: &str) -> (String, f64) {
 #[test]
 fn pooltool_loses_nothing_of_a_table_that_it_could_have_had() {
     let (notes, distance) = there_and_back("pooltool", "--set cushion.model=stronge --set strike.elevation_deg=20");
-    assert!(notes == "[]" && distance < 1e-9, "{notes} {distance}");
+    assert!(!notes.contains(" here, ") && distance < 1e-9, "{notes} {distance}");
 }
 
 #[test]
@@ -47,7 +47,24 @@ fn what_is_lost_is_said() {
         assert!(lost.iter().all(|word| notes.contains(word)), "{line}: {notes}");
     }
     lab.refuses("export curling-draw --to pooltool -o out.json", &["billiard table"]);
-    lab.refuses("export break --to pooltool -o out.csv", &[".json"]);
+    lab.refuses("export break --to pooltool -o out.csv", &[".py or .json"]);
+    lab.refuses("export break --to pooltool -o pooltool.py", &["another name"]);
+}
+
+#[test]
+fn an_export_says_how_far_off_it_will_be() {
+    let lab = Lab::new();
+    let distance = |arguments: &str| {
+        let exported = lab.json(&format!("export round-the-table --set airborne=false {arguments}"), 0);
+        exported["distance"].as_f64().unwrap()
+    };
+    assert!(distance("--to pooltool -o shot.py --set ball.friction_floor=0.05") < 1e-6);
+    // A system is run with Stronge's cushion, whatever ours is.
+    let as_a_system = distance("--to pooltool -o system.json");
+    lab.call("run system.json -o theirs.json", 0);
+    let apart = lab.json("diff theirs.json round-the-table --set airborne=false", 1)["max_distance"].take();
+    assert!(as_a_system > 0.1 && as_a_system <= apart.as_f64().unwrap());
+    assert!(distance("--to tailuge -o input.json") > 0.01);
 }
 
 #[test]

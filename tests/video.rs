@@ -57,7 +57,8 @@ fn pixels_become_metres_by_the_taped_table_and_a_saved_camera_does_the_same() {
     );
     assert!(worst_error(&lab.read("one.json"), &truth) < 1e-5);
     lab.call("import clip.csv --camera camera.json -o two.json", 0);
-    assert_eq!(lab.read("one.json"), lab.read("two.json"));
+    let balls = |file: &str| serde_json::from_str::<Value>(&lab.read(file)).unwrap()[0]["balls"].take();
+    assert_eq!(balls("one.json"), balls("two.json"));
 
     let centred: Vec<Row> = in_pixels(&truth, 0.0, 0.0)
         .into_iter()
@@ -70,10 +71,11 @@ fn pixels_become_metres_by_the_taped_table_and_a_saved_camera_does_the_same() {
 
     lab.refuses("import one.json --camera camera.json -o out.json", &["pixels"]);
     lab.refuses("import clip.csv --camera camera.json -o camera.json", &["would be lost"]);
-    let above = "import clip.csv --image-size 1920x1080 -o out.json --corners=108,966,1812,966,1812,114,108,114";
+    let above =
+        "import clip.csv --preset carom --image-size 1920x1080 -o out.json --corners=108,966,1812,966,1812,114,108,114";
     lab.refuses(above, &["--camera-height"]);
     lab.refuses(
-        "import clip.csv --image-size 1920x1080 -o out.json --corners=108,966,1812,114,1812,966,108,114",
+        "import clip.csv --preset carom --image-size 1920x1080 -o out.json --corners=108,966,1812,114,1812,966,108,114",
         &["crossed"],
     );
 }
@@ -84,7 +86,7 @@ fn a_lens_is_fitted_from_the_tracks() {
     let (distortion, shutter) = (-0.1, 0.02);
     let rows = filming::film(&filming::table(&[]), 4, 0.0003, &mut Dice::new(2));
     lab.write("clip.csv", filming::csv(&in_pixels(&rows, distortion, shutter)));
-    let options = "--fit cloth.roll_friction --fit-lens --hold-out 0 --save-camera camera.json";
+    let options = "--preset carom --fit cloth.roll_friction --fit-lens --hold-out 0 --save-camera camera.json";
     let found = lab.json(&format!("calibrate clip.csv {} {options} -o table.json", corners(distortion)), 0);
     let lens = &serde_json::from_str::<Value>(&lab.read("camera.json")).unwrap()["lens"];
     assert!((lens["distortion"].as_f64().unwrap() - distortion).abs() < 0.01, "{lens}");

@@ -8,7 +8,6 @@ use crate::math::stats;
 use crate::model::{BallState, Params};
 use crate::track::calibrate::Estimate;
 
-pub const GRAVITY: f64 = 9.81;
 /// A ball that is higher than this is in the air, m.
 const OFF_THE_CLOTH: f64 = 2e-4;
 /// A ball that is slower than this is seldom in the air, m/s.
@@ -16,11 +15,6 @@ const SLOW: f64 = 0.2;
 
 pub fn is_airborne(state: &BallState) -> bool {
     state.position.z > OFF_THE_CLOTH || state.velocity.z.abs() > 0.03
-}
-
-/// The most that any cloth changes a velocity in a time, m/s. An engine's step may be longer than the log's.
-pub fn most_change(duration: f64) -> f64 {
-    0.5 * GRAVITY * duration.max(1.0 / 60.0)
 }
 
 /// A rate of slowing, and its standard error.
@@ -37,6 +31,8 @@ pub struct Cloth {
     rolling: Option<Rate>,
     /// rad/s²
     spinning: Option<Rate>,
+    /// What the chosen table's cloth does to a sliding ball, m/s².
+    usual_sliding: f64,
     radius: f64,
     /// Less slip than this is rolling, m/s.
     least_slip: f64,
@@ -46,9 +42,12 @@ pub struct Cloth {
 }
 
 impl Cloth {
-    pub fn measure(log: &Log, noise: &Noise, radius: f64) -> Self {
-        /// Without spin, a ball that slows faster than this is taken to slide, m/s².
-        const SLIDES: f64 = 0.5;
+    pub fn measure(log: &Log, noise: &Noise, radius: f64, chosen: &Params) -> Self {
+        /// Without spin, a ball that slows faster than this share of gravity is taken to slide.
+        const SLIDES: f64 = 0.051;
+        let slowest_slide = SLIDES * log.gravity;
+        // Six times the usual decay, or twice the chosen table's if that is more, rad/s².
+        let fastest_spin_decay = (2.0 * chosen.cloth.spin_decay).max(60.0);
         let least_slip = 0.003 + noise.velocity(0.0) + radius * noise.spin;
         let acceleration = |from: &Frame, to: &Frame| (to.velocity() - from.velocity()).length() / (to.t - from.t);
         let slides = |from: &Frame, to: &Frame| {
@@ -56,19 +55,19 @@ impl Cloth {
             if log.has_spin {
                 after.length() > 5.0 * least_slip && before.dot(after) > 0.0
             } else {
-                acceleration(from, to) > SLIDES
+                acceleration(from, to) > slowest_slide
             }
         };
         let rolls = |from: &Frame, to: &Frame| {
             let grips = [from, to]
                 .iter()
                 .all(|frame| frame.state.slip(radius).length() < least_slip + 0.002 * frame.velocity().length());
-            to.velocity().length() > 0.02 && if log.has_spin { grips } else { acceleration(from, to) < SLIDES }
+            to.velocity().length() > 0.02 && if log.has_spin { grips } else { acceleration(from, to) < slowest_slide }
         };
         let spins = |from: &Frame, to: &Frame| {
             let change = from.state.spin.z - to.state.spin.z;
             to.state.spin.z.abs() > 1.0 + noise.spin
-                && change.abs() < noise.spin + 60.0 * (to.t - from.t).max(1.0 / 60.0)
+                && change.abs() < noise.spin + fastest_spin_decay * (to.t - from.t).max(1.0 / 60.0)
         };
         let slowing = |from: &Frame, to: &Frame| from.velocity().length() - to.velocity().length();
         let velocity_noise = noise.velocity(1.0);
@@ -76,6 +75,7 @@ impl Cloth {
             sliding: rate(log, noise, slides, |from, to| from.velocity().distance(to.velocity()), velocity_noise),
             rolling: rate(log, noise, rolls, slowing, velocity_noise),
             spinning: rate(log, noise, spins, |from, to| from.state.spin.z.abs() - to.state.spin.z.abs(), noise.spin),
+            usual_sliding: chosen.cloth.slide_friction * chosen.gravity,
             radius,
             least_slip,
             has_spin: log.has_spin,
@@ -106,7 +106,7 @@ impl Cloth {
 
     /// m/s²
     pub fn sliding(&self) -> f64 {
-        self.sliding.map_or(0.2 * GRAVITY, |rate| rate.value)
+        self.sliding.map_or(self.usual_sliding, |rate| rate.value)
     }
 
     /// m/s²
@@ -148,8 +148,8 @@ impl Cloth {
         /// However exact the log, its engine's gravity may be 9.8.
         const LEAST_SHARE: f64 = 1e-3;
         let rates = [
-            ("cloth.slide_friction", self.sliding, GRAVITY),
-            ("cloth.roll_friction", self.rolling, GRAVITY),
+            ("cloth.slide_friction", self.sliding, start.gravity),
+            ("cloth.roll_friction", self.rolling, start.gravity),
             ("cloth.spin_decay", self.spinning, 1.0),
         ];
         let estimate = |(key, rate, unit): (&str, Option<Rate>, f64)| {
@@ -169,7 +169,7 @@ fn rate(
     error_of_a_change: f64,
 ) -> Option<Rate> {
     let is_smooth = |from: &Frame, to: &Frame| {
-        let most = most_change(to.t - from.t) + noise.velocity(from.velocity().length());
+        let most = log.most_change(to.t - from.t) + noise.velocity(from.velocity().length());
         let is_on_the_cloth = !is_airborne(&from.state) && !is_airborne(&to.state);
         !log.is_a_gap(to.t - from.t)
             && is_on_the_cloth

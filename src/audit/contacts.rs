@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Yardsticks;
-use super::cloth::{is_airborne, most_change};
+use super::cloth::is_airborne;
 use super::interval::{Step, meeting_time};
 use super::log::{Evidence, Frame};
 use crate::model::{BallState, Rail};
@@ -96,14 +96,16 @@ type Pair = [usize; 2];
 impl Yardsticks<'_> {
     pub(super) fn moved<'a>(&self, step: Step<'a>) -> Move<'a> {
         let expected = self.cloth.carry(&step.from.state, step.duration()).velocity.truncate();
-        let is_hard = step.change().length() > most_change(step.duration()) + self.noise.velocity(step.speed());
+        let is_hard =
+            step.change().length() > self.log.most_change(step.duration()) + self.noise.velocity(step.speed());
         Move { step, kick: step.to.velocity() - expected, is_hard }
     }
 
     fn faintest(&self, step: &Step<'_>) -> f64 {
         // With no spin the cloth's part is not known, so it is taken to be what it was in the quieter step beside.
         let cloths = step.neighbouring_changes().into_iter().flatten().map(DVec2::length).reduce(f64::min);
-        let unknown = if self.log.has_spin { 0.0 } else { cloths.unwrap_or(0.0).min(most_change(step.duration())) };
+        let unknown =
+            if self.log.has_spin { 0.0 } else { cloths.unwrap_or(0.0).min(self.log.most_change(step.duration())) };
         FAINTEST + unknown + self.noise.velocity(step.speed())
     }
 
@@ -253,7 +255,7 @@ impl Yardsticks<'_> {
         let lost = -rail.outward().dot(group().map(|moved| moved.kick).sum());
         let own = clearance(&moves[index]);
         own < reach
-            && lost > 2.0 * most_change(moves[index].step.duration())
+            && lost > 2.0 * self.log.most_change(moves[index].step.duration())
             && group().all(|moved| clearance(moved) >= own)
     }
 
@@ -295,7 +297,7 @@ impl Yardsticks<'_> {
         let mut state = self.cloth.carry(&frame.state, time);
         let [earlier, later] = step.neighbouring_changes();
         let beside = if std::ptr::eq(frame, step.from) { earlier } else { later };
-        if let Some(change) = beside.filter(|change| change.length() < most_change(step.duration()))
+        if let Some(change) = beside.filter(|change| change.length() < self.log.most_change(step.duration()))
             && !self.log.has_spin
             && self.log.evidence != Evidence::Camera
         {
@@ -312,7 +314,7 @@ impl Yardsticks<'_> {
         /// Above this a ball meets things at another angle, m.
         const HIGH: f64 = 0.003;
         let step = &moved.step;
-        let most = most_change(step.duration()) + self.noise.velocity(step.speed());
+        let most = self.log.most_change(step.duration()) + self.noise.velocity(step.speed());
         let is_brief = step.neighbouring_changes().into_iter().flatten().all(|change| change.length() < most);
         let is_low = step.from.state.position.z < HIGH
             && (!is_airborne(&step.from.state) || step.from.state.velocity.z.abs() < 0.25);

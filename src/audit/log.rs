@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 
 use crate::error::{Error, Result};
 use crate::math::stats;
-use crate::model::{BallState, MAX_BALLS};
+use crate::model::{BallState, MAX_BALLS, Params};
 use crate::run::{Sample, Track, Trail};
 
 /// Between one shot of a file and the next, s.
@@ -61,11 +61,20 @@ pub struct Log {
     pub evidence: Evidence,
     pub has_spin: bool,
     pub has_height: bool,
+    /// As the user has it, since no log shows it, m/s².
+    pub gravity: f64,
+    /// The fastest that its cloth could slow a ball, m/s².
+    most_slowing: f64,
     shots: Vec<Shot>,
 }
 
 impl Log {
-    pub fn of(tracks: &[Track]) -> Result<Self> {
+    /// `given` has the gravity and the friction that the user expects of it.
+    pub fn of(tracks: &[Track], given: &Params) -> Result<Self> {
+        /// No usual cloth has more sliding friction.
+        const MOST_FRICTION: f64 = 0.5;
+        /// A cloth may have this many times the friction that is expected of it.
+        const MARGIN: f64 = 1.5;
         let samples = || tracks.iter().flat_map(Track::all_samples);
         let is_usual =
             |test: fn(&Sample) -> bool| 10 * samples().filter(|sample| test(sample)).count() >= 9 * samples().count();
@@ -82,6 +91,8 @@ impl Log {
             evidence,
             has_spin: evidence == Evidence::Velocities && is_usual(|sample| !sample.logged.spin.is_nan()),
             has_height: is_in_step && is_usual(|sample| !sample.logged.height.is_nan()),
+            gravity: given.gravity,
+            most_slowing: given.gravity * MOST_FRICTION.max(MARGIN * given.cloth.slide_friction),
             shots: Vec::new(),
         };
         let heights = samples().map(|sample| sample.logged.height).filter(|height| !height.is_nan());
@@ -107,7 +118,7 @@ impl Log {
                 self.frames_of(trail, &times, cloth_level)
             };
             if self.evidence != Evidence::Velocities {
-                derive_velocities(&mut frames);
+                derive_velocities(&mut frames, self.most_slowing);
             }
             frames.iter_mut().for_each(|frame| frame.t += start);
             match self.paths.iter_mut().find(|path| path.id == trail.id) {
@@ -180,6 +191,11 @@ impl Log {
         duration > (2.5 * self.step).clamp(0.05, 0.25)
     }
 
+    /// The most that the cloth changes a velocity in a time, m/s. An engine's step may be longer than the log's.
+    pub fn most_change(&self, duration: f64) -> f64 {
+        self.most_slowing * duration.max(1.0 / 60.0)
+    }
+
     /// Every two frames of a ball that follow each other with no gap.
     pub fn steps(&self) -> impl Iterator<Item = &[Frame; 2]> {
         self.paths
@@ -225,9 +241,9 @@ fn is_in_step(track: &Track) -> bool {
 
 /// Each velocity comes from the parabola through the smoothest three frames that include its own, so that a contact
 /// spoils neither of the frames beside it.
-fn derive_velocities(frames: &mut [Frame]) {
-    /// More than the cloth can cause, m/s².
-    const ROUGH: f64 = 6.0;
+fn derive_velocities(frames: &mut [Frame], most_slowing: f64) {
+    /// A path is rough if it bends by this many times what the cloth can cause.
+    const ROUGH: f64 = 1.223;
     for index in 0..frames.len() {
         let parabola = |[first, second, third]: &[Frame; 3]| {
             let [early, late] = [[first, second], [second, third]]
@@ -239,6 +255,6 @@ fn derive_velocities(frames: &mut [Frame]) {
         let smoothest = around.array_windows().map(parabola).min_by(|a, b| a.0.total_cmp(&b.0));
         let (acceleration, velocity) = smoothest.unwrap_or((f64::INFINITY, DVec3::ZERO));
         frames[index].state.velocity = velocity;
-        frames[index].is_sure = acceleration < ROUGH;
+        frames[index].is_sure = acceleration < ROUGH * most_slowing;
     }
 }

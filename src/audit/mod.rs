@@ -34,7 +34,7 @@ use self::noise::Noise;
 use self::table::Table;
 use crate::error::{Error, Result};
 use crate::math::brief;
-use crate::model::{Preset, Scene};
+use crate::model::{Preset, Scene, Value};
 use crate::progress::Progress;
 use crate::run::{Shot, Track};
 use crate::text::counted;
@@ -70,8 +70,21 @@ impl Audit {
     /// Several tracks are audited as one log, so that all of them help to measure the table. The table that the
     /// user has `named`, or else the nearest built-in one, has whatever the log cannot tell.
     pub fn of(tracks: &[Track], named: Option<&Scene>, progress: &Progress) -> Result<Self> {
+        Self::with_constants(tracks, named, &[], progress)
+    }
+
+    /// [`Self::of`], where the user has set some `constants` without naming a table.
+    pub fn with_constants(
+        tracks: &[Track],
+        named: Option<&Scene>,
+        constants: &[(String, Value)],
+        progress: &Progress,
+    ) -> Result<Self> {
+        let with_constants = |mut table: Scene| {
+            table.set_all(constants.iter().map(|(key, value)| (key.as_str(), value.clone()))).map(|()| table)
+        };
         agreement::check_velocities(tracks)?;
-        let mut log = Log::of(tracks)?;
+        let mut log = Log::of(tracks, &with_constants(named.cloned().unwrap_or_else(Scene::blank))?.params)?;
         let mut remarks = Vec::new();
         let noise = Noise::of(&log);
         if log.evidence == Evidence::Positions && noise::is_a_cameras(&log) {
@@ -85,7 +98,7 @@ impl Audit {
             let radius = named.map_or(USUAL_RADIUS, |table| table.params.ball.radius);
             log.centre_on(soundings::centre_from(corner, &log, &noise, radius));
         }
-        let chosen = &named.cloned().map_or_else(|| Table::nearest_preset(&log, &noise), Ok)?;
+        let chosen = &with_constants(named.cloned().map_or_else(|| Table::nearest_preset(&log, &noise), Ok)?)?;
         if named.is_none() {
             remarks.push(format!("No table was named, so the audit starts from the nearest, {}.", chosen.preset.name));
         }
@@ -96,7 +109,7 @@ impl Audit {
             &mut table,
             &mut remarks,
         )?;
-        let cloth = Cloth::measure(&log, &noise, table.radius);
+        let cloth = Cloth::measure(&log, &noise, table.radius, &chosen.params);
         let mut scene = table.scene(chosen, &mut remarks);
         let yardsticks = Yardsticks { log: &log, noise, cloth, table };
 

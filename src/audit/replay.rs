@@ -4,7 +4,7 @@
 use glam::{DVec2, DVec3};
 
 use super::Audit;
-use super::cloth::{is_airborne, most_change};
+use super::cloth::is_airborne;
 use super::contacts::{Contact, Touch};
 use super::happening::{Happening, HappeningKind};
 use crate::math::Interval;
@@ -113,7 +113,7 @@ impl Audit {
             return Motion::uniform(self.state_of(&from.leaving, &start, 0.0, body), start);
         }
         // A stroke or a fault comes all at once, at the next frame.
-        let is_smooth = change.truncate().length() < most_change(duration);
+        let is_smooth = change.truncate().length() < self.log.most_change(duration);
         let rate = |change: DVec3| if is_smooth { change / duration } else { DVec3::ZERO };
         let acceleration = rate(change);
         let state = self.state_of(&from.leaving, &start, acceleration.truncate().length(), body);

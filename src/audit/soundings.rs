@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::cloth::{is_airborne, most_change};
+use super::cloth::is_airborne;
 use super::interval::{self, Step, meeting_time};
 use super::log::Log;
 use super::noise::Noise;
@@ -24,7 +24,7 @@ impl Soundings {
         let mut diameters = Vec::new();
         interval::each(log, &Progress::new(), |interval| {
             let is_hard = |step: &&Step<'_>| {
-                let least = 2.0 * most_change(step.duration()) + 2.0 * noise.velocity(step.speed());
+                let least = 2.0 * log.most_change(step.duration()) + 2.0 * noise.velocity(step.speed());
                 let beside = step.neighbouring_changes().into_iter().flatten().map(DVec2::length).fold(0.0, f64::max);
                 let is_sudden = step.change().length() > 0.05 + 4.0 * beside + 2.0 * noise.velocity(step.speed());
                 (step.change().length() > least || is_sudden)

@@ -8,7 +8,7 @@ use super::output::{self, Output, Status};
 use super::{Settings, calibrate, progress};
 use crate::audit::{Audit, Contact, Outgoing};
 use crate::error::Result;
-use crate::files;
+use crate::files::{self, Document};
 use crate::math::brief;
 
 /// In text. JSON has them all.
@@ -34,7 +34,15 @@ pub struct AuditLog {
 impl AuditLog {
     pub fn execute(self, output: Output) -> Result<Status> {
         let inputs = self.settings.inputs()?.of_shot(self.shot);
-        let (document, _) = inputs.open_as_a_log(&self.log)?;
+        let document = match inputs.open_as_a_log(&self.log)? {
+            // The overrides act on a scene as they do for `run`.
+            (Document::Scene(_), _) if !inputs.overrides.is_empty() => inputs.open(&self.log)?,
+            (recording @ Document::Recording(_), _) if !inputs.overrides.is_empty() => {
+                output::message("note: a recording is audited as it was made; `run` applies --preset and --set");
+                recording
+            }
+            (document, _) => document,
+        };
         self.output.as_deref().map(files::check_writable).transpose()?;
         let (audit, _) = progress::watch("Auditing", |progress| inputs.opener().audit(document, &self.log, progress));
         let audit = audit?;

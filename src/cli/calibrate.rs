@@ -33,11 +33,10 @@ pub struct Calibrate {
 impl Calibrate {
     pub fn execute(mut self, output: Output) -> Result<Status> {
         let inputs = self.measured.inputs(Some(&self.output))?;
-        let table = inputs.table("carom")?;
         CalibrationPlan::HOLD_OUT.check(self.hold_out, "").map_err(|message| Error::invalid("--hold-out", message))?;
+        let (sorted, table) = self.measured.strokes(&inputs)?;
         let mut plan = CalibrationPlan::usual(&table);
         plan.hold_out = self.hold_out;
-        plan.flat = !inputs.overrides.values.iter().any(|(key, _)| key == "airborne");
         if self.fit_lens {
             plan.camera = inputs.reading.camera;
         }
@@ -45,7 +44,6 @@ impl Calibrate {
             plan.keys = self.fit;
             plan.keys.sort();
         }
-        let sorted = self.measured.strokes(&inputs, &plan.starting_table(&table))?;
         self.output.parent().map_or(Ok(()), files::make_folder)?;
         files::check_writable(&self.output)?;
         let skipped = control::report(&sorted.bad_shots, &self.measured.tracks);
@@ -57,6 +55,7 @@ impl Calibrate {
         files::write_text(&progress::place_of_result(&self.output, found.cancelled), &found.preset.to_json())?;
         self.measured.options.camera.save(found.camera.or(inputs.reading.camera).as_ref(), found.cancelled)?;
         let report = json!({
+            "preset": table.preset.name,
             "constants": found.estimates,
             "used": found.scores_of_used(),
             "held_out": found.scores_of_held_out(),

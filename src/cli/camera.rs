@@ -6,10 +6,12 @@ use glam::DVec2;
 
 use super::settings::Inputs;
 use super::{output, progress};
+use crate::ambiguity::Doubt;
 use crate::camera::{Camera, Lens, Survey};
 use crate::error::{Error, Result};
 use crate::files::{self, sources};
 use crate::math::fixed;
+use crate::open;
 use crate::text::excerpt;
 
 #[derive(clap::Args, Default)]
@@ -59,7 +61,8 @@ impl CameraOptions {
                 sources::release(path);
             }
         } else if let Some((corners, image_size)) = self.corners.zip(self.image_size) {
-            let table = inputs.table("carom")?.taped();
+            let unnamed = || Doubt::TableUnknown { reason: "pixels do not show its size".into() };
+            let table = open::named_table(&inputs.reading, &inputs.overrides)?.ok_or_else(unnamed)?.taped();
             let survey = Survey { image_size, corners, table, height: self.camera_height, lens: Lens::default() };
             let camera = Camera::new(survey)?;
             let [x, y, z] = camera.eye().to_array().map(|metres| fixed(metres, 2));

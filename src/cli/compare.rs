@@ -45,6 +45,7 @@ impl Diff {
         let b = match (&self.b, &a) {
             (Some(path), _) => Subject::open(path, &inputs)?,
             (None, Subject::Track(track)) => {
+                inputs.tell_table_of(std::slice::from_ref(track))?;
                 Subject::Run(play(open::start_of(track, &inputs.overrides, &inputs.reading)?).into())
             }
             (None, Subject::Run(shot)) => Subject::Run(play(inputs.overrides.applied_to(shot.scene.clone())?).into()),

@@ -103,13 +103,7 @@ impl ControlOptions {
         }
     }
 
-    /// Reads a file's shots, and sorts the bad ones out.
-    pub fn read(&self, inputs: &Inputs, path: &Path) -> Result<Sorted> {
-        let (tracks, unreadable) = inputs.sound_tracks(path)?;
-        self.sort(&tracks, unreadable)
-    }
-
-    /// `unreadable` are the file's other shots.
+    /// Applies the options, and sorts the bad shots out. `unreadable` are the file's other shots.
     pub fn sort(&self, tracks: &[Track], mut unreadable: Vec<BadShot>) -> Result<Sorted> {
         let mut decisions = Decisions { tracks, controls: tracks.iter().map(Control::of).collect() };
         for id in &self.skip_shot {

@@ -22,10 +22,10 @@ pub struct Export {
     /// A recording, a track, or a scene to simulate
     #[arg(value_name = "REC")]
     recording: PathBuf,
-    /// The file to write: .csv, .svg, .png, .gif for an animation, or .json with --to
+    /// The file to write: .csv, .svg, .png, .gif for an animation, or with --to, .py for pooltool or .json
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Write the scene and its constants for another program, and say what is lost
+    /// Write the scene and its constants for another program, and say how far off it will be
     #[arg(long, value_name = "PROGRAM", value_parser = programs(), conflicts_with_all = ["what", "against"])]
     to: Option<Program>,
     /// Only the events, the table or one plot; or impacts, in and out, to test a port of the cushion against
@@ -55,20 +55,22 @@ fn programs() -> impl TypedValueParser<Value = Program> {
 impl Export {
     pub fn execute(self, output: Output) -> Result<Status> {
         let inputs = self.settings.inputs()?.of_shot(self.shot.clone());
-        let mut notes = Vec::new();
+        let file = self.output.to_string_lossy();
+        let mut report = serde_json::json!({ "file": file, "notes": [] });
         if let Some(program) = self.to {
-            notes = export::for_program(program, &play(inputs.scene(&self.recording)?), &self.output)?;
+            let exported = export::for_program(program, &play(inputs.scene(&self.recording)?), &self.output)?;
+            for note in &exported.notes {
+                output::message(format_args!("note: {note}"));
+            }
+            report["notes"] = exported.notes.into();
+            report["distance"] = exported.distance.into();
         } else if self.what == What::Impacts {
             export::format_of(&self.output, self.what.formats())?;
             export::impacts::save(&inputs.constants(&self.recording)?, &self.output)?;
         } else {
             self.write_results(&inputs)?;
         }
-        for note in &notes {
-            output::message(format_args!("note: {note}"));
-        }
-        let file = self.output.to_string_lossy();
-        output.show(&serde_json::json!({ "file": file, "notes": notes }), || vec![format!("Wrote {file}.")])?;
+        output.show(&report, || vec![format!("Wrote {file}.")])?;
         Ok(Status::Fine)
     }
 

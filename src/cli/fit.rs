@@ -11,7 +11,7 @@ use super::{control, progress};
 use crate::error::Result;
 use crate::export;
 use crate::figure::residuals::Grouping;
-use crate::files;
+use crate::files::{NamedFile, OutputFolder};
 use crate::track::fit::{self, FitPlan, Score};
 
 #[derive(clap::Args)]
@@ -32,12 +32,12 @@ pub struct Fit {
 impl Fit {
     pub fn execute(mut self, output: Output) -> Result<Status> {
         let inputs = self.measured.inputs(None)?;
-        let table = inputs.table("carom")?;
-        let sorted = self.measured.strokes(&inputs, &table)?;
-        let places = measured::places_in(&self.output, &sorted.tracks)?;
+        let (sorted, table) = self.measured.strokes(&inputs)?;
+        let names = measured::file_names(&sorted.tracks);
         let plot_name = |format: &String| Grouping::BOTH.map(|by| format!("residuals-by-{}.{format}", by.name));
-        let plots: Vec<PathBuf> = self.plots.iter().flat_map(plot_name).map(|name| self.output.join(name)).collect();
-        plots.iter().try_for_each(|plot| files::check_writable(plot))?;
+        let plot_names: Vec<String> = self.plots.iter().flat_map(plot_name).collect();
+        let folder = OutputFolder::at(&self.output)?;
+        folder.prepare_for(names.iter().chain(&plot_names))?;
         let skipped = control::report(&sorted.bad_shots, &self.measured.tracks);
         self.measured.options.camera.save(inputs.reading.camera.as_ref(), false)?;
 
@@ -46,16 +46,22 @@ impl Fit {
             progress::watch("Fitting", |progress| fit::fit(&sorted.tracks, &table, &plan, progress));
         let fits = fits?;
         let mut shots = Vec::new();
-        for (fit, place) in fits.iter().zip(&places) {
-            let place = progress::place_of_result(place, cancelled);
-            fit.recording().save(&place)?;
-            shots.push(FittedShot::of(fit, measured::file_name(&place)));
+        let mut files = Vec::new();
+        for (fit, name) in fits.iter().zip(&names) {
+            let name = progress::name_of_result(&self.output, name, cancelled);
+            files.push(NamedFile::new(&name, fit.recording().to_json()));
+            shots.push(FittedShot::of(fit, name));
         }
-        for (plot, grouping) in plots.iter().zip(Grouping::BOTH) {
-            export::save_plot(&grouping.summary(&fits), &progress::place_of_result(plot, cancelled))?;
+        for (name, grouping) in plot_names.iter().zip(Grouping::BOTH) {
+            let plot = export::plot_as(&grouping.summary(&fits), self.plots.as_deref().unwrap_or_default())?;
+            files.push(NamedFile::new(progress::name_of_result(&self.output, name, cancelled), plot));
         }
+        folder.add(&files)?;
         let score = Score::of(&fits);
-        output.show(&json!({ "score": score, "cancelled": cancelled, "shots": shots, "skipped": skipped }), || {
+        let preset = &table.preset.name;
+        let report =
+            json!({ "preset": preset, "score": score, "cancelled": cancelled, "shots": shots, "skipped": skipped });
+        output.show(&report, || {
             let headings = ["file", "cue ball", "RMS, cm", "moving", "contacts that differ"];
             let mut lines = output::headed_table(headings, shots.iter().map(FittedShot::cells));
             lines.push(format!("\n{}{score}", if cancelled { "Cancelled; best so far: " } else { "" }));

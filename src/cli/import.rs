@@ -9,6 +9,7 @@ use super::measured::TrackOptions;
 use super::output::{self, Output, Status};
 use crate::error::Result;
 use crate::files::{self, Document, disk};
+use crate::open;
 
 #[derive(clap::Args)]
 pub struct Import {
@@ -56,6 +57,10 @@ impl Import {
             Document::Tracks(tracks) => {
                 alarms = inputs.alarms_of(tracks)?;
                 if files::extension(&self.output) == "csv" {
+                    // A CSV has no place for a corner, so the centre must be settled first.
+                    if tracks.iter().any(|track| track.corner.is_some() && !track.is_a_log()) {
+                        open::known_table(tracks, &inputs.overrides, &inputs.reading)?;
+                    }
                     files::csv_export::save_tracks(tracks, &self.output)?;
                 } else {
                     files::write_text(&self.output, &files::tracks::json::to_json(tracks))?;

@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use super::Settings;
 use super::camera::CameraOptions;
 use super::control::ControlOptions;
+use super::output;
 use super::settings::Inputs;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{self, disk, sources};
 use crate::model::Scene;
+use crate::open;
 use crate::run::Track;
 use crate::track::control::Sorted;
 
@@ -54,38 +56,39 @@ impl Measured {
         self.options.camera.applied_to(inputs)
     }
 
-    pub fn shots(&self, inputs: &Inputs) -> Result<Sorted> {
-        let sorted = self.options.control.read(inputs, &self.tracks)?;
+    /// The shots, and their table, which is named on standard error.
+    pub fn shots(&self, inputs: &Inputs) -> Result<(Sorted, Scene)> {
+        let in_the_file = |error: Error| error.in_file(disk::name(&self.tracks));
+        let (tracks, unreadable) = inputs.sound_tracks(&self.tracks)?;
+        let sorted = self.options.control.sort(&tracks, unreadable)?;
         self.options.camera.place_to_save().map_or(Ok(()), files::check_writable)?;
-        sorted.require_a_shot().map_err(|error| error.in_file(disk::name(&self.tracks)))?;
-        Ok(sorted)
+        sorted.require_a_shot().map_err(in_the_file)?;
+        // What is trimmed away still shows the table.
+        let table = open::known_table(&tracks, &inputs.overrides, &inputs.reading).map_err(in_the_file)?;
+        output::message(format_args!("note: {table}"));
+        // Reading the table passed over any key of a ball, which has nothing to act on here and is refused now.
+        Ok((sorted, inputs.overrides.applied_to(table.scene)?))
     }
 
-    /// The same, where only those that start with a stroke on this table are good.
-    pub fn strokes(&self, inputs: &Inputs, table: &Scene) -> Result<Sorted> {
-        let mut sorted = self.shots(inputs)?;
-        sorted.require_openings(table);
+    /// As [`Self::shots`], where only those that start with a stroke on that table are good.
+    pub fn strokes(&self, inputs: &Inputs) -> Result<(Sorted, Scene)> {
+        let (mut sorted, table) = self.shots(inputs)?;
+        sorted.require_openings(&table);
         sorted.require_a_shot().map_err(|error| error.in_file(disk::name(&self.tracks)))?;
-        Ok(sorted)
+        Ok((sorted, table))
     }
 }
 
-/// A path in the folder for each shot, which no other has, and which can be written.
-pub fn places_in(folder: &Path, tracks: &[Track]) -> Result<Vec<PathBuf>> {
+/// A file name for each shot, which no other has.
+pub fn file_names(tracks: &[Track]) -> Vec<String> {
     let plain = |c: char| if c.is_alphanumeric() || matches!(c, '-' | '_' | '.') { c } else { '_' };
     let mut taken = BTreeSet::new();
-    let mut places = Vec::new();
+    let mut names = Vec::new();
     for track in tracks {
         let stem: String = track.id.chars().take(80).map(plain).collect();
         let mut candidates =
             (1..).map(|copy| if copy == 1 { format!("{stem}.json") } else { format!("{stem}-{copy}.json") });
-        places.extend(candidates.find(|name| taken.insert(name.to_lowercase())).map(|name| folder.join(name)));
+        names.extend(candidates.find(|name| taken.insert(name.to_lowercase())));
     }
-    files::make_folder(folder)?;
-    places.iter().try_for_each(|place| files::check_writable(place))?;
-    Ok(places)
-}
-
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    names
 }

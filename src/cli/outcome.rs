@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::embed::{Outcome, Place};
+use crate::measure::warnings;
 use crate::model::Scene;
 use crate::run::{Event, Segment};
 
@@ -31,6 +32,7 @@ pub fn to_json(scene: &Scene, outcome: &Outcome) -> Value {
         "duration": run.duration,
         "digest": run.digest().to_string(),
         "alarms": run.alarms,
+        "warnings": warnings::of(scene, run),
         "contacts": outcome.contacts().map(contact).collect::<Vec<_>>(),
         "balls": outcome.places().iter().enumerate().map(ball).collect::<Vec<_>>(),
         "segments": run.segments.iter().map(segment).collect::<Vec<_>>(),

@@ -97,7 +97,12 @@ impl Drills {
             };
             verdict().map(|verdict| (name.clone(), verdict)).map_err(|error| error.in_file(&name))
         };
-        let graded = open::drills(self.folder.as_deref())?.into_iter().map(grade).collect::<Result<Vec<_>>>()?;
+        let folder = self.folder.as_deref().map(open::Set::in_folder).transpose()?;
+        for note in folder.iter().flat_map(|set| &set.notes) {
+            output::message(format_args!("note: {note}"));
+        }
+        let drills = folder.map_or_else(open::built_in_drills, |set| set.scenes())?;
+        let graded = drills.into_iter().map(grade).collect::<Result<Vec<_>>>()?;
         let scored = graded.iter().filter(|(_, verdict)| verdict.scores()).count();
         let share = scored as f64 / graded.len() as f64;
         let list: Vec<_> = graded.iter().map(|(name, verdict)| json!({ "name": name, "verdict": verdict })).collect();

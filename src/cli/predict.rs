@@ -9,7 +9,7 @@ use super::measured::{self, Measured};
 use super::output::{self, Output, Status};
 use super::{control, progress};
 use crate::error::Result;
-use crate::files::BadShot;
+use crate::files::{BadShot, NamedFile, OutputFolder};
 use crate::model::MotionState;
 use crate::run::Track;
 use crate::track::predict::{self, Prediction};
@@ -26,27 +26,34 @@ pub struct Predict {
 impl Predict {
     pub fn execute(mut self, output: Output) -> Result<Status> {
         let inputs = self.measured.inputs(None)?;
-        let table = inputs.table("carom")?;
-        let mut sorted = self.measured.shots(&inputs)?;
-        let places = measured::places_in(&self.output, &sorted.tracks)?;
+        let (mut sorted, table) = self.measured.shots(&inputs)?;
+        let names = measured::file_names(&sorted.tracks);
+        let folder = OutputFolder::at(&self.output)?;
+        folder.prepare_for(&names)?;
         self.measured.options.camera.save(inputs.reading.camera.as_ref(), false)?;
 
-        let save = |shot: usize, prediction: Prediction| -> Result<PredictedShot> {
-            prediction.recording().save(&places[shot])?;
-            Ok(PredictedShot::of(&sorted.tracks[shot], &prediction, measured::file_name(&places[shot])))
+        let keep = |shot: usize, prediction: Prediction| {
+            let file = NamedFile::new(&names[shot], prediction.recording().to_json());
+            (PredictedShot::of(&sorted.tracks[shot], &prediction, names[shot].clone()), file)
         };
         let (attempts, cancelled) =
-            progress::watch("Predicting", |progress| predict::predict_each(&sorted.tracks, &table, progress, save));
+            progress::watch("Predicting", |progress| predict::predict_each(&sorted.tracks, &table, progress, keep));
         let mut shots = Vec::new();
+        let mut files = Vec::new();
         for (track, attempt) in sorted.tracks.iter().zip(attempts) {
             match attempt {
-                Some(Ok(saved)) => shots.push(saved?),
+                Some(Ok((shot, file))) => {
+                    shots.push(shot);
+                    files.push(file);
+                }
                 Some(Err(error)) => sorted.bad_shots.push(BadShot { id: track.id.clone(), error }),
                 None => {}
             }
         }
+        folder.add(&files)?;
         let skipped = control::report(&sorted.bad_shots, &self.measured.tracks);
-        output.show(&json!({ "shots": shots, "cancelled": cancelled, "skipped": skipped }), || describe(&shots))?;
+        let report = json!({ "preset": table.preset.name, "shots": shots, "cancelled": cancelled, "skipped": skipped });
+        output.show(&report, || describe(&shots))?;
         control::status(&sorted.bad_shots, &self.measured.tracks, Status::of(!cancelled))
     }
 }

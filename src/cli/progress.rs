@@ -47,6 +47,12 @@ pub fn place_of_result(path: &Path, cancelled: bool) -> PathBuf {
     place
 }
 
+/// What to call a result that was meant to be `name` in `folder`.
+pub fn name_of_result(folder: &Path, name: &str, cancelled: bool) -> String {
+    let place = place_of_result(&folder.join(name), cancelled);
+    place.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 #[cfg(not(target_family = "wasm"))]
 fn cancel_on_interrupt(progress: Arc<Progress>) {
     /// The shell's status for a program ended by Ctrl+C.

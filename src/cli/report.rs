@@ -9,7 +9,7 @@ use super::{Inputs, Settings};
 use crate::engine::play;
 use crate::error::Result;
 use crate::export::{self, Exhibit, LogFile};
-use crate::files::{Document, Reading, Recording, one_line};
+use crate::files::{Document, Reading, Recording};
 use crate::open;
 use crate::progress::Progress;
 
@@ -37,7 +37,7 @@ fn exhibit(path: &Path, inputs: &Inputs) -> Result<Exhibit> {
     match inputs.open_as_a_log(path) {
         Ok((tracks @ Document::Tracks(_), bytes)) => {
             let audit = inputs.opener().audit(tracks, path, &Progress::new())?;
-            Ok(Exhibit::Log(LogFile::new(path, bytes.into(), inputs.reading.frame, audit.into())))
+            Ok(Exhibit::Log(LogFile::new(path, bytes.into(), inputs.reading.clone(), audit.into())))
         }
         Ok((Document::Recording(recording), _)) if inputs.overrides.is_empty() => Ok(Exhibit::Run(*recording)),
         Ok((document, _)) if inputs.overrides.is_empty() => simulated(document),
@@ -80,7 +80,7 @@ pub struct Share {
 
 impl Share {
     pub fn execute(self, output: Output) -> Result<Status> {
-        let line = one_line::encode(&self.settings.inputs()?.scene(&self.scene)?);
+        let line = export::line_to_share(&self.settings.inputs()?.scene(&self.scene)?);
         output.show(&line, || vec![line.clone()]).map(|()| Status::Fine)
     }
 }

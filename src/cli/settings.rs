@@ -8,7 +8,7 @@ use crate::files::axes::{Axes, metres_a_second_per, radians_a_second_per};
 use crate::files::{BadShot, Document, Frame, Origin, Overrides, Reading, Units, disk, seconds_per};
 use crate::model::{Preset, Scene, Value};
 use crate::open;
-use crate::open::Opener;
+use crate::open::{Known, Opener};
 use crate::run::Track;
 use crate::track::alarms;
 
@@ -22,13 +22,16 @@ pub struct Settings {
     /// Change one input; repeatable. `cushionlab params` lists the keys
     #[arg(long = "set", value_name = "KEY=VALUE")]
     values: Vec<String>,
+    /// Which column holds t, ball, shot, x, y, z, vx, wx and so on, whatever it is called; repeatable
+    #[arg(long = "column", help_heading = READING_HEADING, value_name = "QUANTITY=HEADING")]
+    columns: Vec<String>,
     /// A track file's unit of length: m, cm, mm, in, ft, tailuge, or the metres in one unit
     #[arg(long, help_heading = READING_HEADING, value_name = "UNIT")]
     units: Option<Units>,
     /// Where a track file's (0, 0) is: centre, corner, or top-left with y down
     #[arg(long, help_heading = READING_HEADING, value_name = "PLACE")]
     origin: Option<Origin>,
-    /// A track file's unit of time: s, ms, or the seconds in one unit
+    /// A track file's unit of time: s, ms, or the seconds in one unit, such as 1/60
     #[arg(long, help_heading = READING_HEADING, value_name = "UNIT", value_parser = seconds_per)]
     time_unit: Option<f64>,
     /// A log's axes: z-up, y-up, y-up-left, z-up-left, or those along the table, across it and up, like x,-z,y
@@ -50,7 +53,11 @@ impl Settings {
         let values = self.values.iter().map(|text| split_setting(text)).collect::<Result<_>>()?;
         let Self { units, origin, time_unit, axes, velocity_unit, spin_unit, .. } = *self;
         let frame = Frame { units, origin, time_unit, axes, velocity_unit, spin_unit };
-        Ok(Inputs { overrides: Overrides { preset, values }, reading: Reading { frame, ..Reading::new() } })
+        let mut reading = Reading { frame, ..Reading::new() };
+        for column in &self.columns {
+            reading = reading.column_as_typed(column).map_err(|error| error.at("--column"))?;
+        }
+        Ok(Inputs { overrides: Overrides { preset, values }, reading })
     }
 }
 
@@ -109,7 +116,11 @@ impl Inputs {
     }
 
     pub fn scene(&self, path: &Path) -> Result<Scene> {
-        self.opener().scene_in(self.open(path)?, path)
+        let document = self.open(path)?;
+        if let Document::Tracks(tracks) = &document {
+            self.tell_table_of(tracks)?;
+        }
+        self.opener().scene_in(document, path)
     }
 
     /// The same, or an empty table if the input is a preset.
@@ -134,7 +145,16 @@ impl Inputs {
     }
 
     pub fn table_of(&self, tracks: &[Track]) -> Result<Scene> {
-        open::table_of(tracks, &self.overrides, &self.reading)
+        Ok(open::likely_table(tracks, &self.overrides, &self.reading)?.scene)
+    }
+
+    /// Says which table a run that starts from a track is on, unless the user has chosen it.
+    pub fn tell_table_of(&self, tracks: &[Track]) -> Result<()> {
+        let table = open::likely_table(tracks, &self.overrides, &self.reading)?;
+        if table.known != Known::Named {
+            output::message(format_args!("note: {table}; --preset names another"));
+        }
+        Ok(())
     }
 
     /// Every track's alarms, each as a line that names its shot.

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::output::{Output, Status};
 use crate::error::Result;
-use crate::files;
+use crate::files::{NamedFile, OutputFolder};
 use crate::lab::soak;
 use crate::lab::soak::Report;
 
@@ -37,23 +37,26 @@ struct Summary<'a> {
 impl Soak {
     pub fn execute(self, output: Output) -> Result<Status> {
         // Made first, so that a bad path does not cost the whole soak.
-        self.output.as_deref().map_or(Ok(()), files::make_folder)?;
+        let folder = self.output.as_deref().map(OutputFolder::at).transpose()?;
+        folder.iter().try_for_each(|folder| folder.prepare_for([]))?;
         let bar = ProgressBar::new(self.shots);
         let report = soak::soak(self.shots, self.seed, |done| bar.set_position(done))?;
         bar.finish_and_clear();
         let digest = format!("{:016x}", report.digest);
         let mut summary = Summary { seed: self.seed, digest, report: &report, scenes: vec![] };
         let mut lines = vec![];
+        let mut files = vec![];
         for failure in &report.failures {
             let text = soak::scene(self.seed, failure.shot)?.to_json();
             let scene: serde_json::Value = serde_json::from_str(&text).expect("a scene is written as JSON");
             lines.extend(failure.alarms.iter().map(|alarm| format!("shot {}: {alarm}", failure.shot)));
-            match &self.output {
-                Some(folder) => files::write_text(&folder.join(format!("{}-{}.json", self.seed, failure.shot)), &text)?,
+            match &folder {
+                Some(_) => files.push(NamedFile::new(format!("{}-{}.json", self.seed, failure.shot), text)),
                 None => lines.push(scene.to_string()),
             }
             summary.scenes.push(scene);
         }
+        folder.map_or(Ok(()), |folder| folder.add(&files))?;
         let Report { shots, events, most_events, most_segments, failed, .. } = report;
         lines.push(format!(
             "{shots} shots · {failed} with an alarm · {events} events · at most {most_events} events and \

@@ -71,8 +71,8 @@ impl Tune {
 
 /// Reports the scenes that cannot be scored, and refuses a set that has no others.
 fn report(loaded: Loaded, path: &Path) -> Result<Loaded> {
-    for name in &loaded.idle {
-        output::message(format_args!("note: {name} has no targets"));
+    for note in &loaded.notes {
+        output::message(format_args!("note: {note}"));
     }
     for error in &loaded.refused {
         output::message(format_args!("error: {error}"));
@@ -81,10 +81,24 @@ fn report(loaded: Loaded, path: &Path) -> Result<Loaded> {
     Ok(loaded)
 }
 
+/// Reports each run's alarms, and gives the exit status.
 fn status(loaded: &Loaded, scores: &Scores, path: &Path) -> Result<Status> {
+    for rows in scores.targets.chunk_by(|a, b| a.scene == b.scene && a.alarms == b.alarms) {
+        for alarm in &rows[0].alarms {
+            output::message(format_args!("alarm: {}: {alarm}", rows[0].scene));
+        }
+    }
     match loaded.refused.len() {
         0 => Ok(Status::of(scores.met() == scores.targets.len())),
         refused => Err(Error::format(format!("scenes that could not be scored: {refused}")).in_file(disk::name(path))),
+    }
+}
+
+fn standing(row: &Row) -> &'static str {
+    match (row.met, row.alarms.is_empty()) {
+        (true, _) => "met",
+        (false, true) => "MISSED",
+        (false, false) => "ALARM",
     }
 }
 
@@ -94,7 +108,7 @@ fn describe(scores: &Scores) -> Vec<String> {
     rows.sort_by(|a, b| b.badness().total_cmp(&a.badness()));
     let cells = |row: &Row| {
         [
-            if row.met { "met" } else { "MISSED" }.into(),
+            standing(row).into(),
             row.scene.clone(),
             row.measure.clone(),
             shown(&row.value) + &row.tolerance.map_or(String::new(), |tolerance| format!(" ± {}", brief(tolerance, 3))),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::output::{self, Output, Status};
 use crate::error::Result;
 use crate::figure::svg::Picture;
-use crate::files;
+use crate::files::{NamedFile, OutputFolder};
 use crate::lab::validation;
 
 #[derive(clap::Args)]
@@ -19,12 +19,13 @@ impl Validate {
     pub fn execute(self, output: Output) -> Result<Status> {
         let checks = validation::checks();
         if let Some(folder) = &self.output {
-            files::make_folder(folder)?;
-            for check in &checks {
-                Picture::of_figures(&[&check.figure], 1).save(&folder.join(format!("{}.svg", check.name)))?;
-            }
-            Picture::of_figures(&checks.iter().map(|check| &check.figure).collect::<Vec<_>>(), 2)
-                .save(&folder.join("validation.png"))?;
+            let svg = |check: &validation::Check| {
+                NamedFile::new(format!("{}.svg", check.name), Picture::of_figures(&[&check.figure], 1).to_svg())
+            };
+            let mut files: Vec<NamedFile> = checks.iter().map(svg).collect();
+            let figures: Vec<_> = checks.iter().map(|check| &check.figure).collect();
+            files.push(NamedFile::new("validation.png", Picture::of_figures(&figures, 2).to_png()?));
+            OutputFolder::at(folder)?.add(&files)?;
         }
         let passed = checks.iter().all(|check| check.passed);
         output.show(&serde_json::json!({ "passed": passed, "figures": checks }), || {

@@ -1,41 +1,55 @@
-//! Puts a question about a file in the command line's words: the option that answers it.
+//! Puts the questions about a file in the command line's words: the options that answer them.
 
 use crate::ambiguity::{Ambiguity, Doubt};
 use crate::error::Error;
+use crate::text::{excerpt, shell_word};
 
 pub fn with_options(error: Error) -> Error {
-    let Some(doubt) = error.doubt() else { return error };
-    let ask_units = |finding: String| {
-        let options = "--units m, cm, mm, in, or the metres in one unit, and --preset for another table";
-        let of_pixels = "for a video's pixels, give --corners and --image-size, or --camera";
-        error.reworded("--units", format!("{finding}; give {options}; {of_pixels}"))
-    };
-    match doubt {
-        Doubt::FrameUnstated { extent } => {
-            ask_units(format!("the file states neither its unit of length nor its --origin ({extent})"))
-        }
-        Doubt::OffTheTable { extent } => {
-            ask_units(format!("with these units and this --origin the balls are off the table ({extent})"))
-        }
-        Doubt::TooLargeForMetres { .. } => ask_units(doubt.to_string()),
+    if error.doubts().is_empty() {
+        return error;
+    }
+    let options: Vec<&str> = error.doubts().iter().map(|doubt| option_for(doubt.ambiguity())).collect();
+    let questions: Vec<String> = error.doubts().iter().map(with_remedy).collect();
+    error.reworded(&options.join(", "), questions.join(". Also, "))
+}
+
+fn option_for(ambiguity: Ambiguity) -> &'static str {
+    match ambiguity {
+        Ambiguity::Units => "--units",
+        Ambiguity::Origin => "--origin",
+        Ambiguity::TimeUnit => "--time-unit",
+        Ambiguity::Shot => "--shot",
+        Ambiguity::Axes => "--axes",
+        Ambiguity::VelocityUnit => "--velocity-unit",
+        Ambiguity::SpinUnit => "--spin-unit",
+        Ambiguity::Columns => "--column",
+        Ambiguity::Table => "--preset",
+    }
+}
+
+fn with_remedy(doubt: &Doubt) -> String {
+    const UNITS: &str = "--units m, cm, mm, in, or the metres in one unit";
+    const PIXELS: &str = "for a video's pixels, give --corners, --image-size and --preset, or --camera";
+    let remedy = match doubt {
+        Doubt::UnitsUnstated { .. } | Doubt::TooLargeForMetres { .. } => format!("give {UNITS}; {PIXELS}"),
+        Doubt::OffTheTable { .. } => format!("check --origin, give {UNITS}, or --preset for another table; {PIXELS}"),
         Doubt::OriginUnstated { .. } | Doubt::NoneNegative { .. } | Doubt::OffCentre { .. } => {
-            let options = "--origin centre, corner or top-left, and --preset for another table";
-            error.reworded("--origin", format!("{doubt}; give {options}"))
+            "give --origin centre, corner or top-left, and --preset to name the table".into()
         }
         Doubt::LongForSeconds { .. } | Doubt::TimeUnitUnknown { .. } => {
-            error.reworded("--time-unit", format!("{doubt}; give --time-unit s, ms, or the seconds in a frame"))
+            "give --time-unit s, ms, or the seconds in a frame, such as 1/60".into()
         }
-        Doubt::SeveralShots { first, .. } => {
-            error.reworded("--shot", format!("{doubt}; choose one, as in --shot {first}"))
-        }
-        Doubt::Mismatch { about, answer, .. } => {
-            let option = match about {
-                Ambiguity::Axes => "--axes",
-                Ambiguity::SpinUnit => "--spin-unit",
-                _ => "--velocity-unit",
+        Doubt::SeveralShots { first, .. } => format!("choose one, as in --shot {}", shell_word(first)),
+        Doubt::Mismatch { about, answer, .. } => format!("if so, give {}={answer}", option_for(*about)),
+        Doubt::ColumnsMissing { missing, .. } => {
+            let option = |(quantity, guess): &(&str, Option<String>)| {
+                let heading = guess.as_deref().map_or("HEADING".into(), excerpt);
+                format!("--column {}", shell_word(&format!("{quantity}={heading}")))
             };
-            error.reworded(option, format!("{doubt}; if so, give {option}={answer}"))
+            format!("say which, as in {}", missing.iter().map(option).collect::<Vec<_>>().join(" "))
         }
-        Doubt::NoSuchShot { .. } => error.reworded("--shot", doubt.to_string()),
-    }
+        Doubt::TableUnknown { .. } => "give --preset, such as pool-9ft, snooker or carom".into(),
+        Doubt::NoSuchShot { .. } => return doubt.to_string(),
+    };
+    format!("{doubt}; {remedy}")
 }

@@ -9,9 +9,10 @@ use crate::audit::{Audit, Breach};
 use crate::error::Result;
 use crate::figure::Focus;
 use crate::figure::svg::Picture;
-use crate::files::{self, Frame, Origin, builtin};
+use crate::files::{self, Frame, NamedFile, Origin, Reading, builtin};
 use crate::math::{Interval, brief};
 use crate::run::Shot;
+use crate::text::shell_word;
 
 /// A log goes by one of these, since its own name may be private.
 const EXTENSIONS: [&str; 4] = ["csv", "json", "jsonl", "txt"];
@@ -23,7 +24,7 @@ const AROUND: f64 = 0.4;
 pub struct LogFile {
     bytes: Arc<Vec<u8>>,
     extension: &'static str,
-    frame: Frame,
+    reading: Reading,
     pub audit: Arc<Audit>,
 }
 
@@ -50,21 +51,21 @@ impl Names {
 }
 
 impl LogFile {
-    pub fn new(path: &Path, bytes: Arc<Vec<u8>>, frame: Frame, audit: Arc<Audit>) -> Self {
+    pub fn new(path: &Path, bytes: Arc<Vec<u8>>, reading: Reading, audit: Arc<Audit>) -> Self {
         let extension = EXTENSIONS.into_iter().find(|known| *known == files::extension(path)).unwrap_or("txt");
-        Self { bytes, extension, frame, audit }
+        Self { bytes, extension, reading, audit }
     }
 
-    /// Returns the names of the files.
-    pub(super) fn save(&self, folder: &Path, names: Names) -> Result<Vec<String>> {
-        let mut written = vec![names.log(self.extension), names.picture.into()];
-        files::write_atomically(&folder.join(&written[0]), |out| out.write_all(&self.bytes))?;
-        self.picture().save(&folder.join(names.picture))?;
+    /// The log's part of a report's folder.
+    pub(super) fn files(&self, names: Names) -> Result<Vec<NamedFile>> {
+        let mut files = vec![
+            NamedFile::new(names.log(self.extension), self.bytes.as_slice()),
+            NamedFile::new(names.picture, self.picture().to_png()?),
+        ];
         if let Some(scene) = self.audit.small_scene() {
-            files::write_text(&folder.join(names.scene()), &anonymous_scene(&scene).to_json())?;
-            written.push(names.scene());
+            files.push(NamedFile::new(names.scene(), anonymous_scene(&scene).to_json()));
         }
-        Ok(written)
+        Ok(files)
     }
 
     /// As much as one shot takes, from shortly before the first finding.
@@ -133,7 +134,7 @@ impl LogFile {
 
     /// Those that read it as it was read.
     fn options(&self) -> String {
-        let Frame { units, origin, time_unit, axes, velocity_unit, spin_unit } = self.frame;
+        let Frame { units, origin, time_unit, axes, velocity_unit, spin_unit } = self.reading.frame;
         let preset = &self.audit.table.preset.name;
         let options = [
             ("preset", builtin::preset_text(preset).and(Some(preset.clone()))),
@@ -144,7 +145,9 @@ impl LogFile {
             ("velocity-unit", velocity_unit.map(|unit| unit.to_string())),
             ("spin-unit", spin_unit.map(|unit| unit.to_string())),
         ];
-        options.into_iter().filter_map(|(name, value)| Some(format!(" --{name}={}", value?))).collect()
+        let columns = self.reading.columns.iter().map(|(quantity, heading)| format!("{quantity}={heading}"));
+        let options = options.into_iter().chain(columns.map(|column| ("column", Some(column))));
+        options.filter_map(|(name, value)| Some(format!(" --{name}={}", shell_word(&value?)))).collect()
     }
 }
 

@@ -5,12 +5,15 @@ mod log_report;
 mod markdown;
 mod plot;
 mod privacy;
+mod program;
 mod report;
 
 use std::path::Path;
 
 pub use log_report::LogFile;
-pub use plot::{PLOT_FORMATS, save_plot, write_points};
+pub use plot::{PLOT_FORMATS, plot_as, save_plot, write_points};
+pub use privacy::line_to_share;
+pub use program::for_program;
 pub use report::{Exhibit, Report};
 
 use crate::error::{Error, Result};
@@ -20,7 +23,6 @@ use crate::figure::svg::Picture;
 use crate::figure::traces::Quantity;
 use crate::figure::track::{path_figure, speed_figure};
 use crate::files::{self, Recording, csv_export};
-use crate::foreign::{Program, Translation};
 use crate::model::{Scene, named_enum};
 use crate::progress::Progress;
 use crate::run::{Shot, Track};
@@ -81,14 +83,6 @@ impl Recording {
     pub fn to_svg(&self) -> String {
         Picture::of_table(&self.shot, None).to_svg()
     }
-}
-
-/// Writes a scene for another program, and returns what could not be carried over.
-pub fn for_program(program: Program, shot: &Shot, path: &Path) -> Result<Vec<String>> {
-    format_of(path, &["json"])?;
-    let Translation { file, notes } = program.translate(shot)?;
-    files::write_text(path, &files::json::document(&file))?;
-    Ok(notes)
 }
 
 /// A run, and how it is to be written.

@@ -13,9 +13,21 @@ pub const PLOT_FORMATS: &[&str] = &["svg", "png", "csv"];
 
 /// By the path's extension.
 pub fn save_plot(figure: &Figure, path: &Path) -> Result<()> {
-    match super::format_of(path, PLOT_FORMATS)? {
-        "csv" => files::write_atomically(path, |out| write_points(figure, out)),
-        _ => Picture::of_figure(figure).save(path),
+    let bytes =
+        plot_as(figure, super::format_of(path, PLOT_FORMATS)?).map_err(|error| error.in_file(path.display()))?;
+    files::write_atomically(path, |out| out.write_all(&bytes))
+}
+
+/// The contents of a plot's file, in one of [`PLOT_FORMATS`].
+pub fn plot_as(figure: &Figure, format: &str) -> Result<Vec<u8>> {
+    match format {
+        "csv" => {
+            let mut bytes = Vec::new();
+            write_points(figure, &mut bytes).expect("a list always has room");
+            Ok(bytes)
+        }
+        "png" => Picture::of_figure(figure).to_png(),
+        _ => Ok(Picture::of_figure(figure).to_svg().into()),
     }
 }
 

@@ -1,10 +1,10 @@
-//! Takes what is private out of the free text in a report.
+//! Takes what is private out of the free text that goes to other people.
 
 use std::sync::Arc;
 
 use regex_lite::Regex;
 
-use crate::files::Recording;
+use crate::files::{Recording, one_line};
 use crate::model::Scene;
 use crate::run::{Run, Shot};
 
@@ -48,6 +48,11 @@ pub fn anonymous_scene(scene: &Scene) -> Scene {
         preset: preset.into(),
         ..scene.clone()
     }
+}
+
+/// A scene as one line for a chat message, with nothing private in it.
+pub fn line_to_share(scene: &Scene) -> String {
+    one_line::encode(&anonymous_scene(scene))
 }
 
 pub fn anonymous(recording: &Recording) -> Recording {

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use super::log_report::{LogFile, Names};
 use super::markdown::{MOST_LISTED, as_typed, list, plain};
 use super::privacy::{anonymous, anonymous_scene, without_private_parts};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::figure::animation;
 use crate::figure::svg::Picture;
 use crate::figure::traces;
-use crate::files::{self, Recording, builtin, one_line, saving, write_text};
+use crate::files::{NamedFile, OutputFolder, Recording, builtin, one_line, saving};
 use crate::lab::shrink;
 use crate::lab::verify::Verification;
 use crate::math::brief;
@@ -79,68 +79,48 @@ impl Report {
 
     /// Returns a sentence on what it did.
     pub fn save(&self, folder: &Path) -> Result<String> {
-        let mut possible: Vec<String> = LOGS.into_iter().flat_map(Names::all).collect();
-        possible.extend(RECORDINGS.into_iter().chain([SMALLEST, ANIMATION]).map(String::from));
-        let replaces = folder.join(SUMMARY).exists();
-        if !replaces && possible.iter().any(|name| folder.join(name).exists()) {
-            return Err(Error::format("it holds files that a report would write over; choose a new folder")
-                .in_file(folder.display()));
-        }
-        // Whatever would stop it must do so before an earlier report is half replaced.
-        for name in possible.iter().map(String::as_str).chain([SUMMARY]) {
-            saving::check_replaceable(&folder.join(name))?;
-        }
+        let mut earlier_names: Vec<String> = LOGS.into_iter().flat_map(Names::all).collect();
+        earlier_names.extend(RECORDINGS.into_iter().chain([SMALLEST, ANIMATION]).map(String::from));
         for recording in self.exhibits().filter_map(Exhibit::run) {
             saving::check_size(folder, |out| recording.write(out))?;
         }
-        files::make_folder(folder)?;
-        let written = self.write(folder)?;
-        // An earlier report's files would mislead.
-        possible
-            .iter()
-            .filter(|name| !written.contains(name))
-            .try_for_each(|name| saving::remove(&folder.join(name)))?;
-        let caveat = if replaces { ", in place of the one that was there" } else { "" };
+        let output = OutputFolder::at(folder)?;
+        let caveat = if output.holds_our(SUMMARY) { ", in place of the one that was there" } else { "" };
+        output.replace_together(&self.files()?, &earlier_names)?;
         Ok(format!("Wrote the report to {}{caveat}.", folder.display()))
     }
 
-    /// Returns the names of the files.
-    fn write(&self, folder: &Path) -> Result<Vec<String>> {
+    /// Every file of the report, with the summary first.
+    fn files(&self) -> Result<Vec<NamedFile>> {
         let subject = self.subject.run().map(anonymous);
         let against = self.against.as_ref().and_then(Exhibit::run).map(anonymous);
         let diff = subject
             .as_ref()
             .zip(against.as_ref())
             .map(|(a, b)| diff::diff(Side::Run(&a.shot), Side::Run(&b.shot), None));
-        write_text(&folder.join(SUMMARY), &self.summary(subject.as_ref(), diff.as_ref()))?;
-        let mut written = Vec::new();
+        let mut files = vec![NamedFile::new(SUMMARY, self.summary(subject.as_ref(), diff.as_ref()))];
         for (recording, name) in [&subject, &against].into_iter().zip(RECORDINGS) {
-            if let Some(recording) = recording {
-                recording.save(folder.join(name))?;
-                written.push(name.into());
-            }
+            files.extend(recording.as_ref().map(|recording| NamedFile::new(name, recording.to_json())));
         }
         for (exhibit, names) in self.exhibits().zip(LOGS) {
             if let Exhibit::Log(log) = exhibit {
-                written.extend(log.save(folder, names)?);
+                files.extend(log.files(names)?);
             }
         }
         if let Some(scene) = &self.smallest {
-            write_text(&folder.join(SMALLEST), &anonymous_scene(scene).to_json())?;
-            written.push(SMALLEST.into());
+            files.push(NamedFile::new(SMALLEST, anonymous_scene(scene).to_json()));
         }
         if let Some(subject) = &subject {
             let distance = diff.as_ref().map(traces::distance_figure);
             let ghost = against.as_ref().map(|against| &*against.shot);
-            Picture::of_shot(&subject.shot, ghost, distance.as_ref()).save(&folder.join(PICTURE))?;
-            written.push(PICTURE.into());
+            files.push(NamedFile::new(PICTURE, Picture::of_shot(&subject.shot, ghost, distance.as_ref()).to_png()?));
         }
         // An excerpt from the middle of a log is on another clock than a run.
         let ghost = if self.exhibits().all(Exhibit::starts_at_its_start) { self.against.as_ref() } else { None };
         let ghost = ghost.map(Exhibit::to_animate);
-        animation::save(&self.subject.to_animate(), ghost.as_deref(), &folder.join(ANIMATION), &Progress::new())?;
-        written.push(ANIMATION.into());
-        Ok(written)
+        let gif = animation::to_gif(&self.subject.to_animate(), ghost.as_deref(), &Progress::new())?;
+        files.push(NamedFile::new(ANIMATION, gif));
+        Ok(files)
     }
 
     fn provenance(&self) -> String {

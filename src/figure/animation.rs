@@ -29,10 +29,14 @@ const MOST_FRAMES: usize = 400;
 const UNCHANGED: u8 = 255;
 
 pub fn save(shot: &Shot, ghost: Option<&Shot>, path: &Path, progress: &Progress) -> Result<()> {
-    let mut bytes = Vec::new();
-    encode(shot, ghost, &mut bytes, progress)
-        .map_err(|error| Error::format(error.to_string()).in_file(path.display()))?;
+    let bytes = to_gif(shot, ghost, progress).map_err(|error| error.in_file(path.display()))?;
     files::write_atomically(path, |out| out.write_all(&bytes))
+}
+
+pub fn to_gif(shot: &Shot, ghost: Option<&Shot>, progress: &Progress) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    encode(shot, ghost, &mut bytes, progress).map_err(|error| Error::format(error.to_string()))?;
+    Ok(bytes)
 }
 
 fn encode(shot: &Shot, ghost: Option<&Shot>, out: &mut Vec<u8>, progress: &Progress) -> io::Result<()> {

@@ -49,9 +49,13 @@ impl Picture {
         if files::extension(path) != "png" {
             return files::write_text(path, &self.to_svg());
         }
-        let png = self.pixels().and_then(|pixels| pixels.encode_png().ok());
-        let png = png.ok_or_else(|| Error::format("the picture could not be drawn").in_file(path.display()))?;
+        let png = self.to_png().map_err(|error| error.in_file(path.display()))?;
         files::write_atomically(path, |out| out.write_all(&png))
+    }
+
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let png = self.pixels().and_then(|pixels| pixels.encode_png().ok());
+        png.ok_or_else(|| Error::format("the picture could not be drawn"))
     }
 
     /// On white.

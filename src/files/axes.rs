@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use glam::{DMat3, DVec3};
 
+use super::reading::fraction;
 use super::{Units, seconds_per};
 use crate::text::excerpt;
 
@@ -71,7 +72,7 @@ impl FromStr for Axes {
 pub const SPIN_UNITS: [(&str, f64); 4] = [("rad/s", 1.0), ("deg/s", PI / 180.0), ("rev/s", TAU), ("rpm", TAU / 60.0)];
 
 fn factor(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|factor: &f64| (1e-9..=1e9).contains(&factor.abs()))
+    fraction(text).filter(|factor| (1e-9..=1e9).contains(&factor.abs()))
 }
 
 /// The rad/s in a unit of spin. A minus in front reverses its sense.
@@ -87,7 +88,7 @@ pub fn radians_a_second_per(text: &str) -> Result<f64, String> {
 /// The m/s in a unit of velocity.
 pub fn metres_a_second_per(text: &str) -> Result<f64, String> {
     let ratio = |(length, time): (&str, &str)| Some(length.parse::<Units>().ok()?.metres() / seconds_per(time).ok()?);
-    text.split_once('/').map_or_else(|| factor(text.trim()), ratio).ok_or_else(|| {
+    factor(text.trim()).or_else(|| text.split_once('/').and_then(ratio)).ok_or_else(|| {
         format!("\"{}\" is not a velocity; use m/s, cm/s, mm/ms and the like, or the m/s in one unit", excerpt(text))
     })
 }

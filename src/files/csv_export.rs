@@ -68,15 +68,19 @@ pub fn save_events(shot: &Shot, path: &Path) -> Result<()> {
     })
 }
 
-/// Measured samples under a run's header, with what was not measured left empty and the shot's id last.
+/// Measured samples under a run's header, with what was not measured left empty.
+///
+/// Two more columns have the shot's id and, on its first row, its table.
 pub fn save_tracks(tracks: &[Track], path: &Path) -> Result<()> {
     super::write_atomically(path, |out| -> io::Result<()> {
         let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-        table.write_record(HEADER.split(',').chain(["shot"]))?;
+        table.write_record(HEADER.split(',').chain(["shot", "preset"]))?;
         for track in tracks {
             let rows = track.balls.iter().flat_map(|trail| trail.samples.iter().map(move |sample| (sample, &trail.id)));
             let mut rows: Vec<_> = rows.collect();
             rows.sort_by(|a, b| a.0.t.total_cmp(&b.0.t));
+            let brief = track.table.as_deref().map(super::preset::in_brief);
+            let mut preset = brief.map(|brief| brief.as_str().map_or_else(|| brief.to_string(), String::from));
             for (sample, id) in rows {
                 table.serialize((
                     sample.t,
@@ -86,6 +90,7 @@ pub fn save_tracks(tracks: &[Track], path: &Path) -> Result<()> {
                     sample.logged.columns(),
                     [""; 4],
                     text_cell(&track.id),
+                    text_cell(&preset.take().unwrap_or_default()),
                 ))?;
             }
         }

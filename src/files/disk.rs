@@ -38,7 +38,9 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     /// Kept, because a file may be read more than once.
     static STANDARD_INPUT: LazyLock<Result<Vec<u8>>> = LazyLock::new(|| read_to_the_limit(io::stdin()));
     if is_standard_input(path) {
-        return STANDARD_INPUT.clone();
+        let bytes = STANDARD_INPUT.as_ref().map_err(Error::clone)?;
+        super::sources::note_standard_input(bytes);
+        return Ok(bytes.clone());
     }
     let file = File::open(path).map_err(unreadable)?;
     super::sources::note(path);

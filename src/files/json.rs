@@ -198,11 +198,11 @@ impl<'de> Deserialize<'de> for Plain {
 /// Beyond any real quantity, and small enough that products of a few stay finite.
 const LARGEST: f64 = 1e12;
 
-/// A number, quoted or not. Null and empty text are a gap.
+/// A number, quoted or not. Null, empty text, NaN and infinity are a gap.
 pub fn number_or_gap(value: &Json) -> Result<Option<f64>, String> {
     let number = match value {
         Json::Null => return Ok(None),
-        Json::String(text) if text.trim().is_empty() => return Ok(None),
+        Json::String(text) if text.trim().is_empty() || super::tracks::is_not_finite(text.trim()) => return Ok(None),
         Json::String(text) => text.trim().parse().ok(),
         other => other.as_f64(),
     };

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
 
 use super::json::{self, Entries, Outline, Plain};
 use super::{builtin, disk};
@@ -68,6 +69,30 @@ fn inherited_sizes(base: &Preset, params: Params) -> Option<Taped> {
 /// Every constant, by key.
 pub fn entries(params: &Params) -> Entries<Plain> {
     Entries(params.inputs().map(|(key, value)| (key.to_owned(), Plain(value))).collect())
+}
+
+/// A preset as another file holds it: a built-in one's name, or else the constants that differ from their defaults.
+pub fn in_brief(preset: &Preset) -> Json {
+    if builtin::preset(&preset.name).is_ok_and(|built_in| built_in.params == preset.params) {
+        return preset.name.as_str().into();
+    }
+    let mut set = entries(&preset.params);
+    set.0.retain(|(key, Plain(value))| Params::find(key).is_some_and(|spec| spec.get(&Params::DEFAULT) != *value));
+    let mut brief = json!({ "name": preset.name, "set": set });
+    if !preset.fitted.is_empty() {
+        brief["fitted"] = json!(preset.fitted);
+    }
+    brief
+}
+
+/// Reads what [`in_brief`] wrote.
+pub fn from_brief(brief: &Json) -> Result<Preset> {
+    from_brief_text(&brief.as_str().map_or_else(|| brief.to_string(), String::from))
+}
+
+/// Reads a built-in preset's name, or a preset's JSON.
+pub fn from_brief_text(text: &str) -> Result<Preset> {
+    if text.starts_with('{') { parse(text) } else { builtin::preset(text) }
 }
 
 /// A built-in preset by name, or else a file relative to `folder`.

@@ -23,6 +23,8 @@ pub struct Reading {
     /// The empty table that the tracks were measured on.
     pub(crate) table: Option<Scene>,
     pub(crate) shot: Option<String>,
+    /// Quantities, each with the heading of the column that holds it.
+    pub(crate) columns: Vec<(&'static str, String)>,
     /// Whether only a picture of the paths is wanted, so that nothing is doubted.
     pub(crate) is_a_sketch: bool,
     /// Whether a file's sound shots will do without its bad ones.
@@ -94,6 +96,27 @@ impl Reading {
         Ok(self)
     }
 
+    /// Says that the column with this heading holds a quantity: `t`, `ball`, `shot`, `x`, `y`, `z`, `vx` to `vz` or
+    /// `wx` to `wz`; or `position`, `velocity` or `spin`, if each cell is a vector.
+    ///
+    /// # Errors
+    /// If the quantity is none of those.
+    pub fn column(mut self, quantity: &str, heading: &str) -> Result<Self> {
+        const QUANTITIES: [&str; 15] =
+            ["t", "ball", "shot", "x", "y", "z", "vx", "vy", "vz", "wx", "wy", "wz", "position", "velocity", "spin"];
+        let known = QUANTITIES.into_iter().find(|known| known.eq_ignore_ascii_case(quantity.trim()));
+        let known = known.ok_or_else(|| Error::unknown("quantity", quantity, QUANTITIES))?;
+        self.columns.push((known, heading.trim().into()));
+        Ok(self)
+    }
+
+    /// [`Self::column`], written as `QUANTITY=HEADING`.
+    pub(crate) fn column_as_typed(self, text: &str) -> Result<Self> {
+        let no_heading = || format!("\"{}\" names no column; write QUANTITY=HEADING, like t=frame_time", excerpt(text));
+        let (quantity, heading) = text.split_once('=').ok_or_else(|| Error::format(no_heading()))?;
+        self.column(quantity, heading)
+    }
+
     /// The table that the tracks were measured on.
     #[must_use]
     pub fn table(self, table: Preset) -> Self {
@@ -157,8 +180,14 @@ impl Units {
     }
 }
 
+/// A number, or a fraction such as `1/60`.
+pub(super) fn fraction(text: &str) -> Option<f64> {
+    let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
+    Some(numerator.trim().parse::<f64>().ok()? / denominator.trim().parse::<f64>().ok()?)
+}
+
 fn factor(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|factor| (1e-9..=1e3).contains(factor))
+    fraction(text).filter(|factor| (1e-9..=1e3).contains(factor))
 }
 
 impl fmt::Display for Units {

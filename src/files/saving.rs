@@ -29,7 +29,11 @@ impl Extent {
             return path.to_owned();
         }
         let extension = path.extension().unwrap_or_default();
-        path.with_extension("partial").with_added_extension(extension)
+        let beside = |copy: u32| {
+            let mark = if copy == 1 { "partial".into() } else { format!("partial-{copy}") };
+            path.with_extension(mark).with_added_extension(extension)
+        };
+        (1..).map(beside).find(|place| fs::symlink_metadata(place).is_err()).expect("some name is free")
     }
 }
 
@@ -141,6 +145,27 @@ pub fn write_until_cancelled(path: &Path, fill: impl FnOnce(&mut dyn Write) -> i
     Ok(place)
 }
 
+/// A file that is on the disk in full, but is not yet in its place. Dropping it leaves nothing behind.
+pub struct Draft {
+    path: PathBuf,
+    file: AtomicWriteFile,
+}
+
+impl Draft {
+    pub fn of(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let write = || {
+            let mut file = AtomicWriteFile::open(path)?;
+            file.write_all(bytes)?;
+            file.sync_all().map(|()| file)
+        };
+        Ok(Self { path: path.to_owned(), file: write().map_err(|error| unwritable(path, &error))? })
+    }
+
+    pub fn commit(self) -> Result<()> {
+        self.file.commit().map_err(|error| unwritable(&self.path, &error))
+    }
+}
+
 fn copy(from: &mut dyn io::Read, to: &Path) -> Result<()> {
     write_atomically(to, |out| io::copy(from, out).map(drop))
 }
@@ -236,7 +261,9 @@ mod tests {
         assert_eq!(stop_after("first"), path);
         let beside = stop_after("second");
         assert_eq!(beside, folder.path().join("grid.v2.partial.csv"));
-        assert_eq!([path, beside].map(|path| fs::read_to_string(path).unwrap()), ["first", "second"]);
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+        let third = stop_after("third");
+        assert_eq!(third, folder.path().join("grid.v2.partial-2.csv"));
+        assert_eq!([path, beside, third].map(|path| fs::read_to_string(path).unwrap()), ["first", "second", "third"]);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
     }
 }

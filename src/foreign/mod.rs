@@ -12,7 +12,7 @@ pub use msgpack::is_msgpack;
 pub use tailuge::link::{is_link, read as read_link};
 pub use tailuge::table as tailuge_table;
 use tailuge::{link, worker};
-pub use translation::{Program, Translation};
+pub use translation::{Program, ReadBack, Translation};
 use tree::Node;
 
 use crate::error::Result;
@@ -27,6 +27,7 @@ pub enum Format {
     TailugeOutput,
     TailugeInput,
     TailugeLinkState,
+    TailugeFit,
 }
 
 impl Format {
@@ -37,6 +38,8 @@ impl Format {
             Some(Self::Pooltool)
         } else if has("PathTracking") || has("Match") {
             Some(Self::Websport)
+        } else if has("sim") && has("truth") {
+            Some(Self::TailugeFit)
         } else if has("frames") || (has("type") && has("error")) {
             Some(Self::TailugeOutput)
         } else if has("shot") && has("balls") && !outline.is_object("balls") {
@@ -56,6 +59,7 @@ impl Format {
             Self::Websport => websport::read(root, notes).map(Document::Tracks),
             Self::TailugeOutput => worker::output(root, notes).map(Document::Tracks),
             Self::TailugeInput => worker::input(root, overrides, notes),
+            Self::TailugeFit => worker::fit(root, notes).map(Document::Tracks),
             Self::TailugeLinkState => link::state(root, overrides, notes),
         }
     }

@@ -1,11 +1,10 @@
 //! A scene in another program's terms, and what was lost on the way.
 
-use serde_json::Value;
-
 use super::{pooltool, tailuge};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::files::Document;
 use crate::math::brief;
-use crate::model::{BallState, Fixtures, Group, PARAMS, Params, Regime, named_enum};
+use crate::model::{BallState, Fixtures, Group, PARAMS, Params, Regime, Scene, named_enum};
 use crate::run::{EventKind, Shot};
 
 named_enum! {
@@ -16,15 +15,44 @@ named_enum! {
 }
 
 pub struct Translation {
-    pub file: Value,
+    /// The file's contents.
+    pub text: String,
     /// What could not be carried over, and what the user has to do there.
     pub notes: Vec<String>,
+    pub read_back: ReadBack,
+}
+
+/// What the other program will play, in our terms.
+pub struct ReadBack {
+    pub scene: Result<Scene>,
+    /// The id there of each of our balls.
+    pub ids: Vec<String>,
+}
+
+impl ReadBack {
+    pub(super) fn of(document: Result<Document>, ids: impl IntoIterator<Item = String>) -> Self {
+        let scene = document.and_then(|document| match document {
+            Document::Scene(scene) => Ok(*scene),
+            other => Err(Error::format(format!("it is {}", other.noun()))),
+        });
+        Self { scene, ids: ids.into_iter().collect() }
+    }
 }
 
 impl Program {
-    pub fn translate(self, shot: &Shot) -> Result<Translation> {
+    /// The extensions of the files that can be written for it, the best first.
+    pub fn formats(self) -> &'static [&'static str] {
+        match self {
+            Self::Tailuge => &["json"],
+            Self::Pooltool => &["py", "json"],
+        }
+    }
+
+    /// `format` is one of [`Self::formats`].
+    pub fn translate(self, shot: &Shot, format: &str) -> Result<Translation> {
         let mut translation = match self {
             Self::Tailuge => tailuge::write::worker_input(shot),
+            Self::Pooltool if format == "py" => pooltool::script::script(shot),
             Self::Pooltool => pooltool::write::system(shot),
         }?;
         let scene = &shot.scene;

@@ -25,6 +25,9 @@ impl Stroke<'_> {
                 format!("the stroke was played into {}, which it touched", self.id(ball)),
             ));
         }
+        if let Some(reason) = self.double_hit() {
+            return Some(Verdict::foul(penalty, reason));
+        }
         let gone = self.jumped().or(self.potted().next())?;
         Some(Verdict::foul(penalty, format!("{} left the table", self.id(gone))))
     }

@@ -1,11 +1,13 @@
 //! Whether a shot scored: pure functions of a scene and its run. The engine knows nothing of these games.
 
 mod carom;
+pub mod cue;
 mod frozen;
 mod jump;
 mod play_on;
 mod pool;
 mod snooker;
+mod spotting;
 #[cfg(test)]
 mod tests;
 
@@ -49,7 +51,7 @@ impl Verdict {
         Self { ruling: Ruling::Scored, points: points as i32, reason: reason.into(), settled }
     }
 
-    fn missed(reason: impl Into<String>) -> Self {
+    pub(crate) fn missed(reason: impl Into<String>) -> Self {
         Self { ruling: Ruling::Missed, points: 0, reason: reason.into(), settled: f64::INFINITY }
     }
 
@@ -146,6 +148,13 @@ impl Stroke<'_> {
 
     fn jumped(&self) -> Option<usize> {
         self.events(EventKind::OffTable).next().map(|event| event.ball.into())
+    }
+
+    /// The reason for a foul, if the tip would hit the cue ball a second time.
+    fn double_hit(&self) -> Option<String> {
+        let contact = cue::double_hit(self.scene, self.run)?;
+        let met = contact.partner_of(self.cue).map_or("a rail", |ball| self.id(ball));
+        Some(format!("a double hit: the cue ball met {met} while the tip was still behind it"))
     }
 
     fn list(&self, balls: impl Iterator<Item = usize>) -> String {

@@ -1,11 +1,9 @@
 //! The end of one shot as the start of the next.
 
-use glam::DVec2;
-
-use super::{Ruling, Stroke, judge};
+use super::pool::EIGHT_BALL_RACK;
+use super::{Ruling, Stroke, judge, spotting};
 use crate::error::Result;
-use crate::math::heading;
-use crate::model::{Ball, BallGroup, BallState, Game, GameState, Rack, Scene, Strike};
+use crate::model::{Ball, BallGroup, BallState, Game, GameState, Scene, Strike};
 use crate::run::Shot;
 
 /// The balls where they stopped, with any that the rules bring back, and the game's state moved on.
@@ -21,24 +19,24 @@ pub fn play_on(Shot { scene, run }: &Shot) -> Result<Scene> {
         unknown: Vec::new(),
         ..scene.clone()
     };
-    let mut returning = Vec::new();
+    let mut gone = Vec::new();
     for (index, ball) in scene.balls.iter().enumerate() {
         let (end, state) = run.final_state(index);
         if state.in_play() {
             let at_rest = Ball::from_state(&ball.id, &BallState::at_rest(end.position), run.bodies[index].radius);
             next.balls.push(Ball { kind: ball.kind, ..at_rest });
-        } else if let Some(spot) = spot(&stroke, index, rules, ruling) {
-            returning.push(ball.resting_at(spot));
+        } else {
+            gone.push(index);
         }
-    }
-    for ball in returning {
-        put_back(&mut next, ball);
     }
 
     let keeps_the_turn = ruling.is_none_or(|ruling| ruling == Ruling::Scored);
     let changes_cue_ball = !keeps_the_turn && matches!(rules, Some(Game::ThreeCushion | Game::Sagu));
     let opponent = if changes_cue_ball { stroke.object_balls().find(|ball| !stroke.is_red(*ball)) } else { None };
-    let striker = scene.balls.get(opponent.unwrap_or(stroke.cue)).and_then(|ball| next.ball_index(&ball.id).ok());
+    let next_striker = opponent.unwrap_or(stroke.cue);
+    bring_back(&mut next, &gone, &stroke, next_striker, ruling == Some(Ruling::Foul));
+
+    let striker = scene.balls.get(next_striker).and_then(|ball| next.ball_index(&ball.id).ok());
     next.strike = scene.strike.zip(striker).map(|(strike, ball)| Strike { ball, time: 0.0, ..strike });
     if let Some(game) = &mut next.game {
         move_on(game, &stroke, keeps_the_turn);
@@ -48,7 +46,9 @@ pub fn play_on(Shot { scene, run }: &Shot) -> Result<Scene> {
 }
 
 fn move_on(game: &mut GameState, stroke: &Stroke<'_>, keeps_the_turn: bool) {
-    if game.group.is_none() && keeps_the_turn && game.rules == Game::EightBall {
+    // The table is still open after the break, whatever was pocketed.
+    if game.group.is_none() && keeps_the_turn && game.rules == Game::EightBall && !stroke.is_the_break(EIGHT_BALL_RACK)
+    {
         game.group = stroke.potted().find_map(|ball| stroke.group(ball));
     }
     if !keeps_the_turn {
@@ -61,41 +61,44 @@ fn move_on(game: &mut GameState, stroke: &Stroke<'_>, keeps_the_turn: bool) {
     game.on = (keeps_the_turn && potted_a_red).then(|| "colour".into());
 }
 
-/// Where a ball that left play comes back, if it does. A cue ball goes back to where it was struck from.
-fn spot(stroke: &Stroke<'_>, ball: usize, rules: Option<Game>, ruling: Option<Ruling>) -> Option<DVec2> {
-    let scene = stroke.scene;
-    let foul = ruling == Some(Ruling::Foul);
+/// Puts on the `next` table those of the balls that are `gone` that the rules bring back.
+fn bring_back(next: &mut Scene, gone: &[usize], stroke: &Stroke<'_>, next_striker: usize, is_a_foul: bool) {
+    let balls = &stroke.scene.balls;
+    let rules = stroke.scene.game.as_ref().map(|game| game.rules);
+    let object_balls = gone.iter().copied().filter(|&ball| ball != stroke.cue);
+    let mut spot_the_number = |number: u32| {
+        for ball in object_balls.clone().filter(|&ball| stroke.number(ball) == Some(number)) {
+            spotting::on_the_long_string(next, &balls[ball], stroke.id(stroke.cue));
+        }
+    };
     match rules {
-        _ if ball == stroke.cue => Some(scene.balls[ball].place),
-        Some(Game::ThreeCushion | Game::Sagu) => Some(scene.balls[ball].place),
-        Some(Game::NineBall) if foul && stroke.number(ball) == Some(9) => {
-            Some(DVec2::X * scene.params.table.length / 4.0)
-        }
+        Some(Game::NineBall) if is_a_foul => spot_the_number(9),
+        Some(Game::EightBall) if stroke.is_the_break(EIGHT_BALL_RACK) => spot_the_number(8),
         Some(Game::Snooker) => {
-            let worth = stroke.worth(ball);
-            let out_of_turn = (0..scene.balls.len()).any(|other| (1..worth).contains(&stroke.worth(other)));
-            let after_a_red = scene.game.as_ref().is_some_and(|game| game.on.as_deref() == Some("colour"));
-            let (_, spot) = Rack::colour_spots(&scene.params)[worth.checked_sub(2)?];
-            (foul || out_of_turn || after_a_red).then_some(spot)
+            let returning = object_balls.filter(|&ball| colour_comes_back(stroke, ball, is_a_foul));
+            spotting::colours(next, returning.map(|ball| (stroke.worth(ball), &balls[ball])).collect());
         }
-        _ => None,
+        Some(Game::ThreeCushion) => {
+            for &ball in gone {
+                spotting::three_cushion(next, &balls[ball], stroke.id(next_striker), stroke.id(stroke.cue));
+            }
+            return;
+        }
+        Some(Game::Sagu) => object_balls.for_each(|ball| spotting::where_it_stood(next, &balls[ball])),
+        _ => {}
+    }
+    // A cue ball in hand goes last, since it must make way for the balls that have spots.
+    match rules {
+        _ if !gone.contains(&stroke.cue) => {}
+        Some(Game::Snooker) => spotting::in_the_d(next, &balls[stroke.cue]),
+        _ => spotting::where_it_stood(next, &balls[stroke.cue]),
     }
 }
 
-/// Puts a ball on its spot, or else on the nearest free place that a widening search finds.
-fn put_back(scene: &mut Scene, ball: Ball) {
-    const RINGS: u32 = 60;
-    let body = scene.body_of_kind(ball.kind);
-    let boundary = scene.boundary();
-    let around = |ring: u32| {
-        (0..8).map(move |turn| ball.place + heading(45.0 * f64::from(turn)) * (0.25 * body.radius * f64::from(ring)))
-    };
-    let is_free = |place: &DVec2| {
-        let clear = |(other, other_body): (&Ball, crate::model::Body)| {
-            other.place.distance(*place) >= body.contact_distance(&other_body)
-        };
-        boundary.intrusion(place.extend(body.radius), &body) == 0.0 && scene.balls.iter().zip(scene.bodies()).all(clear)
-    };
-    let place = (0..RINGS).flat_map(around).find(is_free).unwrap_or(ball.place);
-    scene.balls.push(Ball { place, ..ball });
+/// A colour stays down only when it is fairly potted in its turn, once the reds are gone.
+fn colour_comes_back(stroke: &Stroke<'_>, ball: usize, is_a_foul: bool) -> bool {
+    let worth = stroke.worth(ball);
+    let out_of_turn = stroke.object_balls().any(|other| (1..worth).contains(&stroke.worth(other)));
+    let after_a_red = stroke.scene.game.as_ref().is_some_and(|game| game.on.as_deref() == Some("colour"));
+    worth > 1 && (is_a_foul || out_of_turn || after_a_red)
 }

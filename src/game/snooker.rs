@@ -46,7 +46,8 @@ pub(super) fn judge(stroke: &Stroke<'_>, game: &GameState) -> Verdict {
     let wrong_stroke = if let Some(ball) = stroke.pushed() {
         Some(format!("a push stroke: the touching {} was moved", stroke.id(ball)))
     } else {
-        stroke.jumped_over().map(|ball| format!("a jump shot over {}", stroke.id(ball)))
+        let jump_shot = || stroke.jumped_over().map(|ball| format!("a jump shot over {}", stroke.id(ball)));
+        stroke.double_hit().or_else(jump_shot)
     };
     let wrong_hit = match first {
         None => Some("no ball was hit".to_owned()),

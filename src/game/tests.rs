@@ -1,8 +1,10 @@
 //! Each rule, on events written out by hand where it needs no geometry, and on simulated strokes where it does.
 
-use super::{judge, play_on};
+use glam::DVec2;
+
+use super::{Ruling, judge, play_on, spotting};
 use crate::engine::play;
-use crate::model::{BallGroup, Game, GameState, Preset, Scene};
+use crate::model::{Ball, BallGroup, Game, GameState, Preset, Rack, Scene};
 use crate::run::{Event, EventKind, Run};
 
 /// `a-b` is a contact, `a|` a cushion, `a.` a pocket and `a!` a jump off the table. The first ball is the cue ball.
@@ -162,7 +164,7 @@ fn playing_on_removes_a_red_and_respots_a_colour() {
     let after_blue = pot("blue", "colour");
     assert_eq!(
         (after_blue.balls[2].id.as_str(), after_blue.balls[2].place, after_blue.game.clone().unwrap().on),
-        ("blue", glam::DVec2::ZERO, None)
+        ("blue", DVec2::ZERO, None)
     );
 }
 
@@ -182,12 +184,18 @@ fn at_snooker_a_split_hit_is_a_foul_and_a_colour_potted_out_of_turn_comes_back()
     assert!(judge(&pot.scene, &pot.run).unwrap().scores() && play_on(&pot).unwrap().ball_index("black").is_ok());
 }
 
-/// The verdict on a stroke at the first of `balls`.
+/// The verdict on a stroke at the first of `balls`, by a cue with no body, which cannot hit twice.
 fn played(preset: &str, game: &str, strike: &str, balls: &[(&str, [f64; 2])]) -> String {
+    played_with_a_cue(0.0, preset, game, strike, balls)
+}
+
+fn played_with_a_cue(length: f64, preset: &str, game: &str, strike: &str, balls: &[(&str, [f64; 2])]) -> String {
     let balls: Vec<_> = balls.iter().map(|(id, place)| serde_json::json!({ "id": id, "position": place })).collect();
     let balls = serde_json::to_string(&balls).unwrap();
     let text = format!(r#"{{"preset": "{preset}", "game": {{{game}}}, "strike": {{{strike}}}, "balls": {balls}}}"#);
-    let shot = play(Scene::from_json(&text).unwrap());
+    let mut scene = Scene::from_json(&text).unwrap();
+    scene.set("cue.length", length).unwrap();
+    let shot = play(scene);
     judge(&shot.scene, &shot.run).unwrap().to_string()
 }
 
@@ -255,4 +263,123 @@ fn at_snooker_two_colours_may_not_be_hit_at_once_but_two_reds_may() {
     };
     assert_eq!(split(["green", "pink"], "colour"), "foul -6: two colours were hit at once");
     assert_eq!(split(["red1", "red2"], "red"), "missed: no ball was potted");
+}
+
+#[test]
+fn on_an_open_table_the_eight_may_be_played_once_a_group_is_gone() {
+    check(
+        &GameState::new(Game::EightBall),
+        "c 8 11 12",
+        &[
+            ("c-8 8.", "scored +1: pocketed the 8, which wins the rack"),
+            ("c-8 8|", "missed: no ball was pocketed"),
+            ("c-8 8-11 11.", "missed: only the opponent's balls were pocketed"),
+            ("c-11 11.", "scored +1: pocketed 11"),
+            ("c-11 11-8 8.", "foul: the 8 was pocketed early, which loses the rack"),
+        ],
+    );
+}
+
+#[test]
+fn a_double_hit_is_a_foul_in_every_game() {
+    for (preset, rules, id, points) in [
+        ("pool-9ft", "nine-ball", "1", ""),
+        ("pool-9ft", "eight-ball", "1", ""),
+        ("snooker", "snooker", "red", " -4"),
+        ("carom", "three-cushion", "red", ""),
+        ("sagu", "sagu", "red", " -1"),
+    ] {
+        let diameter = 2.0 * Preset::open(preset).unwrap().params.ball.radius;
+        let verdict = |gap: f64| {
+            let balls = [("cue", [0.0, 0.0]), (id, [diameter + gap, 0.0])];
+            played_with_a_cue(1.45, preset, &format!(r#""rules": "{rules}""#), r#""speed": 2, "top": -0.3"#, &balls)
+        };
+        assert!(verdict(0.005).starts_with(&format!("foul{points}: a double hit")), "{rules}: {}", verdict(0.005));
+        assert!(!verdict(0.2).contains("double hit"), "{rules}");
+    }
+}
+
+#[test]
+fn a_break_must_drive_four_balls_to_a_rail_and_leaves_the_table_open() {
+    let mut scene = Scene::open("break").unwrap();
+    scene.set_game(Game::EightBall);
+    let mut scored = 0;
+    for step in 0..40 {
+        scene.set("strike.speed", 6.0 + 0.05 * f64::from(step)).unwrap();
+        let shot = play(scene.clone());
+        let next = play_on(&shot).unwrap();
+        scored += u32::from(judge(&shot.scene, &shot.run).unwrap().scores());
+        assert!(next.game.as_ref().unwrap().group.is_none() && next.ball_index("8").is_ok());
+    }
+    assert!(scored > 0);
+    scene.set("strike.speed", 1.3).unwrap();
+    let soft = play(scene);
+    let verdict = judge(&soft.scene, &soft.run).unwrap();
+    assert!(verdict.ruling == Ruling::Foul && verdict.reason.contains("fewer than four"), "{verdict}");
+}
+
+/// A table with balls named `0`, `1` and so on at some places.
+fn table_with(preset: &str, places: &[DVec2]) -> Scene {
+    let mut scene = Scene::new(Preset::open(preset).unwrap());
+    scene.balls = places.iter().enumerate().map(|(id, place)| Ball::resting(id.to_string(), *place)).collect();
+    scene
+}
+
+#[track_caller]
+fn assert_is_at(scene: &Scene, id: &str, place: DVec2) {
+    let found = scene.balls[scene.ball_index(id).unwrap()].place;
+    assert!(found.distance(place) < 1e-8 && scene.validate().is_ok(), "{found}, not {place}");
+}
+
+#[test]
+fn a_pool_ball_is_spotted_along_the_long_string() {
+    let diameter = 0.05715;
+    let spot = DVec2::new(0.635, 0.0);
+    let to_the_foot_rail: Vec<DVec2> = (0..11).map(|ball| spot + DVec2::X * 0.06 * f64::from(ball)).collect();
+    for (others, cue_ball, offset) in [
+        (&[][..], "", 0.0),
+        (&[spot], "", diameter),
+        (&[spot], "0", diameter + 2e-4),
+        // A ball half a diameter off the string is touched at 30° to it.
+        (&[spot + DVec2::Y * 0.5 * diameter], "", diameter * 0.75_f64.sqrt()),
+        (&to_the_foot_rail, "", -diameter),
+    ] {
+        let mut scene = table_with("pool-9ft", others);
+        spotting::on_the_long_string(&mut scene, &Ball::resting("nine", DVec2::ZERO), cue_ball);
+        assert_is_at(&scene, "nine", spot + offset * DVec2::X);
+    }
+}
+
+#[test]
+fn a_colour_whose_spot_is_taken_goes_on_the_highest_free_one() {
+    let spots = Rack::colour_spots(&Preset::open("snooker").unwrap().params).map(|(_, spot)| spot);
+    let [yellow, green, brown, blue, pink, black] = spots;
+    let spotted = |taken: &[DVec2], colours: &[(usize, &str)]| {
+        let mut scene = table_with("snooker", taken);
+        let balls: Vec<Ball> = colours.iter().map(|(_, id)| Ball::resting(*id, DVec2::ZERO)).collect();
+        spotting::colours(&mut scene, colours.iter().map(|(value, _)| *value).zip(&balls).collect());
+        scene
+    };
+    assert_is_at(&spotted(&[blue + 0.05 * DVec2::Y, black], &[(5, "blue")]), "blue", pink);
+
+    // The yellow keeps its own spot, although the dearer ball has nowhere better.
+    let scene = spotted(&[green, blue, pink, black], &[(2, "yellow"), (3, "green"), (7, "black")]);
+    assert_is_at(&scene, "yellow", yellow);
+    assert_is_at(&scene, "black", brown);
+    assert_is_at(&scene, "green", green + (0.0525 + 2e-4) * DVec2::X);
+}
+
+#[test]
+fn a_cue_ball_in_hand_goes_in_the_d_and_a_carom_ball_on_its_spot() {
+    let text = r#"{"preset": "snooker", "game": {"rules": "snooker"}, "strike": {"speed": 1, "aim_deg": 90},
+        "balls": [{"id": "cue", "position": [0, 0.5]}, {"id": "red", "position": [-1.0475, -0.146]}]}"#;
+    let next = play_on(&play(Scene::from_json(text).unwrap())).unwrap();
+    let from_the_brown = next.balls[next.cue_ball()].place - DVec2::new(-1.0475, 0.0);
+    assert!(next.balls.len() == 2 && from_the_brown.x < 1e-9 && from_the_brown.length() <= 0.292);
+
+    for (in_the_way, spot) in [(DVec2::Y * 0.5, DVec2::ZERO), (DVec2::Y * 0.03, DVec2::X * -0.71)] {
+        let mut scene = table_with("carom", &[in_the_way, DVec2::ONE * 0.6]);
+        spotting::three_cushion(&mut scene, &Ball::resting("white", DVec2::ZERO), "0", "white");
+        assert_is_at(&scene, "white", spot);
+    }
 }

@@ -24,5 +24,9 @@ pub fn grade(drill: Scene) -> Result<Verdict> {
     let shot = play(drill);
     let missing =
         || Error::invalid("game", "missing; a drill needs one, as in \"game\": {\"rules\": \"three-cushion\"}");
-    game::judge(&shot.scene, &shot.run).ok_or_else(missing)
+    let verdict = game::judge(&shot.scene, &shot.run).ok_or_else(missing)?;
+    Ok(match shot.run.alarms.first() {
+        Some(alarm) => Verdict::missed(format!("the run cannot be trusted, as it raised an alarm: {alarm}")),
+        None => verdict,
+    })
 }

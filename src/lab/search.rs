@@ -9,9 +9,9 @@ use crate::engine::{Ensemble, RunLength};
 use crate::error::{Error, Result};
 use crate::game;
 use crate::game::Verdict;
+use crate::game::cue::Surroundings;
 use crate::math::random::Random;
 use crate::math::{asin, degrees_of, heading};
-use crate::measure::cue::{self, Surroundings};
 use crate::model::{Edge, Game, Scene, Strike};
 use crate::progress::Progress;
 use crate::run::{EventKind, Run};
@@ -60,14 +60,11 @@ impl Player<'_> {
         Some(Strike { elevation_deg, ..strike })
     }
 
-    /// What `keep` makes of each stroke that scores with a single hit.
+    /// What `keep` makes of each stroke that scores.
     fn scoring<T>(&mut self, strikes: &[Strike], keep: impl Fn(Strike, Verdict, &Run) -> T) -> Vec<T> {
         let judge = |&strike: &Strike, scene: &Scene, run: &Run| {
             let verdict = game::judge(scene, run)?;
-            let scores = !self.progress.is_cancelled()
-                && verdict.scores()
-                && run.alarms.is_empty()
-                && cue::double_hit(scene, run).is_none();
+            let scores = !self.progress.is_cancelled() && verdict.scores() && run.alarms.is_empty();
             scores.then(|| keep(strike, verdict, run))
         };
         let judged =

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 
+use super::distance::Pot;
 use crate::math::brief;
-use crate::run::{Event, Shot};
+use crate::run::{Event, EventKind, Shot};
 
 /// An event of A beside the same one of B: the n-th of its kind among the same balls.
 #[derive(Clone, Debug, PartialEq)]
@@ -100,6 +101,13 @@ fn difference(
     counterparts: &[Option<usize>],
     tolerance: f64,
 ) -> Option<Difference> {
+    // Another program takes a ball at another point of the pocket, so only the pocket itself can be compared.
+    if event.kind == EventKind::Pocket && a.run.imported_from != b.run.imported_from {
+        let pots = Pot::of(&a.run, event.ball.into()).zip(Pot::of(&b.run, other.ball.into()));
+        if pots.is_some_and(|(ours, theirs)| ours.shares_a_pocket_with(theirs)) {
+            return None;
+        }
+    }
     let delay = other.t - event.t;
     if delay.abs() > tolerance {
         return Some(Difference::Delay(delay));

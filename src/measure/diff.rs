@@ -5,16 +5,21 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::alignment::{Row, align};
-use super::distance::{Start, pair_balls, starts, track_starts};
+use super::distance::{Pot, Start, pair_balls, separation, starts, track_starts};
 use crate::error::{Error, Result};
 use crate::files::Recording;
 use crate::math::{brief, spaced, stats};
 use crate::model::{Scene, Value};
-use crate::run::{Shot, Track};
+use crate::run::{Sample, Shot, Track};
 
 /// Runs agree unless they differ by more than this, m. It lets rounding pass and nothing else.
 const RUN_TOLERANCE: f64 = 1e-9;
-/// The same for a measured track, which no simulation follows more closely than the camera did.
+/// Another program's run agrees while the paths are this close, m. It spaces touching bodies micrometres apart, and
+/// contacts magnify that.
+const IMPORTED_TOLERANCE: f64 = 1e-3;
+/// Where such paths do part, the first event to differ by this much is the cause, m.
+const IMPORTED_EVENT_TOLERANCE: f64 = 1e-4;
+/// The tolerance for a measured track, which no simulation follows more closely than the camera did.
 const TRACK_TOLERANCE: f64 = 0.01;
 const SAMPLES: usize = 600;
 
@@ -43,8 +48,18 @@ impl<'a> Side<'a> {
                 _ => other.balls[counterpart].at(t),
             },
         };
-        let samples = track.balls[ball].samples.iter().enumerate();
-        samples.map(|(index, sample)| [sample.t, sample.position.distance(place(index, sample.t))]).collect()
+        let trail = &track.balls[ball];
+        let pot = match other {
+            Self::Run(shot) => Pot::of(&shot.run, counterpart),
+            Self::Track(_) => None,
+        };
+        // A log follows a potted ball down the pocket, where a run leaves it at the edge.
+        let pot = pot.filter(|pot| pot.has_taken(f64::INFINITY, trail.at(f64::INFINITY)));
+        let distance = |(index, sample): (usize, &Sample)| match pot {
+            Some(pot) if pot.has_taken(sample.t, sample.position) => [sample.t, 0.0],
+            _ => [sample.t, sample.position.distance(place(index, sample.t))],
+        };
+        trail.samples.iter().enumerate().map(distance).collect()
     }
 }
 
@@ -200,18 +215,26 @@ fn counterparts(a: &Shot, b: &Shot) -> Vec<Option<usize>> {
 
 /// The first divergence of [`diff`], if that is an event. It takes a fraction of the time.
 pub fn first_event_to_differ(a: &Shot, b: &Shot) -> Option<Divergence> {
-    first_differing(&align(a, b, &counterparts(a, b), RUN_TOLERANCE), a, b)
+    first_differing(&align(a, b, &counterparts(a, b), event_tolerance(a, b)), a, b)
+}
+
+fn is_either_imported(a: &Shot, b: &Shot) -> bool {
+    a.run.imported_from.is_some() || b.run.imported_from.is_some()
+}
+
+fn event_tolerance(a: &Shot, b: &Shot) -> f64 {
+    if is_either_imported(a, b) { IMPORTED_EVENT_TOLERANCE } else { RUN_TOLERANCE }
 }
 
 fn between_runs(a: &Shot, b: &Shot, tolerance: Option<f64>) -> Diff {
-    let limit = tolerance.unwrap_or(RUN_TOLERANCE);
+    let path_tolerance = tolerance.or(is_either_imported(a, b).then_some(IMPORTED_TOLERANCE));
     let counterparts = counterparts(a, b);
     let distances: Vec<_> =
         counterparts.iter().enumerate().filter_map(|(ball, other)| Some(distance(a, ball, b, (*other)?))).collect();
-    let rows = align(a, b, &counterparts, limit);
-    let by_path = first_beyond(&distances, limit);
+    let rows = align(a, b, &counterparts, tolerance.unwrap_or(event_tolerance(a, b)));
+    let by_path = first_beyond(&distances, path_tolerance.unwrap_or(RUN_TOLERANCE));
     // Under a tolerance, events that differ matter only if the paths part too.
-    let events_matter = tolerance.is_none() || by_path.is_some();
+    let events_matter = path_tolerance.is_none() || by_path.is_some();
     let by_event = if events_matter { first_differing(&rows, a, b) } else { None };
     let [only_in_a, only_in_b] = unpaired(&starts(&a.scene), &starts(&b.scene), &counterparts);
     Diff {
@@ -259,10 +282,8 @@ fn distance(a: &Shot, ball: usize, b: &Shot, other: usize) -> Distance {
     let mut times: Vec<f64> = spaced(0.0, a.run.duration.max(b.run.duration), SAMPLES).chain(corners).collect();
     times.sort_by(f64::total_cmp);
     times.dedup();
-    let mut ours = a.run.follow(ball);
-    let mut theirs = b.run.follow(other);
-    let apart = |t: f64| [t, ours(t).distance(theirs(t))];
-    Distance { ball: a.id(ball).to_owned(), points: times.into_iter().map(apart).collect() }
+    let mut apart = separation(&a.run, ball, &b.run, other);
+    Distance { ball: a.id(ball).to_owned(), points: times.into_iter().map(|t| [t, apart(t)]).collect() }
 }
 
 fn first_beyond(distances: &[Distance], tolerance: f64) -> Option<Divergence> {

@@ -1,10 +1,53 @@
-//! How far a run is from a measured track.
+//! How far a run is from a measured track, or from another run.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use crate::math::stats;
-use crate::model::Scene;
+use crate::model::{MotionState, Scene};
 use crate::run::{Run, Track};
+
+/// A ball that drops, and that ends no further than this from where another did, is in the same pocket, m.
+const SAME_POCKET: f64 = 0.2;
+
+/// When and where a ball is pocketed. Programs differ in where they take it, and in where they put it afterwards.
+#[derive(Clone, Copy)]
+pub struct Pot {
+    t: f64,
+    place: DVec2,
+}
+
+impl Pot {
+    pub fn of(run: &Run, ball: usize) -> Option<Self> {
+        let last = run.segment_at(ball, run.duration);
+        (last.state() == MotionState::Pocketed).then(|| Self { t: last.t, place: last.at(last.t).position.truncate() })
+    }
+
+    pub fn shares_a_pocket_with(self, other: Self) -> bool {
+        self.is_by(other.place)
+    }
+
+    fn is_by(self, place: DVec2) -> bool {
+        self.place.distance(place) < SAME_POCKET
+    }
+
+    /// Whether the ball is down by a time at which its counterpart is at that pocket too.
+    pub fn has_taken(self, t: f64, counterpart: DVec2) -> bool {
+        t >= self.t && self.is_by(counterpart)
+    }
+}
+
+/// The distance between two runs' balls, at times that never go back. It is zero once they are going down one pocket.
+pub fn separation<'a>(a: &'a Run, ball: usize, b: &'a Run, other: usize) -> impl FnMut(f64) -> f64 + 'a {
+    let pots = Pot::of(a, ball).zip(Pot::of(b, other)).filter(|(ours, theirs)| ours.shares_a_pocket_with(*theirs));
+    let mut follow_ours = a.follow(ball);
+    let mut follow_theirs = b.follow(other);
+    move |t| {
+        let [here, there]: [DVec3; 2] = [follow_ours(t), follow_theirs(t)];
+        let is_down =
+            |(ours, theirs): (Pot, Pot)| ours.has_taken(t, there.truncate()) || theirs.has_taken(t, here.truncate());
+        if pots.is_some_and(is_down) { 0.0 } else { here.distance(there) }
+    }
+}
 
 /// A ball's id, and where it starts.
 pub type Start<'a> = (&'a str, DVec2);

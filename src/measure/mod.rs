@@ -2,7 +2,6 @@
 
 pub mod alignment;
 mod aspect;
-pub mod cue;
 pub mod diff;
 pub mod distance;
 pub mod energy;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::cue::{self, Obstacle, Surroundings};
+use crate::game::cue::{self, Obstacle, Surroundings};
 use crate::math::brief;
 use crate::model::{CushionModel, Scene, named_enum};
 use crate::run::{Event, EventKind, Run};

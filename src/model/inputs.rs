@@ -55,6 +55,11 @@ impl Params {
         find(PARAMS, key)
     }
 
+    /// A constant's place in the table of inputs.
+    pub fn place_of(key: &str) -> Option<usize> {
+        PARAMS.iter().position(|spec| spec.key == key)
+    }
+
     pub fn set(&mut self, key: &str, value: &Value) -> Result<()> {
         Self::spec(key)?.set(self, value).map_err(|error| error.at(key))
     }

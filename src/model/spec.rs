@@ -245,6 +245,7 @@ impl<T> Spec<T> {
 }
 
 /// A numeric input, for the fitters.
+#[derive(Clone, Copy)]
 pub struct Number<T> {
     pub key: &'static str,
     pub range: Range,

@@ -1,38 +1,70 @@
-//! A folder of scenes, in order of name.
+//! The files of a folder that may hold scenes.
 
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::is_pasted;
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::{self, Document, builtin};
-use crate::model::Scene;
+use crate::files::{self, disk};
 
-/// Each scene with its file's name. With no folder, the built-in drills.
-pub fn drills(folder: Option<&Path>) -> Result<Vec<(String, Scene)>> {
-    match folder {
-        Some(folder) => scene_files(folder)?.iter().map(|path| drill(path)).collect(),
-        None => builtin::DRILLS.iter().map(|&(name, text)| Ok((name.to_owned(), Scene::from_json(text)?))).collect(),
+/// Deeper than any collection of shots, and a stop to links that lead round in a circle.
+const MOST_LEVELS: usize = 8;
+
+#[derive(Default)]
+pub struct Listing {
+    /// In order of path.
+    pub scene_files: Vec<PathBuf>,
+    /// The user's other files.
+    pub others: Vec<PathBuf>,
+}
+
+impl Listing {
+    /// Of a folder and those inside it.
+    pub fn of(folder: &Path) -> Result<Self> {
+        let mut listing = Self::default();
+        listing.add(folder, MOST_LEVELS)?;
+        Ok(listing)
+    }
+
+    fn add(&mut self, folder: &Path, levels: usize) -> Result<()> {
+        let failed = |problem: String| {
+            Error::new(ErrorKind::Io, format!("{problem}; give a folder of scenes")).in_file(folder.display())
+        };
+        let deeper = levels.checked_sub(1).ok_or_else(|| failed(format!("it is over {MOST_LEVELS} folders deep")))?;
+        let list = || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
+        let mut paths = list().map_err(|error| failed(format!("cannot read it: {error}")))?;
+        paths.sort();
+        for path in paths.into_iter().filter(|path| !is_the_systems(path)) {
+            if path.is_dir() {
+                self.add(&path, deeper)?;
+            } else if may_hold_scenes(&path) {
+                self.scene_files.push(path);
+            } else {
+                self.others.push(path);
+            }
+        }
+        Ok(())
     }
 }
 
-pub(super) fn scene_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let failed = |problem: String| {
-        Error::new(ErrorKind::Io, format!("{problem}; give a folder of .json scenes")).in_file(folder.display())
-    };
-    let entries = std::fs::read_dir(folder).map_err(|error| failed(format!("cannot read it: {error}")))?;
-    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-    paths.retain(|path| files::extension(path) == "json");
-    paths.sort();
-    if paths.is_empty() {
-        return Err(failed("it holds no scenes".into()));
-    }
-    Ok(paths)
+/// Whether a file is one that a system or an editor keeps, such as macOS's `._shot.json`.
+fn is_the_systems(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.starts_with('.') || name.ends_with('~') || ["__macosx", "thumbs.db", "desktop.ini"].contains(&name.as_str())
 }
 
-fn drill(path: &Path) -> Result<(String, Scene)> {
-    let scene = match super::as_it_is(path)? {
-        Document::Scene(scene) => *scene,
-        Document::Recording(recording) => recording.scene().clone(),
-        other => return Err(other.is_not("a folder that holds only scenes and recordings", path)),
+fn may_hold_scenes(path: &Path) -> bool {
+    /// Enough to show the start of a scene or a shared line.
+    const OPENING_BYTES: u64 = 256;
+    let opens_as_a_scene = || {
+        let mut opening = Vec::new();
+        let is_read = File::open(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut opening)).is_ok();
+        is_read && is_pasted(&disk::decode(&opening))
     };
-    Ok((files::stem(path), scene))
+    match files::extension(path).as_str() {
+        "json" | "jsonl" | "ndjson" => true,
+        "txt" | "" => path.is_file() && opens_as_a_scene(),
+        _ => false,
+    }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Opener;
 use crate::error::{Error, Result};
 use crate::files::{self, Overrides, Reading, builtin};
-use crate::model::Scene;
+use crate::model::{Preset, Scene};
 use crate::run::Track;
 
 impl Scene {
@@ -80,4 +80,21 @@ pub fn read_tracks(path: impl AsRef<Path>, reading: &Reading) -> Result<TrackFil
     let mut opener = Opener::new(Overrides::NONE, reading);
     let document = opener.open(path)?;
     Ok(TrackFile { tracks: opener.tracks_in(document, path)?, notes: opener.notes.lines() })
+}
+
+/// The table that tracks were measured on: the one that they were read or imported with, or else the usual table at
+/// whose cushions their balls turn.
+///
+/// ```
+/// use cushionlab::{Reading, read_tracks, table_of};
+///
+/// let tracks = read_tracks("synthetic-tracks", &Reading::new())?.tracks;
+/// assert_eq!(table_of(&tracks)?.name(), "carom");
+/// # Ok::<(), cushionlab::Error>(())
+/// ```
+///
+/// # Errors
+/// With [`Ambiguity::Table`](crate::Ambiguity::Table), if they neither remember a table nor show one.
+pub fn table_of(tracks: &[Track]) -> Result<Preset> {
+    Ok(super::known_table(tracks, Overrides::NONE, &Reading::new())?.scene.constants())
 }

@@ -5,12 +5,12 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::Opener;
-use super::table::named_table;
+use super::table::{named_table, stated_table};
 use crate::audit::Audit;
 use crate::engine::play;
 use crate::error::Result;
 use crate::files::{Document, Origin, Overrides, Reading};
-use crate::model::Preset;
+use crate::model::{Params, Preset};
 use crate::progress::Progress;
 
 /// How to read a log. Its own table may be larger than the one that was named, so that limits nothing. It is needed
@@ -25,10 +25,13 @@ impl Opener<'_> {
     pub fn audit(&self, document: Document, path: &Path, progress: &Progress) -> Result<Audit> {
         let audit = match document {
             Document::Tracks(tracks) => {
-                Audit::of(&tracks, named_table(self.reading, self.overrides)?.as_ref(), progress)
+                let table = stated_table(&tracks, self.overrides, self.reading)?.map(|table| table.scene);
+                let mut constants = self.overrides.values.clone();
+                constants.retain(|(key, _)| Params::find(key).is_some());
+                Audit::with_constants(&tracks, table.as_ref(), &constants, progress)
             }
             Document::Recording(recording) => Audit::of_run(&recording.shot, progress),
-            Document::Scene(scene) => Audit::of_run(&play(self.overrides.applied_to(*scene)?), progress),
+            Document::Scene(scene) => Audit::of_run(&play(*scene), progress),
             Document::Preset(_) | Document::Camera(_) => {
                 return Err(document.is_not("a log, a track or a recording", path));
             }

@@ -12,12 +12,11 @@ mod tuning;
 
 use std::path::Path;
 
-pub use folder::drills;
-pub use library::{TrackFile, read_tracks};
+pub use library::{TrackFile, read_tracks, table_of};
 pub use log::{AuditReport, audit, reading_for_a_log};
 pub use recognise::is_pasted;
-pub use set::{Set, built_in_set_names};
-pub use table::{named_table, start_of, table_of};
+pub use set::{Set, built_in_drills, built_in_set_names};
+pub use table::{Known, TracksTable, known_table, likely_table, named_table, start_of, stated_table};
 pub use tuning::{Loaded, ShotSet, Tuned, Tuner};
 
 use crate::error::{Error, Result};
@@ -100,7 +99,8 @@ fn film(shot: &Shot, id: String) -> Result<Track> {
     if frames * shot.scene.balls.len() as f64 > MAX_SAMPLES {
         return Err(Error::limit("the run would make over 5 million samples; give a shorter one"));
     }
-    Ok(shot.sampled_at(id, (0..=frames as u32).map(|frame| f64::from(frame) / FRAME_RATE)))
+    let track = shot.sampled_at(id, (0..=frames as u32).map(|frame| f64::from(frame) / FRAME_RATE));
+    Ok(Track { table: Some(shot.scene.constants().into()), ..track })
 }
 
 /// Opens an input as it is, with nothing said about how.

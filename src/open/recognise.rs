@@ -5,10 +5,13 @@ use std::path::Path;
 use infer::MatcherType;
 
 use super::Opener;
-use super::table::with_users_table;
+use super::table::{put_on_their_table, with_users_table};
 use crate::error::{Error, Result};
 use crate::files::json::Outline;
-use crate::files::{Document, Recording, camera, choose_shot, disk, one_line, preset, recording, scene, tracks};
+use crate::files::tracks::kinovea;
+use crate::files::{
+    Document, Notes, Reading, Recording, camera, choose_shot, disk, one_line, preset, recording, scene, tracks,
+};
 use crate::foreign;
 use crate::run::Track;
 
@@ -47,7 +50,10 @@ impl Opener<'_> {
 
     /// Reads text of any format. Paths within it are relative to `folder`.
     pub fn parse(&mut self, text: &str, folder: &Path) -> Result<Document> {
-        let document = self.recognise(text.trim_start_matches('\u{feff}'), folder)?;
+        let mut document = self.recognise(text.trim_start_matches('\u{feff}'), folder)?;
+        if let Document::Tracks(tracks) = &mut document {
+            put_on_their_table(tracks, self.overrides, self.reading, &mut self.notes)?;
+        }
         if let Some(id) = &self.reading.shot {
             self.notes.bad_shots.retain(|bad| bad.id == *id);
         }
@@ -68,26 +74,25 @@ impl Opener<'_> {
         if let Some(packed) = text.trim_start().strip_prefix(one_line::PREFIX) {
             return self.scene(&one_line::unpack(packed)?, folder);
         }
+        let is_json = text.trim_start().starts_with(['{', '[']);
+        let text = &*if is_json { tracks::non_finite::quoted(text) } else { text.into() };
         let mut marks = text.chars().filter(|c| !c.is_whitespace());
         match marks.next() {
             None => Err(Error::format(
                 "the file is empty; a log needs rows of t,ball,x,y, and a scene {\"balls\": [{\"position\": [0, 0]}]}",
             )),
-            Some('{' | '[') if tracks::json_rows::is_a_log(text) => {
-                let reading = with_users_table(self.reading, self.overrides)?;
-                tracks::json_rows::read(text, &reading, &mut self.notes).map(Document::Tracks)
+            Some('{' | '[') if tracks::json_rows::is_a_log(text, self.reading) => {
+                self.tracks(text, tracks::json_rows::read)
             }
             Some('{') => self.object(text, folder),
             Some('/') if marks.next().is_some_and(|c| "/*".contains(c)) && text.trim_end().ends_with(['}', ']']) => {
                 self.object(text, folder)
             }
             // A table's title may be in brackets too.
-            Some('[') if !marks.next().is_some_and(char::is_alphabetic) => self.json_tracks(text),
+            Some('[') if !marks.next().is_some_and(char::is_alphabetic) => self.tracks(text, tracks::json::parse),
+            Some('<') if kinovea::workbook::is_xml(text) => self.tracks(text, kinovea::workbook::read),
             Some(_) if foreign::is_link(text) => foreign::read_link(text, self.overrides, &mut self.notes),
-            Some(_) => {
-                let reading = with_users_table(self.reading, self.overrides)?;
-                tracks::delimited::read(text, &reading, &mut self.notes).map(Document::Tracks)
-            }
+            Some(_) => self.tracks(text, tracks::delimited::read),
         }
     }
 
@@ -99,13 +104,16 @@ impl Opener<'_> {
         {
             return format.read(text, self.overrides, self.reading, &mut self.notes);
         }
+        if stated.is_none() && kinovea::json::is_its_export(&outline) {
+            return self.tracks(text, kinovea::json::read);
+        }
         self.is_ours = true;
         let holds_only_constants =
             outline.has("set") && !["balls", "rack", "strike"].iter().any(|key| outline.has(key));
         match stated.as_deref() {
             Some(recording::FORMAT) => Ok(Document::Recording(Recording::from_json(text)?.into())),
             Some(preset::FORMAT) => Ok(Document::Preset(preset::parse(text)?.into())),
-            None if outline.is_object("balls") => self.json_tracks(text),
+            None if outline.is_object("balls") => self.tracks(text, tracks::json::parse),
             None if holds_only_constants => Ok(Document::Preset(preset::parse(text)?.into())),
             Some(camera::FORMAT) => Ok(Document::Camera(camera::parse(text)?.into())),
             Some(scene::FORMAT) | None => self.scene(text, folder),
@@ -119,8 +127,8 @@ impl Opener<'_> {
         Ok(Document::Scene(scene::parse(text, folder, self.overrides)?.into()))
     }
 
-    fn json_tracks(&mut self, text: &str) -> Result<Document> {
+    fn tracks(&mut self, text: &str, read: fn(&str, &Reading, &mut Notes) -> Result<Vec<Track>>) -> Result<Document> {
         let reading = with_users_table(self.reading, self.overrides)?;
-        tracks::json::parse(text, &reading, &mut self.notes).map(Document::Tracks)
+        read(text, &reading, &mut self.notes).map(Document::Tracks)
     }
 }

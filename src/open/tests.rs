@@ -6,7 +6,7 @@ use glam::DVec2;
 use rmpv::Value as Packed;
 use serde_json::{Value, json};
 
-use super::{Opener, start_of, table_of};
+use super::{Opener, likely_table, start_of};
 use crate::engine::play;
 use crate::error::Result;
 use crate::files::{Document, Overrides, Reading, Recording, builtin, one_line};
@@ -217,7 +217,7 @@ fn damaged_files_are_read_or_refused_but_never_panic() {
                     let plain = Reading::new();
                     assert!(track.balls.iter().all(|trail| !trail.samples.is_empty() && trail.samples.is_sorted_by_key(|sample| sample.t)));
                     assert!(
-                        alarms::of(track, &table_of(&tracks, Overrides::NONE, &plain).unwrap())
+                        alarms::of(track, &likely_table(&tracks, Overrides::NONE, &plain).unwrap().scene)
                             .is_sorted_by_key(|alarm| alarm.t)
                     );
                     assert!(start_of(track, Overrides::NONE, &plain).ok().is_none_or(|scene| scene.validate().is_ok()));

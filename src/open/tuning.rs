@@ -8,24 +8,25 @@ use super::Set;
 use crate::error::{Error, Result};
 use crate::files::Overrides;
 use crate::lab::targets::{self, Case, Conflict, Scores};
-use crate::model::{Number, Params, Preset, Scene, Value};
+use crate::model::{Number, PARAMS, Params, Preset, Scene, Spec, Value};
 use crate::progress::Progress;
+use crate::text::excerpt;
 use crate::track::calibrate::Estimate;
 
 /// A set's scenes, sorted by whether they can be scored.
 pub struct Loaded {
     pub cases: Vec<Case>,
-    /// The names of those with no targets.
-    pub idle: Vec<String>,
+    /// What was passed over: scenes with no targets, and files that are no scenes.
+    pub notes: Vec<String>,
     pub refused: Vec<Error>,
 }
 
 impl Loaded {
     pub fn of(set: &Set, overrides: &Overrides) -> Self {
-        let mut loaded = Self { cases: Vec::new(), idle: Vec::new(), refused: Vec::new() };
+        let mut loaded = Self { cases: Vec::new(), notes: set.notes.clone(), refused: Vec::new() };
         for case in set.cases(overrides) {
             match case {
-                Ok(case) if case.scene.targets.is_empty() => loaded.idle.push(case.name),
+                Ok(case) if case.scene.targets.is_empty() => loaded.notes.push(format!("{} has no targets", case.name)),
                 Ok(case) => loaded.cases.push(case),
                 Err(error) => loaded.refused.push(error),
             }
@@ -50,7 +51,7 @@ impl Loaded {
 pub struct Tuner<'a> {
     set: &'a Set,
     start: Preset,
-    /// What is changed in every scene, besides its constants.
+    /// What is changed in every scene, besides the constants that are tuned.
     values: Vec<(String, Value)>,
     constants: Vec<Number<Params>>,
 }
@@ -76,7 +77,7 @@ pub struct Tuned {
 impl<'a> Tuner<'a> {
     pub fn new(set: &'a Set, given: Overrides, keys: &[String]) -> Result<Self> {
         let constants = targets::constants_to_tune(keys)?;
-        let (start, values) = starting_table(set, given)?;
+        let (start, values) = starting_table(set, given, &constants)?;
         let tuner = Self { set, start, values, constants };
         for constant in &tuner.constants {
             refuse_if_fixed(constant, &tuner.start.params, |params| set.cases(&tuner.under(params)))?;
@@ -110,17 +111,58 @@ impl<'a> Tuner<'a> {
     }
 }
 
-/// The preset to start from, with the constants of `--set` in it, and the rest of `--set`.
-fn starting_table(set: &Set, given: Overrides) -> Result<(Preset, Vec<(String, Value)>)> {
-    let first = || set.cases(&given).into_iter().flatten().next().map(|case| Preset::clone(&case.scene.preset));
-    let mut preset = given.preset.clone().or_else(first).map_or_else(|| Preset::open("pool-9ft"), Ok)?;
-    let (constants, others): (Vec<_>, Vec<_>) =
-        given.values.into_iter().partition(|(key, _)| Params::find(key).is_some());
-    for (key, value) in constants {
-        preset.params.set(&key, &value)?;
+/// The preset to start from, with the constants of `--set` in it, and what of `--set` is to act on every scene.
+fn starting_table(set: &Set, given: Overrides, tuned: &[Number<Params>]) -> Result<(Preset, Vec<(String, Value)>)> {
+    let mut preset = given.preset.clone().map_or_else(|| own_table(set, &given, tuned), Ok)?;
+    for (key, value) in given.values.iter().filter(|(key, _)| Params::find(key).is_some()) {
+        preset.params.set(key, value)?;
     }
     preset.params.validate()?;
-    Ok((preset, others))
+    let mut values = given.values;
+    values.retain(|(key, _)| tuned.iter().all(|constant| constant.key != key));
+    Ok((preset, values))
+}
+
+/// The one preset under which each of a set's scenes keeps its own constants, but for those that are tuned.
+fn own_table(set: &Set, given: &Overrides, tuned: &[Number<Params>]) -> Result<Preset> {
+    let cases = Loaded::of(set, given).cases;
+    let Some(first) = cases.first() else { return Preset::open("pool-9ft") };
+    let is_tuned = |spec: &&Spec<Params>| tuned.iter().any(|constant| constant.key == spec.key);
+    // Where the scenes differ, they must each have typed their own value over a preset's.
+    let mut params = first.scene.preset.params;
+    for spec in PARAMS {
+        let value = spec.get(&first.scene.params);
+        if is_tuned(&spec) || cases.iter().all(|case| spec.get(&case.scene.params) == value) {
+            spec.set(&mut params, &value)?;
+        }
+    }
+    let Preset { name, note, .. } = Preset::clone(&first.scene.preset);
+    let preset = Scene { params, ..first.scene.clone() }.to_preset(name, note);
+
+    let moved = set.cases(&Overrides { preset: Some(preset.clone()), values: given.values.clone() });
+    for (own, moved) in set.cases(given).into_iter().zip(moved) {
+        let Some(own) = own.ok().filter(|case| !case.scene.targets.is_empty()) else { continue };
+        // A scene that is no longer valid would have had the preset's constants.
+        let moved = moved.map_or(params, |case| case.scene.params);
+        let changes = |spec: &&Spec<Params>| !is_tuned(spec) && spec.get(&own.scene.params) != spec.get(&moved);
+        if let Some(spec) = PARAMS.iter().find(changes) {
+            return Err(two_tables(&own, spec, &cases));
+        }
+    }
+    Ok(preset)
+}
+
+fn two_tables(one: &Case, spec: &Spec<Params>, cases: &[Case]) -> Error {
+    let value = |case: &Case| spec.get(&case.scene.params);
+    let in_words = |case: &Case| format!("{} in \"{}\"", value(case), excerpt(&case.name));
+    let other = cases.iter().find(|case| value(case) != value(one)).unwrap_or(one);
+    let message = format!(
+        "one preset cannot serve scenes on different tables, and this is {} but {}; tune them apart, or choose one \
+         table for all",
+        in_words(one),
+        in_words(other)
+    );
+    Error::invalid(spec.key, message).with_option(" with --preset")
 }
 
 /// Refuses a constant that some scene would not take from the preset. That shows when the preset's value is moved.
@@ -186,10 +228,10 @@ impl ShotSet {
     }
 
     /// Finds values of some constants that meet the targets, on all cores. It starts from a preset, or else from the
-    /// first scene's. Another seed scatters the search differently.
+    /// scenes' own constants. Another seed scatters the search differently.
     ///
     /// # Errors
-    /// As [`Self::check`], or if a key cannot be tuned.
+    /// As [`Self::check`], or if a key cannot be tuned, or there is no `start` and the scenes are on different tables.
     pub fn tune(&self, keys: &[String], start: Option<&Preset>, seed: u64, progress: &Progress) -> Result<Tuned> {
         let tuner = Tuner::new(&self.0, Overrides { preset: start.cloned(), values: Vec::new() }, keys)?;
         let loaded = tuner.load();

@@ -1,9 +1,12 @@
 //! Measured positions: all that a camera knows of a shot, and whatever more an engine has logged.
 
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3};
 
 use super::KnownStroke;
 use crate::error::{Error, Result};
+use crate::model::{Params, Preset, Scene};
 use crate::text::excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,12 +80,50 @@ pub struct Track {
     /// Where the file's origin was put, if that is a corner of the table.
     pub(crate) corner: Option<DVec2>,
     pub(crate) known_stroke: KnownStroke,
+    /// The table that it was measured on, if its file or its user has said.
+    pub(crate) table: Option<Arc<Preset>>,
+    /// The shot that its file offers as a simulation of it.
+    pub(crate) simulation: Option<Arc<Scene>>,
 }
 
 impl Track {
     pub(crate) fn new(id: String, balls: Vec<Trail>) -> Self {
-        let known_stroke = KnownStroke::default();
-        Self { id, balls, clock_start: 0.0, velocity_unit: 1.0, spin_unit: 1.0, corner: None, known_stroke }
+        Self {
+            id,
+            balls,
+            clock_start: 0.0,
+            velocity_unit: 1.0,
+            spin_unit: 1.0,
+            corner: None,
+            known_stroke: KnownStroke::default(),
+            table: None,
+            simulation: None,
+        }
+    }
+
+    /// How far its positions must move to be on a table. They move only if they were measured from a corner, and the
+    /// table was not known when they were read.
+    pub(crate) fn shift_on_to(&self, table: &Params) -> DVec2 {
+        match (self.corner, &self.table) {
+            (Some(corner), None) => corner.signum() * table.half_size() - corner,
+            _ => DVec2::ZERO,
+        }
+    }
+
+    /// Makes the move of [`Self::shift_on_to`].
+    pub(crate) fn centre_on(&mut self, table: &Params) {
+        let shift = self.shift_on_to(table);
+        if shift != DVec2::ZERO {
+            self.corner = self.corner.map(|corner| corner + shift);
+            self.balls.iter_mut().flat_map(|trail| &mut trail.samples).for_each(|sample| sample.position += shift);
+        }
+    }
+
+    /// A copy that has made the move of [`Self::shift_on_to`].
+    pub(crate) fn centred_on(&self, table: &Params) -> Self {
+        let mut track = self.clone();
+        track.centre_on(table);
+        track
     }
 
     pub(crate) fn ball_index(&self, id: &str) -> Result<usize> {

@@ -7,30 +7,40 @@ use crate::model::Params;
 use crate::run::{Sample, Shot, Track, Trail};
 use crate::track::movement::MOVED;
 
-/// A turn at a cushion: the index of the sample nearest it, and the direction into that cushion.
+/// The directions into the four cushions.
+pub const OUTWARD: [DVec2; 4] = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y];
+
+/// The samples at which a ball that was going in a direction turns back.
+pub fn reversals(trail: &Trail, direction: DVec2) -> Vec<usize> {
+    /// A ball must come and go by this much for the turn to be more than noise, m.
+    const CLEAR: f64 = 0.015;
+    let reach = |index: usize| trail.samples[index].position.dot(direction);
+    let mut found = Vec::new();
+    let mut start = 0;
+    let mut apex = 0;
+    for index in 0..trail.samples.len() {
+        let has_turned = reach(apex) > reach(index) + CLEAR && reach(apex) > reach(start) + CLEAR;
+        if has_turned {
+            found.push(apex);
+        }
+        if has_turned || reach(index) < reach(start) {
+            start = index;
+            apex = index;
+        } else if reach(index) > reach(apex) {
+            apex = index;
+        }
+    }
+    found
+}
+
+/// Each turn at a cushion: the index of the sample nearest it, and the direction into that cushion.
 fn turns(trail: &Trail, params: &Params) -> Vec<(usize, DVec2)> {
     /// A fast ball is this far from the cushion in the nearest frame, m.
     const NEAR: f64 = 0.05;
-    /// It must come and go by this much for the turn to be more than noise, m.
-    const CLEAR: f64 = 0.015;
-    let room = params.room();
     let mut found = Vec::new();
-    for into in [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y] {
-        let gap = |index: usize| room.dot(into.abs()) - trail.samples[index].position.dot(into);
-        let mut farthest = 0;
-        let mut nearest = 0;
-        for index in 0..trail.samples.len() {
-            if gap(index) > gap(nearest) + CLEAR && gap(farthest) > gap(nearest) + CLEAR {
-                found.extend((gap(nearest) < NEAR).then_some((nearest, into)));
-                farthest = index;
-                nearest = index;
-            } else if gap(index) > gap(farthest) {
-                farthest = index;
-                nearest = index;
-            } else if gap(index) < gap(nearest) {
-                nearest = index;
-            }
-        }
+    for into in OUTWARD {
+        let gap = |index: usize| params.room().dot(into.abs()) - trail.samples[index].position.dot(into);
+        found.extend(reversals(trail, into).into_iter().filter(|&index| gap(index) < NEAR).map(|index| (index, into)));
     }
     found.sort_by_key(|(index, _)| *index);
     found
@@ -47,8 +57,7 @@ pub fn difference(track: &Track, shot: &Shot) -> Option<String> {
         let cushions = |trail: &Trail| {
             // In a corner the order is a matter of millimetres, so only the number on each cushion is compared.
             let turns = turns(trail, &shot.scene.params);
-            [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y]
-                .map(|side| turns.iter().filter(|(_, into)| *into == side).count())
+            OUTWARD.map(|side| turns.iter().filter(|(_, into)| *into == side).count())
         };
         let id = &measured.id;
         let [seen, made] = [measured, &simulated].map(cushions);

@@ -38,7 +38,7 @@ impl Control {
         if balls.is_empty() {
             return Err(Error::invalid(track.label(), "every ball is left out; keep one, or leave out the shot"));
         }
-        Ok(Track { balls, known_stroke: self.stroke.clone(), id: track.id.clone(), ..*track })
+        Ok(Track { balls, known_stroke: self.stroke.clone(), ..track.clone() })
     }
 }
 

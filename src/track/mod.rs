@@ -10,3 +10,4 @@ pub mod opening;
 pub mod predict;
 pub mod residuals;
 pub mod speeds;
+pub mod table;

@@ -3,26 +3,27 @@
 import json
 import math
 import os
+import runpy
 import subprocess
 
 import pooltool
 import pytest
-from pooltool.physics.engine import PhysicsEngine
-from pooltool.physics.resolve.ball_cushion.han_2005.model import Han2005Linear
-from pooltool.physics.resolve.ball_cushion.mathavan_2010.model import Mathavan2010Linear
-from pooltool.physics.resolve.resolver import default_resolver
-
-CUSHIONS = {"han": Han2005Linear(), "mathavan": Mathavan2010Linear(max_steps=100000, delta_p=1e-6)}
 
 
 def in_both(scene, folder):
-    """Our summary, and pooltool's system after its own simulation."""
-    program, text, path = os.environ["CUSHIONLAB"], json.dumps(scene), folder / "system.json"
+    """Our summary, and pooltool's system after the exported script has run."""
+    program, path = os.environ["CUSHIONLAB"], folder / "shot.py"
+    text = scene if isinstance(scene, str) else json.dumps(scene)
     subprocess.run([program, "export", text, "--to", "pooltool", "-o", path], check=True)
-    resolver = default_resolver()
-    resolver.ball_linear_cushion = CUSHIONS.get(scene["set"]["cushion.model"], resolver.ball_linear_cushion)
-    system = pooltool.simulate(pooltool.System.load(path), engine=PhysicsEngine(resolver=resolver))
-    return json.loads(subprocess.check_output([program, "run", text, "--json"])), system
+    return json.loads(subprocess.check_output([program, "run", text, "--json"])), runpy.run_path(path)["system"]
+
+
+def furthest_apart(ours, system):
+    def apart(ball):
+        x, y, _ = system.balls[ball["id"]].xyz
+        return math.dist([y - system.table.l / 2, system.table.w / 2 - x], ball["position"][:2])
+
+    return max(map(apart, ours["balls"]))
 
 
 @pytest.mark.parametrize("preset", ["carom", "pool-9ft"])
@@ -37,8 +38,24 @@ def test_a_one_cushion_shot_ends_within_a_millimetre(preset, model, tmp_path):
     }
     ours, system = in_both(scene, tmp_path)
     assert [event["kind"] for event in ours["events"]].count("cushion") == 1
-    x, y, _ = system.balls["a"].state.rvw[0]
-    assert math.dist([y - system.table.l / 2, system.table.w / 2 - x], ours["balls"][0]["position"][:2]) < 0.001
+    assert furthest_apart(ours, system) < 0.001
+
+
+def test_a_ball_frozen_to_a_rail_and_balls_that_slow_alike_run_there(tmp_path):
+    frozen = {"balls": [{"id": 'a "quoted" \\ name', "position": [-0.5, 0.606425]}], "strike": {"speed": 0.5, "aim_deg": 20}}
+    for scene in (frozen, "throw"):
+        assert furthest_apart(*in_both(scene, tmp_path)) < 0.001
+
+
+def test_a_system_with_kinds_of_ball_loads_and_runs(tmp_path):
+    scene = {
+        "kinds": {"heavy": {"mass": 0.2, "radius": 0.03}},
+        "balls": [{"position": [-0.5, 0]}, {"position": [0, 0], "kind": "heavy"}],
+        "strike": {"speed": 0.5},
+    }
+    export = [os.environ["CUSHIONLAB"], "export", json.dumps(scene), "--to", "pooltool", "-o", tmp_path / "a.json"]
+    assert "unequal mass" in subprocess.run(export, check=True, capture_output=True, text=True).stderr
+    assert len(pooltool.simulate(pooltool.System.load(tmp_path / "a.json")).events) > 3
 
 
 @pytest.mark.parametrize("aim", [26.6, 90, 153.4, -153.4, -90, -26.6])

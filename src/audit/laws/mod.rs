@@ -10,7 +10,6 @@ use glam::DVec2;
 pub use rails::unlike_rails;
 
 use super::Yardsticks;
-use super::cloth::GRAVITY;
 use super::contacts::{Contact, Move};
 use super::finding::{Breach, Finding};
 use super::happening::{Happening, HappeningKind};
@@ -55,7 +54,7 @@ impl Yardsticks<'_> {
 
     /// Of its height and its climb. It is counted before a contact and not after, since a log may have only part of it.
     fn vertical_energy(&self, state: &BallState) -> f64 {
-        0.5 * state.velocity.z * state.velocity.z + GRAVITY * state.position.z.max(0.0)
+        0.5 * state.velocity.z * state.velocity.z + self.log.gravity * state.position.z.max(0.0)
     }
 
     /// The velocity at which the cloth will have it roll. No friction at the cloth changes this.

@@ -2,7 +2,6 @@
 
 use super::contact::side_of;
 use super::{Charge, Trial};
-use crate::audit::cloth::most_change;
 use crate::audit::contacts::{Contact, Move, closest_approach};
 use crate::audit::finding::Breach;
 use crate::audit::interval::Step;
@@ -49,7 +48,8 @@ impl Trial<'_> {
         let has_ended = (apart + travel).dot(travel) >= 0.0 || (step.to.state.is_still() && other.to.state.is_still());
         let is_smooth = |step: &Step<'_>| {
             let mut changes = step.neighbouring_changes().into_iter().flatten().chain([step.change()]);
-            changes.all(|change| change.length() < most_change(step.duration()) + by.noise.velocity(step.speed()))
+            changes
+                .all(|change| change.length() < by.log.most_change(step.duration()) + by.noise.velocity(step.speed()))
         };
         let is_by_a_pocket = by.table.may_have_pockets && by.table.is_by_a_pocket(other.from.place(), 0.0);
         if nearest < deep

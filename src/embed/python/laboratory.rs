@@ -54,6 +54,9 @@ fn reading(table: Option<&Preset>, options: BTreeMap<String, String>) -> PyResul
             "velocity_unit" => Reading::velocity_unit,
             "spin_unit" => Reading::spin_unit,
             "shot" => return Ok(reading.shot(value)),
+            _ if let Some(quantity) = option.strip_prefix("column:") => {
+                return guarded(|| reading.column(quantity, value));
+            }
             _ => return Err(PyTypeError::new_err(format!("got an unexpected keyword argument '{option}'"))),
         };
         guarded(|| state(reading, value))
@@ -70,6 +73,11 @@ pub fn read_tracks(
     let reading = reading(table, options)?;
     let file = guarded(|| crate::read_tracks(path, &reading))?;
     Ok((file.tracks.into_iter().map(Track).collect(), file.notes))
+}
+
+#[pyfunction]
+pub fn table_of(tracks: Vec<PyRef<'_, Track>>) -> PyResult<Preset> {
+    guarded(|| crate::table_of(&own_tracks(&tracks))).map(Preset)
 }
 
 #[pyfunction]
@@ -156,7 +164,7 @@ pub fn calibrate(
     let mut plan = CalibrationPlan::usual(&table);
     if let Some(keys) = keys {
         plan.keys = keys;
-        // As the command does, since the order moves the search.
+        // The command lists them in this order too.
         plan.keys.sort();
     }
     plan.hold_out = hold_out;

@@ -12,7 +12,7 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _engine {
     #[pymodule_export]
-    use super::laboratory::{Track, audit, calibrate, check, fit, read_tracks, tune};
+    use super::laboratory::{Track, audit, calibrate, check, fit, read_tracks, table_of, tune};
     #[pymodule_export]
     use super::run::{Run, simulate, simulate_many};
     #[pymodule_export]

@@ -22,6 +22,8 @@ pub struct Columns {
     pub time: usize,
     pub ball: Option<usize>,
     pub shot: Option<usize>,
+    /// In our own export, the table that each shot is on.
+    pub preset: Option<usize>,
     pub pairs: Vec<Pair>,
     pub stated: Stated,
     /// Whether the positions are x and z alone.
@@ -29,7 +31,7 @@ pub struct Columns {
 }
 
 /// A heading's name and its unit, from `x (mm)`, `x [mm]` or `x_mm`.
-fn split_unit(heading: &str) -> (&str, Option<&str>) {
+pub fn split_unit(heading: &str) -> (&str, Option<&str>) {
     let heading = heading.trim().trim_start_matches('#').trim();
     let bracketed = heading.strip_suffix([')', ']']).and_then(|rest| rest.rsplit_once(['(', '[']));
     let is_unit = |(_, unit): &(&str, &str)| {
@@ -46,7 +48,7 @@ fn find(cells: &[String], names: &[&str]) -> Option<usize> {
 
 fn time_column(cells: &[String]) -> Option<usize> {
     let named = || cells.iter().position(|cell| time_unit_in_name(cell).is_some());
-    find(cells, &["t", "time", "timestamp", "seconds", "simtime", "elapsed"])
+    find(cells, &["t", "time", "timestamp", "seconds", "simtime", "elapsed", "datetime"])
         .or_else(named)
         .or_else(|| find(cells, &["frame"]))
 }
@@ -74,7 +76,7 @@ fn ball_of(heading: &str, axis: char) -> Option<&str> {
             || (name.ends_with(letters[1]) && rest.len() > 2 && rest.ends_with(char::is_lowercase))
     });
     let ball = before.or_else(|| name.strip_prefix(letters).filter(|rest| rest.starts_with(is_edge)))?;
-    let ball = ball.trim_matches(MARKS).trim_matches(['{', '}']);
+    let ball = ball.trim_matches(MARKS);
     let is_other = |word: &str| {
         ["v", "a", "w", "vel", "velocity", "acc", "acceleration", "spin", "err", "error", "sigma", "std"]
             .contains(&word.to_lowercase().as_str())
@@ -83,12 +85,28 @@ fn ball_of(heading: &str, axis: char) -> Option<&str> {
         .then_some(ball)
 }
 
-pub fn is_header(cells: &[String]) -> bool {
-    let has_axis = |positions: &[String], axis: char| positions.iter().any(|cell| ball_of(cell, axis).is_some());
-    time_column(cells).is_some() && {
-        let (positions, _) = positions_alone(cells);
-        has_axis(&positions, 'x') && has_axis(&positions, 'y')
+/// 0 or 1, if a heading is of some ball's x or y.
+pub fn position_axis(cell: &str) -> Option<usize> {
+    match heading_of(cell) {
+        Some(heading) => (heading.quantity == Quantity::Position && heading.axis < 2).then_some(heading.axis),
+        None => ['x', 'y'].into_iter().position(|axis| ball_of(cell, axis).is_some()),
     }
+}
+
+pub fn has_time(cells: &[String]) -> bool {
+    time_column(cells).is_some()
+}
+
+/// Those of t, x and y that no heading names.
+pub fn missing_quantities(cells: &[String]) -> Vec<&'static str> {
+    let (positions, _) = positions_alone(cells);
+    let has_axis = |axis: char| positions.iter().any(|cell| ball_of(cell, axis).is_some());
+    let needed = [("t", has_time(cells)), ("x", has_axis('x')), ("y", has_axis('y'))];
+    needed.into_iter().filter(|(_, is_there)| !is_there).map(|(quantity, _)| quantity).collect()
+}
+
+pub fn is_header(cells: &[String]) -> bool {
+    has_time(cells) && missing_quantities(cells).is_empty()
 }
 
 fn heading_of(cell: &str) -> Option<Heading> {
@@ -158,7 +176,7 @@ pub fn with_units(headings: &[String], below: &[String]) -> Option<Vec<String>> 
 }
 
 impl Columns {
-    /// `above` is the row before the header, where Tracker names its tracks.
+    /// `cells` are the headings in our words. `above` is the row before them, where Tracker names its tracks.
     pub fn of(cells: &[String], above: &[String], is_tracker: bool) -> Result<Self> {
         let time = time_column(cells).ok_or_else(|| bad_header("there is no time column; name one \"t\"".into()))?;
         let (positions, lacks_y) = positions_alone(cells);
@@ -180,21 +198,18 @@ impl Columns {
         }
         let is_long_form = pairs.len() == 1;
         let ball = if is_long_form { find(cells, &BALL_HEADINGS) } else { None };
-        Ok(Self { time, ball, shot: find(cells, &["shot", "shotid"]), pairs, stated, lacks_y })
+        let preset = if stated.source == Source::Format { find(cells, &["preset"]) } else { None };
+        Ok(Self { time, ball, shot: find(cells, &["shot", "shotid"]), preset, pairs, stated, lacks_y })
     }
 
-    /// Whether the time's heading says that it is not in seconds, but not how long its unit is.
-    pub fn has_unknown_time_unit(&self, cells: &[String]) -> bool {
-        let (name, unit) = split_unit(&cells[self.time]);
-        self.stated.frame.time_unit.is_none()
-            && (name.eq_ignore_ascii_case("frame") || unit.is_some_and(|unit| !unit.contains(':')))
+    pub fn is_read(&self, column: usize) -> bool {
+        let is_of = |pair: &Pair| column == pair.x || column == pair.y || pair.logged.contains(&Some(column));
+        [Some(self.time), self.ball, self.shot, self.preset].contains(&Some(column)) || self.pairs.iter().any(is_of)
     }
 
     /// The headings of the columns that nothing is read from.
     pub fn unused<'a>(&self, cells: &'a [String]) -> Vec<&'a str> {
-        let positions = self.pairs.iter().flat_map(|pair| pair.logged.into_iter().flatten().chain([pair.x, pair.y]));
-        let used: Vec<usize> = positions.chain([self.time]).chain(self.ball).chain(self.shot).collect();
-        let unused = cells.iter().enumerate().filter(|(column, cell)| !used.contains(column) && !cell.is_empty());
+        let unused = cells.iter().enumerate().filter(|(column, cell)| !self.is_read(*column) && !cell.is_empty());
         unused.map(|(_, cell)| cell.as_str()).collect()
     }
 }
@@ -248,11 +263,12 @@ fn pairs(cells: &[String], above: &[String], is_tracker: bool) -> Result<Vec<Pai
         let title = above.iter().take(x.index + 1).skip(after_last).rfind(|cell| !cell.is_empty());
         // Kinovea writes `track/point`, and the point only matters if the track has several.
         let track = x.ball.split('/').next().unwrap_or(x.ball);
-        let points = xs.iter().filter(|other| other.ball.split('/').next() == Some(track)).count();
+        let has_other_points =
+            xs.iter().any(|other| other.ball != x.ball && other.ball.split('/').next() == Some(track));
         let ball = match (x.ball, title) {
             ("", Some(title)) if has_titles => title.clone(),
             ("", _) => (pairs.len() + 1).to_string(),
-            _ if points == 1 => track.into(),
+            _ if !has_other_points => track.into(),
             (name, _) => name.into(),
         };
         pairs.push(Pair { ball, x: x.index, y: ys.remove(partner).index, logged: [None; 7] });
@@ -281,6 +297,11 @@ fn stated_frame(cells: &[String], time: usize, pairs: &[Pair], is_video: bool) -
     let is_our_export =
         unit.is_none() && ["state", "z", "vx", "wz", "slip"].iter().all(|name| find(cells, &[name]).is_some());
     let is_in_pixels = unit.is_some() && frame.units.is_none();
+    let (time_name, time_unit) = split_unit(&cells[time]);
+    // A unit such as `mm:ss` only says how the clock is written.
+    let names_a_time_unit =
+        time_name.eq_ignore_ascii_case("frame") || time_unit.is_some_and(|unit| !unit.contains(':'));
+    let unknown_time_unit = (names_a_time_unit && frame.time_unit.is_none()).then(|| excerpt(&cells[time]));
     Ok(if is_our_export {
         let ours = Frame {
             units: Some(Units::METRES),
@@ -288,10 +309,10 @@ fn stated_frame(cells: &[String], time: usize, pairs: &[Pair], is_video: bool) -
             time_unit: Some(1.0),
             ..Frame::default()
         };
-        Stated { source: Source::Format, frame: frame.or(ours) }
+        Stated::new(Source::Format, frame.or(ours))
     } else if is_video || is_in_pixels {
-        Stated { source: Source::Video, frame }
+        Stated { source: Source::Video, frame, unknown_time_unit }
     } else {
-        Stated { source: Source::Header, frame }
+        Stated { source: Source::Header, frame, unknown_time_unit }
     })
 }

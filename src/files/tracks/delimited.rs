@@ -1,218 +1,58 @@
 //! Tracks as delimited text, with a row for each sample (long form) or for each frame (wide form).
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
-use glam::DVec2;
-
-use super::columns::{Columns, is_header};
-use super::frame::place;
 use super::header::{Header, rows};
-use super::numbers::GroupingDoubt;
-use super::{kinovea, numbers, tidy};
-use crate::ambiguity::Doubt;
-use crate::error::{Error, Result};
+use super::table::Table;
+use super::{cut_short, kinovea, missing, numbers};
+use crate::error::Result;
 use crate::files::{Notes, Reading};
-use crate::run::{Logged, Sample, Track, Trail};
-use crate::text::excerpt;
+use crate::run::Track;
 
 pub fn read(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Track>> {
     let mut text = Cow::from(text.trim_end_matches(['\u{1a}', '\0']));
     if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
-    if kinovea::is_its_export(&text) {
-        return kinovea::read(&text, reading, notes);
+    if kinovea::text::is_its_export(&text) {
+        return kinovea::text::read(&text, reading, notes);
     }
-    let Header { columns, heading, separator, lines, body } = Header::find(&text, notes)?;
-    let can_group = separator != b',' || body.contains('"');
+    let read_again = |guessed: &Reading| read_table(&text, guessed, &mut Notes::default());
+    read_table(&text, reading, notes).map_err(|error| missing::with_further_needs(error, reading, read_again))
+}
+
+fn read_table(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Track>> {
+    let header = Header::find(text, reading, notes)?;
+    let body = without_a_cut_row(&header, notes);
+    let Header { columns, heading, vectors, separator, lines, .. } = header;
+    let spread_rows = || rows(body, separator).map(|(line, row)| (line + lines, vectors.spread_row(row)));
+    let can_group = body.contains(',') && (separator != b',' || body.contains('"'));
     let grouping_in = |(_, row): (usize, Vec<String>)| row.iter().find_map(|cell| numbers::grouping_mark(cell));
-    let grouping = if can_group && body.contains(',') { rows(body, separator).find_map(grouping_in) } else { None };
+    let grouping = if can_group { spread_rows().find_map(grouping_in) } else { None };
     if let Some(mark) = grouping {
         notes.say(format!("\"{mark}\" in numbers was read as grouping thousands"));
     }
-    let mut table = Table { separator, grouping, ..Table::new(columns, heading) };
-    for (line, row) in rows(body, separator) {
-        table.add(line + lines, &row, notes)?;
+    let mut table = Table::new(columns, heading).written_with(separator, grouping);
+    for (line, row) in spread_rows() {
+        table.add(line, &row, notes)?;
     }
     table.finish(reading, notes)
 }
 
-/// Rows of cells, on their way to being tracks.
-pub(super) struct Table {
-    columns: Columns,
-    heading: Vec<String>,
-    separator: u8,
-    /// The mark between thousands, if the file shows one.
-    grouping: Option<char>,
-    tracks: Vec<Track>,
-    shots: BTreeMap<String, usize>,
-    /// By shot, and by the ball's id in lower case or its pair of columns.
-    trails: BTreeMap<(usize, usize, String), usize>,
-    /// The first line with a decimal point.
-    first_point: Option<usize>,
-    /// The first line with a decimal comma.
-    first_comma: Option<usize>,
-    /// For each column.
-    doubts: Vec<GroupingDoubt>,
-    /// How the last row began, if it was text.
-    last_text: Option<String>,
-}
-
-impl Table {
-    pub fn new(columns: Columns, heading: Vec<String>) -> Self {
-        Self {
-            doubts: vec![GroupingDoubt::default(); heading.len()],
-            last_text: None,
-            columns,
-            heading,
-            separator: b',',
-            grouping: None,
-            tracks: Vec::new(),
-            shots: BTreeMap::new(),
-            trails: BTreeMap::new(),
-            first_point: None,
-            first_comma: None,
-        }
+/// The table's body, less its last row if a crash cut that short.
+fn without_a_cut_row<'a>(header: &Header<'a>, notes: &mut Notes) -> &'a str {
+    let Header { columns, vectors, separator, body, .. } = header;
+    let Some((whole, last)) = body.rsplit_once('\n') else { return body };
+    let cells = |line: &str| rows(line, *separator).next().map(|(_, row)| vectors.spread_row(row));
+    let is_data = |row: &Vec<String>| row.iter().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit() || c == '-'));
+    let Some(last_row) = cells(last).filter(is_data) else { return body };
+    let latest_first = whole.rsplit('\n').take(cut_short::ROWS_COMPARED).filter_map(cells).filter(is_data);
+    let mut earlier: Vec<Vec<String>> = latest_first.collect();
+    earlier.reverse();
+    let is_inside_a_cell = last.matches('"').count() % 2 == 1 || last.matches('(').count() > last.matches(')').count();
+    if !is_inside_a_cell && !cut_short::is_cut(&last_row, &earlier, columns.ball, |column| columns.is_read(column)) {
+        return body;
     }
-
-    pub fn finish(mut self, reading: &Reading, notes: &mut Notes) -> Result<Vec<Track>> {
-        self.check_marks(notes)?;
-        place(&mut self.tracks, &self.columns.stated, reading, notes)?;
-        let is_said = reading.frame.time_unit.is_some() || reading.is_a_sketch;
-        if !is_said && self.columns.has_unknown_time_unit(&self.heading) {
-            return Err(Doubt::TimeUnitUnknown { heading: excerpt(&self.heading[self.columns.time]) }.into());
-        }
-        tidy(self.tracks, notes)
-    }
-    fn check_marks(&self, notes: &mut Notes) -> Result<()> {
-        if let Some((cell, line)) = self.doubts.iter().find_map(GroupingDoubt::doubtful_cell) {
-            let message = format!(
-                "the mark in \"{cell}\" could be a decimal mark or group thousands; save the file with no thousands separator"
-            );
-            return Err(Error::invalid(format!("line {line}"), message));
-        }
-        match self.first_comma {
-            Some(line) if self.first_point.is_some() => Err(Error::invalid(
-                format!("line {line}"),
-                "the file has both decimal points and commas in its numbers; use one mark, and no thousands separator",
-            )),
-            Some(_) => {
-                notes.say("commas in numbers were read as decimal marks");
-                Ok(())
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// Refuses a second track that stands under the first, with a name and a header of its own.
-    fn check_text(&mut self, line: usize, row: &[String]) -> Result<()> {
-        let above = std::mem::replace(&mut self.last_text, row.iter().find(|cell| !cell.is_empty()).cloned());
-        if let ([pair], None, Some(name)) = (&self.columns.pairs[..], self.columns.ball, above)
-            && is_header(row)
-            && name != pair.ball
-        {
-            let message = format!(
-                "a second table starts under \"{}\"; export the tracks together, or add a column \"ball\"",
-                excerpt(&name)
-            );
-            return Err(Error::invalid(format!("line {line}"), message));
-        }
-        Ok(())
-    }
-
-    fn number(&mut self, line: usize, row: &[String], column: usize) -> Result<Option<f64>> {
-        let cell = row.get(column).map_or("", String::as_str);
-        if ["", "nan", "na", "n/a", "#n/a", "null", "none", "-"].iter().any(|gap| gap.eq_ignore_ascii_case(cell)) {
-            return Ok(None);
-        }
-        let cell = &numbers::ungrouped(cell, self.grouping);
-        if cell.contains('.') {
-            self.first_point.get_or_insert(line);
-        }
-        if cell.contains(',') {
-            self.first_comma.get_or_insert(line);
-        }
-        let number = if column == self.columns.time { numbers::parse_time(cell) } else { numbers::parse(cell) };
-        if let Some(value) = number {
-            self.doubts[column].see(cell, value, line);
-        }
-        number.map(Some).ok_or_else(|| {
-            let place = format!("line {line}, column \"{}\"", excerpt(&self.heading[column]));
-            Error::invalid(place, format!("\"{}\" is not a number; correct it, or leave the cell empty", excerpt(cell)))
-        })
-    }
-
-    pub fn add(&mut self, line: usize, row: &[String], notes: &mut Notes) -> Result<()> {
-        let here = || format!("line {line}");
-        if row.iter().all(String::is_empty) {
-            notes.count("empty rows passed over", here);
-            return Ok(());
-        }
-        let has_digit = |column: usize| {
-            row.get(column).is_some_and(|cell| cell.starts_with(|c: char| c.is_ascii_digit() || "+-−.,".contains(c)))
-        };
-        let is_data = has_digit(self.columns.time)
-            || self.columns.pairs.iter().any(|pair| has_digit(pair.x) || has_digit(pair.y));
-        if !is_data || row[0].starts_with("# ") {
-            if row.iter().any(|cell| cell.contains('\n') || cell.matches(['\t', ';', ',', '|']).count() > 2) {
-                return Err(Error::invalid(
-                    here(),
-                    format!("\"{}\" is not split as the header is; mend its quotes and separators", excerpt(&row[0])),
-                ));
-            }
-            notes.count("rows of text passed over", here);
-            return self.check_text(line, row);
-        }
-        self.last_text = None;
-        let found = row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-        let wanted = self.heading.len();
-        if found > wanted
-            || (self.separator == b' ' && found != wanted)
-            || row.iter().any(|cell| cell.contains('\n') && cell.matches(char::from(self.separator)).count() >= wanted)
-        {
-            let remedy =
-                "close any open quote, and separate the cells with semicolons if they hold commas or are empty";
-            return Err(Error::invalid(here(), format!("has {found} cells under {wanted} headings; {remedy}")));
-        }
-        let label = |column: Option<usize>| column.map(|column| row.get(column).map_or("", String::as_str));
-        let shot = label(self.columns.shot).unwrap_or("0");
-        let ball = label(self.columns.ball);
-        let Some(t) = self.number(line, row, self.columns.time)? else {
-            notes.count("rows passed over for having no time", here);
-            return Ok(());
-        };
-        if shot.is_empty() || ball == Some("") {
-            return Err(Error::invalid(here(), "the ball or the shot is not named; fill it in on every row"));
-        }
-        let shot = *self.shots.entry(shot.into()).or_insert_with(|| {
-            self.tracks.push(Track::new(shot.into(), Vec::new()));
-            self.tracks.len() - 1
-        });
-        for index in 0..self.columns.pairs.len() {
-            let x = self.columns.pairs[index].x;
-            let y = self.columns.pairs[index].y;
-            let position = self.number(line, row, x)?.zip(self.number(line, row, y)?);
-            let mut logged = [None; 7];
-            for (value, column) in logged.iter_mut().zip(self.columns.pairs[index].logged) {
-                *value = column.map_or(Ok(None), |column| self.number(line, row, column))?;
-            }
-            // Our own export guards an id that a spreadsheet would take for a formula.
-            let id = ball.unwrap_or(&self.columns.pairs[index].ball);
-            let id = id.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(id);
-            let balls = &mut self.tracks[shot].balls;
-            let trail = *self.trails.entry((shot, index, id.to_lowercase())).or_insert_with(|| {
-                balls.push(Trail { id: id.into(), samples: Vec::new() });
-                balls.len() - 1
-            });
-            match position {
-                Some((x, y)) => {
-                    let position = DVec2::new(x, if self.columns.lacks_y { 0.0 } else { y });
-                    balls[trail].samples.push(Sample { t, position, logged: Logged::from_columns(logged) });
-                }
-                None => notes.count("gaps left where a position is empty", here),
-            }
-        }
-        Ok(())
-    }
+    notes.say(format!("line {}, the last, is cut short, and was left out", header.lines + body.lines().count()));
+    whole
 }

@@ -32,6 +32,14 @@ pub enum Source {
 pub struct Stated {
     pub source: Source,
     pub frame: Frame,
+    /// How the file heads its times, if that says that they are not seconds, but not how long their unit is.
+    pub unknown_time_unit: Option<String>,
+}
+
+impl Stated {
+    pub fn new(source: Source, frame: Frame) -> Self {
+        Self { source, frame, unknown_time_unit: None }
+    }
 }
 
 fn positions(tracks: &[Track]) -> impl Iterator<Item = DVec2> {
@@ -100,6 +108,7 @@ fn turn(tracks: &mut [Track], axes: Axes) -> Result<()> {
 struct Evidence<'a> {
     tracks: &'a [Track],
     source: Source,
+    unknown_time_unit: Option<String>,
     /// Of the positions as read.
     bounds: Bounds,
     /// Half the size of the user's table, or of a match table for carom.
@@ -116,27 +125,35 @@ pub fn place(tracks: &mut [Track], stated: &Stated, reading: &Reading, notes: &m
     }
     let mut given = reading.frame.or(stated.frame);
     if let Some(camera) = &reading.camera {
-        let seconds = given.time_unit.map_or(Evidence::of(tracks, stated.source, reading)?.seconds(), Ok)?;
+        let seconds = given.time_unit.map_or(Evidence::of(tracks, stated, reading)?.seconds(), Ok)?;
         return super::pixels::place(tracks, camera, &given, seconds, notes);
     }
+    let mut doubts = Vec::new();
     match given.axes {
         Some(axes) if axes != Axes::OURS => turn(tracks, axes)?,
-        None if stated.source == Source::Header && !reading.is_a_sketch => check_that_z_is_up(tracks)?,
+        None if stated.source == Source::Header && !reading.is_a_sketch => {
+            doubts.extend(check_that_z_is_up(tracks).err());
+        }
         _ => {}
     }
-    let evidence = Evidence::of(tracks, stated.source, reading)?;
+    let evidence = Evidence::of(tracks, stated, reading)?;
     if reading.is_a_sketch {
         given = given.or(evidence.guess());
     }
-    let units = given.units.map_or_else(|| evidence.units(notes), Ok)?;
-    let origin = given.origin.map_or_else(|| evidence.origin(units), Ok)?;
+    let units = given.units.map_or_else(|| evidence.units(notes), Ok);
+    let origin = given.origin.map_or_else(|| evidence.origin(units.as_ref().ok().copied()), Ok);
+    let seconds = given.time_unit.map_or_else(|| evidence.seconds(), Ok);
+    // All that is in doubt is asked at once.
+    doubts.extend([units.as_ref().err(), origin.as_ref().err(), seconds.as_ref().err()].into_iter().flatten().cloned());
+    let (Ok(units), Ok(origin), Ok(seconds), []) = (units, origin, seconds, doubts.as_slice()) else {
+        return Err(Error::from_doubts(doubts));
+    };
     if matches!(stated.source, Source::Header | Source::Cornered) && (given.units.is_none() || given.origin.is_none()) {
         let assumed = if given.units.is_none() { "metres" } else { "being" };
         let from = if origin == Origin::Centre { "the table's centre" } else { "a corner" };
         let note = format!("positions were taken as {assumed} from {from}");
         notes.say_with_option(note, "; --units and --origin say otherwise");
     }
-    let seconds = given.time_unit.map_or_else(|| evidence.seconds(), Ok)?;
 
     let Evidence { half_size, largest, .. } = evidence;
     let extent = evidence.extent();
@@ -182,14 +199,15 @@ pub fn place(tracks: &mut [Track], stated: &Stated, reading: &Reading, notes: &m
 }
 
 impl<'a> Evidence<'a> {
-    fn of(tracks: &'a [Track], source: Source, reading: &Reading) -> Result<Self> {
+    fn of(tracks: &'a [Track], stated: &Stated, reading: &Reading) -> Result<Self> {
         let half_size_or = |preset: &str| match &reading.table {
             Some(table) => Ok(table.params.half_size()),
             None => builtin::preset(preset).map(|preset| preset.params.half_size()),
         };
         Ok(Self {
             tracks,
-            source,
+            source: stated.source,
+            unknown_time_unit: stated.unknown_time_unit.clone(),
             bounds: positions(tracks).fold(Bounds::EMPTY, Bounds::including),
             half_size: half_size_or("carom")?,
             is_users_table: reading.table.is_some(),
@@ -216,7 +234,7 @@ impl<'a> Evidence<'a> {
 
     fn units(&self, notes: &mut Notes) -> Result<Units, Doubt> {
         if self.source == Source::Video {
-            Err(Doubt::FrameUnstated { extent: self.extent() })
+            Err(Doubt::UnitsUnstated { extent: self.extent() })
         } else if !self.fits(Units::METRES, 2.0 * self.largest) {
             Err(Doubt::TooLargeForMetres { extent: self.extent() })
         } else if self.source == Source::Format && self.is_stretched() {
@@ -240,7 +258,9 @@ impl<'a> Evidence<'a> {
             && !stays_on_users_table
     }
 
-    fn origin(&self, units: Units) -> Result<Origin, Doubt> {
+    /// Without the units, only what holds in any unit can be doubted.
+    fn origin(&self, known_units: Option<Units>) -> Result<Origin, Doubt> {
+        let units = known_units.unwrap_or(Units::METRES);
         let is_positive = nearly_all(self.tracks, |position| units.to_metres(position).min_element() > -CAMERA_SLACK);
         let is_plainly_centred = self.source == Source::Format && self.fits(units, self.half_size);
         if self.source == Source::Video {
@@ -249,7 +269,7 @@ impl<'a> Evidence<'a> {
             Ok(Origin::Corner)
         } else if is_positive && !is_plainly_centred {
             Err(Doubt::NoneNegative { extent: self.extent() })
-        } else if !self.fits(units, self.largest) {
+        } else if known_units.is_some() && !self.fits(units, self.largest) {
             Err(Doubt::OffCentre { extent: self.extent() })
         } else {
             Ok(Origin::Centre)
@@ -258,6 +278,9 @@ impl<'a> Evidence<'a> {
 
     /// Times are seconds, unless no two samples are closer than a whole one: those are frames or milliseconds.
     fn seconds(&self) -> Result<f64, Doubt> {
+        if let Some(heading) = &self.unknown_time_unit {
+            return Err(Doubt::TimeUnitUnknown { heading: heading.clone() });
+        }
         let trails = self.tracks.iter().flat_map(|track| &track.balls).filter(|trail| trail.samples.len() > 4);
         let steps = trails.flat_map(|trail| trail.samples.windows(2)).map(|pair| (pair[1].t - pair[0].t).abs());
         match steps.filter(|step| *step > 0.0).reduce(f64::min) {

@@ -62,6 +62,11 @@ impl Heading {
         Some(Self { quantity, axis, owner })
     }
 
+    /// Whether a heading says `p`, which is position to an engine and momentum to a physicist.
+    pub fn has_the_symbol_p(name: &str) -> bool {
+        words(name).iter().any(|word| ["p", "px", "py", "pz"].contains(&word.as_str()))
+    }
+
     /// Its place among [`Logged::NAMES`](crate::run::Logged::NAMES). `None` for x and y.
     pub fn logged_column(&self) -> Option<usize> {
         match self.quantity {

@@ -1,5 +1,7 @@
 //! Track files: measured positions, as `[{"id": 0, "balls": {"1": {"t": [], "x": [], "y": []}}}]`.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -9,7 +11,7 @@ use super::frame::{Source, Stated, place};
 use super::tidy;
 use crate::error::{Error, Result};
 use crate::files::json::{self, Entries, Plain, number_or_gap};
-use crate::files::{BadShot, Frame, Notes, Origin, Reading, Units};
+use crate::files::{BadShot, Frame, Notes, Origin, Reading, Units, preset};
 use crate::run::{KnownStroke, Logged, Sample, Track, Trail};
 use crate::text::{excerpt, printable};
 
@@ -31,6 +33,8 @@ struct ShotEntry {
     clock_start: Option<f64>,
     /// Where the original file's origin is, if that was a corner.
     corner: Option<DVec2>,
+    /// The table that it was measured on.
+    preset: Option<Value>,
     #[serde(default)]
     known_stroke: KnownStroke,
     #[serde(alias = "Balls", alias = "BALLS")]
@@ -85,7 +89,7 @@ pub fn parse(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Tra
         notes.say_with_option(note, "; --origin centre keeps it");
         file.origin = Some(Origin::Corner);
     }
-    place(&mut tracks, &Stated { source: Source::Format, frame: file }, reading, notes)?;
+    place(&mut tracks, &Stated::new(Source::Format, file), reading, notes)?;
     tidy(tracks, notes)
 }
 
@@ -114,10 +118,14 @@ pub fn line_of(track: &Track) -> String {
     if track.clock_start != 0.0 && track.is_a_log() {
         shot["clock_start"] = track.clock_start.into();
     }
+    // With no table, the centre is only a guess, and the corner lets it be found again.
     if let Some(corner) = track.corner
-        && track.is_a_log()
+        && (track.is_a_log() || track.table.is_none())
     {
         shot["corner"] = json!(corner);
+    }
+    if let Some(table) = &track.table {
+        shot["preset"] = preset::in_brief(table);
     }
     if track.known_stroke != KnownStroke::default() {
         shot["known_stroke"] = json!(track.known_stroke);
@@ -148,7 +156,10 @@ impl ShotEntry {
             let samples = columns.samples(&place, notes).map_err(|message| Error::invalid(place, message))?;
             Ok(Trail { id, samples })
         });
+        let table = self.preset.as_ref().map(preset::from_brief).transpose();
+        let table = table.map_err(|error| Error::invalid(format!("[{index}].preset"), error.to_string()))?;
         Ok(Track {
+            table: table.map(Arc::new),
             clock_start: self.clock_start.unwrap_or(0.0),
             corner: self.corner.filter(|corner| corner.abs().max_element() < 1e3),
             known_stroke: self.known_stroke,

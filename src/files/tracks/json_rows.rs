@@ -2,11 +2,11 @@
 //!
 //! An object is flattened into cells, `"vel": [1, 2]` becoming `vel.x` and `vel.y`, and read as a table's row would be.
 
-use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::columns::{Columns, is_header};
-use super::delimited::Table;
+use super::columns::{Columns, is_header, missing_quantities};
+use super::table::Table;
+use super::{missing, renaming, vectors};
 use crate::error::{Error, Result};
 use crate::files::{Notes, Reading};
 use crate::run::Track;
@@ -14,32 +14,44 @@ use crate::text::excerpt;
 
 /// Each cell with its heading.
 type Row = Vec<(String, String)>;
+type Object = Map<String, Value>;
 
-/// Whether the text starts with an object that has a time and a position, and more follow.
-pub fn is_a_log(text: &str) -> bool {
+/// Whether the text starts with an object that is a row of a log, and more follow.
+pub fn is_a_log(text: &str, reading: &Reading) -> bool {
     /// No row is longer, so a large document of another kind is not read twice.
     const LONGEST_ROW: usize = 1 << 18;
     let text = text.trim_start();
     let start = text.strip_prefix('[').unwrap_or(text);
     let start = &start[..start.floor_char_boundary(LONGEST_ROW)];
-    let mut objects = serde_json::Deserializer::from_str(start).into_iter();
+    let mut objects = serde_json::Deserializer::from_str(start).into_iter::<Object>();
     let Some(Ok(first)) = objects.next() else { return false };
-    let has_more = start[objects.byte_offset()..].trim_start().starts_with([',', '{']);
-    has_more && rows_of(first).first().is_some_and(|row| is_header(&headings_of(row)))
+    if !start[objects.byte_offset()..].trim_start().starts_with([',', '{']) {
+        return false;
+    }
+    // A scene and a measured shot have numbers at their top level only under these keys.
+    let is_of_another_format = |key: &str| ["version", "id", "shotid", "clock_start"].contains(&&*key.to_lowercase());
+    let may_have_a_clock = first.iter().any(|(key, value)| value.is_number() && !is_of_another_format(key));
+    let has_balls = first.keys().any(|key| key.eq_ignore_ascii_case("balls"));
+    let Some(row) = rows_of(first).into_iter().next() else { return false };
+    let headings = renaming::in_our_words(&headings_of(&row), reading);
+    let has_lists_of_times = headings.iter().any(|heading| heading.eq_ignore_ascii_case("t.x"));
+    let lacks_only_time = missing_quantities(&headings) == ["t"] && !has_lists_of_times;
+    is_header(&headings) || (may_have_a_clock && (lacks_only_time || !has_balls))
 }
 
 pub fn read(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Track>> {
+    let read_again = |guessed: &Reading| read_rows(text, guessed, &mut Notes::default());
+    read_rows(text, reading, notes).map_err(|error| missing::with_further_needs(error, reading, read_again))
+}
+
+fn read_rows(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Track>> {
+    let mut objects = Objects { rest: text.trim_end_matches(|c: char| c.is_whitespace() || c == '\0'), line: 1 };
     let mut reader: Option<(Vec<String>, Table)> = None;
-    for (line, object) in objects(text)? {
-        let object = serde_json::from_str(object).map_err(|error| {
-            let remedy = "give one whole JSON object a line";
-            let problem = error.to_string().split(" at line").next().unwrap_or_default().to_owned();
-            Error::invalid(format!("line {line}"), format!("{problem}, in \"{}\"; {remedy}", excerpt(object)))
-        })?;
+    while let Some((line, object)) = objects.next(notes)? {
         for row in rows_of(object) {
             let (headings, table) = match &mut reader {
                 Some(reader) => reader,
-                None => reader.insert(start_table(&row, notes)?),
+                None => reader.insert(start_table(&row, reading, notes)?),
             };
             table.add(line, &in_order(row, headings, line, notes), notes)?;
         }
@@ -48,28 +60,55 @@ pub fn read(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Trac
     table.finish(reading, notes)
 }
 
-/// Each object's text, with the line that it starts on.
-fn objects(text: &str) -> Result<Vec<(usize, &str)>> {
-    if !text.trim_start().starts_with('[') {
-        let lines = (1..).zip(text.lines()).map(|(line, row)| (line, row.trim().trim_end_matches(',')));
-        return Ok(lines.filter(|(_, row)| !row.is_empty()).collect());
-    }
-    let list: Vec<&RawValue> = serde_json::from_str(text).map_err(|error| Error::format(error.to_string()))?;
-    let mut line = 1;
-    let mut counted = 0;
-    let mut placed = Vec::new();
-    for object in list {
-        let offset = object.get().as_ptr().addr() - text.as_ptr().addr();
-        line += text[counted..offset].matches('\n').count();
-        counted = offset;
-        placed.push((line, object.get()));
-    }
-    Ok(placed)
+/// The objects of a log that are still to be read.
+struct Objects<'a> {
+    rest: &'a str,
+    line: usize,
 }
 
-fn start_table(row: &Row, notes: &mut Notes) -> Result<(Vec<String>, Table)> {
+impl Objects<'_> {
+    fn pass(&mut self, length: usize) {
+        self.line += self.rest[..length].matches('\n').count();
+        self.rest = &self.rest[length..];
+    }
+
+    /// The next object, with the line that it starts on. A last one that a crash cut short is left out.
+    fn next(&mut self, notes: &mut Notes) -> Result<Option<(usize, Object)>> {
+        let is_between_objects = |c: char| c.is_whitespace() || matches!(c, ',' | '[' | ']');
+        self.pass(self.rest.len() - self.rest.trim_start_matches(is_between_objects).len());
+        let line = self.line;
+        let mut stream = serde_json::Deserializer::from_str(self.rest).into_iter();
+        match stream.next().transpose() {
+            Ok(object) => {
+                self.pass(stream.byte_offset());
+                Ok(object.map(|object| (line, object)))
+            }
+            Err(error) if error.is_eof() || self.is_a_cut_last_line() => {
+                notes.say(format!("the last row, on line {line}, is cut short, and was left out"));
+                Ok(None)
+            }
+            Err(error) => {
+                let problem = error.to_string().split(" at line").next().unwrap_or_default().to_owned();
+                let start = excerpt(self.rest.lines().next().unwrap_or_default());
+                let message = format!("{problem}, in \"{start}\"; give one whole JSON object a line");
+                Err(Error::invalid(format!("line {line}"), message))
+            }
+        }
+    }
+
+    fn is_a_cut_last_line(&self) -> bool {
+        self.rest.starts_with('{') && !self.rest.contains('\n') && !self.rest.ends_with(['}', ']'])
+    }
+}
+
+fn start_table(row: &Row, reading: &Reading, notes: &mut Notes) -> Result<(Vec<String>, Table)> {
     let headings = headings_of(row);
-    let columns = Columns::of(&headings, &[], false)?;
+    renaming::check_named_columns(&headings, reading)?;
+    let ours = renaming::in_our_words(&headings, reading);
+    if !is_header(&ours) {
+        return Err(missing::columns(&headings, &ours).into());
+    }
+    let columns = Columns::of(&ours, &[], false)?;
     for unused in columns.unused(&headings) {
         notes.count("keys passed over", || excerpt(unused));
     }
@@ -95,7 +134,7 @@ fn in_order(row: Row, headings: &[String], line: usize, notes: &mut Notes) -> Ve
 }
 
 /// One row, or one for each of its `balls`. A ball in a list with no name of its own is numbered from zero.
-fn rows_of(mut object: Map<String, Value>) -> Vec<Row> {
+fn rows_of(mut object: Object) -> Vec<Row> {
     let balls: Vec<(String, Value)> = match object.remove("balls") {
         Some(Value::Array(list)) => (0_usize..).map(|number| number.to_string()).zip(list).collect(),
         Some(Value::Object(named)) => named.into_iter().collect(),
@@ -103,15 +142,18 @@ fn rows_of(mut object: Map<String, Value>) -> Vec<Row> {
     };
     let shared = flattened(object);
     let row = |(name, ball): (String, Value)| {
-        let Value::Object(mut ball) = ball else { return None };
+        let mut ball = match ball {
+            Value::Object(ball) => ball,
+            position => Object::from_iter([("position".into(), position)]),
+        };
         let name = ["ball", "id", "name"].iter().find_map(|key| ball.remove(*key)).unwrap_or(name.into());
         ball.insert("ball".into(), name);
-        Some([shared.clone(), flattened(ball)].concat())
+        [shared.clone(), flattened(ball)].concat()
     };
-    balls.into_iter().filter_map(row).collect()
+    balls.into_iter().map(row).collect()
 }
 
-fn flattened(object: Map<String, Value>) -> Row {
+fn flattened(object: Object) -> Row {
     let mut row = Row::with_capacity(object.len());
     for (key, value) in object {
         flatten(key, value, &mut row);
@@ -125,14 +167,16 @@ fn flatten(heading: String, value: Value, row: &mut Row) {
             parts.into_iter().for_each(|(key, part)| flatten(format!("{heading}.{key}"), part, row))
         }
         Value::Array(parts) if (2..=3).contains(&parts.len()) => {
-            parts
-                .into_iter()
-                .zip(['x', 'y', 'z'])
-                .for_each(|(part, axis)| flatten(format!("{heading}.{axis}"), part, row));
+            for (axis, part) in parts.into_iter().enumerate() {
+                flatten(vectors::heading_of_axis(&heading, axis), part, row);
+            }
         }
         Value::Array(_) => {}
         Value::Null => row.push((heading, String::new())),
-        Value::String(text) => row.push((heading, text)),
+        Value::String(text) => match vectors::sure_components(&text) {
+            Some(parts) => flatten(heading, parts.into(), row),
+            None => row.push((heading, text)),
+        },
         plain => row.push((heading, plain.to_string())),
     }
 }

@@ -2,6 +2,10 @@
 
 use std::borrow::Cow;
 
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
+
 /// With a decimal point or a decimal comma.
 pub fn parse(cell: &str) -> Option<f64> {
     cell.parse()
@@ -10,12 +14,52 @@ pub fn parse(cell: &str) -> Option<f64> {
         .filter(|number: &f64| number.is_finite())
 }
 
+/// Whether a cell says that there is no value.
+pub fn is_gap(cell: &str) -> bool {
+    const GAPS: [&str; 10] = ["", "-", "na", "n/a", "#n/a", "<na>", "null", "none", "nil", "undefined"];
+    GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(cell))
+}
+
+/// Whether a cell is NaN or infinity, as C, C#, JavaScript, Python or a spreadsheet prints it.
+pub fn is_not_finite(cell: &str) -> bool {
+    const WHOLE: [&str; 9] = ["nan", "nanq", "nans", "inf", "infinity", "∞", "#num!", "#div/0!", "#value!"];
+    /// As in `nan(ind)` and `1.#QNAN0`.
+    const STARTS: [&str; 2] = ["nan(", "1.#"];
+    let word = cell.trim_start_matches(['+', '-', '−']);
+    let starts_with = |start: &&str| word.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
+    WHOLE.iter().any(|whole| whole.eq_ignore_ascii_case(word)) || STARTS.iter().any(starts_with)
+}
+
 /// Seconds, or a clock reading such as 0:01:02.5. With a fourth part, as in 0:00:01:25, that is the decimals.
-pub fn parse_time(cell: &str) -> Option<f64> {
+fn parse_time(cell: &str) -> Option<f64> {
+    // The sign belongs to the whole reading, and not to its first part.
+    if let Some(reading) = cell.strip_prefix(['-', '−']).filter(|rest| !rest.starts_with(['-', '−'])) {
+        return parse_time(reading).map(|seconds| -seconds);
+    }
     if let Some((clock, decimals)) = cell.rsplit_once(':').filter(|(clock, _)| clock.matches(':').count() == 2) {
         return parse_time(&format!("{clock}.{decimals}"));
     }
     cell.splitn(3, ':').map(parse).try_fold(0.0, |sum, part| Some(60.0 * sum + part?))
+}
+
+/// Reads one file's times: numbers, clock readings, or ISO 8601 dates with a time.
+#[derive(Default)]
+pub struct Clock {
+    /// The start of the first date that was read. Dates count from it, which keeps their fractions of a second exact.
+    midnight: Option<DateTime>,
+}
+
+impl Clock {
+    pub fn seconds(&mut self, cell: &str) -> Option<f64> {
+        parse_time(cell).or_else(|| self.since_midnight(cell))
+    }
+
+    fn since_midnight(&mut self, cell: &str) -> Option<f64> {
+        let in_utc = cell.parse::<Timestamp>().map(|instant| Offset::UTC.to_datetime(instant));
+        let moment = in_utc.or_else(|_| cell.parse::<DateTime>()).ok().filter(|_| cell.contains(':'))?;
+        let midnight = *self.midnight.get_or_insert(moment.start_of_day());
+        Some(moment.duration_since(midnight).as_secs_f64())
+    }
 }
 
 /// The mark that groups thousands, if a number shows it by having both, as 1,020.5 and 2.100,5 do.
@@ -72,5 +116,13 @@ mod tests {
         }
         assert_eq!(grouping_mark("1,20.5"), None);
         assert_eq!(["0:01:02.5", "0:00:01:25", "1:x"].map(parse_time), [Some(62.5), Some(1.25), None]);
+        assert_eq!(["-0:00.50", "−1:01.5", "--1"].map(parse_time), [Some(-0.5), Some(-61.5), None]);
+    }
+
+    #[test]
+    fn dates_count_on_through_midnight_and_across_zones() {
+        let mut clock = Clock::default();
+        let cells = ["2026-03-01T23:59:59.75Z", "2026-03-02 00:00:00,25", "2026-03-02T02:00:01+02:00", "2026-03-02"];
+        assert_eq!(cells.map(|cell| clock.seconds(cell)), [Some(86399.75), Some(86400.25), Some(86401.0), None]);
     }
 }

@@ -52,12 +52,9 @@ fn tidy_shot(track: &mut Track, notes: &mut Notes) -> Result<()> {
             sample.t -= start;
         }
     }
-    let mut balls = BTreeSet::new();
+    number_namesakes(track, notes);
     for trail in &mut track.balls {
         let place = format!("{shot}, ball {}", excerpt(&trail.id));
-        if !balls.insert(trail.id.clone()) {
-            return Err(Error::invalid(place, "two balls have this id; give each its own"));
-        }
         if trail.id.contains(char::is_control) {
             return Err(Error::invalid(place, "the id has a control character; use printable ones"));
         }
@@ -69,6 +66,19 @@ fn tidy_shot(track: &mut Track, notes: &mut Notes) -> Result<()> {
         check_repeated_times(&trail.samples, &place, notes)?;
     }
     Ok(())
+}
+
+/// Gives each ball an id of its own. A second `ball` becomes `ball 2`.
+fn number_namesakes(track: &mut Track, notes: &mut Notes) {
+    let mut taken: BTreeSet<String> = track.ball_ids().map(String::from).collect();
+    let mut seen = BTreeSet::new();
+    for trail in &mut track.balls {
+        if !seen.insert(trail.id.clone()) {
+            notes.count("tracks numbered, as their name was taken", || excerpt(&trail.id));
+            let mut numbered = (2..).map(|number| format!("{} {number}", trail.id));
+            trail.id = numbered.find(|id| taken.insert(id.clone())).expect("some number is free");
+        }
+    }
 }
 
 fn check_ranges(samples: &[Sample], place: &str) -> Result<()> {
@@ -124,7 +134,8 @@ fn check_repeated_times(samples: &[Sample], place: &str, notes: &mut Notes) -> R
              columns",
                 pair[0].position, pair[1].position, pair[0].t
             ),
-        ));
+        )
+        .with_option(", which --column ball=HEADING can name"));
     }
     for pair in repeats {
         notes.count("repeated times, with both positions kept", || format!("{place}, {} s", pair[0].t));

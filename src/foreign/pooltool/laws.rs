@@ -47,9 +47,12 @@ pub fn adopt_constants(params: &mut Params, ball: &Node<'_>) -> Result<()> {
 
 /// What sets a ball apart from the one that the table's constants came from. What a kind cannot hold is noted.
 pub fn kind_of(id: &str, own: &Node<'_>, usual: &Node<'_>, notes: &mut Notes) -> Result<Kind> {
+    /// Constants that differ by less than this share are one, as the frictions in our own export are.
+    const ALIKE: f64 = 1e-6;
     let differing = |key: &str| -> Result<Option<f64>> {
         let value = own.number_or(key, 0.0)?;
-        Ok((value != usual.number_or(key, 0.0)?).then_some(value))
+        let usual = usual.number_or(key, 0.0)?;
+        Ok(((value - usual).abs() > ALIKE * usual.abs()).then_some(value))
     };
     let ratio =
         |key: &str| -> Result<f64> { Ok(differing(key)?.unwrap_or(usual.number_at(key)?) / usual.number_at(key)?) };
@@ -82,20 +85,53 @@ pub fn with_cushion(params: &Params, model: CushionModel, height: f64) -> Params
     params
 }
 
-/// The default cushion of the release that wrote a save, as far as its keys tell.
-pub fn default_cushion(ball: &Node<'_>, cue: &Node<'_>, notes: &mut Notes) -> CushionModel {
+/// Han's cushion as the releases before 0.6.0 have it. They leave the friction out of the test for sticking, so the
+/// ball sticks wherever a friction of 1 would hold it.
+fn with_older_han(params: &Params, height: f64) -> Params {
+    let mut params = with_cushion(params, CushionModel::Han, height);
+    params.cushion.han.friction = 1.0;
+    params
+}
+
+/// The constants under each cushion that some release of pooltool has, the likeliest first.
+fn cushions(params: &Params, height: f64) -> Vec<Params> {
+    /// Release 0.4.3's Mathavan meets the ball this many radii up, whatever the cushion's height.
+    const FIXED_NOSE: f64 = 1.4;
+    let stronge = with_cushion(params, CushionModel::Stronge, height);
+    let mut cushions = vec![
+        stronge,
+        with_cushion(params, CushionModel::Mathavan, height),
+        with_cushion(params, CushionModel::Mathavan, FIXED_NOSE * params.ball.radius),
+        with_older_han(params, height),
+        with_cushion(params, CushionModel::Han, height),
+    ];
+    // A save does not hold Stronge's ratio of frequencies, which users set between 1 and 2.
+    for hundredths in 101..200 {
+        let mut other = stronge;
+        other.cushion.stronge.omega_ratio = f64::from(hundredths) / 100.0;
+        cushions.push(other);
+    }
+    cushions
+}
+
+/// The constants under the default cushion of the release that wrote a save, as far as its keys tell.
+pub fn default_cushion(params: &Params, height: f64, ball: &Node<'_>, cue: &Node<'_>, notes: &mut Notes) -> Params {
     if ball.find("u_b").is_none() {
-        CushionModel::Han
+        with_older_han(params, height)
     } else if cue.find("specs").is_some_and(|specs| specs.find("butt_radius").is_some()) {
-        notes.say("pooltool 0.4.2 has other laws than ours for the cue, for ball on ball and for Han's cushion");
-        CushionModel::Han
+        notes.say("pooltool 0.4.2 has other laws than ours for the cue and for ball on ball");
+        with_older_han(params, height)
     } else {
-        CushionModel::Stronge
+        with_cushion(params, CushionModel::Stronge, height)
     }
 }
 
-/// The model that best reproduces a run's rebounds from the rails, if it has any.
-pub fn cushion_shown(run: &Run, params: &Params, height: f64, notes: &mut Notes) -> Option<CushionModel> {
+/// The constants under the cushion that best reproduces a run's rebounds from the rails, if it has any.
+pub fn cushion_shown(run: &Run, params: &Params, height: f64, notes: &mut Notes) -> Option<Params> {
+    /// Misses beyond this share of a ball's speed all count alike, so that one odd rebound decides nothing.
+    const FAR: f64 = 0.1;
+    /// Misfits that differ by less than this are equal, and the likelier cushion wins.
+    const ROUNDING: f64 = 1e-9;
     /// A model that is off by more than this share of a ball's speed is not the one that was used.
     const MATCHES: f64 = 0.02;
     let is_plain = |ball: u16| run.bodies[usize::from(ball)].radius == params.ball.radius;
@@ -108,8 +144,10 @@ pub fn cushion_shown(run: &Run, params: &Params, height: f64, notes: &mut Notes)
         })
         .filter(|[before, _]| before.velocity.y > 0.0)
         .collect();
-    let misfit = |model: CushionModel| {
-        let params = with_cushion(params, model, height);
+    if rebounds.is_empty() {
+        return None;
+    }
+    let misfit = |params: Params| {
         params.validate().ok()?;
         let miss = |[before, after]: &[Twist; 2]| {
             let ours =
@@ -118,17 +156,18 @@ pub fn cushion_shown(run: &Run, params: &Params, height: f64, notes: &mut Notes)
                 (ours.velocity - after.velocity).truncate().length() + 0.4 * ours.surface.distance(after.surface);
             apart / before.velocity.length()
         };
-        Some((model, crate::math::stats::quantile(rebounds.iter().map(miss), 0.5)?))
+        Some((params, rebounds.iter().map(|rebound| miss(rebound).min(FAR)).sum::<f64>() / rebounds.len() as f64))
     };
-    let models = [CushionModel::Stronge, CushionModel::Mathavan, CushionModel::Han];
-    let (model, misfit) = models.into_iter().filter_map(misfit).min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let better = |best: (Params, f64), other: (Params, f64)| if other.1 < best.1 - ROUNDING { other } else { best };
+    let (nearest, misfit) = cushions(params, height).into_iter().filter_map(misfit).reduce(better)?;
     if misfit > MATCHES {
+        let model = nearest.cushion.model;
         let percent = brief(100.0 * misfit, 2);
         notes.say(format!(
             "none of our cushions reproduces the saved rebounds; {model} is the nearest, {percent} % off"
         ));
     }
-    Some(model)
+    Some(nearest)
 }
 
 /// Gives the scene the saved stroke, unless pooltool would make none.

@@ -3,6 +3,7 @@
 mod history;
 mod laws;
 mod replay;
+pub mod script;
 mod table;
 pub mod write;
 
@@ -13,7 +14,7 @@ use glam::DVec2;
 use super::tree::Node;
 use crate::error::{Error, Result};
 use crate::files::{Document, Notes, Overrides, Reading, Recording, choose_shot, recording};
-use crate::model::{Ball, Kind, MAX_BALLS, MotionState, Scene};
+use crate::model::{Ball, Kind, MAX_BALLS, MotionState, Params, Scene};
 use crate::run::{Auditor, Shot};
 use crate::text::excerpt;
 use history::{History, State};
@@ -40,8 +41,9 @@ fn system(root: &Node<'_>, overrides: &Overrides, notes: &mut Notes) -> Result<D
     let usual = balls[0].1.get("params")?;
     let mut scene = table.scene()?;
     laws::adopt_constants(&mut scene.params, &usual)?;
-    let assumed = laws::default_cushion(&usual, &cue, notes);
-    scene.params = laws::with_cushion(&scene.params, assumed, table.height);
+    let saved_cushion = scene.params.cushion;
+    scene.params = laws::default_cushion(&scene.params, table.height, &usual, &cue, notes);
+    let assumed = scene.params.cushion.model;
     table.shape_pockets(&mut scene.params, notes);
     table.note_what_differs(notes);
     let note_assumption = |notes: &mut Notes| {
@@ -75,8 +77,8 @@ fn system(root: &Node<'_>, overrides: &Overrides, notes: &mut Notes) -> Result<D
     scene.validate()?;
     let mut run = replay::replay(&scene, &histories, &events[start..], &kinds[start..])?;
     recording::check(&run)?;
-    match laws::cushion_shown(&run, &scene.params, table.height, notes) {
-        Some(model) => scene.params = laws::with_cushion(&scene.params, model, table.height),
+    match laws::cushion_shown(&run, &Params { cushion: saved_cushion, ..scene.params }, table.height, notes) {
+        Some(shown) => scene.params = shown,
         None => note_assumption(notes),
     }
     scene.validate()?;

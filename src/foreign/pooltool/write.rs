@@ -7,71 +7,114 @@ use serde_json::{Map, Value, json};
 
 use super::laws;
 use crate::error::{Error, Result};
-use crate::files::builtin;
-use crate::foreign::translation::{Translation, after_the_stroke, constants_lost};
+use crate::files::{Notes, Overrides, builtin, json};
+use crate::foreign::translation::{ReadBack, Translation, after_the_stroke, constants_lost};
 use crate::foreign::tree::Node;
 use crate::math::heading;
-use crate::model::{BallState, Body, CushionModel, Edge, MotionState, MouthParams, Params};
+use crate::model::{BallState, Body, Boundary, CushionModel, Edge, Fixtures, MotionState, MouthParams, Params, Scene};
 use crate::run::Shot;
 
-pub fn system(shot: &Shot) -> Result<Translation> {
-    let scene = &shot.scene;
-    if scene.balls.is_empty() || scene.params.table.edge == Edge::Open {
-        return Err(Error::format("pooltool plays on a billiard table; give a scene with cushions and a ball"));
-    }
-    let mut notes = Vec::new();
-    let ours = scene.params.with_model(cushion_model(&scene.params, &mut notes));
-    let frame = Frame { half_size: ours.half_size(), height: cushion_height(&ours) };
-    notes.extend(constants_lost(&ours, &as_it_has_them(&ours, frame.height)?));
-    if ours.table.edge == Edge::Pockets {
-        notes.push(
-            "its pockets are round, and its jaws meet a ball lower, so a ball that touches one will differ".into(),
-        );
-    }
-    if !scene.kinds.is_empty() {
-        notes.push("of each kind only the radius, the mass and the friction are carried".into());
-    }
-    let mut balls = Map::new();
-    for ((id, state), body) in scene.ball_ids().zip(after_the_stroke(shot)).zip(&shot.run.bodies) {
-        if state.position.z > body.radius {
-            notes.push(format!("ball {id} is in the air, and is put on the cloth"));
-        }
-        balls.insert(
-            id.into(),
-            json!({ "id": id, "state": frame.state(&state, body), "params": ball_params(&ours, body) }),
-        );
-    }
-    let file = json!({
-        "cue": { "V0": 0.0, "cue_ball_id": shot.id(scene.cue_ball()) },
-        "table": frame.table(&ours),
-        "balls": balls,
-        "t": 0.0,
-        "events": [],
-    });
-    Ok(Translation { file, notes })
+/// A system, with what is known of its making.
+pub struct System {
+    pub file: Value,
+    /// Our constants, under the cushion model that the system is meant for.
+    pub ours: Params,
+    /// Our constants as the system gives them under that model.
+    pub theirs: Params,
+    pub notes: Vec<String>,
 }
 
-/// A system does not say which model to use, so the note does.
-fn cushion_model(ours: &Params, notes: &mut Vec<String>) -> CushionModel {
-    let choose = |name: &str, options: &str| {
-        format!(
-            "its default cushion is Stronge, so set its resolver's ball_linear_cushion to {name}Linear({options}), and \
-             ball_circular_cushion to {name}Circular({options})"
-        )
-    };
-    match ours.cushion.model {
-        CushionModel::Stronge => {}
-        // Its usual steps are coarse enough to move a ball by 7 mm after one cushion.
-        CushionModel::Mathavan => notes.push(choose("Mathavan2010", "max_steps=100000, delta_p=1e-6")),
-        CushionModel::Han => notes.push(choose("Han2005", "")),
-        other @ (CushionModel::Damped | CushionModel::Compliant) => {
-            notes.push(format!(
-                "it has no {other} cushion of ours, so its own default, Stronge, gets this table's Stronge constants"
-            ));
-            return CushionModel::Stronge;
-        }
+/// The system as a file of its own, which pooltool runs with its default models unless it is told otherwise.
+pub fn system(shot: &Shot) -> Result<Translation> {
+    let mut system = System::of(shot, CushionModel::Stronge)?;
+    let model = system.ours.cushion.model;
+    if model != CushionModel::Stronge {
+        let [linear, circular] = super::script::cushion_resolvers(&system.ours);
+        system.notes.push(format!(
+            "a system cannot hold its cushion model, and pooltool's default is Stronge; export a .py script, which \
+             chooses {model}, or set the resolver's ball_linear_cushion to {linear} and ball_circular_cushion to \
+             {circular}"
+        ));
     }
-    ours.cushion.model
+    system.notes.extend(constants_lost(&system.ours, &system.theirs));
+    let read_back = system.read_back(&shot.scene);
+    Ok(Translation { text: json::document(&system.file), notes: system.notes, read_back })
+}
+
+impl System {
+    /// `substitute` is the cushion model to use in place of one that pooltool lacks.
+    pub fn of(shot: &Shot, substitute: CushionModel) -> Result<Self> {
+        let scene = &shot.scene;
+        if scene.balls.is_empty() || scene.params.table.edge == Edge::Open {
+            return Err(Error::format("pooltool plays on a billiard table; give a scene with cushions and a ball"));
+        }
+        let mut notes = Vec::new();
+        let mut ours = scene.params;
+        if matches!(ours.cushion.model, CushionModel::Damped | CushionModel::Compliant) {
+            let model = ours.cushion.model;
+            notes.push(format!("it has no {model} cushion of ours, so it gets this table's {substitute} constants"));
+            ours = ours.with_model(substitute);
+        }
+        if ours.table.edge == Edge::Pockets {
+            let note = "its pockets are round, and its jaws meet a ball lower, so a ball that touches one will differ";
+            notes.push(note.into());
+        }
+        if shot.run.bodies.iter().any(|body| body.mass != ours.ball.mass || body.radius != ours.ball.radius) {
+            notes.push("it refuses balls of unequal mass or radius, so all get ball.mass and ball.radius".into());
+        }
+        if !scene.kinds.is_empty() {
+            notes.push("of each kind only the friction is carried".into());
+        }
+        let states = after_the_stroke(shot);
+        let frame =
+            Frame { half_size: ours.half_size(), height: cushion_height(&ours), radius: radius(&ours, &states) };
+        let mut balls = Map::new();
+        for (number, (id, state)) in scene.ball_ids().zip(&states).enumerate() {
+            let body = &shot.run.bodies[number];
+            if state.position.z > body.radius {
+                notes.push(format!("ball {id} is in the air, and is put on the cloth"));
+            }
+            let params = ball_params(&ours, frame.radius, body.friction * unlike_the_others(number));
+            balls.insert(id.into(), json!({ "id": id, "state": frame.state(state), "params": params }));
+        }
+        let file = json!({
+            "cue": { "V0": 0.0, "cue_ball_id": shot.id(scene.cue_ball()) },
+            "table": frame.table(&ours),
+            "balls": balls,
+            "t": 0.0,
+            "events": [],
+        });
+        Ok(Self { file, ours, theirs: as_it_has_them(&ours, frame.height)?, notes })
+    }
+
+    /// The system under pooltool's default models.
+    pub fn read_back(&self, scene: &Scene) -> ReadBack {
+        let read = super::system(&Node::root(&self.file), Overrides::NONE, &mut Notes::default());
+        ReadBack::of(read, scene.ball_ids().map(String::from))
+    }
+}
+
+/// The balls' radius there. pooltool fails on bodies that start in touch, so then it is smaller by pooltool's own
+/// spacing, and no ball has to move.
+fn radius(ours: &Params, states: &[BallState]) -> f64 {
+    /// m
+    const ITS_SPACING: f64 = 1e-6;
+    let body = Body::new(ours, None);
+    let boundary = Boundary::new(ours, &Fixtures::default());
+    let touches = |(ball, state): (usize, &BallState)| {
+        let mut touches_a_cushion = false;
+        boundary.near(state.position.with_z(body.radius), &body, ITS_SPACING, |_, _| touches_a_cushion = true);
+        let is_touched = |other: &BallState| other.position.distance(state.position) < 2.0 * body.radius + ITS_SPACING;
+        touches_a_cushion || states[..ball].iter().any(is_touched)
+    };
+    if states.iter().enumerate().any(touches) { body.radius - ITS_SPACING } else { body.radius }
+}
+
+/// A factor on a ball's friction. pooltool finds a false contact between two balls that slow down exactly alike,
+/// because its quartic then has no leading term.
+fn unlike_the_others(ball: usize) -> f64 {
+    const SHARE: f64 = 1e-11;
+    1.0 + SHARE * ball as f64
 }
 
 /// Under Stronge it takes the height above the ball's centre for the contact angle's tangent, where we take the sine.
@@ -84,7 +127,8 @@ fn cushion_height(ours: &Params) -> f64 {
     }
 }
 
-fn ball_params(ours: &Params, body: &Body) -> Value {
+/// `cloth` is a factor on both of the cloth's frictions.
+fn ball_params(ours: &Params, radius: f64, cloth: f64) -> Value {
     let cushion = &ours.cushion;
     let (restitution, friction) = match cushion.model {
         CushionModel::Mathavan => (cushion.mathavan.restitution, cushion.mathavan.friction),
@@ -92,10 +136,10 @@ fn ball_params(ours: &Params, body: &Body) -> Value {
         _ => (cushion.stronge.restitution, cushion.stronge.friction),
     };
     json!({
-        "m": body.mass,
-        "R": body.radius,
-        "u_s": ours.cloth.slide_friction * body.friction,
-        "u_r": ours.cloth.roll_friction * body.friction,
+        "m": ours.ball.mass,
+        "R": radius,
+        "u_s": ours.cloth.slide_friction * cloth,
+        "u_r": ours.cloth.roll_friction * cloth,
         "u_sp_proportionality": ours.cloth.spin_decay / (2.5 * ours.gravity),
         // Its default law for ball on ball does not read this one.
         "u_b": 0.05,
@@ -110,7 +154,7 @@ fn ball_params(ours: &Params, body: &Body) -> Value {
 fn as_it_has_them(ours: &Params, height: f64) -> Result<Params> {
     let mut theirs = Params { table: ours.table, ..builtin::preset("pool-9ft")?.params };
     theirs.cloth.restitution = ours.cloth.restitution;
-    laws::adopt_constants(&mut theirs, &Node::root(&ball_params(ours, &Body::new(ours, None))))?;
+    laws::adopt_constants(&mut theirs, &Node::root(&ball_params(ours, ours.ball.radius, 1.0)))?;
     Ok(laws::with_cushion(&theirs, ours.cushion.model, height))
 }
 
@@ -119,6 +163,8 @@ struct Frame {
     half_size: DVec2,
     /// Of the cushions.
     height: f64,
+    /// Of the balls.
+    radius: f64,
 }
 
 fn turned(vector: DVec3) -> DVec3 {
@@ -157,10 +203,10 @@ impl Frame {
         DVec3::new(self.half_size.y - place.y, place.x + self.half_size.x, height)
     }
 
-    fn state(&self, state: &BallState, body: &Body) -> Value {
+    fn state(&self, state: &BallState) -> Value {
         /// Slower than this is rounding, m/s.
         const STILL: f64 = 1e-11;
-        let doing = if state.slip(body.radius).length() > STILL {
+        let doing = if state.slip(self.radius).length() > STILL {
             MotionState::Sliding
         } else if state.velocity.truncate().length() > STILL {
             MotionState::Rolling
@@ -171,18 +217,28 @@ impl Frame {
         };
         let modes = [MotionState::Resting, MotionState::Spinning, MotionState::Sliding, MotionState::Rolling];
         let rvw = [
-            self.place(state.position.truncate(), body.radius),
+            self.place(state.position.truncate(), self.radius),
             turned(state.velocity.with_z(0.0)),
             turned(state.spin),
         ];
         json!({ "rvw": rvw, "s": modes.iter().position(|mode| *mode == doing), "t": 0.0 })
     }
 
+    /// pooltool's main branch meets a ball on a nose of this radius, which 0.6.0 passes over. With this size, both
+    /// meet it one radius from the cushion's line.
+    fn nose_radius(&self) -> f64 {
+        DVec2::new(self.radius, self.height - self.radius).length() - self.radius
+    }
+
     fn add_line(&self, parts: &mut Parts, id: &str, from: DVec2, to: DVec2) {
         /// A ball may meet it from either side.
         const BOTH_SIDES: u8 = 2;
         let [p1, p2] = [from, to].map(|end| self.place(end, self.height));
-        add(&mut parts.linear, id, json!({ "p1": p1, "p2": p2, "direction": BOTH_SIDES }));
+        add(
+            &mut parts.linear,
+            id,
+            json!({ "p1": p1, "p2": p2, "direction": BOTH_SIDES, "nose_radius": self.nose_radius() }),
+        );
     }
 
     fn table(&self, ours: &Params) -> Value {
@@ -248,11 +304,9 @@ impl Frame {
         let setback = radius * turn.y / (1.0 + turn.x);
         let rail_end = point - forward * setback;
         let number = parts.circular.len() + 1;
-        add(
-            &mut parts.circular,
-            &format!("arc{number}"),
-            json!({ "center": self.place(rail_end + outward * radius, self.height), "radius": radius }),
-        );
+        let centre = self.place(rail_end + outward * radius, self.height);
+        let arc = json!({ "center": centre, "radius": radius, "nose_radius": self.nose_radius() });
+        add(&mut parts.circular, &format!("arc{number}"), arc);
         self.add_line(parts, &format!("jaw{number}"), point + jaw * setback, point + jaw * (setback + LENGTH));
         rail_end
     }

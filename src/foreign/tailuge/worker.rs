@@ -75,3 +75,23 @@ pub fn output(root: &Node<'_>, notes: &mut Notes) -> Result<Vec<Track>> {
     let id = root.find("id").map_or_else(|| Ok("0".into()), |node| node.name())?;
     tidy(vec![Track::new(id, balls)], notes)
 }
+
+/// What its fitting page saves: a worker's input as `sim`, and the samples that it was fitted to as `truth`.
+pub fn fit(root: &Node<'_>, notes: &mut Notes) -> Result<Vec<Track>> {
+    let Document::Scene(scene) = input(&root.get("sim")?, Overrides::NONE, notes)? else {
+        unreachable!("a worker's input is a scene")
+    };
+    let mut samples = BTreeMap::<String, Vec<Sample>>::new();
+    for row in root.get("truth")?.items()? {
+        samples.entry(row.get("ball")?.name()?).or_default().push(Sample::new(row.number_at("t")?, row.point()?));
+    }
+    let end = samples.values().flatten().map(|sample| sample.t).fold(0.0, f64::max);
+    // A ball with no samples did not move.
+    for ball in &scene.balls {
+        samples.entry(ball.id.clone()).or_insert_with(|| [0.0, end].map(|t| Sample::new(t, ball.place)).into());
+    }
+    let balls = samples.into_iter().map(|(id, samples)| Trail { id, samples }).collect();
+    notes.say("\"truth\" is read as a track on the table of \"sim\", whose stroke is what a run or a diff of it plays");
+    let table = Some(scene.constants().into());
+    tidy(vec![Track { table, simulation: Some(scene.into()), ..Track::new("0".into(), balls) }], notes)
+}

@@ -5,9 +5,10 @@ use std::f64::consts::SQRT_2;
 use glam::{DVec2, DVec3};
 use serde_json::{Value, json};
 
-use super::{GRAVITY, POOL_MU, reach};
+use super::{GRAVITY, POOL_MU, reach, worker};
 use crate::error::{Error, Result};
-use crate::foreign::translation::{Translation, after_the_stroke, constants_lost};
+use crate::files::{Notes, Overrides, json};
+use crate::foreign::translation::{ReadBack, Translation, after_the_stroke, constants_lost};
 use crate::foreign::tree::Node;
 use crate::math::{atan, atan2, brief, sincos};
 use crate::model::{BallState, CushionModel, CushionParams, Edge, Game, Params, Scene};
@@ -63,7 +64,9 @@ pub fn worker_input(shot: &Shot) -> Result<Translation> {
         "balls": states.iter().enumerate().map(ball).collect::<Vec<_>>(),
         "id": 1,
     });
-    Ok(Translation { file, notes })
+    let read = worker::input(&Node::root(&file), Overrides::NONE, &mut Notes::default());
+    let read_back = ReadBack::of(read, (0..states.len()).map(|number| number.to_string()));
+    Ok(Translation { text: json::document(&file), notes, read_back })
 }
 
 /// Its table has fixed proportions, and is given our length.
@@ -139,6 +142,6 @@ fn remarks(scene: &Scene) -> Vec<String> {
     if scene.params.table.edge == Edge::Pockets {
         notes.push("its pockets have their own shape and law".into());
     }
-    notes.push("it ends each slide early, at a slip of 0.05 m/s, which is worth about 0.1 m of travel".into());
+    notes.push("it ends each slide early, at a slip of 0.05 m/s, which reading back does not show, and which is worth about 0.1 m of travel".into());
     notes
 }

@@ -63,7 +63,8 @@ impl Goal {
     pub fn row(&self, name: &str, scene: &Scene, run: &Run) -> Row {
         let got = self.measure.of(scene, run);
         let Target { measure, value, tolerance } = self.target.clone();
-        let met = self.miss(got.as_ref()).abs() <= 1.0;
-        Row { scene: name.into(), measure, value, tolerance, met, miss: self.distance(got.as_ref()), got }
+        let alarms = run.alarms.clone();
+        let met = self.miss(got.as_ref()).abs() <= 1.0 && alarms.is_empty();
+        Row { scene: name.into(), measure, value, tolerance, met, miss: self.distance(got.as_ref()), got, alarms }
     }
 }

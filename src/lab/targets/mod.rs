@@ -19,7 +19,7 @@ use crate::math::least_squares::{self, Unknown, softened};
 use crate::math::random::Random;
 use crate::model::{MAX_DURATION, Scene, UnknownInput, Value};
 use crate::progress::Progress;
-use crate::run::Run;
+use crate::run::{Alarm, Run};
 use crate::text::excerpt;
 
 /// When unknown inputs are fitted, a miss of many times this many tolerances is given up on.
@@ -47,16 +47,23 @@ pub struct Row {
     pub tolerance: Option<f64>,
     /// `None` where there is no such thing.
     pub got: Option<Value>,
-    /// Whether that is within the tolerance.
+    /// Whether that is within the tolerance, in a run that raised no alarm.
     pub met: bool,
     /// How far off it is, in tolerances. `None` for a verdict, or where there is no such thing.
     pub miss: Option<f64>,
+    /// Those of the scene's run. A run that broke an invariant meets no target.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub alarms: Vec<Alarm>,
 }
 
 impl Row {
-    /// The size of its miss. A wrong verdict, or a measure that there is none of, is the worst of all.
+    /// The size of its miss. An alarm, a wrong verdict, or a measure that there is none of, is the worst of all.
     pub(crate) fn badness(&self) -> f64 {
-        self.miss.map_or(if self.met { 0.0 } else { f64::INFINITY }, f64::abs)
+        match self.miss {
+            Some(miss) if self.alarms.is_empty() => miss.abs(),
+            _ if self.met => 0.0,
+            _ => f64::INFINITY,
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! A set's shots under trial values of some constants, and how far each then misses its targets.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::{Case, goal};
@@ -18,6 +20,8 @@ pub struct Shots<'a> {
     constants: &'a [Number<Params>],
     /// For each case, its unknown inputs as last searched for. Every trial refines them from there.
     guesses: Vec<Vec<f64>>,
+    /// For each case, its targets' places in the whole set.
+    targets: Vec<Range<usize>>,
 }
 
 /// A case at a point, each by its place.
@@ -28,7 +32,16 @@ struct Pairing {
 
 impl<'a> Shots<'a> {
     pub fn new(cases: &'a [Case], table: &'a Params, constants: &'a [Number<Params>]) -> Self {
-        Self { cases, table, constants, guesses: Vec::new() }
+        let mut targets = Vec::<Range<usize>>::new();
+        for case in cases {
+            let first = targets.last().map_or(0, |earlier| earlier.end);
+            targets.push(first..first + case.goals.len());
+        }
+        Self { cases, table, constants, guesses: Vec::new(), targets }
+    }
+
+    pub fn targets_of(&self, case: usize) -> Range<usize> {
+        self.targets[case].clone()
     }
 
     pub fn scene(&self, case: &Case, point: &[f64]) -> Scene {
@@ -54,11 +67,23 @@ impl<'a> Shots<'a> {
         ensemble: &mut Ensemble,
         progress: &Progress,
     ) -> Vec<Vec<f64>> {
+        self.misses_of(&(0..self.cases.len()).collect::<Vec<_>>(), points, scale, ensemble, progress)
+    }
+
+    /// [`Self::misses`], for the targets of only some cases.
+    pub fn misses_of(
+        &self,
+        cases: &[usize],
+        points: &[Vec<f64>],
+        scale: f64,
+        ensemble: &mut Ensemble,
+        progress: &Progress,
+    ) -> Vec<Vec<f64>> {
         let is_valid = |point: &Vec<f64>| self.table.with_values(self.constants, point).validate().is_ok();
         let are_valid: Vec<bool> = points.iter().map(is_valid).collect();
         // One shot's runs are alike, so they go side by side.
         let of_case = |case: usize| (0..points.len()).map(move |point| Pairing { case, point });
-        let pairings: Vec<Pairing> = (0..self.cases.len()).flat_map(of_case).collect();
+        let pairings: Vec<Pairing> = cases.iter().copied().flat_map(of_case).collect();
 
         let mut simulator = Simulator::new();
         let vary = |pairing: &Pairing, scene: &mut Scene| {

@@ -29,8 +29,11 @@ const STAGES: [f64; 3] = [30.0, 4.0, 1.0];
 const ROUNDS: usize = 15;
 /// Moving a constant across its whole slider costs as much as missing a target by this many tolerances.
 const RESTRAINT: f64 = 2.0;
-/// How many times missed targets are forced.
-const FORCINGS: usize = 4;
+/// How many times the nearest missed targets are forced, in the hope of meeting more, and how many of them.
+const FORCINGS: usize = 3;
+const FORCED_AT_A_TIME: usize = 24;
+/// A forcing heeds at most this many other shots, so that its cost does not grow with the set.
+const SHOTS_HEEDED: usize = 48;
 
 pub struct Tuning {
     pub estimates: Vec<Estimate>,
@@ -49,10 +52,12 @@ impl Conflict {
     /// `names` has one for every target.
     pub fn in_words(&self, names: &[String]) -> String {
         let name = |target: &usize| names.get(*target).map_or("", String::as_str);
-        let breaks: Vec<&str> = self.breaks.iter().map(name).collect();
-        match breaks.as_slice() {
-            [] => format!("No constants were found that meet {}.", name(&self.target)),
-            _ => format!("Meeting {} breaks {}.", name(&self.target), breaks.join(", ")),
+        const MOST_NAMED: usize = 8;
+        let breaks = self.breaks.iter().take(MOST_NAMED).map(name).collect::<Vec<_>>().join(", ");
+        match self.breaks.len() {
+            0 => format!("No constants were found that meet {}.", name(&self.target)),
+            1..=MOST_NAMED => format!("Meeting {} breaks {breaks}.", name(&self.target)),
+            count => format!("Meeting {} breaks {breaks} and {} more.", name(&self.target), count - MOST_NAMED),
         }
     }
 }
@@ -88,11 +93,14 @@ pub fn tune(
     seed: u64,
     progress: &Progress,
 ) -> Result<Tuning> {
-    let mut problem = Problem::new(cases, table, constants, progress);
+    // The order of the constants moves the search, so it is always the same.
+    let mut in_order = constants.to_vec();
+    in_order.sort_by_key(|constant| Params::place_of(constant.key));
+    let mut problem = Problem::new(cases, table, &in_order, progress);
     if let Some(key) = problem.idle_constants(seed).first() {
         return Err(Error::invalid(key, "it has no effect on these shots; leave it out"));
     }
-    progress.expect(STARTS * STAGES.len() + FORCINGS);
+    progress.expect(STARTS * STAGES.len() + FORCINGS + 1);
     problem.shots.guess_unknown_inputs(&problem.start, progress);
 
     let guesses: Vec<Vec<f64>> = (0..GUESSES).map(|number| problem.scattered(seed, number)).collect();
@@ -108,21 +116,25 @@ pub fn tune(
     let mut best = found.into_iter().reduce(Candidate::or_better).expect("the start is among them");
 
     problem.shots.guess_unknown_inputs(&best.point, progress);
-    let mut conflicts = Vec::new();
-    for forcing in 1..=FORCINGS {
-        let missed: Vec<usize> = (0..best.misses.len()).filter(|&target| !best.meets(target)).collect();
-        let forced: Vec<Candidate> = missed.par_iter().map(|&target| problem.force(&best, target)).collect();
-        conflicts = missed.iter().zip(&forced).map(|(&target, forced)| best.conflict(target, forced)).collect();
+    for _ in 0..FORCINGS {
+        let mut nearest = best.missed();
+        nearest.sort_by(|&a, &b| best.misses[a].abs().total_cmp(&best.misses[b].abs()));
+        nearest.truncate(FORCED_AT_A_TIME);
+        let forced: Vec<Candidate> = nearest.par_iter().map(|&target| problem.force(&best, target)).collect();
         progress.advance(1);
         match forced.into_iter().reduce(Candidate::or_better) {
-            Some(better) if better.met > best.met && forcing < FORCINGS => best = better,
+            Some(better) if better.met > best.met => best = better,
             _ => break,
         }
     }
-    if progress.is_cancelled() {
-        conflicts.clear();
-    }
-    Ok(Tuning { estimates: problem.estimates(&best), conflicts })
+    let conflict =
+        |target: usize| (!progress.is_cancelled()).then(|| best.conflict(target, &problem.force(&best, target)));
+    let conflicts: Option<Vec<Conflict>> = best.missed().into_par_iter().map(conflict).collect();
+    let conflicts = if progress.is_cancelled() { Vec::new() } else { conflicts.unwrap_or_default() };
+
+    let mut estimates = problem.estimates(&best);
+    estimates.sort_by_key(|estimate| constants.iter().position(|constant| constant.key == estimate.key));
+    Ok(Tuning { estimates, conflicts })
 }
 
 struct Candidate {
@@ -136,6 +148,10 @@ struct Candidate {
 impl Candidate {
     fn meets(&self, target: usize) -> bool {
         self.misses[target].abs() <= 1.0
+    }
+
+    fn missed(&self) -> Vec<usize> {
+        (0..self.misses.len()).filter(|&target| !self.meets(target)).collect()
     }
 
     fn or_better(self, other: Self) -> Self {
@@ -261,6 +277,22 @@ impl<'a> Problem<'a> {
         })
     }
 
+    /// The shot of a target that is to be forced, and those whose met targets have the least room to spare.
+    fn cases_to_heed(&self, best: &Candidate, forced: usize) -> Vec<usize> {
+        let urgency = |case: usize| {
+            let targets = self.shots.targets_of(case);
+            if targets.contains(&forced) {
+                return Some(f64::INFINITY);
+            }
+            targets.filter(|&target| best.meets(target)).map(|target| best.misses[target].abs()).reduce(f64::max)
+        };
+        let mut ranked: Vec<_> = (0..self.shots.cases.len()).filter_map(|case| Some((urgency(case)?, case))).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut heeded: Vec<usize> = ranked.into_iter().take(1 + SHOTS_HEEDED).map(|(_, case)| case).collect();
+        heeded.sort_unstable();
+        heeded
+    }
+
     /// The constants that meet one more target, at the least cost to those that are met.
     fn force(&self, best: &Candidate, forced: usize) -> Candidate {
         const FORCING_ROUNDS: usize = 6;
@@ -269,7 +301,10 @@ impl<'a> Problem<'a> {
         const ROOM: f64 = 0.8;
         let mut ensemble = Ensemble::default();
         let mut point = best.point.clone();
-        let residual = |(target, miss): (usize, f64)| {
+        let heeded = self.cases_to_heed(best, forced);
+        let targets: Vec<usize> = heeded.iter().flat_map(|&case| self.shots.targets_of(case)).collect();
+        let residual = |(place, miss): (usize, f64)| {
+            let target = targets[place];
             let excess = miss - miss.clamp(-ROOM, ROOM);
             if target == forced {
                 WEIGHT * excess
@@ -280,7 +315,8 @@ impl<'a> Problem<'a> {
             }
         };
         let residuals = Batched(|points: &[Vec<f64>]| {
-            self.restrained(points, self.trials(points, UNKNOWN_SCALE, &mut ensemble), residual)
+            let misses = self.shots.misses_of(&heeded, points, UNKNOWN_SCALE, &mut ensemble, self.progress);
+            self.restrained(points, misses, residual)
         });
         least_squares::minimise(&mut point, &self.unknowns(), FORCING_ROUNDS, residuals);
         self.judge(point)

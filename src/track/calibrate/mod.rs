@@ -116,24 +116,26 @@ impl Calibration {
 /// If a key cannot be fitted on this table, a track does not fit the table, or fewer than two shots are left to use.
 pub fn calibrate(tracks: &[Track], table: &Scene, plan: &CalibrationPlan, progress: &Progress) -> Result<Calibration> {
     CalibrationPlan::HOLD_OUT.check(plan.hold_out, "").map_err(|message| Error::invalid("hold_out", message))?;
-    let start = plan.starting_table(table);
-    let shared = Shared::new(start.params, plan.constants(&table.params)?, plan.camera);
+    let shared = Shared::new(plan.starting_params(&table.params), plan.constants(&table.params)?, plan.camera);
     let used: Vec<usize> = (0..tracks.len()).filter(|&shot| !plan.holds_out(shot)).collect();
-    let problems = used.iter().map(|&shot| Problem::new(&tracks[shot], &start)).collect::<Result<Vec<_>>>()?;
+    let problems = used.iter().map(|&shot| Problem::new(&tracks[shot], table)).collect::<Result<Vec<_>>>()?;
     if shared.terms.is_empty() || problems.len() < 2 {
         let counts = format!("{} constants and {} shots", shared.terms.len(), problems.len());
         return Err(Error::invalid("calibrate", format!("{counts} are too few; give at least one and two")));
     }
 
     progress.expect(2 * tracks.len() + searches_for(used.len()) * ROUNDS.len() * used.len());
-    let unchanged = Conditions { params: start.params, rereading: None };
-    let before = fit_each(tracks, &start, &unchanged, DEFAULT_EFFORT, progress)?;
+    let unchanged = Conditions { params: table.params, rereading: None };
+    let before = fit_each(tracks, table, &unchanged, DEFAULT_EFFORT, progress)?;
     let mut descents = ranked_descents(&shared, &problems, progress);
     let mut best = descents.remove(0);
     let rivals: Vec<_> = descents.into_iter().map(|descent| descent.values).collect();
-    let estimates = uncertainty::estimates(&shared, &mut best, &rivals);
-    let conditions = best.conditions();
-    let mut after = fit_each(tracks, &start, &conditions, DEFAULT_EFFORT, progress)?;
+    let mut estimates = uncertainty::estimates(&shared, &mut best, &rivals);
+    // The lens's terms are not among the keys, and stay last.
+    estimates.sort_by_key(|estimate| plan.keys.iter().position(|key| key == estimate.key).unwrap_or(usize::MAX));
+    let mut conditions = best.conditions();
+    conditions.params.airborne = table.params.airborne;
+    let mut after = fit_each(tracks, table, &conditions, DEFAULT_EFFORT, progress)?;
     if progress.is_cancelled() {
         // There was no time to search again, but the strokes that the constants were fitted with are at hand.
         for (&shot, problem) in used.iter().zip(best.problems) {

@@ -12,9 +12,7 @@ pub struct CalibrationPlan {
     pub keys: Vec<String>,
     /// The share of the shots that the constants never see, from 0 to 0.9.
     pub hold_out: f64,
-    /// Simulate with no flight, and let the tip go as far out as strong players take it.
-    ///
-    /// A camera above the table sees no hops, and following them makes a shot's error far more rugged.
+    /// Leave out hops while searching, which is a little quicker. The result is scored and saved with them.
     pub flat: bool,
     /// The camera that the tracks were read through, if its lens is to be fitted too.
     pub(crate) camera: Option<Camera>,
@@ -26,7 +24,7 @@ impl CalibrationPlan {
     /// Fits the cloth, the balls' contact, the table's size and its chosen cushion model, with a fifth held out.
     pub fn usual(table: &Scene) -> Self {
         let usual = Self::candidates(&table.params).filter(|spec| spec.fitting >= Fitting::ByDefault);
-        Self { keys: usual.map(|spec| spec.key.to_owned()).collect(), hold_out: 0.2, flat: true, camera: None }
+        Self { keys: usual.map(|spec| spec.key.to_owned()).collect(), hold_out: 0.2, flat: false, camera: None }
     }
 
     /// The constants that tracks can tell something about, for the chosen cushion model.
@@ -34,16 +32,9 @@ impl CalibrationPlan {
         PARAMS.iter().filter(|spec| spec.fitting != Fitting::NotOffered && spec.applies(params))
     }
 
-    /// The table that the search starts from, and that the shots are scored on beforehand.
-    pub(crate) fn starting_table(&self, table: &Scene) -> Scene {
-        /// The miscue limit of a flat calibration, in radii.
-        const WIDEST_TIP: f64 = 0.7;
-        let mut start = table.clone();
-        if self.flat {
-            start.params.airborne = false;
-            start.params.cue.miscue_limit = table.params.cue.miscue_limit.max(WIDEST_TIP);
-        }
-        start
+    /// The constants that the search starts from.
+    pub(super) fn starting_params(&self, table: &Params) -> Params {
+        Params { airborne: table.airborne && !self.flat, ..*table }
     }
 
     /// The shots that are held out are spread evenly through the rest.
@@ -52,6 +43,7 @@ impl CalibrationPlan {
         held_among(shot + 1) > held_among(shot)
     }
 
+    /// The constants to fit, in one order however the keys were listed, since the order moves the search.
     pub(super) fn constants(&self, params: &Params) -> Result<Vec<Number<Params>>> {
         let mut constants = Vec::<Number<Params>>::new();
         for key in &self.keys {
@@ -67,6 +59,7 @@ impl CalibrationPlan {
                 constants.push(constant);
             }
         }
+        constants.sort_by_key(|constant| Params::place_of(constant.key));
         Ok(constants)
     }
 }

@@ -109,13 +109,14 @@ fn lay_out(scene: &mut Scene, places: &[DVec2], conditions: &Conditions) {
 
 impl Problem {
     pub fn new(track: &Track, table: &Scene) -> Result<Self> {
-        let scene = opening::opening_scene(track, table)?;
+        let track = track.centred_on(&table.params);
+        let scene = opening::opening_scene(&track, table)?;
         let strike = scene.strike.unwrap_or_default();
         let speed = cue::strike(&strike, scene.params.ball.mass, &scene.params).after.velocity.length();
         let estimate = [speed, strike.aim_deg, strike.side, strike.top, strike.elevation_deg, 0.0, strike.time];
         let thinned = track.balls.iter().map(|trail| thin(trail, strike.time)).collect();
         Ok(Self {
-            track: Arc::new(track.clone()),
+            track: Arc::new(track),
             places: scene.balls.iter().map(|ball| ball.place).collect(),
             rereading: None,
             scene,

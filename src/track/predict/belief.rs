@@ -10,6 +10,11 @@ use crate::track::movement;
 /// Place, velocity and slip, each in x and y, and then side spin as a surface speed. A rolling ball has no slip.
 pub const COORDINATES: usize = 7;
 
+/// Whether a coordinate is of the ball's spin, which a camera cannot see.
+pub fn is_of_spin(coordinate: usize) -> bool {
+    coordinate >= 4
+}
+
 pub fn coordinates(state: &BallState, radius: f64) -> [f64; COORDINATES] {
     let BallState { position, velocity, spin } = *state;
     let slip = state.slip(radius);

@@ -5,6 +5,7 @@
 //! samples.
 
 use super::belief::Belief;
+use super::plausible::SpeedLimit;
 use super::sightings::{self, Noise};
 use super::window::{Ending, Setting, Window};
 use crate::engine::Simulator;
@@ -29,7 +30,8 @@ pub fn to_the_end(track: &Track, scene: &Scene, progress: &Progress) -> (Ending,
     let end = track.duration();
     let noise = Noise::of(track);
     let sightings = track.balls.iter().map(|trail| sightings::of(trail, noise, end)).collect();
-    let setting = Setting { scene: scene.clone(), sightings, simulator: Simulator::new() };
+    let setting =
+        Setting { scene: scene.clone(), sightings, simulator: Simulator::new(), speed_limit: SpeedLimit::of(track) };
     let mut follower = Follower { track, noise, setting };
     let mut window = follower.struck(scene, progress).unwrap_or_else(|| follower.unstruck());
     while window.end < end && !progress.is_cancelled() {

@@ -7,6 +7,7 @@
 mod belief;
 mod follow;
 mod kicks;
+mod plausible;
 mod sightings;
 #[cfg(test)]
 mod tests;
@@ -26,9 +27,9 @@ use crate::error::{Error, Result};
 use crate::files::Recording;
 use crate::math::random::Random;
 use crate::math::{brief, stats};
-use crate::model::{Ball, MAX_DURATION, Scene, Solver};
+use crate::model::{Ball, MAX_DURATION, Opening, Scene, Solver};
 use crate::progress::Progress;
-use crate::run::{Run, Shot, Track};
+use crate::run::{Run, Sample, Shot, Track, Trail};
 
 /// The most balls that a track may have.
 const MOST_BALLS: usize = 32;
@@ -87,6 +88,7 @@ pub fn predict(track: &Track, table: &Scene, progress: &Progress) -> Result<Pred
             format!("has {} balls, over the limit of {MOST_BALLS} for a prediction; leave some out", track.balls.len());
         return Err(Error::limit(message).at(track.label()));
     }
+    let track = &track.centred_on(&table.params);
     let mut scene = Scene {
         name: format!("Shot {}, predicted", track.id),
         params: table.params,
@@ -97,7 +99,9 @@ pub fn predict(track: &Track, table: &Scene, progress: &Progress) -> Result<Pred
     let (ending, is_doubtful) = follow::to_the_end(track, &scene, progress);
 
     let radius = scene.params.ball.radius;
-    let in_play: Vec<usize> = (0..track.balls.len()).filter(|&ball| ending.balls[ball].1.in_play()).collect();
+    let is_in_play =
+        |&ball: &usize| ending.balls[ball].1.in_play() && !vanishes_into_a_pocket(&track.balls[ball], track, &scene);
+    let in_play: Vec<usize> = (0..track.balls.len()).filter(is_in_play).collect();
     scene.balls =
         in_play.iter().map(|&ball| Ball::from_state(&track.balls[ball].id, &ending.balls[ball].0, radius)).collect();
     read_as_touching(&mut scene);
@@ -109,6 +113,21 @@ pub fn predict(track: &Track, table: &Scene, progress: &Progress) -> Result<Pred
     })?;
     let fan = fan(&scene, &in_play, &ending);
     Ok(Prediction { start: track.duration(), shot: play(scene).into(), fan, is_doubtful })
+}
+
+/// Whether a ball was last seen running into a pocket's mouth, and the track goes on without it.
+fn vanishes_into_a_pocket(trail: &Trail, track: &Track, table: &Scene) -> bool {
+    /// A ball that rattles out is seen again sooner than this, s.
+    const UNSEEN: f64 = 0.25;
+    /// A slower ball may have stopped in the jaws, where a tracker that writes only what moves says no more, m/s.
+    const RUNNING: f64 = 0.3;
+    let last = trail.samples.len() - 1;
+    let Sample { t, position, .. } = trail.samples[last];
+    let velocity = sightings::velocity_at(&trail.samples, last);
+    let is_at_a_mouth = |pocket: &Opening| pocket.gate.centre.distance(position) < 0.5 * pocket.width;
+    track.duration() - t > UNSEEN
+        && velocity.dot(position.normalize_or_zero()) > RUNNING
+        && table.boundary().pockets.iter().any(is_at_a_mouth)
 }
 
 /// `in_play` has the place in the ending of each of the scene's balls.
@@ -123,11 +142,17 @@ fn fan(scene: &Scene, in_play: &[usize], ending: &Ending) -> Vec<Run> {
         let size = chance.heavy_tail();
         let errors =
             &ending.error_factor * DVector::from_fn(ending.error_factor.ncols(), |_, _| size * chance.0.normal());
-        for (ball, &place) in member.balls.iter_mut().zip(in_play) {
-            let by = std::array::from_fn(|coordinate| errors[COORDINATES * place + coordinate]);
-            ball.set_state(&shifted(&ending.balls[place].0, by, radius), radius);
+        // An error that would put a ball beyond a cushion or in a pocket is lessened until the layout can exist.
+        for share in [1.0, 0.5, 0.25, 0.1, 0.0] {
+            for (ball, &place) in member.balls.iter_mut().zip(in_play) {
+                let by = std::array::from_fn(|coordinate| share * errors[COORDINATES * place + coordinate]);
+                ball.set_state(&shifted(&ending.balls[place].0, by, radius), radius);
+            }
+            read_as_touching(&mut member);
+            if member.validate().is_ok() {
+                break;
+            }
         }
-        read_as_touching(&mut member);
         member.params.cloth.roll_friction = scene.params.cloth.roll_friction * (1.0 + PATCHINESS * chance.0.normal());
         simulator.disturbed(&member, MAX_DURATION, &mut Kicks { source: chance, radius }).clone()
     };

@@ -90,3 +90,35 @@ fn a_track_of_one_frame_or_of_nothing_but_rest_predicts_rest() {
         assert!((0..3).all(|ball| found.shot.run.place_at(ball, 9.0).distance(shot.scene.balls[ball].place) < 0.02));
     }
 }
+
+/// A cut at a corner pocket of a table that is not quite the one predicted with, filmed until about when it drops.
+fn filmed_pot(random: &mut Random) -> Track {
+    let mut scene = Scene::new(Preset::open("pool-measured").unwrap());
+    let object = DVec2::new(random.between(0.3, 1.0), random.between(-0.3, 0.4));
+    let line = (DVec2::new(1.27, 0.635) + 0.025 * DVec2::new(random.normal(), random.normal()) - object).normalize();
+    let aim = crate::math::heading(random.between(-40.0, 40.0)).rotate(line);
+    scene.add_ball("cue", (object - 0.05715 * line - 0.2 * aim).into()).unwrap();
+    scene.add_ball("1", object.into()).unwrap();
+    let aim_deg = crate::math::degrees_of(aim);
+    scene.strike = Some(Strike { speed: random.between(0.8, 3.0), aim_deg, time: 0.1, ..Strike::default() });
+    let shot = play(scene);
+    let at_the_pocket = shot.run.events.iter().find(|event| event.pocket().is_some() || event.kind.is_rail());
+    let end = at_the_pocket.map_or(1.0, |event| event.t) + random.between(-0.05, 0.1);
+    film(&shot, 0..=(50.0 * end) as u32, random)
+}
+
+#[test]
+fn at_a_pocket_the_fan_stays_on_the_table_and_the_spin_is_one_that_a_cue_gives() {
+    let table = Scene::new(Preset::open("pool-9ft").unwrap());
+    let mut tracks: Vec<Track> = (0..60).map(|seed| filmed_pot(&mut Random::new(7, seed))).collect();
+    let lost = include_str!("../../../tests/data/pot-track.json");
+    tracks.extend(crate::read_tracks(&lost.trim()[1..lost.trim().len() - 1], &crate::Reading::new()).unwrap().tracks);
+    for track in tracks {
+        let found = predict(&track, &table, &Progress::new()).unwrap();
+        for ball in 0..found.shot.scene.balls.len() {
+            // The table's diagonal is 2.84 m, and no stroke here gives a ball's surface over 4 m/s.
+            assert!(found.spread(ball, found.duration(), 1.0) < 3.0);
+            assert!(found.shot.scene.balls[ball].spin.length() * 0.028575 < 8.0);
+        }
+    }
+}

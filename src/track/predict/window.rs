@@ -9,8 +9,9 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 use nalgebra::DMatrix;
 
-use super::belief::{Belief, COORDINATES, coordinates};
+use super::belief::{Belief, COORDINATES, coordinates, is_of_spin};
 use super::kicks::{KICK, Kicks, Source, WANDER};
+use super::plausible::SpeedLimit;
 use super::sightings::Sighting;
 use crate::engine::Simulator;
 use crate::math::least_squares::{Unknown, jacobian, minimise, softened};
@@ -19,6 +20,9 @@ use crate::model::{BallState, MotionState, Scene};
 use crate::run::Run;
 
 const UNKNOWN: Unknown = Unknown { bounds: Interval::new(-300.0, 300.0), step: 1e-3 };
+/// Past the point at which friction is at its limit, more spin fits a track a little better and no worse. So a ball's
+/// spin at the start is held within a few standard deviations.
+const UNKNOWN_SPIN: Unknown = Unknown { bounds: Interval::new(-4.0, 4.0), ..UNKNOWN };
 // Where the squares give way, in standard deviations.
 const FAR_MISS: f64 = 6.0;
 const FAR_UNKNOWN: f64 = 2.0;
@@ -91,6 +95,7 @@ pub struct Setting {
     /// For each ball.
     pub sightings: Vec<Vec<Sighting>>,
     pub simulator: Simulator,
+    pub speed_limit: SpeedLimit,
 }
 
 pub struct Window {
@@ -117,7 +122,13 @@ impl Window {
     }
 
     /// Simulates the window, on a clock that starts with it. Returns the causes that the run met.
-    fn play<'a>(&self, point: &[f64], scene: &mut Scene, simulator: &'a mut Simulator) -> (&'a Run, Vec<Cause>) {
+    fn play<'a>(
+        &self,
+        point: &[f64],
+        scene: &mut Scene,
+        simulator: &'a mut Simulator,
+        limit: SpeedLimit,
+    ) -> (&'a Run, Vec<Cause>) {
         let radius = scene.params.ball.radius;
         let mut values =
             Values { places: &self.places, point, contacts: vec![0; self.beliefs.len()], asked: Vec::new() };
@@ -126,7 +137,7 @@ impl Window {
             for coordinate in belief.doubtful() {
                 [errors[coordinate]] = values.of(Cause::Start { ball, coordinate });
             }
-            scene.balls[ball].set_state(&belief.state(errors, radius), radius);
+            scene.balls[ball].set_state(&limit.applied_to(belief.state(errors, radius), radius), radius);
         }
         let mut kicks = Kicks { source: values, radius };
         (simulator.disturbed(scene, self.end - self.start, &mut kicks), kicks.source.asked)
@@ -141,7 +152,7 @@ impl Window {
     }
 
     fn residuals<'a>(&self, point: &[f64], setting: &'a mut Setting, out: &mut Vec<f64>) -> &'a Run {
-        let (run, _) = self.play(point, &mut setting.scene, &mut setting.simulator);
+        let (run, _) = self.play(point, &mut setting.scene, &mut setting.simulator, setting.speed_limit);
         let balls = setting.sightings.iter().enumerate();
         for miss in balls.flat_map(|(ball, sightings)| self.misses(run, ball, sightings, self.start)) {
             // The root of Huber's loss, smoothed. It pulls a ball back from any distance.
@@ -154,7 +165,7 @@ impl Window {
 
     /// Gives unknowns to the causes that the run now meets, and to no others.
     fn enrol(&mut self, setting: &mut Setting) {
-        let (_, causes) = self.play(&self.point, &mut setting.scene, &mut setting.simulator);
+        let (_, causes) = self.play(&self.point, &mut setting.scene, &mut setting.simulator, setting.speed_limit);
         let is_touched =
             |ball: usize| causes.contains(&Cause::Kick { ball, contact: 0 }) || self.beliefs[ball].is_moving();
         let mut places = BTreeMap::new();
@@ -180,20 +191,26 @@ impl Window {
         let residuals = |point: &[f64], out: &mut Vec<f64>| {
             self.residuals(point, setting, out);
         };
-        minimise(&mut point, &vec![UNKNOWN; self.point.len()], rounds, residuals);
+        let mut unknowns = vec![UNKNOWN; self.point.len()];
+        for (cause, &place) in &self.places {
+            if matches!(cause, Cause::Start { coordinate, .. } if is_of_spin(*coordinate)) {
+                unknowns[place] = UNKNOWN_SPIN;
+            }
+        }
+        minimise(&mut point, &unknowns, rounds, residuals);
         self.point = point;
     }
 
     /// Each ball's RMS miss since a time, in standard errors.
     pub fn misses_since(&self, since: f64, setting: &mut Setting) -> Vec<f64> {
-        let (run, _) = self.play(&self.point, &mut setting.scene, &mut setting.simulator);
+        let (run, _) = self.play(&self.point, &mut setting.scene, &mut setting.simulator, setting.speed_limit);
         let balls = setting.sightings.iter().enumerate();
         balls.map(|(ball, sightings)| stats::rms(self.misses(run, ball, sightings, since).map(DVec2::length))).collect()
     }
 
     /// Each ball at a time within it.
     pub fn states_at(&self, time: f64, setting: &mut Setting) -> Vec<(BallState, MotionState)> {
-        let (run, _) = self.play(&self.point, &mut setting.scene, &mut setting.simulator);
+        let (run, _) = self.play(&self.point, &mut setting.scene, &mut setting.simulator, setting.speed_limit);
         (0..self.beliefs.len()).map(|ball| run.state_at(ball, time - self.start)).collect()
     }
 
@@ -204,7 +221,9 @@ impl Window {
     /// The covariance of the unknowns is the inverse of their curvature. The end's slopes carry it to the end.
     pub fn ending(&self, setting: &mut Setting) -> Ending {
         let radius = setting.scene.params.ball.radius;
-        let balls = self.states_at(self.end, setting);
+        let limit = setting.speed_limit;
+        let mut balls = self.states_at(self.end, setting);
+        balls.iter_mut().for_each(|(state, _)| *state = limit.applied_to(*state, radius));
         let mut with_the_end = |point: &[f64], out: &mut Vec<f64>| {
             let run = self.residuals(point, setting, out);
             out.extend((0..balls.len()).flat_map(|ball| coordinates(&run.final_state(ball).0, radius)));
@@ -216,6 +235,8 @@ impl Window {
         let of_the_end = slopes.rows(of_misses.nrows(), COORDINATES * balls.len());
         let factor = of_misses.tr_mul(&of_misses).cholesky();
         let factor = factor.and_then(|factor| factor.l().solve_lower_triangular(&of_the_end.transpose()));
-        Ending { error_factor: factor.map_or_else(|| of_the_end.into_owned(), |factor| factor.transpose()), balls }
+        let mut error_factor = factor.map_or_else(|| of_the_end.into_owned(), |factor| factor.transpose());
+        limit.bound_errors(&mut error_factor);
+        Ending { error_factor, balls }
     }
 }

@@ -65,19 +65,30 @@ fn form(ui: &mut Ui, question: &mut Question) {
     ui.label(in_the_windows_words(&question.cause, &question.name()));
     let answers = &mut question.answers;
     egui::Grid::new("answers").show(ui, |ui| {
+        row(ui, "Table", &mut answers.table, &["carom", "pool-9ft", "pool-7ft", "snooker"]);
         row(ui, "Unit of length", &mut answers.units, &["m", "cm", "mm", "in"]);
         row(ui, "Origin", &mut answers.origin, &["centre", "corner", "top-left"]);
-        row(ui, "Unit of time", &mut answers.time_unit, &["s", "ms"]);
+        row(ui, "Unit of time", &mut answers.time_unit, &["s", "ms", "1/30", "1/60"]);
         row(ui, "Axes", &mut answers.axes, &["z-up", "y-up", "y-up-left", "z-up-left"]);
         row(ui, "Unit of velocity", &mut answers.velocity_unit, &["m/s", "cm/s", "mm/s"]);
         row(ui, "Unit of spin", &mut answers.spin_unit, &["rad/s", "deg/s", "rev/s", "rpm"]);
+        row(ui, "Columns", &mut answers.columns, &[]);
         row(ui, "Shot", &mut answers.shot, &[]);
     });
 }
 
 fn in_the_windows_words(cause: &Error, file: &str) -> String {
-    let Some(doubt) = cause.doubt() else { return wording::in_words(cause) };
-    let request = match doubt.ambiguity() {
+    if cause.doubts().is_empty() {
+        return wording::in_words(cause);
+    }
+    let questions = cause.doubts().iter().map(|doubt| format!("{doubt}.\n{}", request(doubt.ambiguity())));
+    format!("{file}: {}", questions.collect::<Vec<_>>().join("\nAlso, "))
+}
+
+fn request(ambiguity: Ambiguity) -> &'static str {
+    match ambiguity {
+        Ambiguity::Table => "Choose its table, or type a preset's name or path.",
+        Ambiguity::Columns => "Under Columns, say which is which, like t=clock, x=east.",
         Ambiguity::Units => "Choose its unit of length, or type the metres in one unit.",
         Ambiguity::Origin => "Choose where its (0, 0) is.",
         Ambiguity::TimeUnit => "Choose its unit of time, or type the seconds in one frame.",
@@ -85,8 +96,7 @@ fn in_the_windows_words(cause: &Error, file: &str) -> String {
         Ambiguity::VelocityUnit => "Choose its unit of velocity, or type the m/s in one unit.",
         Ambiguity::SpinUnit => "Choose its unit of spin. A minus in front reverses its sense.",
         Ambiguity::Shot => "Type the id of the shot to open.",
-    };
-    format!("{file}: {doubt}.\n{request}")
+    }
 }
 
 fn row(ui: &mut Ui, label: &str, answer: &mut String, usual: &[&str]) {

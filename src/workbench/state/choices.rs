@@ -101,7 +101,7 @@ impl Purpose {
             Self::ExportTable => Some("table.png"),
             Self::ExportAnimation => Some("run.gif"),
             Self::ExportImpacts => Some("impacts.csv"),
-            Self::ExportToPooltool => Some("pooltool.json"),
+            Self::ExportToPooltool => Some("shot.py"),
             Self::ExportToTailuge => Some("tailuge.json"),
             Self::ExportPlot => Some("plot.svg"),
             Self::Report => Some("bug-report"),

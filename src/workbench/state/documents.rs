@@ -24,6 +24,11 @@ enum Opened {
     Other,
 }
 
+fn is_of_one_size(one: &Scene, other: &Scene) -> bool {
+    let size = |scene: &Scene| (scene.params.table.edge, scene.taped().length, scene.taped().width);
+    size(one) == size(other)
+}
+
 impl State {
     pub fn use_path(&mut self, purpose: Purpose, path: &Path) -> Result<()> {
         match purpose {
@@ -40,7 +45,7 @@ impl State {
             Purpose::OpenSet | Purpose::OpenFolder => self.open_set(path),
             Purpose::SaveSet => self.save_set(path),
             Purpose::Drills => {
-                self.drills = open::drills(Some(path))?;
+                self.drills = Set::in_folder(path)?.scenes()?;
                 self.view = View::Play;
                 Ok(())
             }
@@ -116,11 +121,10 @@ impl State {
             self.filming.used = None;
             return Ok(());
         }
-        // Tracks do not say what table they are from. The one in use is kept if it is of the size that they suggest.
+        // The table in use is kept, with its constants, if it is of the tracks' size.
         let present = self.scene().clone();
-        let likely = open::table_of(&tracks, Overrides::NONE, reading)?;
-        let [first, second] =
-            if present.params.table == likely.params.table { [present, likely] } else { [likely, present] };
+        let theirs = open::likely_table(&tracks, Overrides::NONE, reading)?.scene;
+        let [first, second] = if is_of_one_size(&present, &theirs) { [present, theirs] } else { [theirs, present] };
         let earlier = std::mem::replace(&mut self.tracks, tracks.into_iter().map(Arc::new).collect());
         let followed = self.follow_any(&first).or_else(|error| self.follow_any(&second).map_err(|_| error));
         followed.inspect_err(|_| self.tracks = earlier)?;
@@ -128,7 +132,7 @@ impl State {
         self.filming.used = reading.camera;
         if reading.table.is_none() {
             let table = &self.scene().preset.name;
-            self.tell(format!("Tracks name no table, so they are shown on {table}. Choose another under Preset."));
+            self.tell(format!("The tracks are on {table}. Choose another table under Preset."));
         }
         Ok(())
     }
@@ -164,7 +168,16 @@ impl State {
         let name = input.name();
         let reading = Reading { skips_bad_shots: true, ..reading };
         let mut opener = Opener::new(overrides, &reading);
-        let read = input.read(&mut opener);
+        let read = input.read(&mut opener).and_then(|document| {
+            // A log's audit measures its table. A camera's tracks are fitted on theirs, so it must be known.
+            if let Document::Tracks(tracks) = &document
+                && !tracks.iter().any(Track::is_a_log)
+                && role != Role::RunB
+            {
+                open::known_table(tracks, overrides, &reading)?;
+            }
+            Ok(document)
+        });
         let bytes = std::mem::take(&mut opener.bytes);
         let skipped = opener.notes.bad_shots.iter().map(|bad| format!("Skipped {}", bad.explanation()));
         let mut notes: Vec<String> = skipped.collect();
@@ -208,9 +221,10 @@ impl State {
             }
             Document::Tracks(tracks) => {
                 let question = Question::new(input.clone(), role, reading.clone());
+                let stated = open::stated_table(&tracks, overrides, &reading)?;
                 self.receive_tracks(tracks, &reading).map_err(|error| error.in_file(&name))?;
                 let source = LogSource { question, bytes: bytes.into(), tracks: self.tracks.clone() };
-                self.start_audit(source, open::named_table(&reading, overrides)?);
+                self.start_audit(source, stated.map(|table| table.scene));
             }
             other => self.receive(other, &name, &reading)?,
         }

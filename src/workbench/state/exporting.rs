@@ -9,6 +9,7 @@ use crate::export::{self, Exhibit, Extract, Report, What};
 use crate::figure::plot::Figure;
 use crate::files;
 use crate::foreign::Program;
+use crate::math::brief;
 use crate::text::counted;
 
 /// Samples a second in a CSV saved from the window.
@@ -41,19 +42,18 @@ impl State {
     }
 
     pub(super) fn export_for(&mut self, program: Program, path: PathBuf) -> Result<()> {
-        export::format_of(&path, &["json"])?;
+        export::format_of(&path, program.formats())?;
         files::check_writable(&path)?;
         self.with_run_a(move |recording, _| {
-            let notes = export::for_program(program, &recording.shot, &path)?;
-            let caveat = match notes.len() {
-                0 => String::new(),
-                count => format!(
-                    ". Point here to read {} on what {program} does otherwise.\n• {}",
-                    counted(count, "note"),
-                    notes.join("\n• ")
-                ),
-            };
-            Ok(Action::Tell(saved_message(&path) + &caveat))
+            let exported = export::for_program(program, &recording.shot, &path)?;
+            let distance = exported.distance.map(|metres| format!(", about {} m off", brief(metres, 2)));
+            Ok(Action::Tell(format!(
+                "{}{}. Point here to read {} on what {program} does otherwise.\n• {}",
+                saved_message(&path),
+                distance.unwrap_or_default(),
+                counted(exported.notes.len(), "note"),
+                exported.notes.join("\n• ")
+            )))
         });
         Ok(())
     }
@@ -86,7 +86,6 @@ impl State {
     }
 
     pub(super) fn write_report(&mut self, folder: PathBuf) -> Result<()> {
-        files::make_folder(&folder)?;
         let note = self.report_note.clone();
         let is_chosen = self.view == View::Compare || matches!(self.source_b, Source::Kept(_));
         let against = if is_chosen { self.run_in(Slot::B) } else { None };

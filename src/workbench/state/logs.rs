@@ -81,7 +81,7 @@ impl State {
             };
             let replay = Recording::of(audit.replay().into());
             let file =
-                LogFile::new(Path::new(&name), source.bytes.clone(), source.question.reading.frame, audit.into());
+                LogFile::new(Path::new(&name), source.bytes.clone(), source.question.reading.clone(), audit.into());
             Ok(Examine::Receive(OpenLog { source, file, replay }.into()).into())
         }));
     }

@@ -193,7 +193,7 @@ impl State {
             log: None,
             tuner: Tuner::new(),
             keeps_constants: false,
-            drills: crate::open::drills(None).unwrap_or_default(),
+            drills: crate::open::built_in_drills().unwrap_or_default(),
             preview,
             solve_times: VecDeque::new(),
             view: View::Shot,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::ambiguity::{Ambiguity, Doubt};
 use crate::error::{Error, Result};
 use crate::files::{Document, Overrides, Reading};
+use crate::model::Preset;
 use crate::open::Opener;
 use crate::run::Track;
 
@@ -71,6 +72,10 @@ pub struct Answers {
     pub axes: String,
     pub velocity_unit: String,
     pub spin_unit: String,
+    /// Such as `t=clock, ball=body`.
+    pub columns: String,
+    /// A preset's name or path.
+    pub table: String,
 }
 
 impl Question {
@@ -80,13 +85,18 @@ impl Question {
 
     /// The same, with the answer filled in if the cause suggests one.
     pub(super) fn because(mut self, cause: Error) -> Self {
-        if let Some(Doubt::Mismatch { about, answer, .. }) = cause.doubt() {
-            let field = match about {
-                Ambiguity::Axes => &mut self.answers.axes,
-                Ambiguity::SpinUnit => &mut self.answers.spin_unit,
-                _ => &mut self.answers.velocity_unit,
-            };
-            field.clone_from(answer);
+        for doubt in cause.doubts() {
+            match doubt {
+                Doubt::Mismatch { about: Ambiguity::Axes, answer, .. } => self.answers.axes.clone_from(answer),
+                Doubt::Mismatch { about: Ambiguity::SpinUnit, answer, .. } => self.answers.spin_unit.clone_from(answer),
+                Doubt::Mismatch { answer, .. } => self.answers.velocity_unit.clone_from(answer),
+                Doubt::ColumnsMissing { missing, .. } if self.answers.columns.is_empty() => {
+                    let guesses =
+                        missing.iter().filter_map(|(name, guess)| Some(format!("{name}={}", guess.as_ref()?)));
+                    self.answers.columns = guesses.collect::<Vec<_>>().join(", ");
+                }
+                _ => {}
+            }
         }
         Self { cause, ..self }
     }
@@ -125,6 +135,12 @@ impl Question {
         }
         if let Some(unit) = said(&self.answers.spin_unit) {
             reading = reading.spin_unit(unit)?;
+        }
+        for column in self.answers.columns.split(',').filter_map(said) {
+            reading = reading.column_as_typed(column)?;
+        }
+        if let Some(table) = said(&self.answers.table) {
+            reading = reading.table(Preset::open(table)?);
         }
         reading.shot = said(&self.answers.shot).map(str::to_owned);
         Ok(reading)

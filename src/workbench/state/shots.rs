@@ -182,7 +182,8 @@ impl State {
     pub(super) fn open_set(&mut self, path: &Path) -> Result<()> {
         let mut list = Vec::new();
         let mut refusals = Vec::new();
-        for case in Set::open(path)?.cases(Overrides::NONE) {
+        let set = Set::open(path)?;
+        for case in set.cases(Overrides::NONE) {
             match case {
                 Ok(Case { name, scene, .. }) => list.push(Arc::new(Scene { name, ..scene })),
                 Err(error) => refusals.push(error),
@@ -191,7 +192,7 @@ impl State {
         let Some(first) = list.first() else { return Err(refusals.remove(0)) };
         let live = if self.keeps_constants { under_constants_of(first, self.scene())? } else { Scene::clone(first) };
         let differs = |shot: &&Arc<Scene>| under_constants_of(shot, first).is_ok_and(|new| new.params != shot.params);
-        let mut remarks = Vec::new();
+        let mut remarks: Vec<String> = set.notes.iter().map(|note| format!("In the folder, {note}.")).collect();
         match list.iter().filter(differs).count() {
             0 => {}
             count => remarks.push(format!(

@@ -75,7 +75,7 @@ impl State {
         let basis = self.present_basis();
         self.studying = self.jobs.start(move |progress| {
             let mut sorted = Sorted::of(basis.tracks.iter().map(Arc::as_ref).zip(&controls));
-            sorted.require_openings(&plan.as_ref().map_or(table.clone(), |plan| plan.starting_table(&table)));
+            sorted.require_openings(&table);
             sorted.require_a_shot()?;
             let Sorted { tracks, bad_shots } = sorted;
             let study = match plan {

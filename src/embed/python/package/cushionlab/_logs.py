@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,9 +31,11 @@ class Audit:
         return f"<Audit: {self.summary}>"
 
 
-def audit(log: Path, preset: Preset | Path | None = None, **reading: str | float) -> Audit:
-    """Finds where a log breaks a law of physics, and recovers its constants. ``reading`` is as for ``read_tracks``."""
-    text, recovered = _engine.audit(log, native_preset_or_none(preset), reading_options(reading))
+def audit(
+    log: Path, preset: Preset | Path | None = None, *, columns: Mapping[str, str] | None = None, **reading: str | float
+) -> Audit:
+    """Finds where a log breaks a law of physics, and recovers its constants. The rest is as for ``read_tracks``."""
+    text, recovered = _engine.audit(log, native_preset_or_none(preset), reading_options(reading, columns))
     report = json.loads(text)
     warn_of(report["notes"])
     return Audit(report["summary"], Preset(recovered), **report["details"])

@@ -18,8 +18,9 @@ from ._scene import Path, Preset, native_preset, native_preset_or_none
 from .errors import InputError, UnknownNameError
 
 
-def reading_options(reading: Mapping[str, str | float]) -> dict[str, str]:
-    return {option: str(value) for option, value in reading.items()}
+def reading_options(reading: Mapping[str, str | float], columns: Mapping[str, str] | None) -> dict[str, str]:
+    named = {f"column:{quantity}": heading for quantity, heading in (columns or {}).items()}
+    return {option: str(value) for option, value in reading.items()} | named
 
 
 def warn_of(notes: Iterable[str]) -> None:
@@ -86,21 +87,25 @@ def _unpickled(text: str) -> Track:
 Tracks: TypeAlias = Path | Track | Iterable[Track]
 
 
-def read_tracks(path: Path, preset: Preset | Path | None = None, **reading: str | float) -> list[Track]:
+def read_tracks(
+    path: Path, preset: Preset | Path | None = None, *, columns: Mapping[str, str] | None = None, **reading: str | float
+) -> list[Track]:
     """Reads any file of tracks that ``cushionlab import`` does. Whatever is repaired or assumed becomes a warning.
 
     ``reading`` takes ``units``, ``origin``, ``time_unit``, ``axes``, ``velocity_unit``, ``spin_unit`` and ``shot``, as
-    the command's options do.
+    the command's options do. ``columns`` gives the heading of any quantity, as in ``{"t": "clock"}``.
     """
-    tracks, notes = _engine.read_tracks(path, native_preset_or_none(preset), reading_options(reading))
+    tracks, notes = _engine.read_tracks(path, native_preset_or_none(preset), reading_options(reading, columns))
     warn_of(notes)
     return [Track(track) for track in tracks]
 
 
-def _native(tracks: Tracks, preset: Preset | Path) -> list[_engine.Track]:
+def _with_table(tracks: Tracks, preset: Preset | Path | None) -> tuple[list[_engine.Track], _engine.Preset]:
+    """The tracks, and ``preset`` or else the table that they remember or show."""
     if isinstance(tracks, str | PathLike):
         tracks = read_tracks(tracks, preset)
-    return [track._native for track in ([tracks] if isinstance(tracks, Track) else tracks)]
+    native = [track._native for track in ([tracks] if isinstance(tracks, Track) else tracks)]
+    return native, _engine.table_of(native) if preset is None else native_preset(preset)
 
 
 @dataclass(frozen=True)
@@ -120,9 +125,9 @@ def _fits(fitted: Iterable[tuple[_engine.Run, float, float, str | None]]) -> lis
     return [Fit(Run(run), rms, moving_rms, flag) for run, rms, moving_rms, flag in fitted]
 
 
-def fit(tracks: Tracks, preset: Preset | Path = "carom", *, effort: int | None = None) -> list[Fit]:
-    """Recovers each track's stroke, on all cores."""
-    return _fits(_engine.fit(_native(tracks, preset), native_preset(preset), effort))
+def fit(tracks: Tracks, preset: Preset | Path | None = None, *, effort: int | None = None) -> list[Fit]:
+    """Recovers each track's stroke, on all cores. With no ``preset``, the tracks must remember or show their table."""
+    return _fits(_engine.fit(*_with_table(tracks, preset), effort))
 
 
 @dataclass(frozen=True, repr=False)
@@ -142,12 +147,16 @@ class Calibration:
 
 def calibrate(
     tracks: Tracks,
-    preset: Preset | Path = "carom",
+    preset: Preset | Path | None = None,
     *,
     fit: Sequence[str] | None = None,
     hold_out: float = 0.2,
-    flat: bool = True,
+    flat: bool = False,
 ) -> Calibration:
-    """Finds the constants under which the tracks are fitted best, starting from ``preset``, on all cores."""
-    text, found, fitted = _engine.calibrate(_native(tracks, preset), native_preset(preset), fit, hold_out, flat)
+    """Finds the constants under which the tracks are fitted best, on all cores.
+
+    It starts from ``preset``, or else from the table that the tracks remember or show. ``flat`` makes the search a
+    little quicker by leaving out hops; the preset that it gives has them all the same.
+    """
+    text, found, fitted = _engine.calibrate(*_with_table(tracks, preset), fit, hold_out, flat)
     return Calibration(Preset(found), _fits(fitted), **json.loads(text))

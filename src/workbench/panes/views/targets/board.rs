@@ -118,6 +118,7 @@ fn figure(line: &Line) -> String {
 /// Whether it is met, and its miss in tolerances.
 pub fn miss_in_brief(row: &Row) -> String {
     let size = match (row.miss, &row.got) {
+        _ if !row.alarms.is_empty() => "alarm".into(),
         (Some(miss), _) if miss.abs() < 100.0 => format!("{:.1}", miss.abs()),
         (Some(miss), _) => brief(miss.abs(), 3),
         (None, Some(verdict)) => verdict.to_string(),

@@ -1,0 +1,43 @@
+//! NaN and infinity in JSON, which has no way to write them. Python and `printf` write them all the same.
+
+use std::borrow::Cow;
+
+use super::numbers;
+
+/// The text with each such word put in quotes, which makes it valid JSON with every line in its place.
+pub fn quoted(text: &str) -> Cow<'_, str> {
+    let is_in_a_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-.#()".contains(byte);
+    let bytes = text.as_bytes();
+    let mut mended = String::new();
+    let mut copied = 0;
+    let mut place = 0;
+    while place < bytes.len() {
+        let word = bytes[place..].iter().take_while(|byte| is_in_a_word(byte)).count();
+        if word > 0 && numbers::is_not_finite(&text[place..place + word]) {
+            mended += &format!("{}\"{}\"", &text[copied..place], &text[place..place + word]);
+            copied = place + word;
+        }
+        place += if bytes[place] == b'"' { length_of_string(&bytes[place..]) } else { word.max(1) };
+    }
+    if copied == 0 { text.into() } else { (mended + &text[copied..]).into() }
+}
+
+/// From a string's opening quote to just after its closing one.
+fn length_of_string(bytes: &[u8]) -> usize {
+    let mut length = 1;
+    while length < bytes.len() && bytes[length] != b'"' {
+        length += if bytes[length] == b'\\' { 2 } else { 1 };
+    }
+    length + 1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_words_outside_strings_are_quoted() {
+        let text = r#"{"NaN \" nan": [NaN,-Infinity, -nan(ind), 1e-3, null]}"#;
+        assert_eq!(quoted(text), r#"{"NaN \" nan": ["NaN","-Infinity", "-nan(ind)", 1e-3, null]}"#);
+    }
+}

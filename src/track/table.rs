@@ -1,0 +1,141 @@
+//! Which of the usual tables some tracks were measured on, as shown by where their balls turn.
+
+use glam::DVec2;
+
+use super::contacts::{OUTWARD, reversals};
+use crate::ambiguity::Doubt;
+use crate::error::Result;
+use crate::files::builtin;
+use crate::files::tracks::{CAMERA_SLACK, nearly_all};
+use crate::math::Interval;
+use crate::model::{Edge, Params, Preset};
+use crate::run::{Track, Trail};
+
+/// A preset for each usual size of table.
+const USUAL_TABLES: [&str; 7] = ["carom", "pool-9ft", "snooker", "pool-7ft", "sagu", "snooker-6ft", "sagu-5ft"];
+
+pub fn usual_tables() -> Result<Vec<Preset>> {
+    USUAL_TABLES.into_iter().map(builtin::preset).collect()
+}
+
+/// A ball that turns back with no other ball near, which only a cushion can cause.
+struct Turn<'a> {
+    track: &'a Track,
+    direction: DVec2,
+    /// How far out in that direction the ball's centre can have turned, m.
+    reach: Interval,
+}
+
+impl Turn<'_> {
+    fn is_at_a_cushion_of(&self, table: &Params) -> bool {
+        let shift = self.track.shift_on_to(table).dot(self.direction);
+        self.reach.contains(table.room().dot(self.direction.abs()) - shift)
+    }
+}
+
+fn turns_of<'a>(track: &'a Track, trail: &Trail) -> Vec<Turn<'a>> {
+    /// Two of the largest balls touch at this distance, with a camera's error, m.
+    const TOUCHING: f64 = 0.08;
+    /// The turn is beyond the nearest sample by half a step, or more if the ball comes back slower.
+    const SHARE_OF_A_STEP: f64 = 0.75;
+    let turn = |direction: DVec2, index: usize| {
+        let [before, nearest, after] = [index - 1, index, index + 1].map(|index| trail.samples[index]);
+        let steps = [before, after].map(|neighbour| nearest.position - neighbour.position);
+        let touching = TOUCHING + steps[0].length().max(steps[1].length());
+        let mut others = track.balls.iter().filter(|other| other.id != trail.id);
+        if others.any(|other| other.at(nearest.t).distance(nearest.position) < touching) {
+            return None;
+        }
+        let seen = nearest.position.dot(direction);
+        let unseen = SHARE_OF_A_STEP * steps[0].dot(direction).max(steps[1].dot(direction));
+        Some(Turn { track, direction, reach: Interval::new(seen - CAMERA_SLACK, seen + unseen + CAMERA_SLACK) })
+    };
+    let towards = |direction| reversals(trail, direction).into_iter().filter_map(move |index| turn(direction, index));
+    OUTWARD.into_iter().flat_map(towards).collect()
+}
+
+/// Whether the balls keep within a table, and are few enough for its games.
+pub fn has_room(table: &Params, tracks: &[Track]) -> bool {
+    /// No game without pockets has more.
+    const MOST_CAROM_BALLS: usize = 4;
+    let has_pockets = table.table.edge == Edge::Pockets;
+    let throat = if has_pockets { 2.0 * table.ball.radius } else { 0.0 };
+    let room = table.room() + CAMERA_SLACK + throat;
+    let shift = tracks.first().map_or(DVec2::ZERO, |track| track.shift_on_to(table));
+    (has_pockets || tracks.iter().all(|track| track.balls.len() <= MOST_CAROM_BALLS))
+        && nearly_all(tracks, |position| (position + shift).abs().cmple(room).all())
+}
+
+/// The one usual table whose cushions are where most turns are.
+pub fn shown_by(tracks: &[Track]) -> Result<Preset> {
+    /// A table that explains this share of what the best one does is not ruled out.
+    const RIVAL_SHARE: f64 = 0.8;
+    let mut turns = Vec::new();
+    for track in tracks {
+        turns.extend(track.balls.iter().flat_map(|trail| turns_of(track, trail)));
+    }
+    let mut candidates: Vec<(usize, Preset)> = Vec::new();
+    for table in usual_tables()?.into_iter().filter(|table| has_room(&table.params, tracks)) {
+        candidates.push((turns.iter().filter(|turn| turn.is_at_a_cushion_of(&table.params)).count(), table));
+    }
+    let most = candidates.iter().map(|(explained, _)| *explained).max().unwrap_or(0);
+    candidates.retain(|(explained, _)| *explained as f64 >= RIVAL_SHARE * most as f64);
+    let reason = match &candidates[..] {
+        _ if turns.is_empty() => "no ball is seen to turn at a cushion".into(),
+        _ if 2 * most <= turns.len() => "the balls do not turn at the cushions of any usual table".into(),
+        [(_, only)] => return Ok(only.clone()),
+        several => {
+            let names: Vec<&str> = several.iter().map(|(_, table)| table.name()).collect();
+            format!("the balls could be turning at the cushions of {}", names.join(" or "))
+        }
+    };
+    Err(Doubt::TableUnknown { reason }.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::play;
+    use crate::math::random::Random;
+    use crate::model::{Scene, Strike};
+
+    /// A firm stroke on a lone ball, seen at 60 Hz with a millimetre of noise until it is potted.
+    fn filmed(table: &Preset, random: &mut Random) -> Track {
+        let mut scene = Scene::new(table.clone());
+        scene.add_ball("cue", [random.between(-0.5, 0.5), random.between(-0.3, 0.3)]).unwrap();
+        let aim_deg = random.between(-180.0, 180.0);
+        scene.strike = Some(Strike { speed: random.between(1.0, 3.0), aim_deg, ..Strike::default() });
+        let shot = play(scene);
+        let times = (0..(60.0 * shot.run.duration) as u32).map(|frame| f64::from(frame) / 60.0);
+        let mut track = shot.sampled_at("1".into(), times);
+        for sample in &mut track.balls[0].samples {
+            sample.position += 0.001 * DVec2::new(random.normal(), random.normal());
+        }
+        track
+    }
+
+    #[test]
+    fn one_shot_nearly_always_shows_its_table_and_never_another() {
+        let mut random = Random::new(1, 0);
+        for table in usual_tables().unwrap() {
+            let mut shown = 0;
+            for _ in 0..40 {
+                if let Ok(found) = shown_by(&[filmed(&table, &mut random)]) {
+                    assert_eq!(found.name, table.name);
+                    shown += 1;
+                }
+            }
+            assert!(shown >= 30, "{}: {shown}", table.name);
+        }
+    }
+
+    #[test]
+    fn a_table_of_another_size_is_not_taken_for_a_usual_one() {
+        let mut eight_foot = Preset::open("pool-9ft").unwrap();
+        eight_foot.params.table.length = 2.24;
+        eight_foot.params.table.width = 1.12;
+        let mut random = Random::new(2, 0);
+        let tracks: Vec<Track> = (0..5).map(|_| filmed(&eight_foot, &mut random)).collect();
+        assert!(shown_by(&tracks).unwrap_err().to_string().contains("any usual table"));
+    }
+}
