@@ -235,3 +235,13 @@ fn a_shared_line_has_no_home_folder() {
     let back: Value = serde_json::from_str(&lab.read("back.json")).unwrap();
     assert_eq!([&back["name"], &back["note"]], ["from ~/clips", r"~\a.json"]);
 }
+
+#[test]
+fn a_reported_log_has_no_home_folder_and_the_same_findings() {
+    let lab = Lab::new();
+    let log = fs::read_to_string(lab::project("tests/data/logs/rail-gains.csv")).unwrap();
+    lab.write("log.csv", format!("Written by /home/alice/game/main\n{log}"));
+    lab.call("report log.csv -o bug", 0);
+    assert!(lab.read("bug/log.csv") == format!("Written by ~/game/main\n{log}"));
+    assert_eq!(lab.json("audit bug/log.csv", 1)["findings"], lab.json("audit log.csv", 1)["findings"]);
+}

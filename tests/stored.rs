@@ -105,6 +105,27 @@ fn a_frozen_camera_a_fitted_preset_and_a_known_stroke_open_whole() {
 }
 
 #[test]
+fn frozen_tracks_keep_their_tables() {
+    let lab = Lab::new();
+    let tracks = std::fs::read_to_string(project("tests/frozen/tracks-with-table-1.json")).unwrap();
+    lab.write("old.json", &tracks);
+    lab.call("import old.json -o new.json", 0);
+    assert_eq!(lab.read("new.json"), tracks);
+}
+
+#[test]
+fn a_frozen_manifest_still_vouches_for_its_file() {
+    let lab = Lab::new();
+    std::fs::create_dir(lab.path("bug")).unwrap();
+    for name in [".cushionlab-manifest", "report.md"] {
+        let frozen = project("tests/frozen/report-1").join(name);
+        std::fs::copy(frozen, lab.path("bug").join(name)).unwrap();
+    }
+    lab.call("report throw -o bug --note Replaced", 0);
+    assert!(lab.read("bug/report.md").contains("Replaced"));
+}
+
+#[test]
 fn a_calibration_that_names_only_its_start_is_taped_as_that() {
     let lab = Lab::new();
     let note = "Calibrated from carom. Shots used: median 2.00 cm, 90th percentile 4.00 cm, over 12 shots.";

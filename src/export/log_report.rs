@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::markdown::{list, plain};
-use super::privacy::{anonymous_scene, without_private_parts};
+use super::privacy::{anonymous_scene, without_home_folders, without_private_parts};
 use crate::audit::{Audit, Breach};
 use crate::error::Result;
 use crate::figure::Focus;
@@ -59,13 +59,20 @@ impl LogFile {
     /// The log's part of a report's folder.
     pub(super) fn files(&self, names: Names) -> Result<Vec<NamedFile>> {
         let mut files = vec![
-            NamedFile::new(names.log(self.extension), self.bytes.as_slice()),
+            NamedFile::new(names.log(self.extension), self.to_share()),
             NamedFile::new(names.picture, self.picture().to_png()?),
         ];
         if let Some(scene) = self.audit.small_scene() {
             files.push(NamedFile::new(names.scene(), anonymous_scene(&scene).to_json()));
         }
         Ok(files)
+    }
+
+    /// The log byte for byte, unless it names a home folder.
+    fn to_share(&self) -> Vec<u8> {
+        let text = files::disk::decode(&self.bytes);
+        let hidden = without_home_folders(&text);
+        if hidden == text { self.bytes.to_vec() } else { hidden.into_bytes() }
     }
 
     /// As much as one shot takes, from shortly before the first finding.
@@ -109,7 +116,10 @@ impl LogFile {
             format!("{}: {} ± {}", constant.key, brief(constant.value, 4), brief(constant.uncertainty, 2))
         });
         let mut parts = vec![
-            format!("## The log\n\n`{file}` is the log itself, byte for byte. {}", plain(audit.summary())),
+            format!(
+                "## The log\n\n`{file}` is the log itself, with `~` for any home folder. {}",
+                plain(audit.summary())
+            ),
             format!("![The log's own paths]({})", names.picture),
             format!("### Findings\n\n{}", list(findings)),
             format!(

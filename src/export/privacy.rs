@@ -11,17 +11,23 @@ use crate::run::{Run, Shot};
 /// A name here may hold spaces. It runs to the next slash, or else over any capitalised words.
 const WINDOWS_HOME: &str = r#"(?x)
     (?i: (?:[a-z]:[\\/]+ | /(?:mnt/|cygdrive/)?[a-z]/ | \\+) (?:users|documents\ and\ settings) ) [\\/]+
-    (?: [^\\/\r\n:"]{0,63} [^\\/\s:"] (?<slash>[\\/]) | [^\\/\s]+ (?:\ [^\\/\sa-z][^\\/\s]*)* )"#;
-const UNIX_HOME: &str = r"[\\/](?:home|Users)[\\/][^\\/\s]*";
+    (?: [^\\/\r\n\t:",;|]{0,63} [^\\/\s:",;|] (?<slash>[\\/]) | [^\\/\s",;|]+ (?:\ [^\\/\sa-z0-9",;|-][^\\/\s",;|]*)* )"#;
+const UNIX_HOME: &str = r#"[\\/](?:home|Users)[\\/][^\\/\s",;|]*"#;
 
-/// Takes home folders and the user's name out of free text.
-pub fn without_private_parts(text: &str) -> String {
+/// Puts `~` for each home folder. A folder's name ends with its cell or string, so a table or JSON keeps its shape.
+pub fn without_home_folders(text: &str) -> String {
     let home = std::env::home_dir().map(|home| home.display().to_string()).filter(|home| home.len() > 1);
     let mut text = home.map_or_else(|| text.to_owned(), |home| text.replace(&home, "~"));
     // The file may have been made on someone else's machine.
     for pattern in [WINDOWS_HOME, UNIX_HOME] {
         text = Regex::new(pattern).expect("the pattern is valid").replace_all(&text, "~$slash").into_owned();
     }
+    text
+}
+
+/// Takes home folders and the user's name out of free text.
+pub fn without_private_parts(text: &str) -> String {
+    let text = without_home_folders(text);
     let names: Vec<String> = ["USER", "USERNAME", "LOGNAME"]
         .iter()
         .filter_map(|key| std::env::var(key).ok())
@@ -78,6 +84,7 @@ mod tests {
             (r"in C:\Users\Ann Lee at noon", "in ~ at noon"),
             (r"\\wsl$\Ubuntu\home\ann\a.json", r"\\wsl$\Ubuntu~\a.json"),
             (r"C:\Users\ann or /tmp/a.json", "~ or /tmp/a.json"),
+            (r#"0.1,/home/ann,2;"C:\\Users\\ann",3"#, r#"0.1,~,2;"~",3"#),
             ("/home/ann and /Users/bo/a.json", "~ and ~/a.json"),
         ] {
             assert_eq!(without_private_parts(text), hidden);

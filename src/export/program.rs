@@ -9,7 +9,8 @@ use crate::files;
 use crate::foreign::{Program, ReadBack, Translation};
 use crate::math::brief;
 use crate::measure::distance::separation;
-use crate::run::Shot;
+use crate::model::Regime;
+use crate::run::{EventKind, Shot};
 
 /// What there is to say of a file that was written for another program.
 pub struct Exported {
@@ -33,8 +34,19 @@ pub fn for_program(program: Program, shot: &Shot, path: &Path) -> Result<Exporte
         Ok(metres) => format!("read back and run as it is, its balls end up to {} m from ours", brief(*metres, 2)),
         Err(error) => format!("how far off it will be is not known, as it cannot be read back: {error}"),
     };
-    notes.insert(0, finding);
+    let caveat = what_reading_back_hides(shot).map(|cause| format!("; there they may end anywhere, as {cause}"));
+    notes.insert(0, finding + &caveat.unwrap_or_default());
     Ok(Exported { distance: distance.ok(), notes })
+}
+
+/// Reading back uses our engine, so it cannot show what the other program does by laws that we do not have.
+fn what_reading_back_hides(shot: &Shot) -> Option<&'static str> {
+    shot.run.events.iter().find_map(|event| match (event.kind, event.regime) {
+        (EventKind::Ball, Some(Regime::Cluster)) => Some("it takes balls that meet at once a pair at a time"),
+        (_, Some(Regime::Held)) => Some("it has its own way with a ball that stays in contact"),
+        (EventKind::Jaw, _) => Some("a ball touches a jaw, and its jaws are not ours"),
+        _ => None,
+    })
 }
 
 fn distance_at_the_end(ours: &Shot, ReadBack { scene, ids }: ReadBack) -> Result<f64> {

@@ -1,10 +1,13 @@
 //! A scene in another program's terms, and what was lost on the way.
 
+use glam::DVec3;
+
 use super::{pooltool, tailuge};
 use crate::error::{Error, Result};
 use crate::files::Document;
 use crate::math::brief;
 use crate::model::{BallState, Fixtures, Group, PARAMS, Params, Regime, Scene, named_enum};
+use crate::physics::{Twist, rigid};
 use crate::run::{EventKind, Shot};
 
 named_enum! {
@@ -83,7 +86,21 @@ pub fn after_the_stroke(shot: &Shot) -> Vec<BallState> {
             None => shot.run.segments[ball].motion.start,
         }
     };
-    (0..shot.scene.balls.len()).map(after).collect()
+    (0..shot.scene.balls.len()).map(|ball| on_the_cloth(after(ball), shot, ball)).collect()
+}
+
+/// A ball that a raised cue drives into the slate, for a program with no slate to bounce on.
+///
+/// Over all its hops the slate takes the ball's downward momentum, and its friction acts in proportion. One impact with
+/// no rebound does the same.
+fn on_the_cloth(state: BallState, shot: &Shot, ball: usize) -> BallState {
+    let body = &shot.run.bodies[ball];
+    if state.velocity.z >= 0.0 || state.position.z > body.radius {
+        return state;
+    }
+    let falling = Twist { velocity: state.velocity, surface: state.spin * body.radius };
+    let landed = rigid::impact(&falling, DVec3::Z, 0.0, shot.scene.params.cloth.slide_friction * body.friction).after;
+    BallState { velocity: landed.velocity, spin: landed.surface / body.radius, ..state }
 }
 
 /// A note for each constant that acts on our run, and that the other program has otherwise.

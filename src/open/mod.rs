@@ -16,7 +16,7 @@ pub use library::{TrackFile, read_tracks, table_of};
 pub use log::{AuditReport, audit, reading_for_a_log};
 pub use recognise::is_pasted;
 pub use set::{Set, built_in_drills, built_in_set_names};
-pub use table::{Known, TracksTable, known_table, likely_table, named_table, start_of, stated_table};
+pub use table::{Known, known_table, likely_table, named_table, start_of, stated_table};
 pub use tuning::{Loaded, ShotSet, Tuned, Tuner};
 
 use crate::error::{Error, Result};

@@ -18,7 +18,7 @@ pub fn usual_tables() -> Result<Vec<Preset>> {
     USUAL_TABLES.into_iter().map(builtin::preset).collect()
 }
 
-/// A ball that turns back with no other ball near, which only a cushion can cause.
+/// A ball that turns back with no other ball near, as it does at a cushion.
 struct Turn<'a> {
     track: &'a Track,
     direction: DVec2,
@@ -27,10 +27,30 @@ struct Turn<'a> {
 }
 
 impl Turn<'_> {
-    fn is_at_a_cushion_of(&self, table: &Params) -> bool {
-        let shift = self.track.shift_on_to(table).dot(self.direction);
-        self.reach.contains(table.room().dot(self.direction.abs()) - shift)
+    /// How far out in its direction a ball turns on a table, m.
+    fn cushion_of(&self, table: &Params) -> f64 {
+        table.room().dot(self.direction.abs()) - self.track.shift_on_to(table).dot(self.direction)
     }
+
+    fn is_at_a_cushion_of(&self, table: &Params) -> bool {
+        self.reach.contains(self.cushion_of(table))
+    }
+
+    fn is_in_the_open_on(&self, table: &Params) -> bool {
+        /// Nearer than this to a cushion, a turn that misses it speaks against the table, m.
+        const OPEN_TABLE: f64 = 0.15;
+        self.reach.high < self.cushion_of(table) - OPEN_TABLE
+    }
+}
+
+/// Whether most turns are at a table's cushions.
+fn explains(table: &Params, turns: &[Turn<'_>]) -> bool {
+    /// With so many turns at its cushions, those in the open can be put down to balls that were not tracked.
+    const BEYOND_CHANCE: usize = 4;
+    let at_cushions = turns.iter().filter(|turn| turn.is_at_a_cushion_of(table)).count();
+    let in_the_open = turns.iter().filter(|turn| turn.is_in_the_open_on(table)).count();
+    let excused = if at_cushions >= BEYOND_CHANCE { in_the_open } else { 0 };
+    2 * at_cushions > turns.len() - excused
 }
 
 fn turns_of<'a>(track: &'a Track, trail: &Trail) -> Vec<Turn<'a>> {
@@ -82,7 +102,9 @@ pub fn shown_by(tracks: &[Track]) -> Result<Preset> {
     candidates.retain(|(explained, _)| *explained as f64 >= RIVAL_SHARE * most as f64);
     let reason = match &candidates[..] {
         _ if turns.is_empty() => "no ball is seen to turn at a cushion".into(),
-        _ if 2 * most <= turns.len() => "the balls do not turn at the cushions of any usual table".into(),
+        all if !all.iter().any(|(_, table)| explains(&table.params, &turns)) => {
+            "the balls do not turn at the cushions of any usual table".into()
+        }
         [(_, only)] => return Ok(only.clone()),
         several => {
             let names: Vec<&str> = several.iter().map(|(_, table)| table.name()).collect();

@@ -30,10 +30,9 @@ pub struct Row {
     pub place: [f64; 2],
 }
 
-/// `carom`, flat, with some other constants.
+/// `carom`, with some other constants.
 pub fn table(constants: &[(&str, f64)]) -> Scene {
     let mut table = Scene::new(Preset::open("carom").unwrap());
-    table.set("airborne", false).unwrap();
     for &(key, value) in constants {
         table.set(key, value).unwrap();
     }

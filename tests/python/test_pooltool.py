@@ -42,7 +42,10 @@ def test_a_one_cushion_shot_ends_within_a_millimetre(preset, model, tmp_path):
 
 
 def test_a_ball_frozen_to_a_rail_and_balls_that_slow_alike_run_there(tmp_path):
-    frozen = {"balls": [{"id": 'a "quoted" \\ name', "position": [-0.5, 0.606425]}], "strike": {"speed": 0.5, "aim_deg": 20}}
+    frozen = {
+        "balls": [{"id": 'a "quoted" \\ name', "position": [-0.5, 0.606425]}],
+        "strike": {"speed": 0.5, "aim_deg": 20},
+    }
     for scene in (frozen, "throw"):
         assert furthest_apart(*in_both(scene, tmp_path)) < 0.001
 

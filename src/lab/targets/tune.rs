@@ -127,10 +127,7 @@ pub fn tune(
             _ => break,
         }
     }
-    let conflict =
-        |target: usize| (!progress.is_cancelled()).then(|| best.conflict(target, &problem.force(&best, target)));
-    let conflicts: Option<Vec<Conflict>> = best.missed().into_par_iter().map(conflict).collect();
-    let conflicts = if progress.is_cancelled() { Vec::new() } else { conflicts.unwrap_or_default() };
+    let conflicts = problem.conflicts(&best);
 
     let mut estimates = problem.estimates(&best);
     estimates.sort_by_key(|estimate| constants.iter().position(|constant| constant.key == estimate.key));
@@ -275,6 +272,26 @@ impl<'a> Problem<'a> {
             self.progress.advance(1);
             self.judge(point.clone())
         })
+    }
+
+    /// What each missed target breaks when it is met. None are given once the work is cancelled.
+    ///
+    /// Targets are forced some at a time, and constants that meet one often meet many that are still waiting.
+    fn conflicts(&self, best: &Candidate) -> Vec<Conflict> {
+        let mut conflicts = Vec::new();
+        let mut waiting = best.missed();
+        while !waiting.is_empty() && !self.progress.is_cancelled() {
+            let batch: Vec<usize> = waiting.drain(..waiting.len().min(FORCED_AT_A_TIME)).collect();
+            let forced: Vec<Candidate> = batch.par_iter().map(|&target| self.force(best, target)).collect();
+            conflicts.extend(batch.iter().zip(&forced).map(|(&target, forced)| best.conflict(target, forced)));
+            waiting.retain(|&target| {
+                let mildest = forced.iter().filter(|forced| forced.meets(target)).max_by_key(|forced| forced.met);
+                conflicts.extend(mildest.map(|forced| best.conflict(target, forced)));
+                mildest.is_none()
+            });
+        }
+        conflicts.sort_by_key(|conflict| conflict.target);
+        if self.progress.is_cancelled() { Vec::new() } else { conflicts }
     }
 
     /// The shot of a target that is to be forced, and those whose met targets have the least room to spare.

@@ -108,8 +108,7 @@ impl Prompt {
                  the other model. Home paths and your user name are left out.",
             );
             if state.log.is_some() {
-                let warning =
-                    "A log or a track that is on screen goes in as it is, byte for byte. Look through it first.";
+                let warning = "A log or a track on screen goes in whole, but for home folders. Look through it first.";
                 ui.colored_label(ui.visuals().warn_fg_color, warning);
             }
             let note = egui::TextEdit::multiline(&mut state.report_note)

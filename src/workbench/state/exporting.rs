@@ -9,7 +9,6 @@ use crate::export::{self, Exhibit, Extract, Report, What};
 use crate::figure::plot::Figure;
 use crate::files;
 use crate::foreign::Program;
-use crate::math::brief;
 use crate::text::counted;
 
 /// Samples a second in a CSV saved from the window.
@@ -46,11 +45,9 @@ impl State {
         files::check_writable(&path)?;
         self.with_run_a(move |recording, _| {
             let exported = export::for_program(program, &recording.shot, &path)?;
-            let distance = exported.distance.map(|metres| format!(", about {} m off", brief(metres, 2)));
             Ok(Action::Tell(format!(
-                "{}{}. Point here to read {} on what {program} does otherwise.\n• {}",
+                "{}. Point here to read {} on how far off {program} will be, and why.\n• {}",
                 saved_message(&path),
-                distance.unwrap_or_default(),
                 counted(exported.notes.len(), "note"),
                 exported.notes.join("\n• ")
             )))

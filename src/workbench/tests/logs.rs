@@ -88,7 +88,7 @@ fn a_report_from_the_window_holds_the_log_and_says_so_first() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = window_on(&faulty_log());
     click(&mut window, "Write a bug report");
-    window.get_by_label_contains("goes in as it is");
+    window.get_by_label_contains("goes in whole");
     apply(&mut window, Action::UsePath(Purpose::Report, folder.path().into()));
     assert_eq!(std::fs::read(folder.path().join("log.csv")).unwrap(), std::fs::read(faulty_log()).unwrap());
     assert!(!folder.path().join("recording.json").exists());

@@ -127,6 +127,9 @@ fn a_measured_shot_opens_and_its_distance_follows_a_constant() {
     )
     .unwrap();
     file(&mut window, "Open…", &path);
+    // It meets no cushion, so nothing shows its table.
+    click(&mut window, "carom");
+    click(&mut window, "Read it");
     let before = window.state().state.preview.rms.unwrap();
     assert!(before < 0.1, "the estimated stroke is {before} m off");
     let slider = window.get_by_label("cloth.roll_friction").rect().center();
@@ -222,6 +225,7 @@ fn an_ambiguous_track_asks_for_its_units_and_then_shows_its_speed() {
     window.state_mut().state.apply(Action::Paste(format!("t;ball;x;y\n{rows};;;\n")));
     settle(&mut window);
     click(&mut window, "mm");
+    click(&mut window, "pool-9ft");
     click(&mut window, "Read it");
     let state = &window.state().state;
     assert!(state.question.is_none() && state.notice.as_ref().unwrap().text.contains("empty rows"));

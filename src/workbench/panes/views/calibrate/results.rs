@@ -73,7 +73,7 @@ impl Results {
         let Document::Tracks(tracks) = Opener::new(Overrides::NONE, &reading).parse(text, Path::new("")).ok()? else {
             return None;
         };
-        let table = open::table_of(&tracks, Overrides::NONE, &reading).ok()?;
+        let table = crate::model::Scene::new(open::table_of(&tracks).ok()?);
         let fits = fit::fit(tracks.get(..SHOTS)?, &table, &FitPlan::default(), progress).ok()?;
         Some(Self::of(&Study::Strokes(fits.into())))
     }
