@@ -69,49 +69,42 @@
 )]
 
 mod ambiguity;
-mod audit;
-mod camera;
 mod cli;
 mod embed;
-mod engine;
 mod error;
-mod export;
-mod figure;
-mod files;
-mod foreign;
-mod game;
+mod formats;
 mod lab;
-mod math;
-mod measure;
-mod model;
-mod open;
-mod physics;
+mod output;
 mod progress;
-mod run;
+mod sim;
 mod text;
 mod track;
+mod validation;
 #[cfg(feature = "gui")]
 mod workbench;
 
 pub use ambiguity::Ambiguity;
 pub use embed::{CommandGate, Outcome, Place, Refusal};
-pub use engine::{Simulator, simulate, simulate_unless_cancelled};
 pub use error::{Error, ErrorKind};
-pub use files::{Reading, Recording};
-pub use game::{Ruling, Verdict, judge};
-pub use lab::batch::simulate_many;
-pub use lab::sweep::{Axis, Measured, Sweep, SweepRow};
-pub use lab::targets::{Row as TargetScore, Scores as TargetScores};
-pub use measure::Measure;
-pub use measure::diff::{Change, Diff, Divergence};
-pub use measure::energy::{EnergyBalance, Loss};
-pub use measure::impact::Impact;
-pub use model::{Allowed, BallState, Game, IntegerShot, Key, MotionState, Preset, Scene, Value, keys};
-pub use open::{AuditReport, ShotSet, TrackFile, Tuned, audit, read_tracks, table_of};
+pub use formats::opener::{TrackFile, read_tracks, table_of};
+pub use formats::{Reading, Recording};
+pub use lab::audit::report::{AuditReport, audit};
+pub use lab::calibration::{Calibration, CalibrationPlan, Estimate, calibrate};
+pub use lab::experiments::batch::simulate_many;
+pub use lab::experiments::sweep::{Axis, Measured, Sweep, SweepRow};
+pub use lab::measure::Measure;
+pub use lab::measure::diff::{Change, Diff, Divergence};
+pub use lab::measure::energy::{EnergyBalance, Loss};
+pub use lab::measure::impact::Impact;
+pub use lab::stroke_fit::{Fit, FitPlan, Score, fit};
+pub use lab::tuning::tuner::{ShotSet, Tuned};
+pub use lab::tuning::{Row as TargetScore, Scores as TargetScores};
 pub use progress::Progress;
-pub use run::{Alarm, AlarmKind, Digest, Ending, Event, EventKind, PHYSICS_VERSION, Run, Segment, Track};
-pub use track::calibrate::{Calibration, CalibrationPlan, Estimate, calibrate};
-pub use track::fit::{Fit, FitPlan, Score, fit};
+pub use sim::engine::{Simulator, simulate, simulate_unless_cancelled};
+pub use sim::model::{Allowed, BallState, Game, IntegerShot, Key, MotionState, Preset, Scene, Value, keys};
+pub use sim::rules::{Ruling, Verdict, judge};
+pub use sim::run::{Alarm, AlarmKind, Digest, Ending, Event, EventKind, PHYSICS_VERSION, Run, Segment};
+pub use track::Track;
 
 /// The `cushionlab` program. It is here for the binary alone, and is no part of the library's interface.
 #[doc(hidden)]

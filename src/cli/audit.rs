@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use super::output::{self, Output, Status};
 use super::{Settings, calibrate, progress};
-use crate::audit::{Audit, Contact, Outgoing};
 use crate::error::Result;
-use crate::files::{self, Document};
-use crate::math::brief;
+use crate::formats::{self, Document};
+use crate::lab::audit::{Audit, Contact, Outgoing};
+use crate::sim::math::brief;
 
 /// In text. JSON has them all.
 const MOST_LISTED: usize = 40;
@@ -43,11 +43,11 @@ impl AuditLog {
             }
             (document, _) => document,
         };
-        self.output.as_deref().map(files::check_writable).transpose()?;
+        self.output.as_deref().map(formats::check_writable).transpose()?;
         let (audit, _) = progress::watch("Auditing", |progress| inputs.opener().audit(document, &self.log, progress));
         let audit = audit?;
         if let Some(path) = &self.output {
-            files::write_text(path, &audit.preset(&files::stem(path)).to_json())?;
+            formats::write_text(path, &audit.preset(&formats::stem(path)).to_json())?;
         }
         let report = if output.json { audit.to_json() } else { Value::Null };
         output.show(&report, || describe(&audit, self.compare))?;

@@ -12,12 +12,12 @@ use super::summary::Summary;
 use super::{Settings, outcome};
 use crate::embed::Outcome;
 use crate::error::{Error, Result};
-use crate::files::disk::name;
-use crate::files::json::Entries;
-use crate::lab::batch::Ensembles;
-use crate::model::Scene;
+use crate::formats::disk::name;
+use crate::formats::json::Entries;
+use crate::lab::experiments::batch::Ensembles;
 use crate::progress::Progress;
-use crate::run::{Run, check_rate};
+use crate::sim::model::Scene;
+use crate::sim::run::{Run, check_rate};
 
 /// For one scene.
 const MOST_POSITIONS: f64 = 1e6;

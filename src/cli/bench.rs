@@ -9,8 +9,8 @@ use super::Settings;
 use super::lines::{CHUNK_LINES, Lines};
 use super::output::{self, Output, Status};
 use crate::error::{Error, Result};
-use crate::lab::bench;
-use crate::math::brief;
+use crate::lab::experiments::bench;
+use crate::sim::math::brief;
 
 /// They are all held in memory, and more would not steady the mean.
 const MOST_SCENES: usize = 100_000;

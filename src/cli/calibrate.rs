@@ -8,9 +8,9 @@ use super::measured::Measured;
 use super::output::{self, Output, Status};
 use super::{control, progress};
 use crate::error::{Error, Result};
-use crate::files;
-use crate::math::brief;
-use crate::track::calibrate::{self, Calibration, CalibrationPlan, Estimate};
+use crate::formats;
+use crate::lab::calibration::{self, Calibration, CalibrationPlan, Estimate};
+use crate::sim::math::brief;
 
 #[derive(clap::Args)]
 pub struct Calibrate {
@@ -44,15 +44,15 @@ impl Calibrate {
             plan.keys = self.fit;
             plan.keys.sort();
         }
-        self.output.parent().map_or(Ok(()), files::make_folder)?;
-        files::check_writable(&self.output)?;
+        self.output.parent().map_or(Ok(()), formats::make_folder)?;
+        formats::check_writable(&self.output)?;
         let skipped = control::report(&sorted.bad_shots, &self.measured.tracks);
 
         let (found, _) =
-            progress::watch("Calibrating", |progress| calibrate::calibrate(&sorted.tracks, &table, &plan, progress));
+            progress::watch("Calibrating", |progress| calibration::calibrate(&sorted.tracks, &table, &plan, progress));
         let mut found = found?;
-        found.preset.name = files::stem(&self.output);
-        files::write_text(&progress::place_of_result(&self.output, found.cancelled), &found.preset.to_json())?;
+        found.preset.name = formats::stem(&self.output);
+        formats::write_text(&progress::place_of_result(&self.output, found.cancelled), &found.preset.to_json())?;
         self.measured.options.camera.save(found.camera.or(inputs.reading.camera).as_ref(), found.cancelled)?;
         let report = json!({
             "preset": table.preset.name,

@@ -6,8 +6,8 @@ use serde_json::json;
 use super::Settings;
 use super::output::{self, Output, Status};
 use crate::error::{Error, Result};
-use crate::files::{builtin, schema};
-use crate::model::{self, ADJUST_INPUTS, Adjust, Allowed, Key, Preset, Scene, Value, keys};
+use crate::formats::native::{builtin, schema};
+use crate::sim::model::{self, ADJUST_INPUTS, Adjust, Allowed, Key, Preset, Scene, Value, keys};
 
 #[derive(clap::Args)]
 pub struct Params {

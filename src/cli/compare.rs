@@ -7,16 +7,15 @@ use serde_json::json;
 use super::Settings;
 use super::output::{self, Output, Status};
 use super::subject::Subject;
-use crate::engine::play;
 use crate::error::Result;
-use crate::files::{Document, Recording};
+use crate::formats::table_choice::start_of;
+use crate::formats::{Document, Recording, opener};
+use crate::lab::measure::diff::{self, Side};
 use crate::lab::verify::{Finding, Verification};
-use crate::math::brief;
-use crate::measure::diff;
-use crate::measure::diff::Side;
-use crate::model::Scene;
-use crate::open;
-use crate::run::PHYSICS_VERSION;
+use crate::sim::engine::play;
+use crate::sim::math::brief;
+use crate::sim::model::Scene;
+use crate::sim::run::PHYSICS_VERSION;
 
 #[derive(clap::Args)]
 pub struct Diff {
@@ -46,7 +45,7 @@ impl Diff {
             (Some(path), _) => Subject::open(path, &inputs)?,
             (None, Subject::Track(track)) => {
                 inputs.tell_table_of(std::slice::from_ref(track))?;
-                Subject::Run(play(open::start_of(track, &inputs.overrides, &inputs.reading)?).into())
+                Subject::Run(play(start_of(track, &inputs.overrides, &inputs.reading)?).into())
             }
             (None, Subject::Run(shot)) => Subject::Run(play(inputs.overrides.applied_to(shot.scene.clone())?).into()),
         };
@@ -94,7 +93,7 @@ pub struct Verify {
 
 impl Verify {
     pub fn execute(self, output: Output) -> Result<Status> {
-        let stored: Recording = match open::as_it_is(&self.recording)? {
+        let stored: Recording = match opener::as_it_is(&self.recording)? {
             Document::Recording(recording) => *recording,
             other => return Err(other.is_not("a recording, as `run -o` writes", &self.recording)),
         };

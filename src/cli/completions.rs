@@ -6,10 +6,10 @@ use clap_complete::Shell;
 
 use super::output::{self, Status};
 use crate::error::Result;
-use crate::files::builtin;
-use crate::measure::Aspect;
-use crate::model::{Allowed, PARAMS, keys};
-use crate::open::built_in_set_names;
+use crate::formats::native::builtin;
+use crate::lab::measure::Aspect;
+use crate::lab::tuning::shot_set::built_in_set_names;
+use crate::sim::model::{Allowed, PARAMS, keys};
 
 #[derive(clap::Args)]
 #[command(after_help = "To use them in every new shell, add a line to its start-up file:

@@ -5,11 +5,11 @@ use std::path::Path;
 use super::output::{self, Status};
 use super::settings::Inputs;
 use crate::error::{Error, Result};
-use crate::files::{BadShot, disk};
-use crate::math::Interval;
-use crate::model::Value;
-use crate::run::Track;
+use crate::formats::{BadShot, disk};
+use crate::sim::math::Interval;
+use crate::sim::model::Value;
 use crate::text::{counted, excerpt};
+use crate::track::Track;
 use crate::track::control::{Control, Sorted};
 
 #[derive(clap::Args, Default, PartialEq)]

@@ -9,13 +9,13 @@ use super::Settings;
 use super::output::{self, Output, Status};
 use super::settings::Inputs;
 use super::subject::Subject;
-use crate::engine::play;
 use crate::error::{Error, Result};
-use crate::export::{self, Extract, What};
-use crate::files::{self, Document, Overrides};
-use crate::foreign::Program;
+use crate::formats::foreign::Program;
+use crate::formats::{self, Document, Overrides};
+use crate::output::export::{self, Extract, What};
 use crate::progress::Progress;
-use crate::run::Shot;
+use crate::sim::engine::play;
+use crate::sim::run::Shot;
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -79,7 +79,7 @@ impl Export {
         let as_it_is = Inputs { overrides: Overrides::NONE.clone(), reading: inputs.reading.clone() };
         let ghost =
             self.against.as_ref().map(|path| run_of(Subject::open(path, &as_it_is)?, path, &as_it_is)).transpose()?;
-        files::check_writable(&self.output)?;
+        formats::check_writable(&self.output)?;
         let format = export::format_of(&self.output, self.what.formats())?;
         if ghost.is_some() && format == "csv" && matches!(self.what, What::All | What::Events) {
             let problem = "a table of states or of events is of one run; export each, or use `diff`";

@@ -9,10 +9,10 @@ use super::measured::{self, Measured};
 use super::output::{self, Output, Status};
 use super::{control, progress};
 use crate::error::Result;
-use crate::export;
-use crate::figure::residuals::Grouping;
-use crate::files::{NamedFile, OutputFolder};
-use crate::track::fit::{self, FitPlan, Score};
+use crate::formats::{NamedFile, OutputFolder};
+use crate::lab::stroke_fit::{self, FitPlan, Score};
+use crate::output::export;
+use crate::output::figure::residuals::Grouping;
 
 #[derive(clap::Args)]
 pub struct Fit {
@@ -20,7 +20,7 @@ pub struct Fit {
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// How many strokes the search keeps alive; time is in proportion
-    #[arg(long, default_value_t = fit::DEFAULT_EFFORT as u16, value_parser = clap::value_parser!(u16).range(2..=4096))]
+    #[arg(long, default_value_t = stroke_fit::DEFAULT_EFFORT as u16, value_parser = clap::value_parser!(u16).range(2..=4096))]
     effort: u16,
     /// Also plot the residuals against time and by contact, in the same folder
     #[arg(long, value_name = "FORMAT", value_parser = ["svg", "png", "csv"])]
@@ -43,7 +43,7 @@ impl Fit {
 
         let plan = FitPlan { effort: self.effort.into() };
         let (fits, cancelled) =
-            progress::watch("Fitting", |progress| fit::fit(&sorted.tracks, &table, &plan, progress));
+            progress::watch("Fitting", |progress| stroke_fit::fit(&sorted.tracks, &table, &plan, progress));
         let fits = fits?;
         let mut shots = Vec::new();
         let mut files = Vec::new();
@@ -82,7 +82,7 @@ struct FittedShot<'a> {
 }
 
 impl<'a> FittedShot<'a> {
-    fn of(fit: &'a fit::Fit, file: String) -> Self {
+    fn of(fit: &'a stroke_fit::Fit, file: String) -> Self {
         let cue_ball = fit.shot.id(fit.shot.scene.cue_ball());
         Self { id: &fit.track.id, file, cue_ball, rms: fit.rms, moving_rms: fit.moving_rms, flag: fit.flag.as_deref() }
     }

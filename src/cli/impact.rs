@@ -6,8 +6,8 @@ use serde_json::json;
 use super::Settings;
 use super::output::{self, Output, Status};
 use crate::error::{Error, Result};
-use crate::math::degrees_of;
-use crate::measure::impact::approach;
+use crate::lab::measure::impact::approach;
+use crate::sim::math::degrees_of;
 
 #[derive(clap::Args)]
 pub struct Impact {

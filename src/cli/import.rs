@@ -8,8 +8,8 @@ use super::control::ControlOptions;
 use super::measured::TrackOptions;
 use super::output::{self, Output, Status};
 use crate::error::Result;
-use crate::files::{self, Document, disk};
-use crate::open;
+use crate::formats::table_choice::known_table;
+use crate::formats::{self, Document, disk};
 
 #[derive(clap::Args)]
 pub struct Import {
@@ -41,12 +41,12 @@ impl Import {
             }
             other => other,
         };
-        camera.place_to_save().map_or(Ok(()), files::check_writable)?;
+        camera.place_to_save().map_or(Ok(()), formats::check_writable)?;
         let mut alarms = Vec::new();
         match &document {
-            Document::Scene(scene) => files::write_text(&self.output, &scene.to_json())?,
-            Document::Preset(preset) => files::write_text(&self.output, &preset.to_json())?,
-            Document::Camera(camera) => files::write_text(&self.output, &files::camera::to_json(camera))?,
+            Document::Scene(scene) => formats::write_text(&self.output, &scene.to_json())?,
+            Document::Preset(preset) => formats::write_text(&self.output, &preset.to_json())?,
+            Document::Camera(camera) => formats::write_text(&self.output, &formats::native::camera::to_json(camera))?,
             Document::Recording(recording) => {
                 if !inputs.overrides.is_empty() {
                     output::message("note: stored results are kept as they are; `run` applies --preset and --set");
@@ -56,14 +56,14 @@ impl Import {
             }
             Document::Tracks(tracks) => {
                 alarms = inputs.alarms_of(tracks)?;
-                if files::extension(&self.output) == "csv" {
+                if formats::extension(&self.output) == "csv" {
                     // A CSV has no place for a corner, so the centre must be settled first.
                     if tracks.iter().any(|track| track.corner.is_some() && !track.is_a_log()) {
-                        open::known_table(tracks, &inputs.overrides, &inputs.reading)?;
+                        known_table(tracks, &inputs.overrides, &inputs.reading)?;
                     }
-                    files::csv_export::save_tracks(tracks, &self.output)?;
+                    crate::output::export::csv::save_tracks(tracks, &self.output)?;
                 } else {
-                    files::write_text(&self.output, &files::tracks::json::to_json(tracks))?;
+                    formats::write_text(&self.output, &formats::tracks::json::to_json(tracks))?;
                 }
             }
         }

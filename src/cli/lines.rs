@@ -7,10 +7,10 @@ use std::path::Path;
 use super::settings::Inputs;
 use super::{output, wording};
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::disk::{is_standard_input, name};
-use crate::files::{Document, scene, sources};
-use crate::model::Scene;
-use crate::open;
+use crate::formats::disk::{is_standard_input, name, sources};
+use crate::formats::native::scene;
+use crate::formats::{Document, opener};
+use crate::sim::model::Scene;
 
 /// Many times the largest valid scene.
 const LONGEST_LINE: u64 = 16 << 20;
@@ -40,7 +40,7 @@ impl Line {
             if let Some(scene) = scene::parse_if_plain(text, folder, &inputs.overrides) {
                 return scene;
             }
-            if !open::is_pasted(text.trim_start_matches('\u{feff}')) {
+            if !opener::is_pasted(text.trim_start_matches('\u{feff}')) {
                 return Err(Error::format("this is not a scene; give each one's whole JSON on a line of its own"));
             }
             let mut opener = inputs.opener();

@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::Settings;
 use super::camera::CameraOptions;
 use super::control::ControlOptions;
-use super::output;
 use super::settings::Inputs;
+use super::{Settings, output};
 use crate::error::{Error, Result};
-use crate::files::{self, disk, sources};
-use crate::model::Scene;
-use crate::open;
-use crate::run::Track;
+use crate::formats;
+use crate::formats::disk::{self, sources};
+use crate::formats::table_choice::known_table;
+use crate::sim::model::Scene;
+use crate::track::Track;
 use crate::track::control::Sorted;
 
 #[derive(clap::Args)]
@@ -61,10 +61,10 @@ impl Measured {
         let in_the_file = |error: Error| error.in_file(disk::name(&self.tracks));
         let (tracks, unreadable) = inputs.sound_tracks(&self.tracks)?;
         let sorted = self.options.control.sort(&tracks, unreadable)?;
-        self.options.camera.place_to_save().map_or(Ok(()), files::check_writable)?;
+        self.options.camera.place_to_save().map_or(Ok(()), formats::check_writable)?;
         sorted.require_a_shot().map_err(in_the_file)?;
         // What is trimmed away still shows the table.
-        let table = open::known_table(&tracks, &inputs.overrides, &inputs.reading).map_err(in_the_file)?;
+        let table = known_table(&tracks, &inputs.overrides, &inputs.reading).map_err(in_the_file)?;
         output::message(format_args!("note: {table}"));
         // Reading the table passed over any key of a ball, which has nothing to act on here and is refused now.
         Ok((sorted, inputs.overrides.applied_to(table.scene)?))

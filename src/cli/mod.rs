@@ -39,7 +39,8 @@ use std::process::ExitCode;
 use clap::{FromArgMatches, Parser, Subcommand};
 
 use crate::error::{Error, Result};
-use crate::files::{Overrides, Reading, disk, sources};
+use crate::formats::disk::{self, sources};
+use crate::formats::{Overrides, Reading};
 use output::{Output, Status};
 use settings::{Inputs, Settings};
 
@@ -170,8 +171,10 @@ impl Command {
 
 /// A misspelt command would otherwise open a window on a file that is not there.
 fn check_files(files: &[PathBuf]) -> Result<()> {
-    use crate::files::builtin::{preset_names, scene_names};
-    let built_in = || scene_names().chain(preset_names()).chain(crate::open::built_in_set_names()).map(str::to_owned);
+    use crate::formats::native::builtin::{preset_names, scene_names};
+    let built_in = || {
+        scene_names().chain(preset_names()).chain(crate::lab::tuning::shot_set::built_in_set_names()).map(str::to_owned)
+    };
     let Some(first) = files.first().filter(|file| !disk::exists(file)).map(|file| file.to_string_lossy()) else {
         return Ok(());
     };

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::embed::{Outcome, Place};
-use crate::measure::warnings;
-use crate::model::Scene;
-use crate::run::{Event, Segment};
+use crate::lab::measure::warnings;
+use crate::sim::model::Scene;
+use crate::sim::run::{Event, Segment};
 
 pub fn to_json(scene: &Scene, outcome: &Outcome) -> Value {
     let run = outcome.run();

@@ -6,12 +6,12 @@ use serde_json::json;
 
 use super::output::{self, Output, Status};
 use super::{Settings, progress};
-use crate::engine::play;
 use crate::error::Result;
-use crate::files::Recording;
-use crate::lab::{drills, search};
-use crate::model::{Game, Scene, Strike};
-use crate::{files, open};
+use crate::formats::{self, Recording};
+use crate::lab::experiments::{drills, search};
+use crate::lab::tuning::shot_set::{Set, built_in_drills};
+use crate::sim::engine::play;
+use crate::sim::model::{Game, Scene, Strike};
 
 #[derive(clap::Args)]
 pub struct Search {
@@ -39,7 +39,7 @@ impl Search {
         if let Some(game) = self.game {
             scene.set_game(game);
         }
-        self.output.as_deref().map_or(Ok(()), files::check_writable)?;
+        self.output.as_deref().map_or(Ok(()), formats::check_writable)?;
         let (found, cancelled) =
             progress::watch("Searching", |progress| search::search(&scene, self.tries as usize, self.seed, progress));
         let found = found?;
@@ -97,11 +97,11 @@ impl Drills {
             };
             verdict().map(|verdict| (name.clone(), verdict)).map_err(|error| error.in_file(&name))
         };
-        let folder = self.folder.as_deref().map(open::Set::in_folder).transpose()?;
+        let folder = self.folder.as_deref().map(Set::in_folder).transpose()?;
         for note in folder.iter().flat_map(|set| &set.notes) {
             output::message(format_args!("note: {note}"));
         }
-        let drills = folder.map_or_else(open::built_in_drills, |set| set.scenes())?;
+        let drills = folder.map_or_else(built_in_drills, |set| set.scenes())?;
         let graded = drills.into_iter().map(grade).collect::<Result<Vec<_>>>()?;
         let scored = graded.iter().filter(|(_, verdict)| verdict.scores()).count();
         let share = scored as f64 / graded.len() as f64;

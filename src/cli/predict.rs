@@ -9,10 +9,10 @@ use super::measured::{self, Measured};
 use super::output::{self, Output, Status};
 use super::{control, progress};
 use crate::error::Result;
-use crate::files::{BadShot, NamedFile, OutputFolder};
-use crate::model::MotionState;
-use crate::run::Track;
-use crate::track::predict::{self, Prediction};
+use crate::formats::{BadShot, NamedFile, OutputFolder};
+use crate::lab::prediction::{self, Prediction};
+use crate::sim::model::MotionState;
+use crate::track::Track;
 
 #[derive(clap::Args)]
 pub struct Predict {
@@ -37,7 +37,7 @@ impl Predict {
             (PredictedShot::of(&sorted.tracks[shot], &prediction, names[shot].clone()), file)
         };
         let (attempts, cancelled) =
-            progress::watch("Predicting", |progress| predict::predict_each(&sorted.tracks, &table, progress, keep));
+            progress::watch("Predicting", |progress| prediction::predict_each(&sorted.tracks, &table, progress, keep));
         let mut shots = Vec::new();
         let mut files = Vec::new();
         for (track, attempt) in sorted.tracks.iter().zip(attempts) {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::files::Extent;
+use crate::formats::Extent;
 use crate::progress::Progress;
 
 /// Does the work with a bar on standard error, if that is a terminal. Returns its result, and whether it was cancelled.

@@ -6,12 +6,12 @@ use serde_json::json;
 
 use super::output::{self, Output, Status};
 use super::{Inputs, Settings};
-use crate::engine::play;
 use crate::error::Result;
-use crate::export::{self, Exhibit, LogFile};
-use crate::files::{Document, Reading, Recording};
-use crate::open;
+use crate::formats::table_choice::named_table;
+use crate::formats::{Document, Reading, Recording};
+use crate::output::export::{self, Exhibit, LogFile};
 use crate::progress::Progress;
+use crate::sim::engine::play;
 
 #[derive(clap::Args)]
 pub struct Report {
@@ -52,10 +52,7 @@ impl Report {
         let inputs = self.settings.inputs()?;
         // A log that the run is set against is of the same table.
         let unchanged = Inputs {
-            reading: Reading {
-                table: open::named_table(&inputs.reading, &inputs.overrides)?,
-                ..inputs.reading.clone()
-            },
+            reading: Reading { table: named_table(&inputs.reading, &inputs.overrides)?, ..inputs.reading.clone() },
             ..inputs.unchanged()
         };
         let against = self.against.map(|path| exhibit(&path, &unchanged)).transpose()?;

@@ -8,9 +8,9 @@ use super::output::{self, Output, Status};
 use super::summary::Summary;
 use crate::embed::Outcome;
 use crate::error::Result;
-use crate::files::{self, Recording};
-use crate::measure::timing;
-use crate::run::Shot;
+use crate::formats::{self, Recording};
+use crate::lab::measure::timing;
+use crate::sim::run::Shot;
 
 #[derive(clap::Args)]
 pub struct Run {
@@ -35,7 +35,7 @@ pub struct Run {
 impl Run {
     pub fn execute(self, output: Output) -> Result<Status> {
         let scene = self.settings.inputs()?.of_shot(self.shot).scene(&self.scene)?;
-        self.output.as_deref().map_or(Ok(()), files::check_writable)?;
+        self.output.as_deref().map_or(Ok(()), formats::check_writable)?;
         let (shot, micros) = timing::timed_play(scene);
         let shot = Arc::new(shot);
         if let Some(path) = &self.output {

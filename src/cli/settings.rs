@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::output;
 use crate::error::{Error, Result};
-use crate::files::axes::{Axes, metres_a_second_per, radians_a_second_per};
-use crate::files::{BadShot, Document, Frame, Origin, Overrides, Reading, Units, disk, seconds_per};
-use crate::model::{Preset, Scene, Value};
-use crate::open;
-use crate::open::{Known, Opener};
-use crate::run::Track;
-use crate::track::alarms;
+use crate::formats::axes::{Axes, metres_a_second_per, radians_a_second_per};
+use crate::formats::opener::Opener;
+use crate::formats::table_choice::{Known, likely_table};
+use crate::formats::{BadShot, Document, Frame, Origin, Overrides, Reading, Units, disk, seconds_per};
+use crate::lab::audit::report::reading_for_a_log;
+use crate::sim::model::{Preset, Scene, Value};
+use crate::track::{Track, alarms};
 
 pub const READING_HEADING: &str = "Reading a track or a log, where the file does not say";
 
@@ -110,7 +110,7 @@ impl Inputs {
 
     /// Opens an input with nothing changed, and with no limit from the table that the options name.
     pub fn open_as_a_log(&self, path: &Path) -> Result<(Document, Vec<u8>)> {
-        let reading = open::reading_for_a_log(&self.overrides, &self.reading)?;
+        let reading = reading_for_a_log(&self.overrides, &self.reading)?;
         let inputs = Self { overrides: Overrides::default(), reading };
         inputs.open_and_tell(path).map(|(document, opener)| (document, opener.bytes))
     }
@@ -145,12 +145,12 @@ impl Inputs {
     }
 
     pub fn table_of(&self, tracks: &[Track]) -> Result<Scene> {
-        Ok(open::likely_table(tracks, &self.overrides, &self.reading)?.scene)
+        Ok(likely_table(tracks, &self.overrides, &self.reading)?.scene)
     }
 
     /// Says which table a run that starts from a track is on, unless the user has chosen it.
     pub fn tell_table_of(&self, tracks: &[Track]) -> Result<()> {
-        let table = open::likely_table(tracks, &self.overrides, &self.reading)?;
+        let table = likely_table(tracks, &self.overrides, &self.reading)?;
         if table.known != Known::Named {
             output::message(format_args!("note: {table}; --preset names another"));
         }

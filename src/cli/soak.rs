@@ -7,9 +7,8 @@ use serde::Serialize;
 
 use super::output::{Output, Status};
 use crate::error::Result;
-use crate::files::{NamedFile, OutputFolder};
-use crate::lab::soak;
-use crate::lab::soak::Report;
+use crate::formats::{NamedFile, OutputFolder};
+use crate::lab::experiments::soak::{self, Report};
 
 #[derive(clap::Args)]
 pub struct Soak {

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::output;
 use super::settings::Inputs;
-use crate::engine::play;
 use crate::error::Result;
-use crate::files::{Document, Recording, choose_shot};
-use crate::measure::diff::Side;
-use crate::run::{Shot, Track};
+use crate::formats::{Document, Recording, choose_shot};
+use crate::lab::measure::diff::Side;
+use crate::sim::engine::play;
+use crate::sim::run::Shot;
+use crate::track::Track;
 
 pub enum Subject {
     Run(Arc<Shot>),

@@ -2,12 +2,12 @@
 
 use super::json_line::JsonLine;
 use super::output;
-use crate::game::{self, Verdict};
-use crate::math::brief;
-use crate::measure::energy::Loss;
-use crate::measure::warnings::{self, Warning, WarningKind};
-use crate::model::Scene;
-use crate::run::{Event, Run};
+use crate::lab::measure::energy::Loss;
+use crate::lab::measure::warnings::{self, Warning, WarningKind};
+use crate::sim::math::brief;
+use crate::sim::model::Scene;
+use crate::sim::rules::{self, Verdict};
+use crate::sim::run::{Event, Run};
 use crate::text::counted;
 
 pub struct Summary<'a> {
@@ -19,7 +19,7 @@ pub struct Summary<'a> {
 
 impl<'a> Summary<'a> {
     pub fn of(scene: &'a Scene, run: &'a Run) -> Self {
-        Self { scene, run, warnings: warnings::of(scene, run), verdict: game::judge(scene, run) }
+        Self { scene, run, warnings: warnings::of(scene, run), verdict: rules::judge(scene, run) }
     }
 
     /// The share of the supplied energy that no law accounts for.

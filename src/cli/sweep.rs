@@ -11,13 +11,13 @@ use super::output::{Output, Status};
 use super::subject::Subject;
 use super::{Settings, progress};
 use crate::error::{Error, Result};
-use crate::files::csv_export::text_cell;
-use crate::files::{Extent, saving};
-use crate::lab::sweep;
-use crate::lab::sweep::{Axis, SweepRow};
-use crate::measure::{Aspect, Measure};
-use crate::model::{Game, Scene, Value};
+use crate::formats::Extent;
+use crate::formats::disk::saving;
+use crate::lab::experiments::sweep::{self, Axis, SweepRow};
+use crate::lab::measure::{Aspect, Measure};
+use crate::output::export::csv::text_cell;
 use crate::progress::Progress;
+use crate::sim::model::{Game, Scene, Value};
 
 #[derive(clap::Args)]
 pub struct Sweep {

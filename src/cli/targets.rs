@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use super::output::{self, Output, Status};
 use super::{Settings, calibrate, progress};
 use crate::error::{Error, Result};
-use crate::files::{self, disk, sources};
-use crate::lab::targets::{Row, Scores};
-use crate::math::brief;
-use crate::model::Value;
-use crate::open::{Loaded, Set, Tuned, Tuner};
+use crate::formats;
+use crate::formats::disk::{self, sources};
+use crate::lab::tuning::shot_set::Set;
+use crate::lab::tuning::tuner::{Loaded, Tuned, Tuner};
+use crate::lab::tuning::{Row, Scores};
+use crate::sim::math::brief;
+use crate::sim::model::Value;
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -57,11 +59,11 @@ impl Tune {
         let set = Set::open(&self.shots)?;
         let tuner = Tuner::new(&set, given, &self.fit)?;
         let loaded = report(tuner.load(), &self.shots)?;
-        files::check_writable(&self.output)?;
+        formats::check_writable(&self.output)?;
 
         let (tuned, cancelled) = progress::watch("Tuning", |progress| tuner.run(&loaded.cases, self.seed, progress));
         let mut tuned = tuned?;
-        tuned.preset.name = files::stem(&self.output);
+        tuned.preset.name = formats::stem(&self.output);
         tuned.preset.save(progress::place_of_result(&self.output, cancelled))?;
         output.show(&tuned, || describe_tuning(&tuned))?;
         let status = status(&loaded, &tuned.scores, &self.shots)?;

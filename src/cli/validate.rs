@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::output::{self, Output, Status};
 use crate::error::Result;
-use crate::figure::svg::Picture;
-use crate::files::{NamedFile, OutputFolder};
-use crate::lab::validation;
+use crate::formats::{NamedFile, OutputFolder};
+use crate::output::figure::svg::Picture;
+use crate::validation;
 
 #[derive(clap::Args)]
 pub struct Validate {

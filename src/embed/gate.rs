@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::error::{Error, ErrorKind};
-use crate::model::{IntegerShot, Scene};
+use crate::sim::model::{IntegerShot, Scene};
 use crate::text::excerpt;
 
 const MAX_COMMAND_BYTES: usize = 1024;

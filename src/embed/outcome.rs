@@ -1,10 +1,10 @@
 //! What comes back from an integer shot.
 
 use super::snap::snap;
-use crate::engine::simulate;
 use crate::error::Result;
-use crate::model::{IntegerShot, Scene, from_steps};
-use crate::run::{Event, Run};
+use crate::sim::engine::simulate;
+use crate::sim::model::{IntegerShot, Scene, from_steps};
+use crate::sim::run::{Event, Run};
 
 /// Where a ball ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

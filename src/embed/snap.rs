@@ -5,7 +5,7 @@
 use glam::DVec2;
 
 use crate::error::{Error, Result};
-use crate::model::{Body, Boundary, STEPS_PER_METRE, from_steps, to_steps};
+use crate::sim::model::{Body, Boundary, STEPS_PER_METRE, from_steps, to_steps};
 
 /// Balls exactly in touch can seem to overlap by the rounding of a decimal, m.
 const ROUNDING: f64 = 1e-12;

@@ -1,12 +1,12 @@
 //! Fits one cushion model's constants to another's, to carry a tuned game from one to the other.
 
-use crate::figure::palette;
-use crate::figure::plot::{Figure, Series, Style};
-use crate::math::least_squares::{Unknown, minimise};
-use crate::math::{Interval, spaced, stats};
-use crate::measure::impact::{Dial, rebound_angle, rebound_speed, rebound_under};
-use crate::model::{CushionModel, Group, PARAMS, Params, Spec};
-use crate::physics::Rebound;
+use super::measure::impact::{Dial, rebound_angle, rebound_speed, rebound_under};
+use crate::output::figure::palette;
+use crate::output::figure::plot::{Figure, Series, Style};
+use crate::sim::math::least_squares::{Unknown, minimise};
+use crate::sim::math::{Interval, spaced, stats};
+use crate::sim::model::{CushionModel, Group, PARAMS, Params, Spec};
+use crate::sim::physics::Rebound;
 
 /// The impacts that a match covers.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,15 +1,12 @@
 //! Experiments of many runs.
 
-pub mod batch;
-pub mod bench;
-pub mod drills;
+pub mod audit;
+pub mod calibration;
+pub mod experiments;
 pub mod matching;
-pub mod search;
-pub mod sensitivity;
+pub mod measure;
+pub mod prediction;
 pub mod setup;
-pub mod shrink;
-pub mod soak;
-pub mod sweep;
-pub mod targets;
-pub mod validation;
+pub mod stroke_fit;
+pub mod tuning;
 pub mod verify;

@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
-use crate::math::{asin, degrees_of, heading};
-use crate::model::{Edge, Rail, Scene, Strike};
-use crate::physics::cue;
+use crate::sim::math::{asin, degrees_of, heading};
+use crate::sim::model::{Edge, Rail, Scene, Strike};
+use crate::sim::physics::cue;
 
 /// Where a ball touches a rail, opposite where it is.
 pub fn frozen_to_rail(scene: &Scene, ball: usize, rail: Rail) -> DVec2 {
@@ -82,8 +82,8 @@ impl Hit {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::play;
-    use crate::measure::leg;
+    use crate::lab::measure::leg;
+    use crate::sim::engine::play;
 
     fn with_side() -> Scene {
         let text = r#"{"preset": "carom", "strike": {"speed": 2, "side": 0.4},

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::engine::play;
-use crate::files::Recording;
-use crate::run::{Auditor, PHYSICS_VERSION, Run, Shot};
+use crate::formats::Recording;
+use crate::sim::engine::play;
+use crate::sim::run::{Auditor, PHYSICS_VERSION, Run, Shot};
 use crate::text::excerpt;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -3,9 +3,10 @@
 use glam::DVec2;
 
 use super::speeds::speeds;
-use crate::math::brief;
-use crate::model::{Body, Boundary, Scene};
-use crate::run::{Alarm, AlarmKind, Sample, Track, Trail};
+use super::{Sample, Track, Trail};
+use crate::sim::math::brief;
+use crate::sim::model::{Body, Boundary, Scene};
+use crate::sim::run::{Alarm, AlarmKind};
 
 /// A camera can misplace a ball by this much, m.
 const DEPTH_TOLERANCE: f64 = 0.012;

@@ -2,10 +2,11 @@
 
 use glam::DVec2;
 
-use crate::math::degrees_of;
-use crate::model::Params;
-use crate::run::{Sample, Shot, Track, Trail};
-use crate::track::movement::MOVED;
+use super::movement::MOVED;
+use super::{Sample, Track, Trail};
+use crate::sim::math::degrees_of;
+use crate::sim::model::Params;
+use crate::sim::run::Shot;
 
 /// The directions into the four cushions.
 pub const OUTWARD: [DVec2; 4] = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y];

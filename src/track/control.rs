@@ -1,11 +1,10 @@
 //! What a person decides about a measured shot before it is fitted.
 
-use super::opening;
+use super::{KnownStroke, Sample, Track, Trail, opening};
 use crate::error::{Error, Result};
-use crate::files::BadShot;
-use crate::math::{Interval, brief};
-use crate::model::Scene;
-use crate::run::{KnownStroke, Sample, Track, Trail};
+use crate::formats::BadShot;
+use crate::sim::math::{Interval, brief};
+use crate::sim::model::Scene;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Control {

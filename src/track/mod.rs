@@ -1,13 +1,15 @@
 //! Measured motion: what it shows by itself, the stroke and the constants that explain it, and what comes next.
 
 pub mod alarms;
-pub mod calibrate;
+pub mod camera;
 pub mod contacts;
 pub mod control;
-pub mod fit;
+pub mod known_stroke;
 pub mod movement;
 pub mod opening;
-pub mod predict;
-pub mod residuals;
+pub mod samples;
 pub mod speeds;
 pub mod table;
+
+pub use known_stroke::KnownStroke;
+pub use samples::{Logged, Sample, Track, Trail};

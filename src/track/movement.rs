@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use crate::math::stats;
-use crate::run::{Sample, Trail};
+use super::{Sample, Trail};
+use crate::sim::math::stats;
 
 /// A ball that is on its way has left its place once it is this far from it, m.
 pub const MOVED: f64 = 0.004;
@@ -74,7 +74,7 @@ fn resting_place(wait: &[DVec2]) -> DVec2 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::random::Random;
+    use crate::sim::math::random::Random;
 
     /// At 50 Hz with 3 mm of jitter: still for a second, then 0.5 m/s for a second, then still.
     fn jittery(distance: f64) -> Trail {

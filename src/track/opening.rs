@@ -3,11 +3,11 @@
 use glam::DVec2;
 
 use super::movement::{MOVED, after_setting_off, first_wait};
+use super::{Track, Trail};
 use crate::error::{Error, Result};
-use crate::math::{brief, degrees_of};
-use crate::model::{Ball, Body, Scene, Strike};
-use crate::physics::cue;
-use crate::run::{Track, Trail};
+use crate::sim::math::{brief, degrees_of};
+use crate::sim::model::{Ball, Body, Scene, Strike};
+use crate::sim::physics::cue;
 
 /// The ball that is named, or else the one that sets off first. If none gets far, it is the one that ends farthest.
 pub fn cue_ball(track: &Track) -> Result<usize> {

@@ -1,6 +1,6 @@
 //! How fast a tracked ball goes.
 
-use crate::run::Trail;
+use super::Trail;
 
 /// Speeds are taken over at least this long, because a camera's clock is rounded to its frames, s.
 const WINDOW: f64 = 0.075;

@@ -3,13 +3,13 @@
 use glam::DVec2;
 
 use super::contacts::{OUTWARD, reversals};
+use super::{Track, Trail};
 use crate::ambiguity::Doubt;
 use crate::error::Result;
-use crate::files::builtin;
-use crate::files::tracks::{CAMERA_SLACK, nearly_all};
-use crate::math::Interval;
-use crate::model::{Edge, Params, Preset};
-use crate::run::{Track, Trail};
+use crate::formats::native::builtin;
+use crate::formats::tracks::{CAMERA_SLACK, nearly_all};
+use crate::sim::math::Interval;
+use crate::sim::model::{Edge, Params, Preset};
 
 /// A preset for each usual size of table.
 const USUAL_TABLES: [&str; 7] = ["carom", "pool-9ft", "snooker", "pool-7ft", "sagu", "snooker-6ft", "sagu-5ft"];
@@ -117,9 +117,9 @@ pub fn shown_by(tracks: &[Track]) -> Result<Preset> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::play;
-    use crate::math::random::Random;
-    use crate::model::{Scene, Strike};
+    use crate::sim::engine::play;
+    use crate::sim::math::random::Random;
+    use crate::sim::model::{Scene, Strike};
 
     /// A firm stroke on a lone ball, seen at 60 Hz with a millimetre of noise until it is potted.
     fn filmed(table: &Preset, random: &mut Random) -> Track {

@@ -15,8 +15,9 @@ use super::recovery::{Recovery, UnsavedScene, Work};
 use super::screen;
 use super::state::{Action, Purpose, State};
 use crate::error::Result;
-use crate::files::{Overrides, Reading, builtin};
-use crate::model::Scene;
+use crate::formats::native::builtin;
+use crate::formats::{Overrides, Reading};
+use crate::sim::model::Scene;
 use crate::text::printable;
 
 /// Where release 1 kept its one unsaved scene, in the window's saved state.

@@ -15,7 +15,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::{Overrides, Reading};
+use crate::formats::{Overrides, Reading};
 use app::{Options, Workbench};
 
 const NAME: &str = "cushionlab";

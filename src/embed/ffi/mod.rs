@@ -8,12 +8,12 @@ use std::mem::MaybeUninit;
 use std::sync::OnceLock;
 
 use super::{Outcome, Place};
-use crate::engine::play;
 use crate::error::{Error, Result};
-use crate::files::Recording;
-use crate::measure::impact::Impact;
-use crate::model::{IntegerShot, Preset, Scene, Strike};
-use crate::run::{PHYSICS_VERSION, Shot};
+use crate::formats::Recording;
+use crate::lab::measure::impact::Impact;
+use crate::sim::engine::play;
+use crate::sim::model::{IntegerShot, Preset, Scene, Strike};
+use crate::sim::run::{PHYSICS_VERSION, Shot};
 use boundary::{Checked, Failure, Struct, Text, given, last_error, status};
 use records::{ClEvent, ClImpact, ClRest, ClSegment, ClShot, ClStrike, ClSummary, state_number};
 

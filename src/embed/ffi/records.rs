@@ -1,7 +1,7 @@
 //! The structs and numbers of `cushionlab.h`, field for field.
 
-use crate::model::{BallState, MotionState};
-use crate::run::{Ending, Event, EventKind, Run, Segment};
+use crate::sim::model::{BallState, MotionState};
+use crate::sim::run::{Ending, Event, EventKind, Run, Segment};
 
 /// A struct of plain numbers that starts with its size.
 ///

@@ -88,7 +88,7 @@ pub fn audit(
     options: BTreeMap<String, String>,
 ) -> PyResult<(String, Preset)> {
     let reading = reading(table, options)?;
-    let report = interruptible(python, |progress| crate::audit(log, &reading, progress))?;
+    let report = interruptible(python, |progress| crate::lab::audit(log, &reading, progress))?;
     Ok((
         to_json(&json!({ "summary": report.summary, "notes": report.notes, "details": report })),
         Preset(report.preset),

@@ -7,28 +7,26 @@ use std::time::Duration;
 
 use glam::DQuat;
 
-use crate::audit::is_a_replay;
-use crate::engine::{Simulator, play_unless_cancelled};
-use crate::figure::chart::Chart;
-use crate::figure::palette::Ink;
-use crate::figure::paths::{self, Stretch};
-use crate::figure::plot::{Figure, Readings, Series};
-use crate::figure::table::Mark;
-use crate::figure::turning::Turning;
-use crate::figure::{energy, table, traces};
-use crate::files::Recording;
-use crate::game;
-use crate::game::Verdict;
-use crate::measure::diff::{Diff, Side};
-use crate::measure::energy::EnergyBalance;
-use crate::measure::hops::Folded;
-use crate::measure::timing::Lap;
-use crate::measure::warnings::{self, Warning};
-use crate::measure::{diff, timing};
-use crate::model::{Boundary, Scene};
+use crate::formats::Recording;
+use crate::lab::audit::is_a_replay;
+use crate::lab::measure::diff::{self, Diff, Side};
+use crate::lab::measure::energy::EnergyBalance;
+use crate::lab::measure::hops::Folded;
+use crate::lab::measure::timing::{self, Lap};
+use crate::lab::measure::warnings::{self, Warning};
+use crate::output::figure::chart::Chart;
+use crate::output::figure::palette::Ink;
+use crate::output::figure::paths::{self, Stretch};
+use crate::output::figure::plot::{Figure, Readings, Series};
+use crate::output::figure::table::{self, Mark};
+use crate::output::figure::turning::Turning;
+use crate::output::figure::{energy, traces};
 use crate::progress::{Progress, Stop};
-use crate::run::{Alarm, Run, Shot, Track};
-use crate::track::alarms;
+use crate::sim::engine::{Simulator, play_unless_cancelled};
+use crate::sim::model::{Boundary, Scene};
+use crate::sim::rules::{self, Verdict};
+use crate::sim::run::{Alarm, Run, Shot};
+use crate::track::{Track, alarms};
 
 /// Few figures are on screen at once, so each is made when it is first asked for.
 struct Figures<Key>(Mutex<HashMap<Key, Arc<OnceLock<Arc<Figure>>>>>);
@@ -90,7 +88,7 @@ impl Traced {
             folded: stop.unless_asked(|| Folded::of(run))?,
             warnings: stop.unless_asked(|| warnings::of(&shot.scene, run))?,
             balance: stop.unless_asked(|| run.final_energy())?,
-            verdict: game::judge(&shot.scene, run),
+            verdict: rules::judge(&shot.scene, run),
             laps,
             solve_time,
             shot,
@@ -269,9 +267,9 @@ fn draw<T: Send + 'static>(
 impl Preview {
     fn of(a: Arc<Traced>, b: Option<Arc<Traced>>, track: Option<Arc<Track>>) -> Self {
         let by_event = b.as_ref().and_then(|b| diff::first_event_to_differ(&a.shot, &b.shot));
-        let rms = track.as_ref().map(|track| crate::measure::distance::rms_distance(track, &a.shot.run));
+        let rms = track.as_ref().map(|track| crate::lab::measure::distance::rms_distance(track, &a.shot.run));
         let measured_speeds =
-            track.as_ref().map(|track| crate::figure::track::speed_figure(track).series).unwrap_or_default();
+            track.as_ref().map(|track| crate::output::figure::track::speed_figure(track).series).unwrap_or_default();
         let track_alarms = track.as_ref().map(|track| alarms::of(track, &a.shot.scene)).unwrap_or_default();
         let mut preview = Self {
             a,

@@ -2,9 +2,9 @@
 
 use super::scoreboard::{Lineup, Scoreboard};
 use crate::error::{Error, Result};
-use crate::lab::targets::{self, Case, Tuning};
-use crate::model::{Number, Params, Scene, Strike};
+use crate::lab::tuning::{self, Case, Tuning};
 use crate::progress::Progress;
+use crate::sim::model::{Number, Params, Scene, Strike};
 
 const SEED: u64 = 1;
 
@@ -34,12 +34,12 @@ impl Proposal {
             return Err(no_targets());
         }
         let table = &lineup.live.params;
-        let idle = targets::idle_constants(&cases, table, &constants, SEED);
+        let idle = tuning::idle_constants(&cases, table, &constants, SEED);
         constants.retain(|constant| !idle.contains(&constant.key));
         if constants.is_empty() {
             return Err(Error::format("No ticked constant has an effect on these shots. Tick others, on the left."));
         }
-        let tuning = targets::tune(&cases, table, &constants, SEED, progress)?;
+        let tuning = tuning::tune(&cases, table, &constants, SEED, progress)?;
         let changes = tuning.estimates.iter().map(|estimate| Change {
             key: estimate.key,
             before: estimate.start,
@@ -61,7 +61,7 @@ impl Proposal {
         if ticked.is_empty() {
             return Err(Error::format("No part of the stroke may move. Tick some, on the left."));
         }
-        let found = targets::solve_stroke(&Case::new(live.name.clone(), live.clone())?, ticked, progress)?;
+        let found = tuning::solve_stroke(&Case::new(live.name.clone(), live.clone())?, ticked, progress)?;
         let strike = live.strike.unwrap_or_default();
         let changes = ticked.iter().zip(found.unknown).map(|(input, found)| Change {
             key: input.key,

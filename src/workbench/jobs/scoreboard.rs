@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::lab::drills;
-use crate::lab::targets::{Case, Scores};
-use crate::model::Scene;
+use crate::lab::experiments::drills;
+use crate::lab::tuning::{Case, Scores};
 use crate::progress::Progress;
+use crate::sim::model::Scene;
 
 /// A set's shots. Each edit makes a new list, which shares the shots that it leaves alone.
 pub type ShotList = Arc<Vec<Arc<Scene>>>;

@@ -5,10 +5,10 @@ use glam::DVec2;
 
 use super::lengths::Scale;
 use super::widgets;
-use crate::figure::table::SIGHT_SETBACK;
 use crate::lab::setup::{self, Hit};
-use crate::math::{fixed, heading};
-use crate::model::{Edge, Rail, Scene, Strike};
+use crate::output::figure::table::SIGHT_SETBACK;
+use crate::sim::math::{fixed, heading};
+use crate::sim::model::{Edge, Rail, Scene, Strike};
 use crate::workbench::state::Action;
 
 /// How far a fine drag turns the aim, degrees a point.

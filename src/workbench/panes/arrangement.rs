@@ -6,7 +6,7 @@ use egui::{CursorIcon, Id, Rangef, Rect, Sense, Stroke, Ui};
 use serde::{Deserialize, Serialize};
 
 use super::theme;
-use crate::model::named_enum;
+use crate::sim::model::named_enum;
 
 /// Between two panes, points.
 const GAP: f32 = 9.0;

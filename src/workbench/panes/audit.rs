@@ -3,11 +3,11 @@
 use egui::{Label, RichText, Sense, Ui};
 
 use super::{theme, widgets};
-use crate::audit::{Audit, Outgoing};
-use crate::files::builtin;
-use crate::math::{brief, fixed};
-use crate::model::{Params, Spec};
-use crate::run::Event;
+use crate::formats::native::builtin;
+use crate::lab::audit::{Audit, Outgoing};
+use crate::sim::math::{brief, fixed};
+use crate::sim::model::{Params, Spec};
+use crate::sim::run::Event;
 use crate::workbench::state::{Action, Examine, Purpose, State};
 
 const MOST_FINDINGS: usize = 100;

@@ -6,10 +6,9 @@ use super::arrangement;
 use super::figure::Values;
 use super::time_plot::{Extra, TimeAxis, TimePlot};
 use super::widgets::{self, ROW_HEIGHT, list_row};
-
-use crate::math::brief;
-use crate::measure::alignment::Row;
-use crate::model::Value;
+use crate::lab::measure::alignment::Row;
+use crate::sim::math::brief;
+use crate::sim::model::Value;
 use crate::workbench::state::{Action, Purpose, Slot, Source, State, wording};
 
 /// What its plot goes by.

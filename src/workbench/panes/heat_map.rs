@@ -6,9 +6,9 @@ use egui_plot::{PlotImage, PlotPoint};
 use super::figure::export_menu;
 use super::figure::marks::{self, Axes};
 use super::{stage, theme, widgets};
-use crate::figure::heat_map::HeatMap;
-use crate::figure::plot::Figure;
-use crate::math::brief;
+use crate::output::figure::heat_map::HeatMap;
+use crate::output::figure::plot::Figure;
+use crate::sim::math::brief;
 use crate::workbench::state::Action;
 
 const NAME: &str = "Heat map";

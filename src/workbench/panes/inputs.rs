@@ -3,12 +3,12 @@
 use egui::{CollapsingHeader, RichText, Ui};
 
 use super::lengths::Scale;
-use super::{kinds, layout, stroke, widgets};
-use crate::files::{self, builtin};
-use crate::lab::targets;
-use crate::math::brief;
-use crate::model::{BallGroup, CushionModel, Edge, Game, GameState, Group, PARAMS, Scene, Spec, Strike};
-use crate::workbench::panes::theme;
+use super::{kinds, layout, stroke, theme, widgets};
+use crate::formats;
+use crate::formats::native::builtin;
+use crate::lab::tuning;
+use crate::sim::math::brief;
+use crate::sim::model::{BallGroup, CushionModel, Edge, Game, GameState, Group, PARAMS, Scene, Spec, Strike};
 use crate::workbench::state::{Action, State, Tune, View};
 
 /// The sections below the stroke's, each with the groups of constants that it shows.
@@ -94,7 +94,7 @@ fn presets(ui: &mut Ui, state: &State) -> Option<Action> {
     let list = |ui: &mut Ui| {
         let mut chosen = None;
         for path in &state.recent.presets {
-            let name = files::stem(path);
+            let name = formats::stem(path);
             if ui.selectable_label(name == *present, name).on_hover_text(path.display().to_string()).clicked() {
                 chosen = Some(Action::Reopen(path.clone()));
             }
@@ -215,7 +215,7 @@ impl Rows<'_> {
         ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             let mut is_ticked = state.tuner.is_ticked(spec);
-            let tick = ui.add_visible(targets::is_offered(spec), egui::Checkbox::without_text(&mut is_ticked));
+            let tick = ui.add_visible(tuning::is_offered(spec), egui::Checkbox::without_text(&mut is_ticked));
             widgets::named(&tick, &format!("Let {} move", spec.key));
             if tick.on_hover_text("Whether Solve may move it").changed() {
                 actions.push(Tune::Tick(spec.key).into());

@@ -2,15 +2,14 @@
 
 use egui::{Label, RichText, Sense, Ui};
 
-use super::widgets;
-use crate::lab::targets::Spot;
-use crate::math::{brief, degrees_of, fixed};
-use crate::measure::energy::Loss;
-use crate::measure::{Aspect, Measure, impact, leg};
-use crate::model::{BallState, Edge, MotionState, Rail, Regime};
-use crate::run::{Event, EventKind, Run};
+use super::{theme, widgets};
+use crate::lab::measure::energy::Loss;
+use crate::lab::measure::{Aspect, Measure, impact, leg};
+use crate::lab::tuning::Spot;
+use crate::sim::math::{brief, degrees_of, fixed};
+use crate::sim::model::{BallState, Edge, MotionState, Rail, Regime};
+use crate::sim::run::{Event, EventKind, Run};
 use crate::text::counted;
-use crate::workbench::panes::theme;
 use crate::workbench::state::{Action, Source, State, Tune, View};
 
 /// What a ball's speed, heading, slip and side spin are called as measures.

@@ -111,7 +111,7 @@ fn look(context: &egui::Context, state: &State, memory: &mut Memory, actions: &m
 }
 
 pub fn copy_scene(context: &egui::Context, state: &State) -> Action {
-    context.copy_text(crate::export::line_to_share(state.scene()));
+    context.copy_text(crate::output::export::line_to_share(state.scene()));
     Action::Tell("Copied the scene as one line. Paste it into a workbench, or after `cushionlab run`.".into())
 }
 

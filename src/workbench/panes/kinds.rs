@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::widgets;
-use crate::model::{KIND_INPUTS, Kind};
+use crate::sim::model::{KIND_INPUTS, Kind};
 use crate::workbench::state::{Action, State};
 
 pub fn properties(ui: &mut Ui, state: &State, kind: usize, actions: &mut Vec<Action>) {

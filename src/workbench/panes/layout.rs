@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::{kinds, widgets};
 use crate::lab::setup;
-use crate::model::{BALL_INPUTS, Ball, Edge, Rail, Scene};
+use crate::sim::model::{BALL_INPUTS, Ball, Edge, Rail, Scene};
 use crate::workbench::state::{Action, State};
 
 /// One ball's start.

@@ -4,10 +4,10 @@ use egui::Ui;
 use glam::DVec2;
 
 use super::{number_box, widgets};
-use crate::figure::plot::Figure;
-use crate::math::{brief, fixed};
-use crate::measure::Measure;
-use crate::model::Params;
+use crate::lab::measure::Measure;
+use crate::output::figure::plot::Figure;
+use crate::sim::math::{brief, fixed};
+use crate::sim::model::Params;
 use crate::workbench::state::{Action, LengthUnit};
 
 /// Turns a quantity into the number that is shown for it, and back.

@@ -3,8 +3,8 @@
 use egui::{DragValue, Ui};
 
 use super::widgets;
-use crate::measure::{Aspect, Measure, Subject};
-use crate::model::Scene;
+use crate::lab::measure::{Aspect, Measure, Subject};
+use crate::sim::model::Scene;
 
 /// `offered` are the kinds to choose among. A ball that the scene lacks gives way to its cue ball.
 pub fn show(ui: &mut Ui, measure: &mut Measure, scene: &Scene, offered: impl Iterator<Item = Aspect>) {

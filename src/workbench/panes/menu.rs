@@ -5,8 +5,8 @@ use egui::{Align, Button, Layout, Ui};
 
 use super::arrangement::Pane;
 use super::{Memory, side, table};
-use crate::files::builtin;
-use crate::model::CushionModel;
+use crate::formats::native::builtin;
+use crate::sim::model::CushionModel;
 use crate::workbench::state::{Action, Examine, Purpose, State, View};
 
 pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, native_dialogs: &mut bool, actions: &mut Vec<Action>) {

@@ -3,7 +3,7 @@
 use egui::{Context, DragValue, Id, RichText, Ui, Widget};
 
 use crate::error::Error;
-use crate::math::brief;
+use crate::sim::math::brief;
 use crate::text::excerpt;
 
 /// Where a box leaves its refusal for the end of the frame.

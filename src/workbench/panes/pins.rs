@@ -4,7 +4,7 @@ use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{RichText, Ui};
 
 use super::{theme, widgets};
-use crate::figure::palette;
+use crate::output::figure::palette;
 use crate::text::excerpt;
 use crate::workbench::recovery::PinLook;
 use crate::workbench::state::{Action, Kept, PinEdit, Slot, Source, State};

@@ -7,11 +7,11 @@ use super::figure::marks::Axes;
 use super::figure::{Card, Values};
 use super::time_plot::{Extra, TimeAxis, TimePlot};
 use super::widgets;
-use crate::figure::chart::Chart;
-use crate::figure::palette;
-use crate::figure::plot::{Figure, Series, Style};
-use crate::figure::traces::Quantity;
-use crate::model::{Solver, named_enum};
+use crate::output::figure::chart::Chart;
+use crate::output::figure::palette;
+use crate::output::figure::plot::{Figure, Series, Style};
+use crate::output::figure::traces::Quantity;
+use crate::sim::model::{Solver, named_enum};
 use crate::workbench::jobs::Traced;
 use crate::workbench::state::{Action, State, View};
 

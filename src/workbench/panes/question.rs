@@ -6,9 +6,9 @@ use super::figure::marks::{self, Axes};
 use super::widgets::named;
 use crate::ambiguity::Ambiguity;
 use crate::error::Error;
-use crate::figure::palette;
-use crate::figure::plot::{Figure, Series, Style};
-use crate::run::Track;
+use crate::output::figure::palette;
+use crate::output::figure::plot::{Figure, Series, Style};
+use crate::track::Track;
 use crate::workbench::jobs::Follower;
 use crate::workbench::state::{Film, Question, State, wording};
 

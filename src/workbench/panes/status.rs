@@ -3,8 +3,8 @@
 use egui::{RichText, Ui};
 
 use super::{Memory, widgets};
-use crate::math::{brief, stats};
-use crate::measure::warnings::WarningKind;
+use crate::lab::measure::warnings::WarningKind;
+use crate::sim::math::{brief, stats};
 use crate::text::{counted, excerpt};
 use crate::workbench::state::{Action, State};
 

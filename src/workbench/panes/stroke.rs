@@ -4,12 +4,11 @@ use egui::{Sense, Stroke, Ui, vec2};
 use glam::DVec2;
 
 use super::inputs::Rows;
-use super::{aiming, widgets};
-use crate::figure::palette;
+use super::{aiming, theme, widgets};
 use crate::lab::setup;
-use crate::model::{ADJUST_INPUTS, Group, STRIKE_INPUTS, Scene, Strike};
-use crate::physics::cue;
-use crate::workbench::panes::theme;
+use crate::output::figure::palette;
+use crate::sim::model::{ADJUST_INPUTS, Group, STRIKE_INPUTS, Scene, Strike};
+use crate::sim::physics::cue;
 use crate::workbench::state::Action;
 
 pub fn show(ui: &mut Ui, rows: &Rows<'_>, actions: &mut Vec<Action>) {

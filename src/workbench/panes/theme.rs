@@ -2,7 +2,7 @@
 
 use egui::{Color32, FontFamily, FontId, TextStyle, Theme};
 
-use crate::figure::palette::{Ink, Rgb};
+use crate::output::figure::palette::{Ink, Rgb};
 
 pub fn install(context: &egui::Context) {
     let mut fonts = egui::FontDefinitions::default();

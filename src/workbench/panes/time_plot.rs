@@ -6,11 +6,11 @@ use egui_plot::{Line, LineStyle, PlotResponse, PlotUi, VLine};
 use super::figure::marks::{Axes, Ranges};
 use super::figure::{Card, Values};
 use super::theme;
-use crate::figure::plot::Figure;
-use crate::figure::traces;
-use crate::math::{self, brief};
-use crate::model::MotionState;
-use crate::run::Event;
+use crate::output::figure::plot::Figure;
+use crate::output::figure::traces;
+use crate::sim::math::{self, brief};
+use crate::sim::model::MotionState;
+use crate::sim::run::Event;
 use crate::workbench::jobs::Traced;
 use crate::workbench::state::{Action, State};
 
@@ -96,7 +96,8 @@ impl TimePlot<'_> {
     ) {
         let accent = theme::accent(ui);
         let dark = ui.visuals().dark_mode;
-        let is_of_balls = self.figure.series.iter().all(|series| series.marker == crate::figure::plot::Marker::Circle);
+        let is_of_balls =
+            self.figure.series.iter().all(|series| series.marker == crate::output::figure::plot::Marker::Circle);
         let card = Card {
             name: self.name,
             figure: Figure { x_range: Some(axis.range(state)), ..self.figure },

@@ -2,8 +2,7 @@
 
 use egui::{Align2, FontId, Sense, Stroke, Ui, pos2, vec2};
 
-use super::widgets;
-use crate::workbench::panes::theme;
+use super::{theme, widgets};
 use crate::workbench::state::{Action, State};
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {

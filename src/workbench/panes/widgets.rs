@@ -6,11 +6,10 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align, Layout, Response, RichText, Sense, Ui, vec2};
 
 use super::lengths::Scale;
-use super::number_box;
-use crate::math::{Interval, brief};
-use crate::model::{Domain, Range, Spec};
+use super::{number_box, theme};
+use crate::sim::math::{Interval, brief};
+use crate::sim::model::{Domain, Range, Spec};
 use crate::workbench::jobs::Job;
-use crate::workbench::panes::theme;
 use crate::workbench::state::{Action, State};
 
 pub const ROW_HEIGHT: f32 = 18.0;

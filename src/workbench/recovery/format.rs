@@ -8,14 +8,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::work::{Pin, PinLook, UnsavedScene, Work};
-use crate::camera::Lens;
 use crate::error::{Error, Result};
-use crate::files::json::{self, Outline};
-use crate::files::{self, Notes, Reading, Recording, disk, tracks};
-use crate::model::{Params, Preset, Scene};
-use crate::run::Track;
-use crate::track::calibrate::{Calibration, Estimate};
-use crate::track::fit::Fit;
+use crate::formats::json::{self, Outline};
+use crate::formats::{self, Notes, Reading, Recording, disk, tracks};
+use crate::lab::calibration::{Calibration, Estimate};
+use crate::lab::stroke_fit::Fit;
+use crate::sim::model::{Params, Preset, Scene};
+use crate::track::Track;
+use crate::track::camera::Lens;
 use crate::workbench::jobs::ShotList;
 
 const FORMAT: &str = "cushionlab-recovery";
@@ -104,11 +104,11 @@ fn nested_track(track: &Track) -> Nested {
 
 fn track_in(nested: &RawValue) -> Result<Arc<Track>> {
     let tracks = tracks::json::parse(nested.get(), &Reading::new(), &mut Notes::default())?;
-    files::choose_shot(tracks, Track::id, None).map(Arc::new)
+    formats::choose_shot(tracks, Track::id, None).map(Arc::new)
 }
 
 fn write(path: &Path, file: &impl Serialize) -> Result<()> {
-    files::write_text(path, &serde_json::to_string(file).expect("our types have string keys"))
+    formats::write_text(path, &serde_json::to_string(file).expect("our types have string keys"))
 }
 
 fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
@@ -201,7 +201,7 @@ pub fn write_calibration(path: &Path, found: &Calibration) -> Result<()> {
         estimates: found.estimates.iter().map(estimate).collect(),
         cancelled: found.cancelled,
         shots: (0..found.after.len()).map(shot).collect(),
-        camera: found.camera.as_ref().map(files::camera::to_json).map(nested),
+        camera: found.camera.as_ref().map(formats::native::camera::to_json).map(nested),
     };
     write(path, &file)
 }
@@ -224,7 +224,7 @@ fn read_calibration(path: &Path) -> Result<Arc<Calibration>> {
         after: Vec::new(),
         held_out: Vec::new(),
         cancelled: file.cancelled,
-        camera: file.camera.map(|camera| files::camera::parse(camera.get())).transpose()?,
+        camera: file.camera.map(|camera| formats::native::camera::parse(camera.get())).transpose()?,
     };
     for shot in file.shots {
         let track = track_in(&shot.track)?;

@@ -11,12 +11,12 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-pub use shelf::Leftover;
-use shelf::Shelf;
-pub use work::{Pin, PinLook, UnsavedScene, Work};
-
 use super::jobs::{Jobs, Lane};
 use crate::error::{Error, Result};
+use shelf::Shelf;
+
+pub use shelf::Leftover;
+pub use work::{Pin, PinLook, UnsavedScene, Work};
 
 /// The least time between writes, which spares the disk during a drag.
 const PAUSE: Duration = Duration::from_millis(250);

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use super::format::{self, INDEX, Index, PinEntry};
 use super::work::Work;
 use crate::error::{Error, ErrorKind, Result};
-use crate::files;
+use crate::formats;
 
 /// A folder, and the lock that says that a running window has it.
 struct Folder {
@@ -97,7 +97,7 @@ impl Shelf {
         let index = Index::of(work, pins, calibration);
         index.write(&folder)?;
         for old in self.parts.extract_if(.., |part| !index.names(&part.file)) {
-            files::saving::remove(&folder.join(old.file))?;
+            formats::disk::saving::remove(&folder.join(old.file))?;
         }
         trouble
     }

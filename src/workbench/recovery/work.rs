@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::files::Recording;
-use crate::model::Scene;
-use crate::run::Track;
+use crate::formats::Recording;
+use crate::lab::calibration::Calibration;
+use crate::sim::model::Scene;
 use crate::text::counted;
-use crate::track::calibrate::Calibration;
+use crate::track::Track;
 use crate::workbench::jobs::ShotList;
 
 #[derive(Clone, Default)]

@@ -10,10 +10,10 @@ use super::saving::Saved;
 use super::tuning::Tune;
 use super::{EventGroup, Film, Kept, PinEdit, PlotToExport};
 use crate::error::Error;
-use crate::model::{GameState, Preset, Scene, Value};
-use crate::track::calibrate::CalibrationPlan;
+use crate::lab::calibration::CalibrationPlan;
+use crate::lab::stroke_fit::Fit;
+use crate::sim::model::{GameState, Preset, Scene, Value};
 use crate::track::control::Control;
-use crate::track::fit::Fit;
 
 pub enum Action {
     /// Changes inputs by key, all or none.

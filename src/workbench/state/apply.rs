@@ -7,11 +7,11 @@ use super::question::{Input, Role};
 use super::selection::Selection;
 use super::{Action, Draft, Purpose, Slot, Source, State, View};
 use crate::error::{Error, Result};
-use crate::files::Reading;
-use crate::game;
-use crate::lab::shrink;
-use crate::math::degrees_of;
-use crate::model::{Ball, Strike};
+use crate::formats::Reading;
+use crate::lab::experiments::shrink;
+use crate::sim::math::degrees_of;
+use crate::sim::model::{Ball, Strike};
+use crate::sim::rules;
 
 impl State {
     /// A failure becomes a notice, and leaves everything as it was.
@@ -37,7 +37,7 @@ impl State {
                 scene.game = game;
                 Ok(())
             })?,
-            Action::PlayOn => self.with_run_a(|run, _| Ok(Action::NextShot(game::play_on(&run.shot)?.into()))),
+            Action::PlayOn => self.with_run_a(|run, _| Ok(Action::NextShot(rules::play_on(&run.shot)?.into()))),
             Action::NextShot(scene) => {
                 self.replace_scene(*scene)?;
                 self.cursor = 0.0;

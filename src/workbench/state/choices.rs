@@ -1,6 +1,6 @@
 //! The things that a user chooses among.
 
-use crate::model::named_enum;
+use crate::sim::model::named_enum;
 
 named_enum! {
     View {

@@ -7,12 +7,16 @@ use super::logs::LogSource;
 use super::question::{Input, Question, Role};
 use super::{Action, Draft, Kept, OwnFile, Purpose, State, Still, View};
 use crate::error::Result;
-use crate::export::What;
-use crate::files::{self, Document, Overrides, Reading, Recording, builtin};
-use crate::foreign::Program;
-use crate::model::Scene;
-use crate::open::{self, Opener, Set};
-use crate::run::{PHYSICS_VERSION, Track};
+use crate::formats::foreign::Program;
+use crate::formats::native::builtin;
+use crate::formats::opener::Opener;
+use crate::formats::table_choice::{known_table, likely_table, stated_table};
+use crate::formats::{self, Document, Overrides, Reading, Recording};
+use crate::lab::tuning::shot_set::Set;
+use crate::output::export::What;
+use crate::sim::model::Scene;
+use crate::sim::run::PHYSICS_VERSION;
+use crate::track::Track;
 use crate::track::opening::opening_scene;
 use crate::workbench::jobs::{Wanted, under_constants_of};
 
@@ -36,7 +40,7 @@ impl State {
                 self.open_still(path.into());
                 Ok(())
             }
-            Purpose::OpenCamera => self.receive_camera(&files::camera::open(path)?),
+            Purpose::OpenCamera => self.receive_camera(&formats::native::camera::open(path)?),
             Purpose::SaveCamera => self.save_camera(path),
             Purpose::Open | Purpose::OpenTracks | Purpose::OpenLog => {
                 self.open(Input::File(path.into()), Role::Live, Reading::new())
@@ -123,7 +127,7 @@ impl State {
         }
         // The table in use is kept, with its constants, if it is of the tracks' size.
         let present = self.scene().clone();
-        let theirs = open::likely_table(&tracks, Overrides::NONE, reading)?.scene;
+        let theirs = likely_table(&tracks, Overrides::NONE, reading)?.scene;
         let [first, second] = if is_of_one_size(&present, &theirs) { [present, theirs] } else { [theirs, present] };
         let earlier = std::mem::replace(&mut self.tracks, tracks.into_iter().map(Arc::new).collect());
         let followed = self.follow_any(&first).or_else(|error| self.follow_any(&second).map_err(|_| error));
@@ -174,7 +178,7 @@ impl State {
                 && !tracks.iter().any(Track::is_a_log)
                 && role != Role::RunB
             {
-                open::known_table(tracks, overrides, &reading)?;
+                known_table(tracks, overrides, &reading)?;
             }
             Ok(document)
         });
@@ -221,7 +225,7 @@ impl State {
             }
             Document::Tracks(tracks) => {
                 let question = Question::new(input.clone(), role, reading.clone());
-                let stated = open::stated_table(&tracks, overrides, &reading)?;
+                let stated = stated_table(&tracks, overrides, &reading)?;
                 self.receive_tracks(tracks, &reading).map_err(|error| error.in_file(&name))?;
                 let source = LogSource { question, bytes: bytes.into(), tracks: self.tracks.clone() };
                 self.start_audit(source, stated.map(|table| table.scene));

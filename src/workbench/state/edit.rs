@@ -2,9 +2,9 @@
 
 use super::{Draft, Kept, Source, State};
 use crate::error::Result;
-use crate::files::builtin;
-use crate::measure::Measure;
-use crate::model::{Preset, Scene, Strike};
+use crate::formats::native::builtin;
+use crate::lab::measure::Measure;
+use crate::sim::model::{Preset, Scene, Strike};
 use crate::track::opening;
 use crate::workbench::jobs::under_constants_of;
 

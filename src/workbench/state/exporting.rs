@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use super::saving::{cancelled, saved_message};
 use super::{Action, Purpose, Slot, Source, State, View};
 use crate::error::Result;
-use crate::export::{self, Exhibit, Extract, Report, What};
-use crate::figure::plot::Figure;
-use crate::files;
-use crate::foreign::Program;
+use crate::formats;
+use crate::formats::foreign::Program;
+use crate::output::export::{self, Exhibit, Extract, Report, What};
+use crate::output::figure::plot::Figure;
 use crate::text::counted;
 
 /// Samples a second in a CSV saved from the window.
@@ -33,16 +33,16 @@ impl State {
 
     /// A bare name for a new file gets the usual extension.
     pub fn with_extension(&self, purpose: Purpose, path: PathBuf) -> PathBuf {
-        let usual = self.suggestion(purpose).map(|name| files::extension(Path::new(&name))).unwrap_or_default();
+        let usual = self.suggestion(purpose).map(|name| formats::extension(Path::new(&name))).unwrap_or_default();
         // "cushion 0.85" has no extension.
-        let is_bare = !files::extension(&path).starts_with(char::is_alphabetic);
+        let is_bare = !formats::extension(&path).starts_with(char::is_alphabetic);
         let is_special = usual.is_empty() || (path.exists() && !path.is_file());
         if is_bare && !is_special { path.with_added_extension(usual) } else { path }
     }
 
     pub(super) fn export_for(&mut self, program: Program, path: PathBuf) -> Result<()> {
         export::format_of(&path, program.formats())?;
-        files::check_writable(&path)?;
+        formats::check_writable(&path)?;
         self.with_run_a(move |recording, _| {
             let exported = export::for_program(program, &recording.shot, &path)?;
             Ok(Action::Tell(format!(
@@ -57,7 +57,7 @@ impl State {
 
     pub(super) fn export(&mut self, what: What, path: PathBuf) -> Result<()> {
         export::format_of(&path, what.formats())?;
-        files::check_writable(&path)?;
+        formats::check_writable(&path)?;
         let ghost = self.run_in(Slot::B);
         self.with_run_a(move |recording, progress| {
             let ghost = ghost.and_then(|wanted| wanted.recording(progress));
@@ -75,7 +75,7 @@ impl State {
 
     pub(super) fn export_plot(&mut self, path: &Path) -> Result<()> {
         if let Some(plot) = &self.plot_to_export {
-            files::check_writable(path)?;
+            formats::check_writable(path)?;
             export::save_plot(&plot.figure, path)?;
             self.tell(saved_message(path));
         }

@@ -9,10 +9,11 @@ use super::question::Question;
 use super::saving::saved_message;
 use super::still::Still;
 use super::{Action, Page, State, View};
-use crate::camera::{Camera, Lens, Rereading, Survey};
 use crate::error::{Error, Result};
-use crate::files::{self, Reading, sources};
-use crate::model::{Scene, Taped};
+use crate::formats::disk::sources;
+use crate::formats::{self, Reading};
+use crate::sim::model::{Scene, Taped};
+use crate::track::camera::{Camera, Lens, Rereading, Survey};
 
 #[derive(Default)]
 pub struct Filming {
@@ -159,10 +160,10 @@ impl State {
 
     pub(super) fn save_camera(&mut self, path: &Path) -> Result<()> {
         let camera = self.camera()?;
-        if sources::spare(path).is_err() && files::camera::open(path).is_ok() {
+        if sources::spare(path).is_err() && formats::native::camera::open(path).is_ok() {
             sources::release(path);
         }
-        files::write_text(path, &files::camera::to_json(&camera))?;
+        formats::write_text(path, &formats::native::camera::to_json(&camera))?;
         self.recent.note_file(path);
         self.tell(saved_message(path));
         Ok(())

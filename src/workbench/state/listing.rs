@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::{Action, State};
 use crate::error::Result;
-use crate::model::named_enum;
-use crate::run::EventKind;
+use crate::sim::model::named_enum;
+use crate::sim::run::EventKind;
 use crate::workbench::jobs::Traced;
 
 named_enum! {

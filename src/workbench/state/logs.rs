@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::question::Question;
 use super::selection::Selection;
 use super::{Action, Draft, Kept, Source, State, View};
-use crate::audit::Audit;
 use crate::error::{Error, Result};
-use crate::export::LogFile;
-use crate::files::{self, Recording};
-use crate::model::{Preset, Scene};
-use crate::run::Track;
+use crate::formats::{self, Recording};
+use crate::lab::audit::Audit;
+use crate::output::export::LogFile;
+use crate::sim::model::{Preset, Scene};
+use crate::track::Track;
 
 /// A log as it was read.
 #[derive(Clone)]
@@ -164,8 +164,8 @@ impl State {
 
     pub(super) fn save_logs_preset(&mut self, path: &Path) -> Result<()> {
         let log = self.log.as_ref().ok_or_else(|| Error::format("No log is open. Open one first."))?;
-        files::check_writable(path)?;
-        files::write_text(path, &log.file.audit.preset(&files::stem(path)).to_json())?;
+        formats::check_writable(path)?;
+        formats::write_text(path, &log.file.audit.preset(&formats::stem(path)).to_json())?;
         self.recent.note_preset(path);
         self.tell(format!("Saved {}", path.display()));
         Ok(())

@@ -4,8 +4,21 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::files::Recording;
+use super::jobs::{Job, Jobs, Lane, Preview, Request, ShotList, Traced, Tracer, Wanted};
+use crate::error::Result;
+use crate::formats::Recording;
 use crate::progress::Progress;
+use crate::sim::model::Scene;
+use crate::sim::run::Event;
+use crate::track::Track;
+use filming::Filming;
+use history::History;
+use logs::OpenLog;
+use selection::Selection;
+use shots::Shots;
+use study::{Basis, Controls, Studied};
+use tuning::Tuner;
+use unsaved::SetAside;
 
 mod action;
 mod apply;
@@ -33,27 +46,14 @@ pub use action::Action;
 pub use choices::{LengthUnit, Page, Purpose, Slot, Source, View};
 pub use exporting::PlotToExport;
 pub use filming::Film;
-use filming::Filming;
-use history::History;
 pub use listing::EventGroup;
 pub use logs::Examine;
-use logs::OpenLog;
 pub use pins::{Kept, PinEdit};
 pub use question::Question;
 pub use recent::Recent;
-use selection::Selection;
-use shots::Shots;
 pub use still::Still;
 pub use study::Study;
-use study::{Basis, Controls, Studied};
 pub use tuning::Tune;
-use tuning::Tuner;
-use unsaved::SetAside;
-
-use super::jobs::{Job, Jobs, Lane, Preview, Request, ShotList, Traced, Tracer, Wanted};
-use crate::error::Result;
-use crate::model::Scene;
-use crate::run::{Event, Track};
 
 /// The file that a draft was opened from, and the one kind of save that may replace it.
 #[derive(Clone)]
@@ -193,7 +193,7 @@ impl State {
             log: None,
             tuner: Tuner::new(),
             keeps_constants: false,
-            drills: crate::open::built_in_drills().unwrap_or_default(),
+            drills: crate::lab::tuning::shot_set::built_in_drills().unwrap_or_default(),
             preview,
             solve_times: VecDeque::new(),
             view: View::Shot,

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Action, Source, State};
-use crate::export::LogFile;
-use crate::figure::palette::{self, Ink};
-use crate::files::Recording;
+use crate::formats::Recording;
+use crate::output::export::LogFile;
+use crate::output::figure::palette::{self, Ink};
 use crate::workbench::jobs::Traced;
 use crate::workbench::recovery::PinLook;
 

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use crate::ambiguity::{Ambiguity, Doubt};
 use crate::error::{Error, Result};
-use crate::files::{Document, Overrides, Reading};
-use crate::model::Preset;
-use crate::open::Opener;
-use crate::run::Track;
+use crate::formats::opener::Opener;
+use crate::formats::{Document, Overrides, Reading};
+use crate::sim::model::Preset;
+use crate::track::Track;
 
 #[derive(Clone, PartialEq)]
 pub enum Input {

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::{Action, Purpose, Slot, Source, State};
 use crate::error::Result;
-use crate::files::{self, Recording, sources};
-use crate::model::{Preset, Scene};
+use crate::formats::disk::sources;
+use crate::formats::{self, Recording};
 use crate::progress::Progress;
+use crate::sim::model::{Preset, Scene};
 use crate::workbench::jobs::Wanted;
 
 /// A recording that has been written.
@@ -51,12 +52,12 @@ impl State {
         if is_own || refines_a_preset() {
             sources::release(path);
         }
-        files::check_writable(path)
+        formats::check_writable(path)
     }
 
     pub(super) fn save_scene(&mut self, path: &Path) -> Result<()> {
         self.check_destination(Purpose::SaveScene, path)?;
-        files::write_text(path, &self.scene().to_json())?;
+        formats::write_text(path, &self.scene().to_json())?;
         self.mark_saved(self.draft.document, self.scene().clone());
         self.recent.note_file(path);
         self.tell(saved_message(path));
@@ -67,7 +68,7 @@ impl State {
         self.check_destination(Purpose::SavePreset, path)?;
         let scene: Scene = self.scene().clone();
         let note = format!("Tuned from {}.", scene.preset.name);
-        files::write_text(path, &scene.to_preset(files::stem(path), note).to_json())?;
+        formats::write_text(path, &scene.to_preset(formats::stem(path), note).to_json())?;
         self.mark_constants_saved(&scene);
         self.recent.note_preset(path);
         self.tell_of_saved_constants(path);

@@ -1,6 +1,6 @@
 //! The selected event.
 
-use crate::run::Event;
+use crate::sim::run::Event;
 
 /// An event, by what it is and not by its place in the list, so that it stays selected as the run changes.
 #[derive(Clone, Copy, Debug)]

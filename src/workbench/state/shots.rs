@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Draft, State, View};
-use crate::engine::simulate;
 use crate::error::{Error, Result};
-use crate::files::{self, Overrides, sources};
-use crate::lab::targets::{self, Case};
-use crate::model::Scene;
-use crate::open::Set;
+use crate::formats::disk::sources;
+use crate::formats::{self, Overrides};
+use crate::lab::tuning::shot_set::Set;
+use crate::lab::tuning::{self, Case};
+use crate::sim::engine::simulate;
+use crate::sim::model::Scene;
 use crate::text::counted;
 use crate::workbench::jobs::{Lineup, ShotList, under_constants_of};
 
@@ -78,7 +79,7 @@ impl State {
         if draft.shots.is_live {
             draft.scene.targets.clear();
         } else if draft.scene.targets.is_empty() && !self.is_solving() {
-            targets::hold(&mut draft.scene, &self.a().shot.run);
+            tuning::hold(&mut draft.scene, &self.a().shot.run);
         }
         Arc::make_mut(&mut draft.shots.list).push(draft.scene.clone().into());
         draft.shots.current = draft.shots.list.len() - 1;
@@ -110,7 +111,7 @@ impl State {
             let held = |(shot, case): (&Arc<Scene>, Result<Case>)| match case {
                 Ok(Case { mut scene, .. }) if scene.targets.is_empty() && !progress.is_cancelled() => {
                     let run = simulate(&scene);
-                    targets::hold(&mut scene, &run);
+                    tuning::hold(&mut scene, &run);
                     Arc::new(scene)
                 }
                 _ => shot.clone(),
@@ -228,13 +229,13 @@ impl State {
         if self.draft.shots.file.as_ref().is_some_and(|own| sources::are_one_file(own, path)) {
             sources::release(path);
         }
-        files::check_writable(path)?;
+        formats::check_writable(path)?;
         self.add_the_live_shot_if_it_has_targets();
         let shots = &self.draft.shots;
         // A shot that these constants make invalid keeps its own.
         let line =
             |shot: &Arc<Scene>| under_constants_of(shot, self.scene()).as_ref().unwrap_or(shot).to_json_line() + "\n";
-        files::write_text(path, &shots.list.iter().map(line).collect::<String>())?;
+        formats::write_text(path, &shots.list.iter().map(line).collect::<String>())?;
         self.saved_shots = shots.list.clone();
         self.recent.note_file(path);
         self.tell_of_saved_constants(path);

@@ -7,7 +7,7 @@ use glam::DVec2;
 use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult, RgbaImage};
 
 use crate::error::{Error, Result};
-use crate::files::{self, disk};
+use crate::formats::{self, disk};
 
 /// Every graphics card takes a texture of this many pixels a side.
 const LONGEST_SIDE: u32 = 2048;
@@ -21,7 +21,7 @@ pub struct Still {
 
 impl Still {
     pub fn is_at(path: &Path) -> bool {
-        ["png", "jpg", "jpeg"].contains(&files::extension(path).as_str())
+        ["png", "jpg", "jpeg"].contains(&formats::extension(path).as_str())
     }
 
     pub fn open(path: &Path) -> Result<Self> {

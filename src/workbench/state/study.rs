@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::State;
 use crate::error::Result;
-use crate::files::BadShot;
-use crate::model::Params;
-use crate::run::Track;
-use crate::track::calibrate::{self, Calibration, CalibrationPlan};
+use crate::formats::BadShot;
+use crate::lab::calibration::{self, Calibration, CalibrationPlan};
+use crate::lab::stroke_fit::{self, Fit, FitPlan};
+use crate::sim::model::Params;
+use crate::track::Track;
 use crate::track::control::{Control, Sorted};
-use crate::track::fit::{self, Fit, FitPlan};
 
 #[derive(Clone)]
 pub enum Study {
@@ -79,8 +79,8 @@ impl State {
             sorted.require_a_shot()?;
             let Sorted { tracks, bad_shots } = sorted;
             let study = match plan {
-                Some(plan) => Study::Calibration(calibrate::calibrate(&tracks, &table, &plan, progress)?.into()),
-                None => Study::Strokes(fit::fit(&tracks, &table, &FitPlan::default(), progress)?.into()),
+                Some(plan) => Study::Calibration(calibration::calibrate(&tracks, &table, &plan, progress)?.into()),
+                None => Study::Strokes(stroke_fit::fit(&tracks, &table, &FitPlan::default(), progress)?.into()),
             };
             Ok(Studied { study, basis: Basis { bad_shots, ..basis } })
         });

@@ -7,10 +7,10 @@ use glam::DVec2;
 
 use super::{Action, State, View};
 use crate::error::{Error, Result};
-use crate::lab::sensitivity::{self, Influence};
-use crate::lab::targets::{self, Spot};
-use crate::measure::Measure;
-use crate::model::{Fitting, PARAMS, STRIKE_INPUTS, Scene, Spec};
+use crate::lab::experiments::sensitivity::{self, Influence};
+use crate::lab::measure::Measure;
+use crate::lab::tuning::{self, Spot};
+use crate::sim::model::{Fitting, PARAMS, STRIKE_INPUTS, Scene, Spec};
 use crate::workbench::jobs::{Follower, Job, Lineup, Proposal, Scoreboard, ShotList};
 
 /// The actions on targets and on the set.
@@ -139,12 +139,12 @@ impl State {
         let none = || Error::format(format!("This shot has no {measure}. Choose another measure, or another count."));
         let value = measure.of(&shot.scene, &shot.run).ok_or_else(none)?;
         self.edit(|scene| {
-            if targets::target_on(scene, measure).is_none() {
-                targets::want(scene, measure, value);
+            if tuning::target_on(scene, measure).is_none() {
+                tuning::want(scene, measure, value);
             }
             Ok(())
         })?;
-        self.tuner.target = targets::target_on(self.scene(), measure).unwrap_or(0);
+        self.tuner.target = tuning::target_on(self.scene(), measure).unwrap_or(0);
         self.view = View::Targets;
         Ok(())
     }
@@ -156,7 +156,7 @@ impl State {
             Ok(())
         })?;
         let scene = self.scene();
-        let target = spot.measures(scene).iter().find_map(|measure| targets::target_on(scene, measure));
+        let target = spot.measures(scene).iter().find_map(|measure| tuning::target_on(scene, measure));
         self.tuner.target = target.unwrap_or(0);
         if self.view != View::Targets {
             self.tell("That is now a target. The Targets view scores it, and solves for it.");
@@ -166,7 +166,7 @@ impl State {
 
     fn solve_constants(&mut self) {
         let lineup = self.lineup();
-        let offered = PARAMS.iter().filter(|spec| spec.applies(&lineup.live.params) && targets::is_offered(spec));
+        let offered = PARAMS.iter().filter(|spec| spec.applies(&lineup.live.params) && tuning::is_offered(spec));
         let ticked: Vec<_> = offered.filter(|spec| self.tuner.is_ticked(spec)).filter_map(Spec::number).collect();
         self.tuner.proposal = None;
         self.tuner.solving = self.jobs.start(move |progress| Proposal::for_constants(&lineup, ticked, progress));
@@ -174,7 +174,7 @@ impl State {
 
     fn solve_stroke(&mut self) {
         let lineup = self.lineup();
-        let offered = STRIKE_INPUTS.iter().filter(|spec| targets::is_offered(spec));
+        let offered = STRIKE_INPUTS.iter().filter(|spec| tuning::is_offered(spec));
         let ticked: Vec<_> = offered.filter(|spec| self.tuner.is_ticked(spec)).filter_map(Spec::number).collect();
         self.tuner.proposal = None;
         self.tuner.solving = self.jobs.start(move |progress| Proposal::for_the_stroke(&lineup, &ticked, progress));

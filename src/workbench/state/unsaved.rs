@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Draft, Kept, Source, State, Study};
-use crate::model::Scene;
-use crate::run::Track;
+use crate::sim::model::Scene;
+use crate::track::Track;
 use crate::workbench::recovery::{Pin, UnsavedScene, Work};
 
 /// An edited scene that was left to open something else.

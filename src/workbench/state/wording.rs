@@ -1,7 +1,7 @@
 //! Puts an error in the window's words.
 
 use crate::error::Error;
-use crate::model::{PARAMS, STRIKE_INPUTS};
+use crate::sim::model::{PARAMS, STRIKE_INPUTS};
 
 /// An input goes by its title. In a file it keeps its key, since that is what has to be found there.
 pub fn title_of(key: &str) -> String {

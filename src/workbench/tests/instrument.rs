@@ -8,8 +8,7 @@ use super::{
     PATIENCE, Store, Window, apply, click, click_at, crash, drag, enter, file, next_window, on_screen, press, settle,
     shown, start, window, window_with,
 };
-
-use crate::run::EventKind;
+use crate::sim::run::EventKind;
 use crate::workbench::panes::arrangement::Pane;
 use crate::workbench::state::{Action, LengthUnit, Tune, View};
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use egui_kittest::kittest::Queryable;
 
 use super::{Window, apply, click, file, settle, window};
-use crate::files::builtin;
-use crate::run::EventKind;
+use crate::formats::native::builtin;
+use crate::sim::run::EventKind;
 use crate::workbench::state::{Action, Examine, Purpose, View};
 
 fn faulty_log() -> PathBuf {

@@ -9,7 +9,6 @@ mod targets;
 mod tour;
 mod video;
 
-use crate::files::{Overrides, Reading};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -19,7 +18,8 @@ use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::app::{Options, Workbench};
 use super::state::Action;
-use crate::run::Digest;
+use crate::formats::{Overrides, Reading};
+use crate::sim::run::Digest;
 
 /// A test looks at the frame after an action, so that frame waits as long as the work takes.
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -144,7 +144,7 @@ fn enter(window: &mut Window, label: &str, text: &str) {
 /// Where a point of the table is in the window.
 fn on_screen(window: &Window, point: glam::DVec2) -> egui::Pos2 {
     let rect = window.get_by_label("Table view").rect();
-    let half = crate::figure::table::half_extent(&window.state().state.a().boundary).as_vec2();
+    let half = crate::output::figure::table::half_extent(&window.state().state.a().boundary).as_vec2();
     let scale = (rect.width() / half.x).min(rect.height() / half.y) / 2.0;
     rect.center() + vec2(point.x as f32, -point.y as f32) * scale
 }

@@ -1,11 +1,11 @@
 //! A simulated player plays the built-in tests on a hidden table, and Solve finds that table.
 
 use super::{Window, apply, click, window};
-use crate::engine::simulate;
-use crate::math::random::Random;
-use crate::math::stats;
-use crate::measure::{Measure, leg};
-use crate::model::{Params, Scene};
+use crate::lab::measure::{Measure, leg};
+use crate::sim::engine::simulate;
+use crate::sim::math::random::Random;
+use crate::sim::math::stats;
+use crate::sim::model::{Params, Scene};
 use crate::workbench::state::{Action, Purpose, Tune};
 
 /// Each constant, and how many times the preset's value it is on the hidden table.
@@ -56,9 +56,9 @@ fn noted(test: &Scene, table: Params, random: &mut Random) -> Scene {
 fn disagreement(scene: &Scene, tables: [Params; 2]) -> f64 {
     let mut random = Random::new(7, 0);
     let gaps = (0..200).filter_map(|_| {
-        let mut shot = Scene::new(crate::model::Preset::clone(&scene.preset));
+        let mut shot = Scene::new(crate::sim::model::Preset::clone(&scene.preset));
         shot.add_ball("cue", [random.between(-1.0, 1.0), random.between(-0.4, 0.4)]).unwrap();
-        shot.strike = Some(crate::model::Strike {
+        shot.strike = Some(crate::sim::model::Strike {
             speed: random.between(1.0, 2.5),
             aim_deg: random.between(0.0, 360.0),
             side: random.between(-0.3, 0.3),

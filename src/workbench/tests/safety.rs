@@ -8,8 +8,9 @@ use egui_kittest::kittest::Queryable;
 use super::{
     PATIENCE, Store, apply, click, crash, file, frozen, next_window, settle, shown, wait, window, window_with,
 };
-use crate::files::{Overrides, Recording, sources};
-use crate::model::{CushionModel, Preset, Scene};
+use crate::formats::disk::sources;
+use crate::formats::{Overrides, Recording};
+use crate::sim::model::{CushionModel, Preset, Scene};
 use crate::workbench::state::{Action, Purpose, Study};
 
 #[test]

@@ -5,7 +5,7 @@ use egui_kittest::kittest::Queryable;
 use glam::DVec2;
 
 use super::{Window, apply, click, drag, enter, press, settle, window};
-use crate::model::Scene;
+use crate::sim::model::Scene;
 use crate::workbench::state::Action;
 
 fn scene(window: &Window) -> &Scene {
@@ -38,7 +38,7 @@ fn a_new_shot_is_placed_in_diamonds_and_inches_and_aimed_at_a_diamond() {
 
     enter(&mut window, "Diamond aimed at", "3");
     // Two diamonds along, and three across to the nose, which is 8 cm short of the diamond.
-    let expected = crate::math::degrees_of(DVec2::new(0.635, 0.9525 + 0.08));
+    let expected = crate::sim::math::degrees_of(DVec2::new(0.635, 0.9525 + 0.08));
     assert!((scene(&window).strike.unwrap().aim_deg - expected).abs() < 1e-3);
     choose(&mut window, "Freeze to", "The right rail");
     assert!((scene(&window).balls[0].place.y + 0.635 - 0.028575).abs() < 1e-12);

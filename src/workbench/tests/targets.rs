@@ -8,10 +8,10 @@ use super::{
     PATIENCE, Window, apply, click, crash, drag, enter, file, next_window, on_screen, press, settle, window,
     window_with,
 };
-use crate::files::{Overrides, Reading};
-use crate::lab::targets::{Scores, Spot};
-use crate::model::Scene;
-use crate::open::Set;
+use crate::formats::{Overrides, Reading};
+use crate::lab::tuning::shot_set::Set;
+use crate::lab::tuning::{Scores, Spot};
+use crate::sim::model::Scene;
 use crate::workbench::state::{Action, Purpose, Tune, View};
 
 const LANDING: Spot = Spot { ball: 1, cushion: Some(2) };
@@ -190,7 +190,7 @@ fn a_saved_set_is_checked_as_the_scoreboard_scored_it_and_opens_again() {
 
 #[test]
 fn a_bad_scene_is_named_and_its_file_is_not_saved_over() {
-    crate::files::sources::guard();
+    crate::formats::disk::sources::guard();
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.jsonl");
     let good = r#"{"balls": [{"position": [0, 0], "velocity": [1, 1, 0]}]}"#;
@@ -232,7 +232,7 @@ fn shots_that_no_file_holds_are_not_lost_to_another_set() {
 fn another_preset_leaves_a_built_in_set_its_own_sizes() {
     let mut window = window();
     apply(&mut window, Action::UsePath(Purpose::OpenSet, "pool-observations".into()));
-    let preset = crate::files::builtin::preset("snooker").unwrap();
+    let preset = crate::formats::native::builtin::preset("snooker").unwrap();
     apply(&mut window, Action::Adopt(preset.clone().into()));
     let overrides = Overrides { preset: Some(preset), values: Vec::new() };
     let cases = Set::open("pool-observations".as_ref()).unwrap().cases(&overrides);
@@ -261,7 +261,7 @@ fn a_ball_takes_its_targets_with_it_and_a_refused_number_is_explained() {
     let mut window = window();
     add_examples(&mut window, &["throw"]);
     let removed = scene(&window).balls[0].id.clone();
-    let is_of_it = |target: &&crate::model::Target| target.measure.split(':').nth(1) == Some(&removed);
+    let is_of_it = |target: &&crate::sim::model::Target| target.measure.split(':').nth(1) == Some(&removed);
     let targets = scene(&window).targets.clone();
     let others: Vec<_> = targets.iter().filter(|target| !is_of_it(target)).cloned().collect();
     apply(&mut window, Action::RemoveBall(0));

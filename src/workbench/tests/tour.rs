@@ -4,7 +4,7 @@ use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 
 use super::{Window, click, click_at, drag, file, press, settle, shown, window};
-use crate::model::CushionModel;
+use crate::sim::model::CushionModel;
 use crate::workbench::state::{Action, Source, View};
 
 #[test]
@@ -54,7 +54,7 @@ fn the_mouse_places_a_ball_and_chooses_the_tip_within_the_miscue_limit() {
     let mut window = window();
     let table = window.get_by_label("Table view").rect();
     let state = &window.state().state;
-    let half = crate::figure::table::half_extent(&state.a().boundary);
+    let half = crate::output::figure::table::half_extent(&state.a().boundary);
     let scale = (table.width() / half.x as f32).min(table.height() / half.y as f32) / 2.0;
     drag(&mut window, table.center() + vec2(0.71 * scale, 0.0), vec2(0.0, -0.3 * scale));
     assert!(window.state().state.scene().balls[2].place.distance(glam::DVec2::new(0.71, 0.3)) < 0.005);
@@ -141,7 +141,7 @@ fn a_measured_shot_opens_and_its_distance_follows_a_constant() {
 #[test]
 fn every_example_draws_in_every_view_and_plays() {
     let mut window = window();
-    for name in crate::files::builtin::scene_names() {
+    for name in crate::formats::native::builtin::scene_names() {
         window.state_mut().state.apply(Action::OpenExample(name));
         for view in View::ALL.iter().rev() {
             click(&mut window, view.name());
@@ -189,9 +189,9 @@ fn an_alarm_offers_fewer_balls_and_a_report() {
     let mut window = window();
     let folder = tempfile::tempdir().unwrap();
     // One iteration a step cannot resolve both the break and what follows it.
-    let mut scene = crate::model::Scene::open("break").unwrap();
+    let mut scene = crate::sim::model::Scene::open("break").unwrap();
     scene.set_all([("solver", "fixed".into()), ("fixed.iterations", 1.0.into())]).unwrap();
-    window.event(egui::Event::Paste(crate::files::one_line::encode(&scene)));
+    window.event(egui::Event::Paste(crate::formats::native::one_line::encode(&scene)));
     settle(&mut window);
     assert_eq!(*window.state().state.scene(), scene);
     file(&mut window, "Write a bug report", &folder.path().join("report"));

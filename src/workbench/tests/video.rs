@@ -3,9 +3,9 @@
 use glam::DVec2;
 
 use super::*;
-use crate::camera::{Camera, Lens, Survey};
-use crate::model::Scene;
-use crate::run::Sample;
+use crate::sim::model::Scene;
+use crate::track::Sample;
+use crate::track::camera::{Camera, Lens, Survey};
 use crate::workbench::state::{Page, Purpose, State};
 
 fn state(window: &Window) -> &State {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use egui::{Align2, FontId, Rect, Sense, Shape, Stroke, Ui, vec2};
 
-use crate::figure::plot::{Figure, LAYER_OPACITY, Marker, Readings, Series, Style};
-use crate::math::{brief, fixed, log10};
+use crate::output::figure::plot::{Figure, LAYER_OPACITY, Marker, Readings, Series, Style};
+use crate::sim::math::{brief, fixed, log10};
 use crate::workbench::panes::theme;
 
 pub const ROW: f32 = 15.0;

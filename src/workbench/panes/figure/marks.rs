@@ -6,8 +6,8 @@ use egui_plot::{
     Span,
 };
 
-use crate::figure::plot::{self, Figure, Marker, Series, Style};
-use crate::math::brief;
+use crate::output::figure::plot::{self, Figure, Marker, Series, Style};
+use crate::sim::math::brief;
 use crate::workbench::panes::theme;
 
 /// The width of every y axis, which a time plot's longest number fits. So plots line up.

@@ -7,16 +7,16 @@ use std::collections::BTreeSet;
 
 use egui::{Align, Id, Layout, Ui};
 use egui_plot::{PlotResponse, PlotUi};
-use legend::Legend;
-pub use legend::Values;
-use marks::{Axes, Ranges};
 
 use super::{stage, widgets};
 use crate::error::Error;
-use crate::export::{self, PLOT_FORMATS};
-use crate::figure::plot::Figure;
-use crate::figure::svg::Picture;
+use crate::output::export::{self, PLOT_FORMATS};
+use crate::output::figure::plot::Figure;
+use crate::output::figure::svg::Picture;
 use crate::workbench::state::{Action, PlotToExport};
+use legend::Legend;
+pub use legend::Values;
+use marks::{Axes, Ranges};
 
 pub struct Card<'a> {
     /// What it goes by while its title and its contents change.

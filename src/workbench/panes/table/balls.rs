@@ -4,10 +4,9 @@ use egui::{Align2, Color32, FontId, Pos2, Shape, Stroke, vec2};
 use glam::{DVec2, DVec3};
 
 use super::Canvas;
-use crate::figure::palette;
-use crate::figure::table;
-use crate::math::heading;
-use crate::model::BallState;
+use crate::output::figure::{palette, table};
+use crate::sim::math::heading;
+use crate::sim::model::BallState;
 use crate::workbench::panes::arrangement::Arrangement;
 use crate::workbench::panes::theme::rgb;
 use crate::workbench::state::State;
@@ -91,7 +90,7 @@ fn paint_side_spin(canvas: &Canvas, centre: Pos2, radius: f32, surface_speed: f6
     }
     let degrees = 330.0 * surface_speed / (surface_speed.abs() + HALF_WAY_ROUND) + 20.0 * surface_speed.signum();
     let on_the_arc = |angle: f64| centre + radius * vec2(heading(angle).x as f32, -heading(angle).y as f32);
-    let arc: Vec<Pos2> = crate::math::spaced(90.0, 90.0 + degrees, 16).map(on_the_arc).collect();
+    let arc: Vec<Pos2> = crate::sim::math::spaced(90.0, 90.0 + degrees, 16).map(on_the_arc).collect();
     let colour = rgb(table::AIM);
     canvas.paint_arrowhead(arc[15], arc[15] - arc[14], 3.0, colour);
     canvas.painter().add(Shape::line(arc, Stroke::new(1.2, colour)));

@@ -4,11 +4,12 @@ use egui::{Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
 use glam::DVec2;
 
 use super::balls;
-use crate::figure::paths::Stretch;
-use crate::figure::table::Mark;
-use crate::figure::{palette, table};
-use crate::model::{Boundary, MotionState};
-use crate::run::{EventKind, Track};
+use crate::output::figure::palette;
+use crate::output::figure::paths::Stretch;
+use crate::output::figure::table::{self, Mark};
+use crate::sim::model::{Boundary, MotionState};
+use crate::sim::run::EventKind;
+use crate::track::Track;
 use crate::workbench::jobs::Traced;
 use crate::workbench::panes::arrangement::Arrangement;
 use crate::workbench::panes::theme::rgb;
@@ -41,7 +42,7 @@ impl Canvas {
 
     /// The same, magnified by e to the `zoom` about `centre`.
     pub fn seen(&self, zoom: f64, centre: DVec2) -> Self {
-        let zoomed = Self { scale: self.scale * crate::math::exp(zoom), ..self.clone() };
+        let zoomed = Self { scale: self.scale * crate::sim::math::exp(zoom), ..self.clone() };
         Self { origin: zoomed.to_screen(-centre), ..zoomed }
     }
 

@@ -4,9 +4,9 @@ use egui::{Pos2, Response, Ui, Vec2};
 use glam::DVec2;
 
 use super::{Camera, Canvas, targets};
-use crate::lab::targets::Spot;
-use crate::math::{degrees_of, heading};
-use crate::model::{Scene, Strike};
+use crate::lab::tuning::Spot;
+use crate::sim::math::{degrees_of, heading};
+use crate::sim::model::{Scene, Strike};
 use crate::workbench::panes::aiming;
 use crate::workbench::state::{Action, Source, State, Tune};
 

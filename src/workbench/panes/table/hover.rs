@@ -4,7 +4,7 @@ use egui::{Color32, Response, Stroke};
 use glam::DVec2;
 
 use super::Canvas;
-use crate::math::{degrees_of, fixed};
+use crate::sim::math::{degrees_of, fixed};
 use crate::workbench::jobs::Traced;
 use crate::workbench::state::State;
 

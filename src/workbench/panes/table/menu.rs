@@ -5,9 +5,9 @@ use glam::DVec2;
 
 use super::Canvas;
 use super::drag::{self, Grip};
-use crate::figure::table::SIGHT_SETBACK;
 use crate::lab::setup::{self, Hit};
-use crate::model::{Edge, Rail, Scene, Strike};
+use crate::output::figure::table::SIGHT_SETBACK;
+use crate::sim::model::{Edge, Rail, Scene, Strike};
 use crate::workbench::panes::{aiming, layout};
 use crate::workbench::state::{Action, State};
 

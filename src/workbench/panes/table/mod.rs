@@ -9,20 +9,18 @@ mod ruler;
 mod targets;
 
 pub use canvas::{Canvas, Overlay};
-use drag::{Grip, PICK};
 use egui::{Align, Layout, Sense, Ui};
 use glam::DVec2;
 
-use hover::Passage;
-pub use ruler::Ruler;
-
 use super::arrangement::Pane;
 use super::{Memory, compare, pins, stage, theme, widgets};
-use crate::figure::svg::Picture;
-use crate::figure::table;
-use crate::game::Verdict;
-
+use crate::output::figure::svg::Picture;
+use crate::output::figure::table;
+use crate::sim::rules::Verdict;
 use crate::workbench::state::{Action, LengthUnit, Purpose, Slot, Source, State, View};
+use drag::{Grip, PICK};
+use hover::Passage;
+pub use ruler::Ruler;
 
 const MOST_FINDINGS_MARKED: usize = 100;
 const TOOLBAR_HEIGHT: f32 = 34.0;
@@ -89,7 +87,7 @@ impl Camera {
         }
         let fitted = Canvas::fitting(ui, rect, &state.a().boundary);
         let wheel = ui.input(|input| {
-            f64::from(input.smooth_scroll_delta.y) / 300.0 + crate::math::log(input.zoom_delta().into())
+            f64::from(input.smooth_scroll_delta.y) / 300.0 + crate::sim::math::log(input.zoom_delta().into())
         });
         if wheel != 0.0
             && let Some(pointer) = pointer

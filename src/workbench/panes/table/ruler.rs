@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::Canvas;
 use super::drag::PICK;
-use crate::math::{degrees_of, fixed};
+use crate::sim::math::{degrees_of, fixed};
 use crate::workbench::state::State;
 
 const MOST_POINTS: usize = 3;

@@ -4,11 +4,11 @@ use egui::{Align2, FontId, Rect, Shape, Stroke, StrokeKind, vec2};
 use glam::DVec2;
 
 use super::Canvas;
-use crate::figure::table;
-use crate::lab::targets::Spot;
-use crate::measure::{Measure, Subject};
-use crate::model::{Rail, Scene};
-use crate::run::Run;
+use crate::lab::measure::{Measure, Subject};
+use crate::lab::tuning::Spot;
+use crate::output::figure::table;
+use crate::sim::model::{Rail, Scene};
+use crate::sim::run::Run;
 use crate::workbench::panes::theme::rgb;
 use crate::workbench::state::State;
 

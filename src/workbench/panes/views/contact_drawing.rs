@@ -3,9 +3,9 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
 use glam::DVec2;
 
-use crate::figure::{palette, table};
-use crate::math::{heading, spaced};
-use crate::physics::Twist;
+use crate::output::figure::{palette, table};
+use crate::sim::math::{heading, spaced};
+use crate::sim::physics::Twist;
 use crate::workbench::panes::theme::rgb;
 
 const CUSHION: Color32 = Color32::from_rgb(0x4d, 0x86, 0x9e);

@@ -2,14 +2,14 @@
 
 use egui::Ui;
 
-use crate::engine::play;
 use crate::error::Result;
-use crate::figure::paths::{self, Stretch};
-use crate::game::Verdict;
-use crate::lab::search::Found;
-use crate::lab::{drills, search};
-use crate::model::{Params, Scene, Strike};
+use crate::lab::experiments::drills;
+use crate::lab::experiments::search::{self, Found};
+use crate::output::figure::paths::{self, Stretch};
 use crate::progress::Progress;
+use crate::sim::engine::play;
+use crate::sim::model::{Params, Scene, Strike};
+use crate::sim::rules::Verdict;
 use crate::workbench::jobs::{Follower, Job};
 use crate::workbench::panes::table::Overlay;
 use crate::workbench::panes::widgets::{self, list_row};

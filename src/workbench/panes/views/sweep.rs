@@ -4,24 +4,23 @@ use std::sync::{Arc, mpsc};
 
 use egui::Ui;
 
-use crate::engine::play_unless_cancelled;
 use crate::error::Result;
-use crate::figure::heat_map::HeatMap;
-use crate::figure::palette;
-use crate::figure::paths::{self, Stretch};
-use crate::figure::plot::{Figure, Series, Style};
-use crate::lab::search;
-use crate::lab::sensitivity::{self, Influence};
-use crate::lab::sweep::{Axis, Sweep, SweepRow};
-use crate::math::random::Random;
-use crate::math::{brief, spaced};
-use crate::measure::{Aspect, Measure};
-use crate::model::{Scene, Value};
+use crate::lab::experiments::search;
+use crate::lab::experiments::sensitivity::{self, Influence};
+use crate::lab::experiments::sweep::{Axis, Sweep, SweepRow};
+use crate::lab::measure::{Aspect, Measure};
+use crate::output::figure::heat_map::HeatMap;
+use crate::output::figure::palette;
+use crate::output::figure::paths::{self, Stretch};
+use crate::output::figure::plot::{Figure, Series, Style};
 use crate::progress::Progress;
+use crate::sim::engine::play_unless_cancelled;
+use crate::sim::math::random::Random;
+use crate::sim::math::{brief, spaced};
+use crate::sim::model::{Scene, Value};
 use crate::workbench::jobs::{Follower, Job};
-use crate::workbench::panes::measure_choice;
 use crate::workbench::panes::table::Overlay;
-use crate::workbench::panes::{figure, heat_map, theme, widgets};
+use crate::workbench::panes::{figure, heat_map, measure_choice, theme, widgets};
 use crate::workbench::state::{Action, State, wording};
 
 /// A sweep that has been started, and its values so far.

@@ -2,8 +2,7 @@
 
 use egui::{RichText, Ui};
 
-use crate::lab::validation;
-use crate::lab::validation::Check;
+use crate::validation::{self, Check};
 use crate::workbench::panes::figure;
 use crate::workbench::state::Action;
 

@@ -8,10 +8,10 @@ use egui::{
 use glam::DVec2;
 
 use super::control;
-use crate::camera::{CORNERS, Camera, HEIGHTS, Lens};
-use crate::figure::{palette, table};
-use crate::math::{brief, fixed, spaced};
-use crate::run::Track;
+use crate::output::figure::{palette, table};
+use crate::sim::math::{brief, fixed, spaced};
+use crate::track::Track;
+use crate::track::camera::{CORNERS, Camera, HEIGHTS, Lens};
 use crate::workbench::panes::theme::rgb;
 use crate::workbench::panes::{number_box, widgets};
 use crate::workbench::state::{Action, Film, Purpose, State, Still, wording};

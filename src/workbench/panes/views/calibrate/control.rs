@@ -3,8 +3,8 @@
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{PopupCloseBehavior, Ui};
 
-use crate::run::{KnownStroke, Track};
 use crate::track::control::Control;
+use crate::track::{KnownStroke, Track};
 use crate::workbench::panes::{number_box, widgets};
 use crate::workbench::state::{Action, State};
 

@@ -3,10 +3,10 @@
 use egui::{Label, RichText, Ui};
 
 use super::results::Results;
-use crate::camera::Lens;
-use crate::math::brief;
-use crate::track::calibrate::{Calibration, Estimate};
-use crate::track::fit::Score;
+use crate::lab::calibration::{Calibration, Estimate};
+use crate::lab::stroke_fit::Score;
+use crate::sim::math::brief;
+use crate::track::camera::Lens;
 use crate::workbench::panes::lengths::Scale;
 use crate::workbench::state::{Action, wording};
 

@@ -7,10 +7,10 @@ use egui::{Align2, FontId, Sense, Ui, vec2};
 
 use super::results::{Card, Results};
 use super::{control, findings};
-use crate::model::{Fitting, Params, Spec};
-use crate::run::Track;
+use crate::lab::calibration::CalibrationPlan;
+use crate::sim::model::{Fitting, Params, Spec};
 use crate::text::counted;
-use crate::track::calibrate::CalibrationPlan;
+use crate::track::Track;
 use crate::workbench::jobs::Job;
 use crate::workbench::panes::lengths::Scale;
 use crate::workbench::panes::{figure, theme, widgets};

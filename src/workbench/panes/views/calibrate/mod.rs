@@ -9,7 +9,7 @@ mod results;
 
 use egui::Ui;
 
-use crate::files::builtin;
+use crate::formats::native::builtin;
 use crate::text::counted;
 use crate::workbench::state::{Action, Page, Purpose, State};
 

@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use egui::{Rect, Ui};
 
-use crate::figure::paths::{self, Stretch};
-use crate::figure::plot::Figure;
-use crate::figure::residuals::Grouping;
-use crate::figure::table::Mark;
-use crate::figure::{microscope, palette, table, traces};
-use crate::files::{Document, Overrides, Reading, builtin};
-use crate::model::Boundary;
-use crate::open::{self, Opener};
+use crate::formats::native::builtin;
+use crate::formats::opener::{self, Opener};
+use crate::formats::{Document, Overrides, Reading};
+use crate::lab::calibration::Calibration;
+use crate::lab::stroke_fit::{self, Fit, FitPlan};
+use crate::output::figure::paths::{self, Stretch};
+use crate::output::figure::plot::Figure;
+use crate::output::figure::residuals::Grouping;
+use crate::output::figure::table::{self, Mark};
+use crate::output::figure::{microscope, palette, traces};
 use crate::progress::Progress;
-use crate::run::Track;
-use crate::track::calibrate::Calibration;
-use crate::track::contacts;
-use crate::track::fit::{self, Fit, FitPlan};
+use crate::sim::model::Boundary;
+use crate::track::{Track, contacts};
 use crate::workbench::panes::table::Canvas;
 use crate::workbench::state::Study;
 
@@ -73,8 +73,8 @@ impl Results {
         let Document::Tracks(tracks) = Opener::new(Overrides::NONE, &reading).parse(text, Path::new("")).ok()? else {
             return None;
         };
-        let table = crate::model::Scene::new(open::table_of(&tracks).ok()?);
-        let fits = fit::fit(tracks.get(..SHOTS)?, &table, &FitPlan::default(), progress).ok()?;
+        let table = crate::sim::model::Scene::new(opener::table_of(&tracks).ok()?);
+        let fits = stroke_fit::fit(tracks.get(..SHOTS)?, &table, &FitPlan::default(), progress).ok()?;
         Some(Self::of(&Study::Strokes(fits.into())))
     }
 

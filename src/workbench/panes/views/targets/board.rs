@@ -2,9 +2,9 @@
 
 use egui::{Rect, ScrollArea, Stroke, Ui, vec2};
 
-use crate::lab::targets::{Row, Scores};
-use crate::math::{brief, log};
-use crate::open::built_in_set_names;
+use crate::lab::tuning::shot_set::built_in_set_names;
+use crate::lab::tuning::{Row, Scores};
+use crate::sim::math::{brief, log};
 use crate::workbench::jobs::Line;
 use crate::workbench::panes::{theme, widgets};
 use crate::workbench::state::{Action, Purpose, State, Tune};

@@ -6,10 +6,10 @@ mod solve;
 
 use egui::{Panel, ScrollArea, Ui};
 
-use crate::engine::play_unless_cancelled;
-use crate::figure::paths::{self, Stretch};
-use crate::measure::{Aspect, Measure};
-use crate::model::Scene;
+use crate::lab::measure::{Aspect, Measure};
+use crate::output::figure::paths::{self, Stretch};
+use crate::sim::engine::play_unless_cancelled;
+use crate::sim::model::Scene;
 use crate::workbench::jobs::Follower;
 use crate::workbench::panes::table::Overlay;
 use crate::workbench::state::{Action, State};

@@ -4,10 +4,10 @@ use egui::{RichText, Ui};
 
 use super::board::miss_in_brief;
 use crate::error::Error;
-use crate::lab::targets::{self, Row, Scores};
-use crate::math::brief;
-use crate::measure::{Aspect, Measure, Subject};
-use crate::model::{STRIKE_INPUTS, Scene, Target, UnknownInput, Value};
+use crate::lab::measure::{Aspect, Measure, Subject};
+use crate::lab::tuning::{self, Row, Scores};
+use crate::sim::math::brief;
+use crate::sim::model::{STRIKE_INPUTS, Scene, Target, UnknownInput, Value};
 use crate::workbench::panes::{layout, measure_choice, widgets};
 use crate::workbench::state::{Action, LengthUnit, State, Tune, wording};
 
@@ -122,7 +122,7 @@ fn unknown_inputs(ui: &mut Ui, scene: &Scene, scores: Option<&Scores>, actions: 
     ui.horizontal_wrapped(|ui| {
         ui.label("Unknown:")
             .on_hover_text("A player does not know how hard they hit. These are fitted to the targets.");
-        for spec in STRIKE_INPUTS.iter().filter(|spec| targets::is_offered(spec)) {
+        for spec in STRIKE_INPUTS.iter().filter(|spec| tuning::is_offered(spec)) {
             let Some(number) = spec.number() else { continue };
             let mut is_unknown = scene.unknown.iter().any(|input| input.key == spec.key);
             let tick = ui.checkbox(&mut is_unknown, spec.label);

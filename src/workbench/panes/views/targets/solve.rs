@@ -2,8 +2,8 @@
 
 use egui::{Button, ScrollArea, Ui};
 
-use crate::math::brief;
-use crate::model::{Params, Spec};
+use crate::sim::math::brief;
+use crate::sim::model::{Params, Spec};
 use crate::workbench::jobs::Proposal;
 use crate::workbench::panes::widgets;
 use crate::workbench::state::{Action, Purpose, State, Tune};

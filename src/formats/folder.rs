@@ -1,0 +1,71 @@
+//! The files of a folder that may hold scenes.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::disk;
+use super::opener::is_pasted;
+use crate::error::{Error, ErrorKind, Result};
+use crate::formats;
+
+/// Deeper than any collection of shots, and a stop to links that lead round in a circle.
+const MOST_LEVELS: usize = 8;
+
+#[derive(Default)]
+pub struct Listing {
+    /// In order of path.
+    pub scene_files: Vec<PathBuf>,
+    /// The user's other files.
+    pub others: Vec<PathBuf>,
+}
+
+impl Listing {
+    /// Of a folder and those inside it.
+    pub fn of(folder: &Path) -> Result<Self> {
+        let mut listing = Self::default();
+        listing.add(folder, MOST_LEVELS)?;
+        Ok(listing)
+    }
+
+    fn add(&mut self, folder: &Path, levels: usize) -> Result<()> {
+        let failed = |problem: String| {
+            Error::new(ErrorKind::Io, format!("{problem}; give a folder of scenes")).in_file(folder.display())
+        };
+        let deeper = levels.checked_sub(1).ok_or_else(|| failed(format!("it is over {MOST_LEVELS} folders deep")))?;
+        let list = || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
+        let mut paths = list().map_err(|error| failed(format!("cannot read it: {error}")))?;
+        paths.sort();
+        for path in paths.into_iter().filter(|path| !is_the_systems(path)) {
+            if path.is_dir() {
+                self.add(&path, deeper)?;
+            } else if may_hold_scenes(&path) {
+                self.scene_files.push(path);
+            } else {
+                self.others.push(path);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a file is one that a system or an editor keeps, such as macOS's `._shot.json`.
+fn is_the_systems(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.starts_with('.') || name.ends_with('~') || ["__macosx", "thumbs.db", "desktop.ini"].contains(&name.as_str())
+}
+
+fn may_hold_scenes(path: &Path) -> bool {
+    /// Enough to show the start of a scene or a shared line.
+    const OPENING_BYTES: u64 = 256;
+    let opens_as_a_scene = || {
+        let mut opening = Vec::new();
+        let is_read = File::open(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut opening)).is_ok();
+        is_read && is_pasted(&disk::decode(&opening))
+    };
+    match formats::extension(path).as_str() {
+        "json" | "jsonl" | "ndjson" => true,
+        "txt" | "" => path.is_file() && opens_as_a_scene(),
+        _ => false,
+    }
+}

@@ -1,0 +1,70 @@
+//! Other programs' files, recognised by content, and their laws translated into ours and back.
+
+mod msgpack;
+mod pooltool;
+mod stroke;
+mod tailuge;
+mod translation;
+mod tree;
+mod websport;
+
+use super::json::{self, Outline};
+use super::{Document, Notes, Overrides, Reading};
+use crate::error::Result;
+pub use msgpack::is_msgpack;
+pub use tailuge::link::{is_link, read as read_link};
+pub use tailuge::table as tailuge_table;
+use tailuge::{link, worker};
+pub use translation::{Program, ReadBack, Translation};
+use tree::Node;
+
+/// The kinds of JSON that other programs write.
+#[derive(Clone, Copy)]
+pub enum Format {
+    Pooltool,
+    Websport,
+    TailugeOutput,
+    TailugeInput,
+    TailugeLinkState,
+    TailugeFit,
+}
+
+impl Format {
+    /// `None` if no other program wrote an object like this.
+    pub fn of(outline: &Outline<'_>) -> Option<Self> {
+        let has = |key| outline.has_in_any_case(key);
+        if has("multisystem") || (has("table") && has("events") && has("cue")) {
+            Some(Self::Pooltool)
+        } else if has("PathTracking") || has("Match") {
+            Some(Self::Websport)
+        } else if has("sim") && has("truth") {
+            Some(Self::TailugeFit)
+        } else if has("frames") || (has("type") && has("error")) {
+            Some(Self::TailugeOutput)
+        } else if has("shot") && has("balls") && !outline.is_object("balls") {
+            Some(Self::TailugeInput)
+        } else if has("init") {
+            Some(Self::TailugeLinkState)
+        } else {
+            None
+        }
+    }
+
+    pub fn read(self, text: &str, overrides: &Overrides, reading: &Reading, notes: &mut Notes) -> Result<Document> {
+        let tree = json::parse(text)?;
+        let root = &Node::root(&tree);
+        match self {
+            Self::Pooltool => pooltool::read(root, overrides, reading, notes),
+            Self::Websport => websport::read(root, notes).map(Document::Tracks),
+            Self::TailugeOutput => worker::output(root, notes).map(Document::Tracks),
+            Self::TailugeInput => worker::input(root, overrides, notes),
+            Self::TailugeFit => worker::fit(root, notes).map(Document::Tracks),
+            Self::TailugeLinkState => link::state(root, overrides, notes),
+        }
+    }
+}
+
+/// Only pooltool saves MessagePack.
+pub fn read_msgpack(bytes: &[u8], overrides: &Overrides, reading: &Reading, notes: &mut Notes) -> Result<Document> {
+    pooltool::read(&Node::root(&msgpack::decode(bytes)?), overrides, reading, notes)
+}

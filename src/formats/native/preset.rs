@@ -1,0 +1,159 @@
+//! Preset files: a name, a source, and constants by key.
+
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+
+use super::builtin;
+use crate::error::{Error, Result};
+use crate::formats::disk;
+use crate::formats::json::{self, Entries, Outline, Plain};
+use crate::sim::model::{Params, Preset, Provenance, Scene, Taped, schema};
+
+pub const FORMAT: &str = "cushionlab-preset";
+pub const VERSION: u32 = 1;
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(title = FORMAT, extend("required" = ["set"]))]
+pub struct PresetFile {
+    /// Lets an editor find the JSON Schema.
+    #[serde(rename = "$schema", skip_serializing)]
+    _schema: Option<String>,
+    #[schemars(extend("const" = FORMAT))]
+    format: String,
+    #[schemars(range(min = 1, max = VERSION))]
+    version: u32,
+    name: String,
+    note: String,
+    /// A built-in preset that supplies the keys left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("enum" = builtin::preset_names().collect::<Vec<_>>()))]
+    preset: Option<String>,
+    #[schemars(schema_with = "schema::of_constants")]
+    set: Entries<Plain>,
+    #[serde(skip_serializing_if = "Provenance::is_empty")]
+    fitted: Provenance,
+}
+
+pub fn parse(text: &str) -> Result<Preset> {
+    Outline::of(text)?.require(FORMAT, VERSION)?;
+    let file: PresetFile = json::parse(text)?;
+    let base = file.preset.map(|name| builtin::preset(&name).map_err(|error| error.at("preset"))).transpose()?;
+    let mut params = base.as_ref().map_or(Params::DEFAULT, |preset| preset.params);
+    for (key, Plain(value)) in &file.set.0 {
+        params.set(key, value).map_err(|error| error.at("set"))?;
+    }
+    params.validate()?;
+    let mut fitted = file.fitted;
+    fitted.taped = fitted.taped.or_else(|| taped_from_note(&file.note)).or_else(|| inherited_sizes(&base?, params));
+    fitted
+        .taped
+        .map_or(Ok(()), |taped| taped.check())
+        .map_err(|error| Error::invalid("fitted.taped", error.to_string()))?;
+    Ok(Preset { name: file.name, note: file.note, params, fitted })
+}
+
+/// A calibration that has no `fitted` names the preset that it started from in its note.
+fn taped_from_note(note: &str) -> Option<Taped> {
+    let (start, _) = note.strip_prefix("Calibrated from ")?.split_once(". Shots used")?;
+    builtin::preset(start).ok().map(|start| start.taped())
+}
+
+/// The taped sizes of a fitted preset that another builds on.
+fn inherited_sizes(base: &Preset, params: Params) -> Option<Taped> {
+    base.fitted.taped.map(|_| Scene { params, ..Scene::new(base.clone()) }.taped())
+}
+
+/// Every constant, by key.
+pub fn entries(params: &Params) -> Entries<Plain> {
+    Entries(params.inputs().map(|(key, value)| (key.to_owned(), Plain(value))).collect())
+}
+
+/// A preset as another file holds it: a built-in one's name, or else the constants that differ from their defaults.
+pub fn in_brief(preset: &Preset) -> Json {
+    if builtin::preset(&preset.name).is_ok_and(|built_in| built_in.params == preset.params) {
+        return preset.name.as_str().into();
+    }
+    let mut set = entries(&preset.params);
+    set.0.retain(|(key, Plain(value))| Params::find(key).is_some_and(|spec| spec.get(&Params::DEFAULT) != *value));
+    let mut brief = json!({ "name": preset.name, "set": set });
+    if !preset.fitted.is_empty() {
+        brief["fitted"] = json!(preset.fitted);
+    }
+    brief
+}
+
+/// Reads what [`in_brief`] wrote.
+pub fn from_brief(brief: &Json) -> Result<Preset> {
+    from_brief_text(&brief.as_str().map_or_else(|| brief.to_string(), String::from))
+}
+
+/// Reads a built-in preset's name, or a preset's JSON.
+pub fn from_brief_text(text: &str) -> Result<Preset> {
+    if text.starts_with('{') { parse(text) } else { builtin::preset(text) }
+}
+
+/// A built-in preset by name, or else a file relative to `folder`.
+pub fn find(name: &Path, folder: &Path) -> Result<Preset> {
+    let text = name.to_string_lossy();
+    let path = if disk::is_standard_input(name) { name.into() } else { folder.join(name) };
+    if builtin::preset_text(&text).is_some() || !(disk::exists(&path) || text.contains(['.', '/', '\\'])) {
+        return builtin::preset(&text);
+    }
+    let mut preset = disk::read_text(&path)
+        .and_then(|text| parse(&text))
+        .map_err(|error: Error| error.in_file(disk::name(&path)))?;
+    if preset.name.is_empty() {
+        preset.name = disk::stem(&path);
+    }
+    Ok(preset)
+}
+
+impl Preset {
+    /// A built-in preset by name, such as `carom`, or a preset file by path.
+    ///
+    /// # Errors
+    /// If there is no such preset, or the file is not a valid one.
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
+        find(name_or_path.as_ref(), Path::new(""))
+    }
+
+    /// Reads the text of a preset file.
+    ///
+    /// # Errors
+    /// If it is not a valid preset.
+    pub fn from_json(text: &str) -> Result<Self> {
+        parse(text)
+    }
+
+    /// The names of the built-in presets.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        builtin::preset_names()
+    }
+
+    /// Writes a preset file, all or nothing.
+    ///
+    /// # Errors
+    /// If it cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        crate::formats::write_text(path.as_ref(), &self.to_json())
+    }
+
+    /// The text of a preset file, with every constant.
+    pub fn to_json(&self) -> String {
+        let name = self.name.clone();
+        let note = self.note.clone();
+        json::document(&PresetFile {
+            format: FORMAT.into(),
+            version: VERSION,
+            name,
+            note,
+            set: entries(&self.params),
+            fitted: self.fitted.clone(),
+            ..PresetFile::default()
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! Opens whatever it is given: a file of any format, a built-in name, or pasted text. All are told apart by content.
+
+mod library;
+mod recognise;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use super::native::builtin;
+use super::table_choice::start_of;
+use super::{Document, Notes, Overrides, Reading, choose_shot, disk};
+use crate::error::{Error, Result};
+use crate::sim::model::Scene;
+use crate::sim::run::Shot;
+use crate::track::Track;
+
+pub use library::{TrackFile, read_tracks, table_of};
+pub use recognise::is_pasted;
+
+/// Opens inputs, and collects what had to be repaired or assumed on the way.
+pub struct Opener<'a> {
+    /// What to change.
+    pub overrides: &'a Overrides,
+    /// How to read.
+    pub reading: &'a Reading,
+    pub notes: Notes,
+    /// Whether what was last opened is in one of our own formats, so that it can be saved as it was.
+    pub is_ours: bool,
+    /// What was last opened, as it was.
+    pub bytes: Vec<u8>,
+}
+
+impl<'a> Opener<'a> {
+    pub fn new(overrides: &'a Overrides, reading: &'a Reading) -> Self {
+        Self { overrides, reading, notes: Notes::default(), is_ours: false, bytes: Vec::new() }
+    }
+
+    /// Opens a file, a built-in scene or preset by name, or text that stands in a path's place.
+    pub fn open(&mut self, path: &Path) -> Result<Document> {
+        let name = path.to_string_lossy();
+        if !path.is_file() {
+            if is_pasted(&name) {
+                self.bytes = name.as_bytes().into();
+                return self.parse(&name, Path::new("")).map_err(|error| error.in_file("the pasted scene"));
+            }
+            if let Some(text) = builtin::scene_text(&name).or_else(|| builtin::preset_text(&name)) {
+                self.bytes = text.into();
+                return self.parse(text, Path::new(""));
+            }
+            if !disk::exists(path) && !name.contains(['.', '/', '\\']) {
+                return Err(Error::unknown("file or built-in scene", &name, builtin::scene_names()));
+            }
+        }
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let bytes = disk::read(path).map_err(|error| error.in_file(disk::name(path)))?;
+        let document = self.parse_bytes(&bytes, folder);
+        self.bytes = bytes;
+        document.map_err(|error| error.in_file(disk::name(path)))
+    }
+
+    /// The scene in a scene file or a recording, or the start of a track. `path` is where the document came from.
+    pub fn scene_in(&self, document: Document, path: &Path) -> Result<Scene> {
+        match document {
+            Document::Scene(scene) => Ok(*scene),
+            Document::Recording(recording) => self.overrides.applied_to(recording.scene().clone()),
+            Document::Tracks(tracks) => choose_shot(tracks, Track::id, None)
+                .and_then(|track| start_of(&track, self.overrides, self.reading))
+                .map_err(|error| error.in_file(disk::name(path))),
+            Document::Preset(_) | Document::Camera(_) => {
+                Err(document.is_not("a scene with \"balls\", or a recording", path))
+            }
+        }
+    }
+
+    /// The tracks in a document. A recording, ours or another program's, is sampled as a camera would see it.
+    pub fn tracks_in(&self, document: Document, path: &Path) -> Result<Vec<Track>> {
+        match document {
+            Document::Tracks(tracks) => Ok(tracks),
+            Document::Recording(recording) if !recording.scene().balls.is_empty() => {
+                let id = self.reading.shot.clone().unwrap_or_else(|| "0".into());
+                Ok(vec![film(&recording.shot, id).map_err(|error| error.in_file(disk::name(path)))?])
+            }
+            other => Err(other.is_not("measured tracks, or a recording with balls", path)),
+        }
+    }
+}
+
+fn film(shot: &Shot, id: String) -> Result<Track> {
+    const FRAME_RATE: f64 = 50.0;
+    const MAX_SAMPLES: f64 = 5e6;
+    let frames = (shot.run.duration * FRAME_RATE).ceil();
+    if frames * shot.scene.balls.len() as f64 > MAX_SAMPLES {
+        return Err(Error::limit("the run would make over 5 million samples; give a shorter one"));
+    }
+    let track = shot.sampled_at(id, (0..=frames as u32).map(|frame| f64::from(frame) / FRAME_RATE));
+    Ok(Track { table: Some(shot.scene.constants().into()), ..track })
+}
+
+/// Opens an input as it is, with nothing said about how.
+pub fn as_it_is(path: &Path) -> Result<Document> {
+    Opener::new(Overrides::NONE, &Reading::new()).open(path)
+}

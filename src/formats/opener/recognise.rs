@@ -1,0 +1,132 @@
+//! Tells one format from another.
+
+use std::path::Path;
+
+use infer::MatcherType;
+
+use super::Opener;
+use crate::error::{Error, Result};
+use crate::formats::json::Outline;
+use crate::formats::native::{camera, one_line, preset, recording, scene};
+use crate::formats::table_choice::{put_on_their_table, with_users_table};
+use crate::formats::tracks::{self, kinovea};
+use crate::formats::{Document, Notes, Reading, Recording, choose_shot, disk, foreign};
+use crate::track::Track;
+
+/// Whether text that stands where a path could is the content itself.
+pub fn is_pasted(text: &str) -> bool {
+    [one_line::PREFIX, "{"].iter().any(|start| text.trim_start().starts_with(start)) || foreign::is_link(text)
+}
+
+/// What to say of a file that failed to read because it is of a kind that is not text.
+fn not_text(bytes: &[u8]) -> Option<Error> {
+    // Some signatures are plain letters, which a table may start with too.
+    if !bytes.contains(&0) {
+        return None;
+    }
+    let kind = infer::get(bytes)?;
+    let message = match (kind.matcher_type(), kind.extension()) {
+        (MatcherType::Text | MatcherType::Audio, _) => return None,
+        (MatcherType::Video, _) => {
+            "this is a video; follow its balls with a program such as Tracker or Kinovea, and give its export".into()
+        }
+        (_, "xlsx" | "xls" | "ods") => "this is a spreadsheet; save its sheet of tracks as CSV".into(),
+        (_, "zip") => "this is a zip archive or a spreadsheet; unpack it, or save its sheet of tracks as CSV".into(),
+        (_, extension) => format!("this is a {extension} file; give JSON, a link, or a table as CSV"),
+    };
+    Some(Error::format(message))
+}
+
+impl Opener<'_> {
+    pub(super) fn parse_bytes(&mut self, bytes: &[u8], folder: &Path) -> Result<Document> {
+        if foreign::is_msgpack(bytes) {
+            foreign::read_msgpack(bytes, self.overrides, self.reading, &mut self.notes)
+        } else {
+            self.parse(&disk::decode(bytes), folder).map_err(|error| not_text(bytes).unwrap_or(error))
+        }
+    }
+
+    /// Reads text of any format. Paths within it are relative to `folder`.
+    pub fn parse(&mut self, text: &str, folder: &Path) -> Result<Document> {
+        let mut document = self.recognise(text.trim_start_matches('\u{feff}'), folder)?;
+        if let Document::Tracks(tracks) = &mut document {
+            put_on_their_table(tracks, self.overrides, self.reading, &mut self.notes)?;
+        }
+        if let Some(id) = &self.reading.shot {
+            self.notes.bad_shots.retain(|bad| bad.id == *id);
+        }
+        if let Some(bad) = self.notes.bad_shots.first()
+            && (!self.reading.skips_bad_shots || self.reading.shot.is_some())
+        {
+            return Err(bad.error.clone());
+        }
+        match (document, self.reading.shot.as_deref()) {
+            (Document::Tracks(tracks), Some(id)) => {
+                Ok(Document::Tracks(vec![choose_shot(tracks, Track::id, Some(id))?]))
+            }
+            (document, _) => Ok(document),
+        }
+    }
+
+    fn recognise(&mut self, text: &str, folder: &Path) -> Result<Document> {
+        if let Some(packed) = text.trim_start().strip_prefix(one_line::PREFIX) {
+            return self.scene(&one_line::unpack(packed)?, folder);
+        }
+        let is_json = text.trim_start().starts_with(['{', '[']);
+        let text = &*if is_json { tracks::non_finite::quoted(text) } else { text.into() };
+        let mut marks = text.chars().filter(|c| !c.is_whitespace());
+        match marks.next() {
+            None => Err(Error::format(
+                "the file is empty; a log needs rows of t,ball,x,y, and a scene {\"balls\": [{\"position\": [0, 0]}]}",
+            )),
+            Some('{' | '[') if tracks::json_rows::is_a_log(text, self.reading) => {
+                self.tracks(text, tracks::json_rows::read)
+            }
+            Some('{') => self.object(text, folder),
+            Some('/') if marks.next().is_some_and(|c| "/*".contains(c)) && text.trim_end().ends_with(['}', ']']) => {
+                self.object(text, folder)
+            }
+            // A table's title may be in brackets too.
+            Some('[') if !marks.next().is_some_and(char::is_alphabetic) => self.tracks(text, tracks::json::parse),
+            Some('<') if kinovea::workbook::is_xml(text) => self.tracks(text, kinovea::workbook::read),
+            Some(_) if foreign::is_link(text) => foreign::read_link(text, self.overrides, &mut self.notes),
+            Some(_) => self.tracks(text, tracks::delimited::read),
+        }
+    }
+
+    fn object(&mut self, text: &str, folder: &Path) -> Result<Document> {
+        let outline = Outline::of(text)?;
+        let stated = outline.format()?;
+        if stated.is_none()
+            && let Some(format) = foreign::Format::of(&outline)
+        {
+            return format.read(text, self.overrides, self.reading, &mut self.notes);
+        }
+        if stated.is_none() && kinovea::json::is_its_export(&outline) {
+            return self.tracks(text, kinovea::json::read);
+        }
+        self.is_ours = true;
+        let holds_only_constants =
+            outline.has("set") && !["balls", "rack", "strike"].iter().any(|key| outline.has(key));
+        match stated.as_deref() {
+            Some(recording::FORMAT) => Ok(Document::Recording(Recording::from_json(text)?.into())),
+            Some(preset::FORMAT) => Ok(Document::Preset(preset::parse(text)?.into())),
+            None if outline.is_object("balls") => self.tracks(text, tracks::json::parse),
+            None if holds_only_constants => Ok(Document::Preset(preset::parse(text)?.into())),
+            Some(camera::FORMAT) => Ok(Document::Camera(camera::parse(text)?.into())),
+            Some(scene::FORMAT) | None => self.scene(text, folder),
+            Some(other) => {
+                Err(Error::unknown("format", other, [scene::FORMAT, preset::FORMAT, recording::FORMAT]).at("format"))
+            }
+        }
+    }
+
+    fn scene(&self, text: &str, folder: &Path) -> Result<Document> {
+        Ok(Document::Scene(scene::parse(text, folder, self.overrides)?.into()))
+    }
+
+    fn tracks(&mut self, text: &str, read: fn(&str, &Reading, &mut Notes) -> Result<Vec<Track>>) -> Result<Document> {
+        let reading = with_users_table(self.reading, self.overrides)?;
+        read(text, &reading, &mut self.notes).map(Document::Tracks)
+    }
+}

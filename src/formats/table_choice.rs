@@ -1,0 +1,173 @@
+//! Which table some tracks were measured on: the one that the user names, that they remember, or that they show.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::foreign::tailuge_table;
+use super::native::builtin;
+use super::{Notes, Overrides, Reading};
+use crate::ambiguity::Doubt;
+use crate::error::Result;
+use crate::sim::math::brief;
+use crate::sim::model::{Group, Owner, Params, Preset, Scene, Taped};
+use crate::track::Track;
+use crate::track::opening::opening_scene;
+use crate::track::table::{has_room, shown_by, usual_tables};
+
+/// How a table is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Known {
+    Named,
+    Remembered,
+    Shown,
+    /// It is not known, and only has room for the tracks.
+    Guessed,
+}
+
+/// An empty table for some tracks. It prints as a sentence that says which it is, and why.
+pub struct TracksTable {
+    pub scene: Scene,
+    pub known: Known,
+}
+
+impl fmt::Display for TracksTable {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Taped { length, width, .. } = self.scene.taped();
+        let reason = match self.known {
+            Known::Named => "as given",
+            Known::Remembered => "as the file says",
+            Known::Shown => "as the balls turn at its cushions",
+            Known::Guessed => "which is only a guess",
+        };
+        write!(out, "the table is {}, {} by {} m, {reason}", self.scene.preset.name, brief(length, 4), brief(width, 4))
+    }
+}
+
+fn names_a_preset(reading: &Reading, overrides: &Overrides) -> bool {
+    reading.table.is_some() || overrides.preset.is_some()
+}
+
+/// A table with the overrides of its constants.
+fn overridden(table: Scene, overrides: &Overrides) -> Result<Scene> {
+    let mut overrides = overrides.clone();
+    // Keys of the stroke and the balls have nothing to act on yet.
+    overrides.values.retain(|(key, _)| !matches!(Owner::of(key), Owner::Strike | Owner::Ball { .. }));
+    overrides.applied_to(table)
+}
+
+/// The usual table that is nearest to some sizes, with those sizes.
+fn table_of_sizes(sizes: &Overrides) -> Result<Scene> {
+    let change = |usual: &Preset| {
+        let mut params = usual.params;
+        // A bad value is refused below, with the rest.
+        let _ = sizes.values.iter().try_for_each(|(key, value)| params.set(key, value));
+        let other_edge = f64::from(params.table.edge != usual.params.table.edge);
+        (params.half_size() - usual.params.half_size()).abs().element_sum() + other_edge
+    };
+    let nearest = usual_tables()?.into_iter().min_by(|a, b| change(a).total_cmp(&change(b)));
+    sizes.applied_to(Scene::new(nearest.expect("there are usual tables")))
+}
+
+/// The user's table, if they have named a preset, a size, or a camera, which holds its table's sizes.
+pub fn named_table(reading: &Reading, overrides: &Overrides) -> Result<Option<Scene>> {
+    let is_a_size = |key: &str| Params::find(key).is_some_and(|spec| spec.group == Group::Table);
+    let mut sizes = Overrides::default();
+    if let Some(camera) = &reading.camera {
+        let taped = Taped::KEYS.into_iter().zip(camera.survey().table.to_array());
+        sizes.values.extend(taped.map(|(key, metres)| (key.to_owned(), metres.into())));
+    }
+    sizes.values.extend(overrides.values.iter().filter(|(key, _)| is_a_size(key)).cloned());
+    let table = match (&overrides.preset, &reading.table) {
+        (Some(preset), _) => Scene::new(preset.clone()),
+        (None, Some(table)) => table.clone(),
+        (None, None) if sizes.is_empty() => return Ok(None),
+        (None, None) => table_of_sizes(&sizes)?,
+    };
+    overridden(table, overrides).map(Some)
+}
+
+/// A preset or a size among the overrides also says what table a track file is of.
+pub(super) fn with_users_table(reading: &Reading, overrides: &Overrides) -> Result<Reading> {
+    Ok(Reading { table: named_table(reading, overrides)?, ..reading.clone() })
+}
+
+/// Has tracks that were just read remember the user's table, and finds its centre for those measured from a corner.
+pub(super) fn put_on_their_table(
+    tracks: &mut [Track],
+    overrides: &Overrides,
+    reading: &Reading,
+    notes: &mut Notes,
+) -> Result<()> {
+    let has_no_centre = tracks.iter().any(|track| track.corner.is_some() && track.table.is_none());
+    if named_table(reading, overrides)?.is_some()
+        && let Some(table) = stated_table(tracks, overrides, reading)?
+    {
+        let preset = Arc::new(table.scene.constants());
+        for track in tracks {
+            track.centre_on(&preset.params);
+            track.table = Some(preset.clone());
+        }
+    } else if has_no_centre && !reading.is_a_sketch {
+        match shown_by(tracks) {
+            Ok(table) => tracks.iter_mut().for_each(|track| track.centre_on(&table.params)),
+            Err(_) => notes.say_with_option(
+                "its origin is a corner, so where the centre is stays open until its table is named",
+                " with --preset",
+            ),
+        }
+    }
+    Ok(())
+}
+
+/// The table that the user names, or else the one that the tracks remember.
+pub fn stated_table(tracks: &[Track], overrides: &Overrides, reading: &Reading) -> Result<Option<TracksTable>> {
+    let named = named_table(reading, overrides)?;
+    let known = if named.is_some() { Known::Named } else { Known::Remembered };
+    let mut remembered = tracks.iter().filter_map(|track| track.table.as_deref());
+    let scene = match remembered.next() {
+        Some(first) if !names_a_preset(reading, overrides) => {
+            if let Some(other) = remembered.find(|other| other.params != first.params) {
+                let reason = format!("its shots are of two tables, {} and {}", first.name, other.name);
+                return Err(Doubt::TableUnknown { reason }.into());
+            }
+            Some(overridden(Scene::new(first.clone()), overrides)?)
+        }
+        _ => named,
+    };
+    Ok(scene.map(|scene| TracksTable { scene, known }))
+}
+
+/// The table that tracks are known to be on. If it is not known, the error asks.
+pub fn known_table(tracks: &[Track], overrides: &Overrides, reading: &Reading) -> Result<TracksTable> {
+    match stated_table(tracks, overrides, reading)? {
+        Some(stated) => Ok(stated),
+        None => Ok(TracksTable { scene: overridden(Scene::new(shown_by(tracks)?), overrides)?, known: Known::Shown }),
+    }
+}
+
+/// For drawing tracks and starting from them: their known table, or else the first that has room for them.
+pub fn likely_table(tracks: &[Track], overrides: &Overrides, reading: &Reading) -> Result<TracksTable> {
+    match known_table(tracks, overrides, reading) {
+        Err(error) if error.ambiguity().is_some() => {}
+        known => return known,
+    }
+    let built_in = |name| builtin::preset(name).map(Scene::new);
+    let tables = [
+        built_in("carom")?,
+        tailuge_table(true, None)?,
+        built_in("pool-9ft")?,
+        tailuge_table(false, None)?,
+        built_in("snooker")?,
+    ];
+    let first = tables.iter().find(|table| has_room(&table.params, tracks)).unwrap_or(&tables[0]);
+    Ok(TracksTable { scene: overridden(first.clone(), overrides)?, known: Known::Guessed })
+}
+
+/// The shot that a track's file offers, or else its opening layout with a stroke estimated from its first samples.
+pub fn start_of(track: &Track, overrides: &Overrides, reading: &Reading) -> Result<Scene> {
+    if let Some(scene) = &track.simulation {
+        return overrides.applied_to(Scene::clone(scene));
+    }
+    let table = likely_table(std::slice::from_ref(track), overrides, reading)?.scene;
+    overrides.applied_to(opening_scene(&track.centred_on(&table.params), &table)?)
+}

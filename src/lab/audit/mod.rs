@@ -1,0 +1,237 @@
+//! Examines another engine's log: recovers its contacts and constants, and finds where it breaks a law.
+//!
+//! `log` puts the samples on one clock, and `noise`, `agreement`, `cloth` and `table` measure what the rest is judged
+//! by. `interval` walks the log a frame at a time, `contacts` finds what touched, and `laws` judges it. A false
+//! accusation costs more than a miss, so whatever cannot be made out is passed over, and counted.
+
+mod agreement;
+mod cloth;
+mod compare;
+mod contacts;
+mod finding;
+mod happening;
+mod interval;
+mod json;
+mod laws;
+mod log;
+mod noise;
+mod replay;
+pub mod report;
+mod scenes;
+mod soundings;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use compare::{ModelFit, Outgoing};
+pub use contacts::{Contact, Touch};
+pub use finding::{Breach, Finding};
+pub use happening::Happening;
+pub use log::{Evidence, Log};
+pub use replay::is_a_replay;
+
+use self::cloth::Cloth;
+use self::noise::Noise;
+use self::table::Table;
+use super::calibration::Estimate;
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use crate::sim::math::brief;
+use crate::sim::model::{Preset, Scene, Value};
+use crate::sim::run::Shot;
+use crate::text::counted;
+use crate::track::Track;
+
+const NOT_JUDGED: &str = "Nothing was judged: the laws are for equal balls within four rails, and this table has other \
+                          things on it, or is over 90 balls long.";
+
+pub struct Audit {
+    pub log: Log,
+    /// An empty table of the log's own size, with the constants that were recovered.
+    pub table: Scene,
+    /// Each of these is in order of time.
+    pub contacts: Vec<Contact>,
+    pub happenings: Vec<Happening>,
+    pub findings: Vec<Finding>,
+    /// Each cushion model as fitted to the log, nearest first. Empty if no bounce could be made out.
+    pub models: Vec<ModelFit>,
+    pub constants: Vec<Estimate>,
+    /// What was assumed, and what could not be judged.
+    pub remarks: Vec<String>,
+}
+
+/// What every part of the audit measures against.
+struct Yardsticks<'a> {
+    log: &'a Log,
+    noise: Noise,
+    cloth: Cloth,
+    table: Table,
+}
+
+impl Audit {
+    /// Several tracks are audited as one log, so that all of them help to measure the table. The table that the
+    /// user has `named`, or else the nearest built-in one, has whatever the log cannot tell.
+    pub fn of(tracks: &[Track], named: Option<&Scene>, progress: &Progress) -> Result<Self> {
+        Self::with_constants(tracks, named, &[], progress)
+    }
+
+    /// [`Self::of`], where the user has set some `constants` without naming a table.
+    pub fn with_constants(
+        tracks: &[Track],
+        named: Option<&Scene>,
+        constants: &[(String, Value)],
+        progress: &Progress,
+    ) -> Result<Self> {
+        let with_constants = |mut table: Scene| {
+            table.set_all(constants.iter().map(|(key, value)| (key.as_str(), value.clone()))).map(|()| table)
+        };
+        agreement::check_velocities(tracks)?;
+        let mut log = Log::of(tracks, &with_constants(named.cloned().unwrap_or_else(Scene::blank))?.params)?;
+        let mut remarks = Vec::new();
+        let noise = Noise::of(&log);
+        if log.evidence == Evidence::Positions && noise::is_a_cameras(&log) {
+            log.evidence = Evidence::Camera;
+        }
+        if let Some(corner) = tracks.first().and_then(|track| track.corner)
+            && log.evidence != Evidence::Camera
+        {
+            /// Between a pool ball's and a carom ball's, m.
+            const USUAL_RADIUS: f64 = 0.03;
+            let radius = named.map_or(USUAL_RADIUS, |table| table.params.ball.radius);
+            log.centre_on(soundings::centre_from(corner, &log, &noise, radius));
+        }
+        let chosen = &with_constants(named.cloned().map_or_else(|| Table::nearest_preset(&log, &noise), Ok)?)?;
+        if named.is_none() {
+            remarks.push(format!("No table was named, so the audit starts from the nearest, {}.", chosen.preset.name));
+        }
+        let mut table = Table::measure(&log, &noise, chosen, named.is_some());
+        agreement::check_spins(
+            &mut log,
+            tracks.first().map_or(1.0, |track| track.spin_unit),
+            &mut table,
+            &mut remarks,
+        )?;
+        let cloth = Cloth::measure(&log, &noise, table.radius, &chosen.params);
+        let mut scene = table.scene(chosen, &mut remarks);
+        let yardsticks = Yardsticks { log: &log, noise, cloth, table };
+
+        let mut trial = laws::Trial::new(&yardsticks);
+        interval::each(&log, progress, |interval| trial.judge(interval));
+        if progress.is_cancelled() {
+            return Err(Error::format("the audit was cancelled"));
+        }
+        let laws::Record { contacts, happenings, mut findings } = trial.finish();
+
+        let mut constants = yardsticks.cloth.estimates(&scene.params);
+        constants.extend(compare::ball_restitution(&contacts, &scene.params));
+        constants.extend(compare::ball_friction(&contacts, &findings, &scene));
+        scene.params = compare::with_estimates(&scene.params, &constants);
+        let bounces = compare::Bounces::of(&contacts, &findings, &yardsticks, scene.params);
+        let models = bounces.fit_every_model();
+        if let Some(nearest) = models.first() {
+            findings.extend(laws::unlike_rails(&bounces.ratios(nearest), &yardsticks));
+            constants.extend(nearest.estimates.iter().cloned());
+            scene.params = nearest.params;
+        }
+        if !table.is_for_billiards(contacts.iter().map(Contact::place)) {
+            findings.clear();
+            remarks.push(NOT_JUDGED.into());
+        } else if log.evidence == Evidence::Camera {
+            findings = finding::of_a_camera(&log, &table, &scene);
+        }
+        findings.sort_by(|a, b| a.t.total_cmp(&b.t));
+        remarks.extend(limits(&log, &table, &contacts));
+        Ok(Self { log, table: scene, contacts, happenings, findings, models, constants, remarks })
+    }
+
+    /// Audits a run as its engine would have logged it.
+    pub fn of_run(shot: &Shot, progress: &Progress) -> Result<Self> {
+        const RATE: f64 = 240.0;
+        const MOST_ROWS: f64 = 1e6;
+        if shot.scene.balls.is_empty() {
+            return Err(Error::format("it has no balls; give a log, or a run with balls"));
+        }
+        let frames = (shot.run.duration * RATE).ceil().min(MOST_ROWS / shot.scene.balls.len() as f64).max(1.0);
+        let times = crate::sim::math::spaced(0.0, shot.run.duration, frames as usize + 1);
+        Self::of(&[shot.logged_at("0".into(), times)], Some(&shot.scene), progress)
+    }
+
+    /// What there is, in one line.
+    pub fn summary(&self) -> String {
+        let findings =
+            if self.findings.is_empty() { "No findings".into() } else { counted(self.findings.len(), "finding") };
+        let balls = counted(self.log.paths.len(), "ball");
+        format!(
+            "{findings} in {} of {balls}, logged at {:.0} Hz.",
+            counted(self.contacts.len(), "contact"),
+            1.0 / self.log.step
+        )
+    }
+
+    /// "cue and 1", or "cue and the foot rail".
+    pub fn describe(&self, contact: &Contact) -> String {
+        let balls = self.log.ids(&contact.balls()).join(" and ");
+        match contact.touch {
+            Touch::Ball => balls,
+            Touch::Rail(rail) => format!("{balls} and the {rail}"),
+            Touch::Jaw => format!("{balls} and a jaw"),
+        }
+    }
+
+    /// Which cushion model is nearest, as a sentence.
+    pub fn nearest_model(&self) -> Option<String> {
+        let figure = |fit: &ModelFit| format!("{} {} %", fit.model.title(), brief(100.0 * fit.error, 2));
+        let figures: Vec<String> = self.models.iter().map(figure).collect();
+        /// Bounces. A model has up to three constants to fit.
+        const FEW: usize = 5;
+        let nearest = self.models.first()?;
+        let caveat = if nearest.bounces < FEW { " So few can hardly tell the models apart." } else { "" };
+        Some(format!(
+            "Its cushion is nearest to {}. Each fitted to {}, rebounds differ by: {}.{caveat}",
+            nearest.model.title(),
+            counted(nearest.bounces, "lawful bounce"),
+            figures.join(", ")
+        ))
+    }
+
+    pub fn preset(&self, name: &str) -> Preset {
+        let note = format!("Recovered from a log. What it could not tell is from {}.", self.table.preset.name);
+        Preset::plain(name.into(), note, self.table.params)
+    }
+}
+
+/// What could not be judged, and why.
+fn limits(log: &Log, table: &Table, contacts: &[Contact]) -> Vec<String> {
+    let mut limits = Vec::new();
+    let mut say = |is_so: bool, text: &str| limits.extend(is_so.then(|| text.to_owned()));
+
+    say(
+        log.evidence == Evidence::Camera,
+        "The positions are noisy or unevenly spaced, as a camera's are. Only gross faults were looked for: a ball \
+         inside a rail or a ball, a leap, or a doubling of speed. Slow contacts may be missed.",
+    );
+    say(
+        log.evidence == Evidence::Positions,
+        "There are no velocities, so they were taken from the positions. Contacts less than three frames apart, and \
+         jitter, could not be judged.",
+    );
+    say(
+        !log.has_spin,
+        "Without spin (wx, wy and wz), friction and torque could not be judged, and only a large gain of energy would \
+         show. The models were started from a rolling ball.",
+    );
+    say(
+        log.paths.len() == 1,
+        "Only one ball is logged. A turn in mid-table could be from another ball, so none is a finding.",
+    );
+    say(!table.has_rails.all(), "Not both pairs of rails were met, so a ball passing through one may not show.");
+    let blurred = contacts.iter().filter(|contact| !contact.is_clear).count();
+    if blurred > 0 && log.evidence != Evidence::Camera {
+        limits.push(format!(
+            "{blurred} of {} contacts share a frame with another, or are in the air or at a pocket. They were judged \
+             on energy alone; a higher rate would separate more.",
+            contacts.len()
+        ));
+    }
+    limits
+}

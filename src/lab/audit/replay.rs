@@ -1,0 +1,211 @@
+//! A log in the form of a run, so that it gets the plots, events and pictures that a run gets. Nothing is simulated:
+//! the segments join the log's own frames, and the contacts that were recovered between them.
+
+use glam::{DVec2, DVec3};
+
+use super::Audit;
+use super::cloth::is_airborne;
+use super::contacts::{Contact, Touch};
+use super::happening::{Happening, HappeningKind};
+use crate::sim::math::Interval;
+use crate::sim::model::{Ball, BallState, Body, Motion, MotionState, Scene, Work};
+use crate::sim::run::{Event, EventKind, Run, Segment, Shot};
+
+/// What a run that was made from a log says that it was imported from.
+const ORIGIN: &str = "a log";
+
+pub fn is_a_replay(run: &Run) -> bool {
+    run.imported_from.as_deref() == Some(ORIGIN)
+}
+
+/// A moment of one ball: a frame, or a contact.
+#[derive(Clone, Copy)]
+struct Knot {
+    t: f64,
+    arriving: BallState,
+    leaving: BallState,
+}
+
+impl Audit {
+    /// The whole log.
+    pub fn replay(&self) -> Shot {
+        self.replay_of(Interval::new(0.0, self.log.times.last().copied().unwrap_or(0.0)))
+    }
+
+    /// The least span that takes in this one and has a frame at each end, as far as the log goes.
+    pub fn frames_around(&self, span: Interval) -> Interval {
+        let times = &self.log.times;
+        let before = times.iter().rfind(|&&t| t <= span.low);
+        let after = times.iter().find(|&&t| t >= span.high).or(times.last());
+        Interval::new(before.copied().unwrap_or(span.low), after.copied().unwrap_or(span.high))
+    }
+
+    /// Part of it, with time zero at the part's start. The span is from [`Self::frames_around`].
+    pub fn replay_of(&self, span: Interval) -> Shot {
+        let body = self.table.body_of_kind(None);
+        let count = self.log.paths.len();
+        let contacts: Vec<&Contact> = self.contacts.iter().filter(|contact| span.contains(contact.t)).collect();
+        let mut knots: Vec<Vec<Knot>> = (0..count).map(|ball| self.knots_of(ball, span)).collect();
+        for contact in &contacts {
+            for party in &contact.parties {
+                knots[party.ball].push(Knot { t: contact.t, arriving: party.before, leaving: party.after });
+            }
+        }
+        let mut firsts = Vec::new();
+        let mut rest = Vec::new();
+        let mut events: Vec<Event> = contacts.iter().map(|contact| event_of(contact, &body)).collect();
+        for (ball, mut knots) in knots.into_iter().enumerate() {
+            knots.sort_by(|a, b| a.t.total_cmp(&b.t));
+            let segments = self.segments_of(ball, &knots, &body, span.high);
+            events.extend(segments.array_windows().filter_map(transition));
+            firsts.push(Segment { t: span.low, ..segments[0] });
+            rest.extend_from_slice(&segments[1..]);
+        }
+        let happenings = self.happenings.iter().filter(|happening| span.contains(happening.t));
+        events.extend(happenings.filter_map(|happening| self.event_for(happening, &body)));
+        rest.sort_by(|a, b| a.t.total_cmp(&b.t));
+        events.sort_by(|a, b| a.t.total_cmp(&b.t));
+        for event in &mut events {
+            event.segment = (count + rest.partition_point(|segment| segment.t < event.t)) as u32;
+            event.t -= span.low;
+        }
+        let balls = firsts
+            .iter()
+            .zip(&self.log.paths)
+            .map(|(first, path)| Ball::from_state(&path.id, &first.motion.start, body.radius));
+        let scene = Scene { balls: balls.collect(), ..self.table.clone() };
+        let run = Run {
+            bodies: vec![body; count],
+            gravity: scene.params.gravity,
+            segments: firsts
+                .into_iter()
+                .chain(rest)
+                .map(|segment| Segment { t: segment.t - span.low, ..segment })
+                .collect(),
+            events,
+            duration: span.width(),
+            imported_from: Some(ORIGIN.into()),
+            ..Run::default()
+        };
+        Shot { scene, run }
+    }
+
+    /// A ball's frames within a span. It is held still until the first of them.
+    fn knots_of(&self, ball: usize, span: Interval) -> Vec<Knot> {
+        let frames = &self.log.paths[ball].frames;
+        let first = frames.partition_point(|frame| frame.t < span.low);
+        let within = frames[first..].iter().take_while(|frame| frame.t <= span.high);
+        let mut knots: Vec<Knot> =
+            within.map(|frame| Knot { t: frame.t, arriving: frame.state, leaving: frame.state }).collect();
+        if knots.first().is_none_or(|knot| knot.t > span.low) {
+            let still = BallState::at_rest(frames[first.saturating_sub(1)].state.position);
+            knots.insert(0, Knot { t: span.low, arriving: still, leaving: still });
+        }
+        knots
+    }
+
+    fn motion_between(&self, from: &Knot, to: &Knot, body: &Body) -> Motion {
+        let duration = to.t - from.t;
+        let change = to.arriving.velocity - from.leaving.velocity;
+        let mut start = BallState { position: from.leaving.position + body.radius * DVec3::Z, ..from.leaving };
+        if self.log.is_a_gap(duration) || duration == 0.0 {
+            start = if duration == 0.0 { start } else { BallState::at_rest(start.position) };
+            return Motion::uniform(self.state_of(&from.leaving, &start, 0.0, body), start);
+        }
+        // A stroke or a fault comes all at once, at the next frame.
+        let is_smooth = change.truncate().length() < self.log.most_change(duration);
+        let rate = |change: DVec3| if is_smooth { change / duration } else { DVec3::ZERO };
+        let acceleration = rate(change);
+        let state = self.state_of(&from.leaving, &start, acceleration.truncate().length(), body);
+        Motion { acceleration, spin_rate: rate(to.arriving.spin - from.leaving.spin), ..Motion::uniform(state, start) }
+    }
+
+    fn state_of(&self, logged: &BallState, start: &BallState, slowing: f64, body: &Body) -> MotionState {
+        let slides = if self.log.has_spin { start.slip(body.radius).length() > 0.02 } else { slowing > 0.5 };
+        match (start.velocity.truncate() == DVec2::ZERO, start.spin == DVec3::ZERO) {
+            _ if is_airborne(logged) => MotionState::Airborne,
+            _ if slides => MotionState::Sliding,
+            (true, true) => MotionState::Resting,
+            (true, false) => MotionState::Spinning,
+            (false, _) => MotionState::Rolling,
+        }
+    }
+
+    /// Frames that one constant acceleration passes through share a segment.
+    fn segments_of(&self, ball: usize, knots: &[Knot], body: &Body, end: f64) -> Vec<Segment> {
+        let goes_on = |segment: &Segment, knot: &Knot, next: &Motion| {
+            let reached = segment.at(knot.t);
+            let is_there = reached.position.distance(next.start.position) < 3e-4
+                && reached.velocity.distance(next.start.velocity) < 2e-3;
+            is_there
+                && segment.state() == next.state
+                && body.radius * reached.spin.distance(next.start.spin) < 5e-3
+                && knot.arriving == knot.leaving
+        };
+        let mut segments = Vec::<Segment>::new();
+        for (index, knot) in knots.iter().enumerate() {
+            let motion = match knots.get(index + 1) {
+                Some(next) => self.motion_between(knot, next, body),
+                // After its last frame a ball is not known to move.
+                None if knot.t < end => self.motion_between(knot, &Knot { t: f64::INFINITY, ..*knot }, body),
+                None => self.motion_between(knot, knot, body),
+            };
+            if !segments.last().is_some_and(|last| goes_on(last, knot, &motion)) {
+                segments.push(Segment { t: knot.t, ball: ball as u32, motion, absorbed: Work::NONE });
+            }
+        }
+        segments
+    }
+
+    fn event_for(&self, &Happening { t, kind, ball }: &Happening, body: &Body) -> Option<Event> {
+        let frames = &self.log.paths[ball].frames;
+        let place = frames.partition_point(|frame| frame.t < t);
+        let [before, after] = [frames[place.checked_sub(1)?].state, frames.get(place)?.state];
+        let kind = match kind {
+            HappeningKind::Stroke => EventKind::Strike,
+            HappeningKind::Pot => EventKind::Pocket,
+            HappeningKind::Placed | HappeningKind::Snap => return None,
+        };
+        let push = if kind == EventKind::Strike { after.velocity - before.velocity } else { DVec3::ZERO };
+        let loss = kinetic_energy(body, &before) - kinetic_energy(body, &after);
+        Some(Event {
+            normal: push.normalize_or_zero(),
+            normal_impulse: body.mass * push.length(),
+            loss,
+            ..Event::new(t, kind, ball)
+        })
+    }
+}
+
+fn kinetic_energy(body: &Body, state: &BallState) -> f64 {
+    body.translational_energy(state) + body.rotational_energy(state)
+}
+
+fn event_of(contact: &Contact, body: &Body) -> Event {
+    let kind = match contact.touch {
+        Touch::Ball => EventKind::Ball,
+        Touch::Rail(_) => EventKind::Cushion,
+        Touch::Jaw => EventKind::Jaw,
+    };
+    let losses =
+        contact.parties.iter().map(|party| kinetic_energy(body, &party.before) - kinetic_energy(body, &party.after));
+    let impulse = body.mass * contact.impulse().abs();
+    Event {
+        other: contact.parties.get(1).map(|party| party.ball as u16),
+        normal: contact.normal.extend(0.0),
+        normal_impulse: impulse.x,
+        tangential_impulse: impulse.y,
+        loss: losses.sum(),
+        ..Event::new(contact.t, kind, contact.parties[0].ball)
+    }
+}
+
+fn transition([before, after]: &[Segment; 2]) -> Option<Event> {
+    let kind = match (before.state(), after.state()) {
+        (MotionState::Sliding, MotionState::Rolling) => EventKind::Roll,
+        (MotionState::Sliding | MotionState::Rolling, MotionState::Spinning) => EventKind::Spin,
+        (MotionState::Sliding | MotionState::Rolling | MotionState::Spinning, MotionState::Resting) => EventKind::Rest,
+        _ => return None,
+    };
+    Some(Event::new(after.t, kind, after.ball()))
+}

@@ -1,0 +1,87 @@
+//! Opens anything that can be audited.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::Audit;
+use crate::error::Result;
+use crate::formats::opener::Opener;
+use crate::formats::table_choice::{named_table, stated_table};
+use crate::formats::{Document, Origin, Overrides, Reading};
+use crate::progress::Progress;
+use crate::sim::engine::play;
+use crate::sim::model::{Params, Preset};
+
+/// How to read a log. Its own table may be larger than the one that was named, so that limits nothing. It is needed
+/// only to find the centre from a corner.
+pub fn reading_for_a_log(overrides: &Overrides, reading: &Reading) -> Result<Reading> {
+    let is_cornered = reading.frame.origin.is_some_and(|origin| origin != Origin::Centre);
+    Ok(Reading { table: if is_cornered { named_table(reading, overrides)? } else { None }, ..reading.clone() })
+}
+
+impl Opener<'_> {
+    /// Audits a log, a track or a recording; or our own run of a scene. `path` is where the document came from.
+    pub fn audit(&self, document: Document, path: &Path, progress: &Progress) -> Result<Audit> {
+        let audit = match document {
+            Document::Tracks(tracks) => {
+                let table = stated_table(&tracks, self.overrides, self.reading)?.map(|table| table.scene);
+                let mut constants = self.overrides.values.clone();
+                constants.retain(|(key, _)| Params::find(key).is_some());
+                Audit::with_constants(&tracks, table.as_ref(), &constants, progress)
+            }
+            Document::Recording(recording) => Audit::of_run(&recording.shot, progress),
+            Document::Scene(scene) => Audit::of_run(&play(*scene), progress),
+            Document::Preset(_) | Document::Camera(_) => {
+                return Err(document.is_not("a log, a track or a recording", path));
+            }
+        };
+        audit.map_err(|error| error.in_file(path.display()))
+    }
+}
+
+/// What [`audit()`] found. It serialises as `cushionlab audit --json` prints it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct AuditReport {
+    /// Whether no law is broken.
+    #[serde(skip)]
+    pub is_sound: bool,
+    /// The same in a sentence.
+    #[serde(skip)]
+    pub summary: String,
+    /// With the constants that were recovered.
+    #[serde(skip)]
+    pub preset: Preset,
+    /// What was repaired or assumed in reading the log.
+    #[serde(skip)]
+    pub notes: Vec<String>,
+    #[serde(flatten)]
+    details: serde_json::Value,
+}
+
+/// Examines another engine's log for breaches of physical law, and recovers its constants.
+///
+/// ```
+/// use cushionlab::{Progress, Reading, audit};
+///
+/// let report = audit("round-the-table", &Reading::new(), &Progress::new())?;
+/// assert!(report.is_sound, "{}", report.summary);
+/// # Ok::<(), cushionlab::Error>(())
+/// ```
+///
+/// # Errors
+/// If the log cannot be read, leaves open something that `reading` does not settle, or the work is cancelled.
+pub fn audit(log: impl AsRef<Path>, reading: &Reading, progress: &Progress) -> Result<AuditReport> {
+    let path = log.as_ref();
+    let unlimited = reading_for_a_log(Overrides::NONE, reading)?;
+    let mut opener = Opener::new(Overrides::NONE, &unlimited);
+    let audit = Opener::new(Overrides::NONE, reading).audit(opener.open(path)?, path, progress)?;
+    Ok(AuditReport {
+        is_sound: audit.findings.is_empty(),
+        summary: audit.summary(),
+        preset: audit.preset("recovered"),
+        notes: opener.notes.without_options().lines(),
+        details: audit.to_json(),
+    })
+}

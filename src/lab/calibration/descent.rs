@@ -1,0 +1,208 @@
+//! One search for the constants: fresh strokes and Levenberg–Marquardt steps, in turn.
+//!
+//! The cost is the sum over the shots of log(scale + mean square error). That is a Cauchy loss, whose scale is the
+//! median shot's error, so a shot that is fitted wrongly has little say. A weak prior adds the square of each
+//! constant's distance from its start, in leeways, which holds in place whatever the shots cannot see.
+//!
+//! One step adds up every shot's reduced normal equations (see `reduction`) and solves them for the constants. It then
+//! carries each stroke along by its linear response, polishes it, and keeps the result if the cost fell.
+
+use nalgebra::{DMatrix, DVector};
+use rayon::prelude::*;
+
+use super::reduction::{ReducedNormalEquations, Weighting, limit_influence};
+use super::shared::{Shared, Term};
+use crate::lab::stroke_fit::problem::{Candidate, Conditions, Objective, Problem, STROKE, Stroke};
+use crate::lab::stroke_fit::stroke;
+use crate::progress::Progress;
+use crate::sim::math::least_squares::{Batched, Residuals, Unknown, damped_step, gentler_jacobian};
+use crate::sim::math::{log, stats};
+
+/// What the constants are fitted to in each round. Wrong constants can only fit the start of a shot.
+pub const ROUNDS: [Objective; 5] = [
+    Objective::Robust(3.0),
+    Objective::Robust(4.0),
+    Objective::Robust(f64::INFINITY),
+    Objective::Plain,
+    Objective::Plain,
+];
+/// Each round searches for every stroke afresh, and keeps the last round's if that is better.
+const SEARCH_EFFORT: usize = 8;
+const STEPS_A_ROUND: usize = 14;
+/// With ever more damping, before a step is given up.
+const TRIES_A_STEP: usize = 4;
+/// Of the minimiser, for a stroke that has been carried along.
+const POLISHING_ROUNDS: usize = 8;
+/// How hard a constant is held to its starting value, against a shot's cost of about one, at its leeway away.
+const PRIOR_WEIGHT: f64 = 1.0;
+/// The same in the normal equations.
+pub const PRIOR_CURVATURE: f64 = PRIOR_WEIGHT * Shared::STEP * Shared::STEP;
+/// The share of the shots, at each extreme, that has no say in whether a step is taken.
+const TRIMMED: f64 = 0.1;
+
+pub struct Descent<'a> {
+    shared: &'a Shared,
+    /// Of the shared terms, so far.
+    pub values: Vec<f64>,
+    pub problems: Vec<Problem>,
+    /// Each shot's stroke, and its cost in the last round.
+    pub best: Vec<Candidate>,
+}
+
+impl<'a> Descent<'a> {
+    /// Goes through every round from some starting values, unless it is cancelled.
+    pub fn run(shared: &'a Shared, values: Vec<f64>, problems: Vec<Problem>, seed: u64, progress: &Progress) -> Self {
+        let mut descent = Self { shared, values, problems, best: Vec::new() };
+        descent.settle(ROUNDS[0]);
+        for (objective, round) in ROUNDS.into_iter().zip(1..) {
+            if progress.is_cancelled() {
+                break;
+            }
+            descent.problems.par_iter_mut().with_max_len(1).for_each(|problem| {
+                stroke::search(problem, SEARCH_EFFORT, seed << 8 | round, progress);
+                progress.advance(1);
+            });
+            descent.descend(objective, progress);
+        }
+        descent
+    }
+
+    pub fn conditions(&self) -> Conditions {
+        self.shared.conditions(&self.values)
+    }
+
+    fn unknowns(&self) -> Vec<Unknown> {
+        self.shared.terms.iter().map(Term::unknown).collect()
+    }
+
+    fn prior_cost(&self, values: &[f64]) -> f64 {
+        let drifts = self.shared.terms.iter().zip(values).map(|(term, &value)| term.drift(value));
+        PRIOR_WEIGHT * drifts.map(|drift| drift * drift).sum::<f64>()
+    }
+
+    /// Its cost, with a scale that other searches share.
+    pub fn cost(&self, cauchy_scale: f64) -> f64 {
+        self.best.iter().map(|shot| log(cauchy_scale + shot.cost)).sum::<f64>() + self.prior_cost(&self.values)
+    }
+
+    /// Polishes a stroke for each shot under some values.
+    fn polish_all(&mut self, values: &[f64], strokes: Vec<Stroke>, objective: Objective) -> Vec<Candidate> {
+        let conditions = self.shared.conditions(values);
+        let polish = |(problem, stroke): (&mut Problem, Stroke)| {
+            problem.set_conditions(&conditions);
+            problem.polished(stroke, objective, POLISHING_ROUNDS, &mut problem.ensemble())
+        };
+        self.problems.par_iter_mut().zip(strokes).map(polish).collect()
+    }
+
+    /// Leaves every problem with the present values and its best stroke.
+    fn keep_the_best(&mut self) {
+        let conditions = self.conditions();
+        for (problem, candidate) in self.problems.iter_mut().zip(&self.best) {
+            problem.set_conditions(&conditions);
+            problem.stroke = candidate.stroke;
+        }
+    }
+
+    /// Polishes every stroke where the constants are.
+    fn settle(&mut self, objective: Objective) {
+        let strokes = self.problems.iter().map(|problem| problem.stroke).collect();
+        self.best = self.polish_all(&self.values.clone(), strokes, objective);
+        self.keep_the_best();
+    }
+
+    fn descend(&mut self, objective: Objective, progress: &Progress) {
+        self.settle(objective);
+        let scale = cauchy_scale(&self.best);
+        let mut damping = 1e-2;
+        for _ in 0..STEPS_A_ROUND {
+            if progress.is_cancelled() {
+                break;
+            }
+            let shots = self.reduce_each(objective, Weighting::for_a_step(scale));
+            let curvature = self.curvature(&shots);
+            let gradient = self.gradient(&shots);
+            for _ in 0..TRIES_A_STEP {
+                let step = damped_step(&self.values, &self.unknowns(), &curvature, &gradient, damping);
+                damping *= 8.0;
+                let Some(values) = step.filter(|values| self.shared.are_valid(values)) else { continue };
+                let trial = self.polish_all(&values, self.carried_to(&values, &shots), objective);
+                if change_in_cost(&trial, &self.best, scale) + self.prior_cost(&values) < self.prior_cost(&self.values)
+                {
+                    self.values = values;
+                    self.best = trial;
+                    damping = (damping / 40.0).max(1e-5);
+                    break;
+                }
+            }
+            self.keep_the_best();
+            damping = damping.min(0.1);
+        }
+    }
+
+    /// Each shot's stroke, moved by its linear response to new constants.
+    fn carried_to(&self, values: &[f64], shots: &[ReducedNormalEquations]) -> Vec<Stroke> {
+        let shared = self.unknowns();
+        let change = DVector::from_fn(values.len(), |row, _| (values[row] - self.values[row]) / shared[row].step);
+        let carry = |(problem, shot): (&Problem, &ReducedNormalEquations)| {
+            let shift = &shot.stroke_response * &change;
+            let unknowns = problem.unknowns();
+            std::array::from_fn(|index| problem.stroke[index] + shift[index] * unknowns[index].step)
+        };
+        self.problems.iter().zip(shots).map(carry).collect()
+    }
+
+    fn reduce_each(&self, objective: Objective, weighting: Weighting) -> Vec<ReducedNormalEquations> {
+        let unknowns = self.unknowns();
+        let reduce = |problem: &Problem| {
+            let point = [&problem.stroke[..], &self.values].concat();
+            let unknowns = [&problem.unknowns()[..], &unknowns].concat();
+            let mut ensemble = problem.ensemble();
+            let mut residuals = Batched(|points: &[Vec<f64>]| {
+                let parts = points.iter().map(|point| point.split_at(STROKE));
+                let trials: Vec<_> = parts.map(|(stroke, values)| (stroke, self.shared.conditions(values))).collect();
+                problem.residuals_under(&trials, objective, &mut ensemble)
+            });
+            let mut here = Vec::new();
+            residuals.at(&point, &mut here);
+            let slopes = gentler_jacobian(&point, &here, &unknowns, &mut residuals);
+            ReducedNormalEquations::new(slopes, DVector::from_vec(here), &point, &unknowns, weighting)
+        };
+        let mut shots: Vec<_> = self.problems.par_iter().map(reduce).collect();
+        limit_influence(&mut shots);
+        shots
+    }
+
+    /// What each shot says about the constants, where the search has ended.
+    pub fn linearised(&mut self) -> Vec<ReducedNormalEquations> {
+        self.settle(Objective::Plain);
+        self.reduce_each(Objective::Plain, Weighting::for_the_uncertainty(cauchy_scale(&self.best)))
+    }
+
+    /// Of the whole cost: the prior's, and every shot's.
+    pub fn curvature(&self, shots: &[ReducedNormalEquations]) -> DMatrix<f64> {
+        let count = self.values.len();
+        let of_prior = DMatrix::from_diagonal_element(count, count, PRIOR_CURVATURE);
+        shots.iter().fold(of_prior, |sum, shot| sum + &shot.curvature)
+    }
+
+    fn gradient(&self, shots: &[ReducedNormalEquations]) -> DVector<f64> {
+        let drift = |row: usize| self.shared.terms[row].drift(self.values[row]);
+        let of_prior = DVector::from_fn(self.values.len(), |row, _| PRIOR_WEIGHT * Shared::STEP * drift(row));
+        shots.iter().fold(of_prior, |sum, shot| sum + &shot.gradient)
+    }
+}
+
+/// The median shot's mean square error, m².
+pub fn cauchy_scale(strokes: &[Candidate]) -> f64 {
+    stats::quantile(strokes.iter().map(|stroke| stroke.cost), 0.5).unwrap_or(0.0).max(1e-12)
+}
+
+/// Any step tips a few shots over the edge of a contact. The next search mends those, so they cannot veto the step.
+fn change_in_cost(new: &[Candidate], old: &[Candidate], scale: f64) -> f64 {
+    let mut changes: Vec<f64> =
+        new.iter().zip(old).map(|(new, old)| log((scale + new.cost) / (scale + old.cost))).collect();
+    changes.sort_by(f64::total_cmp);
+    let ignored = (TRIMMED * changes.len() as f64).round() as usize;
+    changes[ignored..changes.len() - ignored].iter().sum()
+}

@@ -1,0 +1,184 @@
+//! Fits a table's constants to many measured shots.
+//!
+//! The unknowns are the constants, which all the shots share, and each shot's own stroke. A `descent` finds the two in
+//! turn. Its cost is rough, so several are made, from different starts. The best is kept, and the others go into its
+//! `uncertainty`.
+
+mod descent;
+mod estimate;
+mod plan;
+mod reduction;
+mod shared;
+mod uncertainty;
+
+use serde::Serialize;
+
+use super::stroke_fit::problem::{Conditions, Problem};
+use super::stroke_fit::{DEFAULT_EFFORT, Fit, Score, fit_each};
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use crate::sim::math::random::Random;
+use crate::sim::model::{Params, Preset, Provenance, Scene};
+use crate::track::Track;
+use crate::track::camera::Camera;
+use descent::{Descent, ROUNDS, cauchy_scale};
+pub use estimate::Estimate;
+pub use plan::CalibrationPlan;
+use shared::Shared;
+
+/// What [`calibrate`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Calibration {
+    /// The table with its new constants.
+    pub preset: Preset,
+    /// In the order of the plan's keys.
+    pub estimates: Vec<Estimate>,
+    /// Every shot, fitted under the starting constants.
+    pub before: Vec<Fit>,
+    /// Every shot, fitted under the new ones.
+    pub after: Vec<Fit>,
+    /// For each shot, whether the constants never saw it.
+    pub held_out: Vec<bool>,
+    /// If so, these are the best constants so far, and the fits are rough.
+    pub cancelled: bool,
+    /// With its lens, if that was fitted.
+    pub(crate) camera: Option<Camera>,
+}
+
+/// How well some shots fit.
+#[derive(Clone, Copy, Serialize)]
+pub struct Scores {
+    pub before: Score,
+    pub after: Score,
+}
+
+impl Calibration {
+    pub(crate) fn scores_of_used(&self) -> Scores {
+        self.scores(false)
+    }
+
+    pub(crate) fn scores_of_held_out(&self) -> Scores {
+        self.scores(true)
+    }
+
+    /// Writes into the preset where it came from, and how sure it is.
+    fn sign_the_preset(&mut self, table: &Scene) {
+        let used = self.scores_of_used().after;
+        let held_out = self.scores_of_held_out().after;
+        self.preset.note = format!("Calibrated from {}. Shots used: {used}.", table.preset.name);
+        if held_out.shots > 0 {
+            self.preset.note += &format!(" Shots held out: {held_out}.");
+        }
+        let of_constants =
+            self.estimates.iter().filter(|each| Params::find(each.key).is_some() && each.uncertainty.is_finite());
+        self.preset.fitted = Provenance {
+            shots: Some(used.shots),
+            uncertainty: of_constants.map(|each| (each.key.to_owned(), each.uncertainty)).collect(),
+            taped: Some(table.taped()),
+        };
+    }
+
+    fn scores(&self, held_out: bool) -> Scores {
+        let score = |fits: &[Fit]| {
+            Score::of(fits.iter().zip(&self.held_out).filter(|(_, out)| **out == held_out).map(|(fit, _)| fit))
+        };
+        Scores { before: score(&self.before), after: score(&self.after) }
+    }
+}
+
+/// Finds the constants under which the tracks are fitted best, starting from `table`'s. It uses all cores.
+///
+/// Another thread can watch `progress`, and cancel it to get the best constants so far.
+///
+/// ```
+/// use cushionlab::{CalibrationPlan, Preset, Progress, Reading, Scene, calibrate, read_tracks};
+///
+/// let tracks = read_tracks("synthetic-tracks", &Reading::new())?.tracks;
+/// let table = Scene::new(Preset::open("carom")?);
+/// let mut plan = CalibrationPlan::usual(&table);
+/// plan.keys = vec!["cloth.roll_friction".into()];
+///
+/// let progress = Progress::new();
+/// let found = std::thread::scope(|scope| {
+///     let work = scope.spawn(|| calibrate(&tracks[..3], &table, &plan, &progress));
+///     while !work.is_finished() && progress.share() < 0.5 {
+///         std::thread::sleep(std::time::Duration::from_millis(10));
+///     }
+///     progress.cancel();
+///     work.join().unwrap()
+/// })?;
+/// assert_eq!(Scene::new(found.preset).get("cloth.roll_friction"), Some(found.estimates[0].value.into()));
+/// # Ok::<(), cushionlab::Error>(())
+/// ```
+///
+/// # Errors
+/// If a key cannot be fitted on this table, a track does not fit the table, or fewer than two shots are left to use.
+pub fn calibrate(tracks: &[Track], table: &Scene, plan: &CalibrationPlan, progress: &Progress) -> Result<Calibration> {
+    CalibrationPlan::HOLD_OUT.check(plan.hold_out, "").map_err(|message| Error::invalid("hold_out", message))?;
+    let shared = Shared::new(plan.starting_params(&table.params), plan.constants(&table.params)?, plan.camera);
+    let used: Vec<usize> = (0..tracks.len()).filter(|&shot| !plan.holds_out(shot)).collect();
+    let problems = used.iter().map(|&shot| Problem::new(&tracks[shot], table)).collect::<Result<Vec<_>>>()?;
+    if shared.terms.is_empty() || problems.len() < 2 {
+        let counts = format!("{} constants and {} shots", shared.terms.len(), problems.len());
+        return Err(Error::invalid("calibrate", format!("{counts} are too few; give at least one and two")));
+    }
+
+    progress.expect(2 * tracks.len() + searches_for(used.len()) * ROUNDS.len() * used.len());
+    let unchanged = Conditions { params: table.params, rereading: None };
+    let before = fit_each(tracks, table, &unchanged, DEFAULT_EFFORT, progress)?;
+    let mut descents = ranked_descents(&shared, &problems, progress);
+    let mut best = descents.remove(0);
+    let rivals: Vec<_> = descents.into_iter().map(|descent| descent.values).collect();
+    let mut estimates = uncertainty::estimates(&shared, &mut best, &rivals);
+    // The lens's terms are not among the keys, and stay last.
+    estimates.sort_by_key(|estimate| plan.keys.iter().position(|key| key == estimate.key).unwrap_or(usize::MAX));
+    let mut conditions = best.conditions();
+    conditions.params.airborne = table.params.airborne;
+    let mut after = fit_each(tracks, table, &conditions, DEFAULT_EFFORT, progress)?;
+    if progress.is_cancelled() {
+        // There was no time to search again, but the strokes that the constants were fitted with are at hand.
+        for (&shot, problem) in used.iter().zip(best.problems) {
+            after[shot] = problem.into_fit();
+        }
+    }
+
+    let mut calibration = Calibration {
+        preset: Preset::plain("calibrated".into(), String::new(), conditions.params),
+        estimates,
+        before,
+        after,
+        held_out: (0..tracks.len()).map(|shot| plan.holds_out(shot)).collect(),
+        cancelled: progress.is_cancelled(),
+        camera: conditions.rereading.map(|rereading| rereading.second),
+    };
+    calibration.sign_the_preset(table);
+    Ok(calibration)
+}
+
+/// Fewer shots are quicker to search, and leave a wider valley to stop in.
+fn searches_for(shots: usize) -> usize {
+    /// Shots times searches, as far as the limits allow.
+    const BUDGET: usize = 140;
+    (BUDGET / shots).clamp(2, 8)
+}
+
+/// The best first. The worst quarter is left out, since a search that lost its way says nothing about the best.
+///
+/// Each after the first starts some way off the best so far, with strokes of its own.
+fn ranked_descents<'a>(shared: &'a Shared, problems: &[Problem], progress: &Progress) -> Vec<Descent<'a>> {
+    let descend =
+        |start, seed| Descent::run(shared, start, problems.iter().map(Problem::afresh).collect(), seed, progress);
+    let mut descents = vec![descend(shared.start(), 0)];
+    for seed in 1..searches_for(problems.len()) as u64 {
+        let descent = descend(shared.scattered(&descents[0].values, &mut Random::new(seed, 0)), seed);
+        if progress.is_cancelled() {
+            break;
+        }
+        descents.push(descent);
+        let scale = descents.iter().map(|descent| cauchy_scale(&descent.best)).fold(f64::INFINITY, f64::min);
+        descents.sort_by(|a, b| a.cost(scale).total_cmp(&b.cost(scale)));
+    }
+    descents.truncate(descents.len() - descents.len() / 4);
+    descents
+}

@@ -1,0 +1,65 @@
+//! What a calibration is to fit, and on which shots.
+
+use crate::error::{Error, Result};
+use crate::sim::model::{Fitting, Number, PARAMS, Params, Range, Scene, Spec};
+use crate::track::camera::Camera;
+
+/// What [`calibrate`](crate::calibrate) is to do. Start from [`CalibrationPlan::usual`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CalibrationPlan {
+    /// The constants to fit.
+    pub keys: Vec<String>,
+    /// The share of the shots that the constants never see, from 0 to 0.9.
+    pub hold_out: f64,
+    /// Leave out hops while searching, which is a little quicker. The result is scored and saved with them.
+    pub flat: bool,
+    /// The camera that the tracks were read through, if its lens is to be fitted too.
+    pub(crate) camera: Option<Camera>,
+}
+
+impl CalibrationPlan {
+    pub(crate) const HOLD_OUT: Range = Range::new([0.0, 0.9], [0.0, 0.5]);
+
+    /// Fits the cloth, the balls' contact, the table's size and its chosen cushion model, with a fifth held out.
+    pub fn usual(table: &Scene) -> Self {
+        let usual = Self::candidates(&table.params).filter(|spec| spec.fitting >= Fitting::ByDefault);
+        Self { keys: usual.map(|spec| spec.key.to_owned()).collect(), hold_out: 0.2, flat: false, camera: None }
+    }
+
+    /// The constants that tracks can tell something about, for the chosen cushion model.
+    pub(crate) fn candidates(params: &Params) -> impl Iterator<Item = &'static Spec<Params>> {
+        PARAMS.iter().filter(|spec| spec.fitting != Fitting::NotOffered && spec.applies(params))
+    }
+
+    /// The constants that the search starts from.
+    pub(super) fn starting_params(&self, table: &Params) -> Params {
+        Params { airborne: table.airborne && !self.flat, ..*table }
+    }
+
+    /// The shots that are held out are spread evenly through the rest.
+    pub(super) fn holds_out(&self, shot: usize) -> bool {
+        let held_among = |shots: usize| (shots as f64 * self.hold_out + 1e-9).floor();
+        held_among(shot + 1) > held_among(shot)
+    }
+
+    /// The constants to fit, in one order however the keys were listed, since the order moves the search.
+    pub(super) fn constants(&self, params: &Params) -> Result<Vec<Number<Params>>> {
+        let mut constants = Vec::<Number<Params>>::new();
+        for key in &self.keys {
+            let spec = Params::spec(key)?;
+            let Some(constant) = spec.number().filter(|number| spec.applies(params) && !number.range.whole) else {
+                let model = params.cushion.model;
+                return Err(Error::invalid(
+                    key,
+                    format!("cannot be fitted with the {model} cushion on this table; leave it out"),
+                ));
+            };
+            if constants.iter().all(|earlier| earlier.key != key) {
+                constants.push(constant);
+            }
+        }
+        constants.sort_by_key(|constant| Params::place_of(constant.key));
+        Ok(constants)
+    }
+}

@@ -1,0 +1,55 @@
+//! Which inputs matter to a shot, and how much.
+
+use rayon::prelude::*;
+
+use crate::lab::measure::Measure;
+use crate::progress::Progress;
+use crate::sim::engine::Simulator;
+use crate::sim::model::{Group, Number, PARAMS, Params, STRIKE_INPUTS, Scene, Spec};
+
+/// The constants that can be varied smoothly, and can affect this scene's run.
+fn variable_constants(scene: &Scene) -> impl Iterator<Item = Number<Params>> {
+    let applies =
+        |spec: &&Spec<Params>| spec.applies(&scene.params) && (spec.group != Group::Curve || !scene.kinds.is_empty());
+    PARAMS.iter().filter(applies).filter_map(Spec::number).filter(|number| !number.range.whole)
+}
+
+/// The keys of the stroke, if there is one, and of those constants.
+pub fn variable_keys(scene: &Scene) -> Vec<&'static str> {
+    let mut keys = Vec::new();
+    if scene.strike.is_some() {
+        keys.extend(STRIKE_INPUTS.iter().filter(|spec| spec.group == Group::Stroke).map(|spec| spec.key));
+    }
+    keys.extend(variable_constants(scene).map(|constant| constant.key));
+    keys
+}
+
+/// How far a measure moves when one constant does.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Influence {
+    pub key: &'static str,
+    pub nudge: f64,
+    /// How far it rises for a nudge up. It is the mean of what a nudge up and a nudge down show.
+    pub effect: f64,
+}
+
+/// Every constant, nudged by a hundredth of its slider's span, with the largest effect first.
+pub fn sensitivity(scene: &Scene, measure: &Measure, progress: &Progress) -> Vec<Influence> {
+    let simulator = || Simulator::heeding(progress);
+    let measured = |simulator: &mut Simulator, scene: &Scene| measure.of(scene, simulator.run(scene))?.to_number().ok();
+    let base = measured(&mut simulator(), scene);
+    let influence = |simulator: &mut Simulator, constant: Number<Params>| {
+        let nudge = 0.01 * constant.range.typical.width();
+        let effects = [1.0, -1.0].into_iter().filter_map(|direction| {
+            let mut nudged = scene.clone();
+            nudged.set(constant.key, (constant.get)(&scene.params) + direction * nudge).ok()?;
+            Some(direction * measure.difference(measured(simulator, &nudged)?, base?))
+        });
+        let effects: Vec<f64> = effects.collect();
+        Influence { key: constant.key, nudge, effect: effects.iter().sum::<f64>() / effects.len().max(1) as f64 }
+    };
+    let constants: Vec<_> = variable_constants(scene).collect();
+    let mut influences: Vec<Influence> = constants.into_par_iter().map_init(simulator, influence).collect();
+    influences.sort_by(|a, b| b.effect.abs().total_cmp(&a.effect.abs()));
+    influences
+}

@@ -1,0 +1,332 @@
+//! How two runs differ: which inputs changed, which event diverged first, and how the distance grows.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::alignment::{Row, align};
+use super::distance::{Pot, Start, pair_balls, separation, starts, track_starts};
+use crate::error::{Error, Result};
+use crate::formats::Recording;
+use crate::sim::math::{brief, spaced, stats};
+use crate::sim::model::{Scene, Value};
+use crate::sim::run::Shot;
+use crate::track::{Sample, Track};
+
+/// Runs agree unless they differ by more than this, m. It lets rounding pass and nothing else.
+const RUN_TOLERANCE: f64 = 1e-9;
+/// Another program's run agrees while the paths are this close, m. It spaces touching bodies micrometres apart, and
+/// contacts magnify that.
+const IMPORTED_TOLERANCE: f64 = 1e-3;
+/// Where such paths do part, the first event to differ by this much is the cause, m.
+const IMPORTED_EVENT_TOLERANCE: f64 = 1e-4;
+/// The tolerance for a measured track, which no simulation follows more closely than the camera did.
+const TRACK_TOLERANCE: f64 = 0.01;
+const SAMPLES: usize = 600;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Side<'a> {
+    Run(&'a Shot),
+    Track(&'a Track),
+}
+
+impl<'a> Side<'a> {
+    fn starts(self) -> Vec<Start<'a>> {
+        match self {
+            Self::Run(shot) => starts(&shot.scene),
+            Self::Track(track) => track_starts(track),
+        }
+    }
+
+    /// A ball's distance from a counterpart on the other side, at each of its samples. A run has none.
+    fn distances_to(self, ball: usize, other: Self, counterpart: usize) -> Vec<[f64; 2]> {
+        let Self::Track(track) = self else { return Vec::new() };
+        let place = |index: usize, t: f64| match other {
+            Self::Run(shot) => shot.run.place_at(counterpart, t),
+            // Times may repeat, so a sample is first compared with the one in the same place in the other list.
+            Self::Track(other) => match other.balls[counterpart].samples.get(index) {
+                Some(sample) if sample.t == t => sample.position,
+                _ => other.balls[counterpart].at(t),
+            },
+        };
+        let trail = &track.balls[ball];
+        let pot = match other {
+            Self::Run(shot) => Pot::of(&shot.run, counterpart),
+            Self::Track(_) => None,
+        };
+        // A log follows a potted ball down the pocket, where a run leaves it at the edge.
+        let pot = pot.filter(|pot| pot.has_taken(f64::INFINITY, trail.at(f64::INFINITY)));
+        let distance = |(index, sample): (usize, &Sample)| match pot {
+            Some(pot) if pot.has_taken(sample.t, sample.position) => [sample.t, 0.0],
+            _ => [sample.t, sample.position.distance(place(index, sample.t))],
+        };
+        trail.samples.iter().enumerate().map(distance).collect()
+    }
+}
+
+/// An input that differs. A side is `None` where that scene has no such input.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// As [`Scene::get`] takes it.
+    pub key: String,
+    /// Its value in the first scene.
+    pub a: Option<Value>,
+    /// Its value in the second.
+    pub b: Option<Value>,
+}
+
+/// Where two runs first part. It prints as a sentence.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Divergence {
+    /// Seconds from the start.
+    #[serde(rename = "t")]
+    pub time: f64,
+    /// The name of an event's kind, or `sample` if only the paths show it.
+    pub kind: &'static str,
+    /// The ids of the balls.
+    pub balls: Vec<String>,
+    /// What differs, and by how much.
+    pub reason: String,
+}
+
+/// One ball's distance from its counterpart, as (time, metres).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Distance {
+    pub ball: String,
+    pub points: Vec<[f64; 2]>,
+}
+
+/// How two runs, or a run and a track, differ. See [`Recording::diff`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Diff {
+    /// Whether they count as the same.
+    pub same: bool,
+    /// Empty against a track, which has no inputs.
+    pub changed_inputs: Vec<Change>,
+    /// `None` if they never part.
+    pub first_divergence: Option<Divergence>,
+    /// The ids of the balls that only the first side has.
+    pub only_in_a: Vec<String>,
+    /// Those that only the second has.
+    pub only_in_b: Vec<String>,
+    /// The furthest that any ball is from its counterpart, m.
+    pub max_distance: f64,
+    /// The root mean square of that distance, m.
+    pub rms_distance: f64,
+    /// The largest distance so far, as (time, metres), at ten moments through the run.
+    pub growth: Vec<[f64; 2]>,
+    #[serde(skip)]
+    pub(crate) rows: Vec<Row>,
+    #[serde(skip)]
+    pub(crate) distances: Vec<Distance>,
+}
+
+impl Recording {
+    /// Compares this run, A, with another, B.
+    ///
+    /// With no tolerance, a changed input is a difference in itself. With one, in metres, only the paths count.
+    ///
+    /// ```
+    /// use cushionlab::{Recording, Scene, simulate};
+    ///
+    /// let record = |scene: &Scene| Recording::new(scene.clone(), simulate(scene));
+    /// let mut scene = Scene::open("round-the-table")?;
+    /// let mathavan = record(&scene);
+    /// scene.set("cushion.model", "stronge")?;
+    ///
+    /// let diff = mathavan.diff(&record(&scene), None)?;
+    /// assert_eq!(diff.changed_inputs[0].key, "cushion.model");
+    /// assert_eq!(diff.first_divergence.unwrap().kind, "cushion");
+    /// # Ok::<(), cushionlab::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the tolerance is negative or not finite.
+    pub fn diff(&self, other: &Self, tolerance: Option<f64>) -> Result<Diff> {
+        check_tolerance(tolerance, "tolerance")?;
+        Ok(diff(Side::Run(&self.shot), Side::Run(&other.shot), tolerance))
+    }
+
+    /// Compares this run with a measured track, at the track's own times. The tolerance is 1 cm unless one is given.
+    ///
+    /// # Errors
+    /// As [`Recording::diff`].
+    pub fn diff_track(&self, track: &Track, tolerance: Option<f64>) -> Result<Diff> {
+        check_tolerance(tolerance, "tolerance")?;
+        Ok(diff(Side::Run(&self.shot), Side::Track(track), tolerance))
+    }
+}
+
+pub fn check_tolerance(tolerance: Option<f64>, field: &str) -> Result<()> {
+    match tolerance {
+        Some(metres) if !(0.0..f64::INFINITY).contains(&metres) => {
+            Err(Error::invalid(field, format!("{metres} is not a distance; give metres, zero or more")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Without a tolerance, a changed input is a difference in itself. With one, only the paths count.
+pub fn diff(a: Side<'_>, b: Side<'_>, tolerance: Option<f64>) -> Diff {
+    let mut diff = match (a, b) {
+        (Side::Run(a), Side::Run(b)) => between_runs(a, b, tolerance),
+        _ => with_a_track(a, b, tolerance.unwrap_or(TRACK_TOLERANCE)),
+    };
+    diff.first_divergence = diff.first_divergence.take().or_else(|| diff.missing_ball());
+    let points = || diff.distances.iter().flat_map(|distance| &distance.points);
+    let end = points().map(|[t, _]| *t).fold(0.0, f64::max);
+    let mut growth: Vec<[f64; 2]> = spaced(0.0, end, 11).skip(1).map(|time| [time, 0.0]).collect();
+    for each in &diff.distances {
+        let mut ahead = each.points.iter().peekable();
+        let mut so_far = 0.0_f64;
+        for [time, largest] in &mut growth {
+            while let Some([_, distance]) = ahead.next_if(|[t, _]| t <= time) {
+                so_far = so_far.max(*distance);
+            }
+            *largest = largest.max(so_far);
+        }
+    }
+    diff.max_distance = points().map(|[_, distance]| *distance).fold(0.0, f64::max);
+    diff.growth = growth;
+    diff.rms_distance = stats::rms(points().map(|[_, distance]| *distance));
+    diff.same = diff.first_divergence.is_none() && (tolerance.is_some() || diff.changed_inputs.is_empty());
+    diff
+}
+
+pub fn changed_inputs(a: &Scene, b: &Scene) -> Vec<Change> {
+    let inputs_a = a.inputs();
+    let inputs_b = b.inputs();
+    let mut unmatched: BTreeMap<&str, &Value> = inputs_b.iter().map(|(key, value)| (key.as_str(), value)).collect();
+    let change = |key: &String, a: Option<&Value>, b: Option<&Value>| {
+        (a != b).then(|| Change { key: key.clone(), a: a.cloned(), b: b.cloned() })
+    };
+    let mut changes: Vec<_> =
+        inputs_a.iter().filter_map(|(key, value)| change(key, Some(value), unmatched.remove(key.as_str()))).collect();
+    changes.extend(inputs_b.iter().filter_map(|(key, _)| change(key, None, unmatched.get(key.as_str()).copied())));
+    changes
+}
+
+/// Each of A's balls' place in B.
+fn counterparts(a: &Shot, b: &Shot) -> Vec<Option<usize>> {
+    a.scene.ball_ids().map(|id| b.scene.ball_ids().position(|other| other == id)).collect()
+}
+
+/// The first divergence of [`diff`], if that is an event. It takes a fraction of the time.
+pub fn first_event_to_differ(a: &Shot, b: &Shot) -> Option<Divergence> {
+    first_differing(&align(a, b, &counterparts(a, b), event_tolerance(a, b)), a, b)
+}
+
+fn is_either_imported(a: &Shot, b: &Shot) -> bool {
+    a.run.imported_from.is_some() || b.run.imported_from.is_some()
+}
+
+fn event_tolerance(a: &Shot, b: &Shot) -> f64 {
+    if is_either_imported(a, b) { IMPORTED_EVENT_TOLERANCE } else { RUN_TOLERANCE }
+}
+
+fn between_runs(a: &Shot, b: &Shot, tolerance: Option<f64>) -> Diff {
+    let path_tolerance = tolerance.or(is_either_imported(a, b).then_some(IMPORTED_TOLERANCE));
+    let counterparts = counterparts(a, b);
+    let distances: Vec<_> =
+        counterparts.iter().enumerate().filter_map(|(ball, other)| Some(distance(a, ball, b, (*other)?))).collect();
+    let rows = align(a, b, &counterparts, tolerance.unwrap_or(event_tolerance(a, b)));
+    let by_path = first_beyond(&distances, path_tolerance.unwrap_or(RUN_TOLERANCE));
+    // Under a tolerance, events that differ matter only if the paths part too.
+    let events_matter = path_tolerance.is_none() || by_path.is_some();
+    let by_event = if events_matter { first_differing(&rows, a, b) } else { None };
+    let [only_in_a, only_in_b] = unpaired(&starts(&a.scene), &starts(&b.scene), &counterparts);
+    Diff {
+        changed_inputs: changed_inputs(&a.scene, &b.scene),
+        first_divergence: by_event.or(by_path),
+        only_in_a,
+        only_in_b,
+        rows,
+        distances,
+        ..Diff::default()
+    }
+}
+
+/// The first of the rows to differ.
+fn first_differing(rows: &[Row], a: &Shot, b: &Shot) -> Option<Divergence> {
+    let (row, difference) = rows.iter().find_map(|row| Some((row, row.difference?)))?;
+    let (shot, event) = row.event(a, b)?;
+    let balls = shot.ids(event).into_iter().map(str::to_owned).collect();
+    Some(Divergence { time: row.t, kind: event.kind.name(), balls, reason: difference.to_string() })
+}
+
+impl Diff {
+    fn missing_ball(&self) -> Option<Divergence> {
+        let ball = self.only_in_a.iter().chain(&self.only_in_b).next()?.clone();
+        Some(Divergence { time: 0.0, kind: "sample", balls: vec![ball], reason: "only one side has this ball".into() })
+    }
+
+    /// A sentence for each side that has balls that the other lacks.
+    pub(crate) fn lone_balls(&self) -> impl Iterator<Item = String> {
+        let sides = [("A", &self.only_in_a), ("B", &self.only_in_b)].into_iter().filter(|(_, ids)| !ids.is_empty());
+        sides.map(|(side, ids)| format!("Balls only in {side}, and not compared: {}", ids.join(", ")))
+    }
+}
+
+/// The ids that have no counterpart, of A and of B.
+fn unpaired(a: &[Start<'_>], b: &[Start<'_>], counterparts: &[Option<usize>]) -> [Vec<String>; 2] {
+    let of_a = (0..a.len()).filter(|&ball| counterparts[ball].is_none()).map(|ball| a[ball].0.to_owned());
+    let of_b = (0..b.len()).filter(|&ball| !counterparts.contains(&Some(ball))).map(|ball| b[ball].0.to_owned());
+    [of_a.collect(), of_b.collect()]
+}
+
+fn distance(a: &Shot, ball: usize, b: &Shot, other: usize) -> Distance {
+    // The distance has its corners where either ball's motion changes.
+    let corners = a.run.spans(ball).chain(b.run.spans(other)).map(|(segment, _)| segment.t);
+    let mut times: Vec<f64> = spaced(0.0, a.run.duration.max(b.run.duration), SAMPLES).chain(corners).collect();
+    times.sort_by(f64::total_cmp);
+    times.dedup();
+    let mut apart = separation(&a.run, ball, &b.run, other);
+    Distance { ball: a.id(ball).to_owned(), points: times.into_iter().map(|t| [t, apart(t)]).collect() }
+}
+
+fn first_beyond(distances: &[Distance], tolerance: f64) -> Option<Divergence> {
+    let firsts = distances
+        .iter()
+        .filter_map(|each| Some((each.points.iter().find(|[_, apart]| *apart > tolerance)?, &each.ball)));
+    let ([t, apart], ball) = firsts.min_by(|a, b| a.0[0].total_cmp(&b.0[0]))?;
+    Some(Divergence {
+        time: *t,
+        kind: "sample",
+        balls: vec![ball.clone()],
+        reason: format!("{} m apart", brief(*apart, 3)),
+    })
+}
+
+/// Compares at every sample of either side. A pair goes by the track's id for it.
+fn with_a_track(a: Side<'_>, b: Side<'_>, tolerance: f64) -> Diff {
+    let starts_a = a.starts();
+    let starts_b = b.starts();
+    let counterparts = pair_balls(&starts_a, &starts_b);
+    let distance = |(ball, counterpart): (usize, &Option<usize>)| {
+        let counterpart = (*counterpart)?;
+        let mut points = a.distances_to(ball, b, counterpart);
+        points.extend(b.distances_to(counterpart, a, ball));
+        points.sort_by(|one, other| one[0].total_cmp(&other[0]));
+        let (id, _) = if matches!(a, Side::Track(_)) { starts_a[ball] } else { starts_b[counterpart] };
+        Some(Distance { ball: id.into(), points })
+    };
+    let distances: Vec<_> = counterparts.iter().enumerate().filter_map(distance).collect();
+    let [only_in_a, only_in_b] = unpaired(&starts_a, &starts_b, &counterparts);
+    Diff { first_divergence: first_beyond(&distances, tolerance), only_in_a, only_in_b, distances, ..Diff::default() }
+}
+
+impl std::fmt::Display for Change {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [a, b] = [&self.a, &self.b].map(|value| value.as_ref().map_or_else(|| "none".to_owned(), Value::to_string));
+        write!(formatter, "{}: {a} -> {b}", self.key)
+    }
+}
+
+impl std::fmt::Display for Divergence {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{:.4} s, {} ({}): {}", self.time, self.kind, self.balls.join(", "), self.reason)
+    }
+}

@@ -1,0 +1,161 @@
+//! From the start of a measured shot, the rest of it.
+//!
+//! No one stroke explains seconds of a real shot, so the track is followed with a small kick allowed at each contact.
+//! That gives the balls' state at its end, spin included, and its error. The prediction is an ordinary run from that
+//! state. The fan is many more, each from within that error, and with kicks of its own.
+
+mod belief;
+mod follow;
+mod kicks;
+mod plausible;
+mod sightings;
+#[cfg(test)]
+mod tests;
+mod window;
+
+use std::sync::Arc;
+
+use nalgebra::DVector;
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::formats::Recording;
+use crate::progress::Progress;
+use crate::sim::engine::{Simulator, play};
+use crate::sim::math::random::Random;
+use crate::sim::math::{brief, stats};
+use crate::sim::model::{Ball, MAX_DURATION, Opening, Scene, Solver};
+use crate::sim::run::{Run, Shot};
+use crate::track::opening::read_as_touching;
+use crate::track::{Sample, Track, Trail};
+use belief::{COORDINATES, shifted};
+use kicks::{Chance, Kicks};
+use window::Ending;
+
+/// The most balls that a track may have.
+const MOST_BALLS: usize = 32;
+const RUNS_IN_THE_FAN: usize = 200;
+
+pub struct Prediction {
+    /// The track's last time, which is the shot's time zero, s.
+    pub start: f64,
+    /// It has the track's balls, but for any that have left the table.
+    pub shot: Arc<Shot>,
+    /// What else could happen, all equally likely.
+    pub fan: Vec<Run>,
+    /// Whether the balls' last moments could not be explained, so that neither the shot nor the fan is to be trusted.
+    pub is_doubtful: bool,
+}
+
+impl Prediction {
+    /// How far from the shot's ball that ball is in a share of the fan, at a time, m.
+    pub fn spread(&self, ball: usize, time: f64, share: f64) -> f64 {
+        let place = self.shot.run.place_at(ball, time);
+        stats::quantile(self.fan.iter().map(|run| run.place_at(ball, time).distance(place)), share).unwrap_or(0.0)
+    }
+
+    /// Until every run has ended, s.
+    pub fn duration(&self) -> f64 {
+        self.fan.iter().map(Run::duration).fold(self.shot.run.duration, f64::max)
+    }
+
+    pub fn recording(&self) -> Recording {
+        let note =
+            format!("Predicted from a measured shot. Time zero is its last sample, at {} s.", brief(self.start, 6));
+        Recording { note, ..Recording::of(self.shot.clone()) }
+    }
+}
+
+/// Predicts on all cores, and keeps only what `keep` makes of each prediction and its shot's place, since a fan is
+/// large. Once cancelled, it gives `None` for the rest.
+pub fn predict_each<T: Send>(
+    tracks: &[Track],
+    table: &Scene,
+    progress: &Progress,
+    keep: impl Fn(usize, Prediction) -> T + Sync,
+) -> Vec<Option<Result<T>>> {
+    progress.expect(tracks.len());
+    let attempt = |(shot, track): (usize, &Track)| {
+        let found = predict(track, table, progress);
+        progress.advance(1);
+        (!progress.is_cancelled()).then(|| found.map(|prediction| keep(shot, prediction)))
+    };
+    tracks.par_iter().enumerate().with_max_len(1).map(attempt).collect()
+}
+
+pub fn predict(track: &Track, table: &Scene, progress: &Progress) -> Result<Prediction> {
+    if track.balls.len() > MOST_BALLS {
+        let message =
+            format!("has {} balls, over the limit of {MOST_BALLS} for a prediction; leave some out", track.balls.len());
+        return Err(Error::limit(message).at(track.label()));
+    }
+    let track = &track.centred_on(&table.params);
+    let mut scene = Scene {
+        name: format!("Shot {}, predicted", track.id),
+        params: table.params,
+        ..Scene::new((*table.preset).clone())
+    };
+    scene.params.solver = Solver::Event;
+    scene.balls = track.balls.iter().map(|trail| Ball::resting(&trail.id, trail.start())).collect();
+    let (ending, is_doubtful) = follow::to_the_end(track, &scene, progress);
+
+    let radius = scene.params.ball.radius;
+    let is_in_play =
+        |&ball: &usize| ending.balls[ball].1.in_play() && !vanishes_into_a_pocket(&track.balls[ball], track, &scene);
+    let in_play: Vec<usize> = (0..track.balls.len()).filter(is_in_play).collect();
+    scene.balls =
+        in_play.iter().map(|&ball| Ball::from_state(&track.balls[ball].id, &ending.balls[ball].0, radius)).collect();
+    read_as_touching(&mut scene);
+    scene.validate().map_err(|error| {
+        Error::invalid(
+            track.label(),
+            format!("its end does not fit the table; mend its track or choose its preset ({error})"),
+        )
+    })?;
+    let fan = fan(&scene, &in_play, &ending);
+    Ok(Prediction { start: track.duration(), shot: play(scene).into(), fan, is_doubtful })
+}
+
+/// Whether a ball was last seen running into a pocket's mouth, and the track goes on without it.
+fn vanishes_into_a_pocket(trail: &Trail, track: &Track, table: &Scene) -> bool {
+    /// A ball that rattles out is seen again sooner than this, s.
+    const UNSEEN: f64 = 0.25;
+    /// A slower ball may have stopped in the jaws, where a tracker that writes only what moves says no more, m/s.
+    const RUNNING: f64 = 0.3;
+    let last = trail.samples.len() - 1;
+    let Sample { t, position, .. } = trail.samples[last];
+    let velocity = sightings::velocity_at(&trail.samples, last);
+    let is_at_a_mouth = |pocket: &Opening| pocket.gate.centre.distance(position) < 0.5 * pocket.width;
+    track.duration() - t > UNSEEN
+        && velocity.dot(position.normalize_or_zero()) > RUNNING
+        && table.boundary().pockets.iter().any(is_at_a_mouth)
+}
+
+/// `in_play` has the place in the ending of each of the scene's balls.
+fn fan(scene: &Scene, in_play: &[usize], ending: &Ending) -> Vec<Run> {
+    /// How much rolling friction differs from one path to another, as a share of it.
+    const PATCHINESS: f64 = 0.03;
+    let radius = scene.params.ball.radius;
+    let mut simulator = Simulator::new();
+    let mut member = scene.clone();
+    let run = |index: usize| {
+        let mut chance = Chance(Random::new(0, index as u64));
+        let size = chance.heavy_tail();
+        let errors =
+            &ending.error_factor * DVector::from_fn(ending.error_factor.ncols(), |_, _| size * chance.0.normal());
+        // An error that would put a ball beyond a cushion or in a pocket is lessened until the layout can exist.
+        for share in [1.0, 0.5, 0.25, 0.1, 0.0] {
+            for (ball, &place) in member.balls.iter_mut().zip(in_play) {
+                let by = std::array::from_fn(|coordinate| share * errors[COORDINATES * place + coordinate]);
+                ball.set_state(&shifted(&ending.balls[place].0, by, radius), radius);
+            }
+            read_as_touching(&mut member);
+            if member.validate().is_ok() {
+                break;
+            }
+        }
+        member.params.cloth.roll_friction = scene.params.cloth.roll_friction * (1.0 + PATCHINESS * chance.0.normal());
+        simulator.disturbed(&member, MAX_DURATION, &mut Kicks { source: chance, radius }).clone()
+    };
+    (0..RUNS_IN_THE_FAN).map(run).collect()
+}

@@ -1,0 +1,48 @@
+//! Keeps an estimate within what a real ball can do.
+//!
+//! A fit can explain an odd sample with a wild spin, which no camera contradicts. And at the lip of a pocket the end of
+//! a window jumps with its unknowns, so the slopes that give its error mean nothing there.
+
+use nalgebra::DMatrix;
+
+use super::belief::COORDINATES;
+use crate::sim::model::BallState;
+use crate::track::Track;
+use crate::track::speeds::speeds;
+
+/// The greatest speed of a ball's centre, and of its surface, m/s.
+#[derive(Clone, Copy)]
+pub struct SpeedLimit(f64);
+
+impl SpeedLimit {
+    pub fn of(track: &Track) -> Self {
+        /// A tip at 0.7 radii gives the ball's surface this many times the ball's speed.
+        const TIMES_THE_FASTEST: f64 = 1.75;
+        /// For the speed that was lost before a camera saw it, m/s.
+        const ALLOWANCE: f64 = 1.0;
+        /// Faster than any break, m/s.
+        const MOST: f64 = 20.0;
+        let fastest = track.balls.iter().flat_map(speeds).map(|[_, speed]| speed).fold(0.0, f64::max);
+        Self((TIMES_THE_FASTEST * fastest + ALLOWANCE).min(MOST))
+    }
+
+    pub fn applied_to(self, state: BallState, radius: f64) -> BallState {
+        let velocity = state.velocity.clamp_length_max(self.0);
+        BallState { velocity, spin: state.spin.clamp_length_max(self.0 / radius), ..state }
+    }
+
+    /// Shrinks each row of an error factor that gives its coordinate a larger error than it can have.
+    pub fn bound_errors(self, factor: &mut DMatrix<f64>) {
+        /// A ball that was followed is not further out than this, m.
+        const PLACE: f64 = 0.05;
+        /// Of the limit, so that four standard deviations stay within it.
+        const SHARE_OF_SPEED: f64 = 0.25;
+        for (index, mut row) in factor.row_iter_mut().enumerate() {
+            let most = if index % COORDINATES < 2 { PLACE } else { SHARE_OF_SPEED * self.0 };
+            let deviation = row.norm();
+            if deviation > most {
+                row *= most / deviation;
+            }
+        }
+    }
+}

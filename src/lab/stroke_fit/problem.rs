@@ -1,0 +1,303 @@
+//! One shot to be fitted: its unknowns, and its residuals.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::Fit;
+use crate::error::Result;
+use crate::sim::engine::{Ensemble, RunLength, Simulator};
+use crate::sim::math::least_squares::{Batched, Unknown, minimise};
+use crate::sim::math::{Interval, degrees_of, heading};
+use crate::sim::model::{BallState, Params, Scene, Strike};
+use crate::sim::physics::cue;
+use crate::sim::run::Run;
+use crate::track::camera::Rereading;
+use crate::track::{Sample, Track, Trail, opening};
+
+/// The unknowns of a stroke, as a vector for the minimiser. The constants below name its places.
+pub type Stroke = [f64; STROKE];
+pub const STROKE: usize = 7;
+/// Speed (m/s) and heading (°) are the ball's and not the cue's, so that trying another spin leaves its first line
+/// alone.
+const SPEED: usize = 0;
+const HEADING: usize = 1;
+const SIDE: usize = 2;
+const TOP: usize = 3;
+/// In degrees.
+const ELEVATION: usize = 4;
+/// Spin about the line of travel beyond what the cue gives, stored as release roll.
+const SWERVE: usize = 5;
+const TIME: usize = 6;
+
+/// Which samples count, and how.
+#[derive(Clone, Copy, Debug)]
+pub enum Objective {
+    /// A thinned set up to this many seconds after the strike. Far misses count for less than their square, so that
+    /// one wrong contact does not drown the rest.
+    Robust(f64),
+    /// Every sample, squared: the figure that is reported.
+    Plain,
+}
+
+/// A stroke and its mean square error, m².
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub stroke: Stroke,
+    pub cost: f64,
+}
+
+impl Candidate {
+    pub fn by_cost(&self, other: &Self) -> std::cmp::Ordering {
+        self.cost.total_cmp(&other.cost)
+    }
+}
+
+/// What a stroke is fitted under.
+#[derive(Clone, Copy)]
+pub struct Conditions {
+    pub params: Params,
+    /// If the track is to be seen through another lens than it was read with.
+    pub rereading: Option<Rereading>,
+}
+
+pub struct Problem {
+    pub track: Arc<Track>,
+    pub scene: Scene,
+    /// The best so far.
+    pub stroke: Stroke,
+    /// As read off the first samples.
+    pub estimate: Stroke,
+    thinned: Arc<[Vec<Sample>]>,
+    /// Where the balls start, as the track was read.
+    places: Vec<DVec2>,
+    rereading: Option<Rereading>,
+}
+
+/// Samples no closer than they need be, and more where a ball waits, so that hitting it by mistake is noticed.
+fn thin(trail: &Trail, start: f64) -> Vec<Sample> {
+    /// Between the samples added to a wait, s.
+    const WAIT: f64 = 0.5;
+    /// Samples nearer each other than this have a wait between them, m.
+    const STILL: f64 = 0.04;
+    let mut kept: Vec<Sample> = Vec::new();
+    for &[from, to] in trail.samples.array_windows() {
+        if from.position.distance(to.position) < STILL {
+            let times = (1..=60).map(|count| from.t + WAIT * f64::from(count)).take_while(|t| *t < to.t - WAIT);
+            kept.extend(times.map(|t| Sample::new(t, trail.at(t))));
+        }
+        if kept.last().is_none_or(|last| to.t - last.t >= 0.035 + 0.04 * (last.t - start).max(0.0)) {
+            kept.push(to);
+        }
+    }
+    kept
+}
+
+#[inline]
+fn seen(rereading: Option<&Rereading>, sample: &Sample) -> Sample {
+    rereading.map_or(*sample, |rereading| rereading.of_sample(sample))
+}
+
+/// `places` are where the balls start, as the track was read.
+fn lay_out(scene: &mut Scene, places: &[DVec2], conditions: &Conditions) {
+    scene.params = conditions.params;
+    for (ball, &place) in scene.balls.iter_mut().zip(places) {
+        ball.place = seen(conditions.rereading.as_ref(), &Sample::new(0.0, place)).position;
+    }
+    opening::read_as_touching(scene);
+}
+
+impl Problem {
+    pub fn new(track: &Track, table: &Scene) -> Result<Self> {
+        let track = track.centred_on(&table.params);
+        let scene = opening::opening_scene(&track, table)?;
+        let strike = scene.strike.unwrap_or_default();
+        let speed = cue::strike(&strike, scene.params.ball.mass, &scene.params).after.velocity.length();
+        let estimate = [speed, strike.aim_deg, strike.side, strike.top, strike.elevation_deg, 0.0, strike.time];
+        let thinned = track.balls.iter().map(|trail| thin(trail, strike.time)).collect();
+        Ok(Self {
+            track: Arc::new(track),
+            places: scene.balls.iter().map(|ball| ball.place).collect(),
+            rereading: None,
+            scene,
+            stroke: estimate,
+            estimate,
+            thinned,
+        })
+    }
+
+    /// The same shot, for a search of its own.
+    pub fn afresh(&self) -> Self {
+        Self {
+            track: self.track.clone(),
+            scene: self.scene.clone(),
+            stroke: self.estimate,
+            thinned: self.thinned.clone(),
+            places: self.places.clone(),
+            ..*self
+        }
+    }
+
+    pub fn set_conditions(&mut self, conditions: &Conditions) {
+        lay_out(&mut self.scene, &self.places, conditions);
+        self.rereading = conditions.rereading;
+    }
+
+    /// For trying strokes under the present conditions.
+    pub fn ensemble(&self) -> Ensemble {
+        Ensemble::new(self.scene.clone())
+    }
+
+    pub fn unknowns(&self) -> [Unknown; STROKE] {
+        let tip = self.scene.params.cue.miscue_limit;
+        let aim = self.estimate[HEADING];
+        let time = self.estimate[TIME];
+        let limits = [
+            ([0.0, 15.0], 2e-4),
+            ([aim - 180.0, aim + 180.0], 5e-4),
+            ([-tip, tip], 2e-4),
+            ([-tip, tip], 2e-4),
+            ([0.0, 70.0], 1e-2),
+            ([-1.0, 1.0], 2e-4),
+            ([(time - 0.3).max(0.0), (time + 0.3).min(crate::sim::model::MAX_DURATION)], 1e-4),
+        ];
+        let mut unknowns = limits.map(|([low, high], step)| Unknown { bounds: Interval::new(low, high), step });
+        let known = &self.track.known_stroke;
+        // Swerve stands in for an elevation that cannot be seen, so a known elevation leaves none.
+        let parts =
+            [known.speed, known.aim_deg, known.side, known.top, known.elevation_deg, known.elevation_deg, known.time];
+        for index in (0..STROKE).filter(|&index| parts[index].is_some()) {
+            unknowns[index].bounds = Interval::new(self.estimate[index], self.estimate[index]);
+        }
+        unknowns
+    }
+
+    fn set_stroke(&self, scene: &mut Scene, stroke: &[f64]) {
+        let params = &scene.params;
+        let ball = scene.cue_ball();
+        let mut strike =
+            Strike { ball, speed: 1.0, elevation_deg: stroke[ELEVATION], time: stroke[TIME], ..Strike::default() };
+        strike.place_tip(DVec2::new(stroke[SIDE], stroke[TOP]), params.cue.miscue_limit);
+        let known = &self.track.known_stroke;
+        strike = Strike { speed: 1.0, aim_deg: 0.0, ..known.imposed_on(strike, params.cue.miscue_limit) };
+        let launch = cue::strike(&strike, params.ball.mass, params).after.velocity.truncate();
+        strike.speed = (stroke[SPEED] / launch.length()).min(crate::sim::model::MAX_SPEED);
+        strike.aim_deg = degrees_of(heading(stroke[HEADING]).rotate(DVec2::new(launch.x, -launch.y)));
+        strike.roll = stroke[SWERVE].abs();
+        strike.roll_deg = degrees_of(heading(stroke[HEADING]).perp() * stroke[SWERVE].signum());
+        scene.strike = Some(known.imposed_on(strike, params.cue.miscue_limit));
+    }
+
+    /// The time of the last sample that counts, s.
+    fn until(&self, objective: Objective) -> f64 {
+        match objective {
+            Objective::Robust(horizon) => (self.estimate[TIME] + horizon).min(self.track.duration()),
+            Objective::Plain => self.track.duration(),
+        }
+    }
+
+    fn run_length(&self, objective: Objective) -> RunLength {
+        /// Another lens can make a sample this much later, s.
+        const LONGEST_SHUTTER: f64 = 0.1;
+        let lateness = if self.rereading.is_some() { LONGEST_SHUTTER } else { 0.0 };
+        RunLength::Trial { seconds: self.until(objective) + lateness }
+    }
+
+    /// The residuals of each stroke, under conditions of its own.
+    pub fn residuals_under(
+        &self,
+        trials: &[(&[f64], Conditions)],
+        objective: Objective,
+        ensemble: &mut Ensemble,
+    ) -> Vec<Vec<f64>> {
+        let vary = |(stroke, conditions): &(&[f64], Conditions), scene: &mut Scene| {
+            lay_out(scene, &self.places, conditions);
+            self.set_stroke(scene, stroke);
+        };
+        ensemble.run_all(trials, self.run_length(objective), vary, |(stroke, conditions), _, run| {
+            self.residuals(stroke, run, conditions.rereading.as_ref(), objective)
+        })
+    }
+
+    /// Two numbers for each sample, scaled so that their squares sum to the mean square distance; then two that break
+    /// ties.
+    fn residuals(&self, stroke: &[f64], run: &Run, rereading: Option<&Rereading>, objective: Objective) -> Vec<f64> {
+        /// Beyond this a miss counts as its size and not its square, m.
+        const FAR: f64 = 0.03;
+        let until = self.until(objective);
+        let mut residuals = Vec::with_capacity(2 * self.thinned.iter().map(Vec::len).sum::<usize>() + 2);
+        for (ball, (trail, thinned)) in self.track.balls.iter().zip(self.thinned.iter()).enumerate() {
+            let mut segments = run.segments.iter().filter(|segment| segment.ball() == ball).peekable();
+            let Some(mut segment) = segments.next() else { continue };
+            let samples = if matches!(objective, Objective::Plain) { &trail.samples } else { thinned };
+            for sample in samples.iter().take_while(|sample| sample.t <= until) {
+                let sample = seen(rereading, sample);
+                while let Some(next) = segments.next_if(|next| next.t <= sample.t) {
+                    segment = next;
+                }
+                let miss =
+                    segment.motion.position_after(sample.t.min(run.duration) - segment.t).truncate() - sample.position;
+                let weight = if matches!(objective, Objective::Plain) {
+                    1.0
+                } else {
+                    (1.0 + miss.length_squared() / (FAR * FAR)).sqrt().sqrt().recip()
+                };
+                residuals.extend((miss * weight).to_array());
+            }
+        }
+        let scale = (2.0 / residuals.len().max(1) as f64).sqrt();
+        for residual in &mut residuals {
+            *residual *= scale;
+        }
+        // Where the track cannot tell, the cue is level and the swerve is the cue's own. 30° or 0.25 costs a
+        // millimetre.
+        residuals.extend([stroke[ELEVATION] * (0.001 / 30.0), stroke[SWERVE] * (0.001 / 0.25)]);
+        residuals
+    }
+
+    /// The best stroke near this one. `ensemble` is from [`Self::ensemble`].
+    pub fn polished(
+        &self,
+        mut stroke: Stroke,
+        objective: Objective,
+        rounds: usize,
+        ensemble: &mut Ensemble,
+    ) -> Candidate {
+        let unknowns = self.unknowns();
+        for (value, unknown) in stroke.iter_mut().zip(&unknowns) {
+            *value = unknown.bounds.clamp(*value);
+        }
+        // Outside the miscue limit only the tip's direction would matter, and the search would lose its way back.
+        let miscue_limit = self.scene.params.cue.miscue_limit;
+        let mut strike = Strike::default();
+        strike.place_tip(DVec2::new(stroke[SIDE], stroke[TOP]), miscue_limit);
+        [stroke[SIDE], stroke[TOP]] = self.track.known_stroke.imposed_on(strike, miscue_limit).tip().to_array();
+        let residuals = Batched(|strokes: &[Vec<f64>]| {
+            let vary = |stroke: &Vec<f64>, scene: &mut Scene| self.set_stroke(scene, stroke);
+            ensemble.run_all(strokes, self.run_length(objective), vary, |stroke, _, run| {
+                self.residuals(stroke, run, self.rereading.as_ref(), objective)
+            })
+        });
+        let cost = minimise(&mut stroke, &unknowns, rounds, residuals);
+        Candidate { stroke, cost }
+    }
+
+    /// The time of a stroke, and every ball's state just after it.
+    pub fn just_after(&self, stroke: &Stroke) -> (f64, Vec<BallState>) {
+        let time = stroke[TIME];
+        let mut simulator = Simulator::new();
+        let run = simulator.trial(&self.scene_with(stroke), time);
+        (time, (0..self.scene.balls.len()).map(|ball| run.final_state(ball).0).collect())
+    }
+
+    fn scene_with(&self, stroke: &Stroke) -> Scene {
+        let mut scene = self.scene.clone();
+        self.set_stroke(&mut scene, stroke);
+        scene
+    }
+
+    pub fn into_fit(self) -> Fit {
+        let track = self.rereading.map_or(self.track.clone(), |rereading| rereading.of_track(&self.track).into());
+        Fit::of(&track, self.scene_with(&self.stroke))
+    }
+}

@@ -1,0 +1,84 @@
+//! The search for one stroke.
+//!
+//! A whole shot's error has dozens of local minima within two degrees of aim. So a population of strokes is fitted to
+//! a horizon that grows, and at each stage its worse half is replaced by variations on the better.
+
+use super::problem::{Candidate, Objective, Problem, Stroke};
+use crate::progress::Progress;
+use crate::sim::math::random::Random;
+
+/// Seconds after the strike. The whole shot is gone over twice.
+const HORIZONS: [f64; 9] = [0.3, 0.6, 1.0, 1.5, 2.2, 3.2, 5.0, f64::INFINITY, f64::INFINITY];
+/// The size of a variation, before it is scaled by a random factor.
+pub const SPREAD: Stroke = [0.06, 0.25, 0.12, 0.12, 5.0, 0.1, 0.004];
+/// Of the minimiser, for each candidate at each horizon, and for each finalist.
+const ROUNDS: usize = 4;
+const FINAL_ROUNDS: usize = 12;
+
+/// Leaves the best stroke found in the problem, and returns its mean square error.
+/// The one that was there competes to the end.
+pub fn search(problem: &mut Problem, effort: usize, seed: u64, progress: &Progress) -> f64 {
+    let population = evolve(problem, effort, seed, &HORIZONS, progress);
+    let mut finalists = vec![problem.stroke];
+    finalists.extend(population.iter().take(effort.div_ceil(8)).map(|candidate| candidate.stroke));
+    let rounds = if progress.is_cancelled() { 0 } else { FINAL_ROUNDS };
+    let mut ensemble = problem.ensemble();
+    let polished =
+        finalists.into_iter().map(|stroke| problem.polished(stroke, Objective::Plain, rounds, &mut ensemble));
+    let best = polished.min_by(Candidate::by_cost).expect("the stroke that was there is a finalist");
+    problem.stroke = best.stroke;
+    best.cost
+}
+
+/// The best stroke for the first second alone.
+pub fn of_the_opening(problem: &Problem, progress: &Progress) -> Stroke {
+    const EFFORT: usize = 12;
+    evolve(problem, EFFORT, 0, &HORIZONS[..3], progress)[0].stroke
+}
+
+/// A population that has been fitted to each horizon in turn, best first.
+fn evolve(problem: &Problem, effort: usize, seed: u64, horizons: &[f64], progress: &Progress) -> Vec<Candidate> {
+    let mut random = Random::new(seed, xxhash_rust::xxh3::xxh3_64(problem.track.id.as_bytes()));
+    let [speed, aim, .., time] = problem.estimate;
+    let start = |_| {
+        let side = random.between(-0.5, 0.5);
+        let top = random.between(-0.4, 0.5);
+        let elevation = random.between(0.0, 12.0);
+        let speed = speed * (1.0 + 0.05 * random.normal());
+        let aim = aim + 0.4 * random.normal();
+        Candidate { cost: 0.0, stroke: [speed, aim, side, top, elevation, 0.0, time] }
+    };
+    let mut population: Vec<Candidate> = (0..effort.max(2)).map(start).collect();
+    let mut ensemble = problem.ensemble();
+    for (stage, &horizon) in horizons.iter().enumerate() {
+        if progress.is_cancelled() {
+            break;
+        }
+        if stage > 0 {
+            renew(&mut population, &mut random);
+        }
+        for candidate in &mut population {
+            *candidate = problem.polished(candidate.stroke, Objective::Robust(horizon), ROUNDS, &mut ensemble);
+        }
+        population.sort_by(Candidate::by_cost);
+    }
+    population
+}
+
+fn are_alike(one: &Stroke, other: &Stroke) -> bool {
+    (0..SPREAD.len()).all(|index| (one[index] - other[index]).abs() < 0.15 * SPREAD[index])
+}
+
+/// Replaces the worse half of a sorted population, and any stroke that has only found its neighbour's minimum.
+fn renew(population: &mut [Candidate], random: &mut Random) {
+    let half = population.len() / 2;
+    let ranked: Vec<Stroke> = population.iter().map(|candidate| candidate.stroke).collect();
+    for place in 1..population.len() {
+        if place >= half || are_alike(&ranked[place], &ranked[place - 1]) {
+            let parent = ranked[random.below(half).min(random.below(half))];
+            let size = crate::sim::math::exp(random.between(-2.0, 1.0));
+            population[place].stroke =
+                std::array::from_fn(|index| parent[index] + size * SPREAD[index] * random.normal());
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Finds a stroke that meets a shot's targets.
+
+use super::{Case, Scores};
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use crate::sim::engine::Simulator;
+use crate::sim::model::{Number, Strike, UnknownInput};
+
+/// How far from the present stroke to look, as shares of each slider's span. The nearest that will do is taken.
+const REACHES: [f64; 6] = [0.005, 0.02, 0.05, 0.15, 0.4, 1.0];
+
+/// The scores under the best stroke that was found. Its inputs are their `unknown`.
+pub fn solve_stroke(case: &Case, inputs: &[Number<Strike>], progress: &Progress) -> Result<Scores> {
+    let strike = case.scene.strike.ok_or_else(|| Error::format("this shot has no stroke; strike a ball with a cue"))?;
+    let mut simulator = Simulator::heeding(progress);
+    let mut best: Option<Scores> = None;
+    progress.expect(REACHES.len());
+    for reach in REACHES {
+        let around = |input: &Number<Strike>| UnknownInput {
+            key: input.key.into(),
+            range: input.range.around((input.get)(&strike), reach),
+        };
+        let mut freed = case.clone();
+        freed.scene.unknown = inputs.iter().map(around).collect();
+        let scores = freed.score(&mut simulator);
+        progress.advance(1);
+        let is_enough = scores.met() == scores.targets.len();
+        best = best.filter(|best| best.is_better_than(&scores)).or(Some(scores));
+        if is_enough {
+            break;
+        }
+    }
+    Ok(best.unwrap_or_default())
+}

@@ -1,0 +1,366 @@
+//! Finds constants that meet a set's targets.
+//!
+//! The error is rugged, so the search starts from the present constants and from the best of many scattered guesses.
+//! Each start descends under a loss that grows softer by stages: first every target pulls, and in the end only those
+//! that are nearly met. A weak pull towards the starting values settles whatever the targets leave free.
+//!
+//! Last, each target that is still missed is forced in turn. If that breaks nothing it is kept; otherwise what it
+//! breaks is what it conflicts with.
+
+use nalgebra::DMatrix;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::shots::Shots;
+use super::{Case, UNKNOWN_SCALE, cheapest, goal};
+use crate::error::{Error, Result};
+use crate::lab::calibration::Estimate;
+use crate::progress::Progress;
+use crate::sim::engine::{Ensemble, Simulator};
+use crate::sim::math::least_squares::{self, Batched, Residuals, Unknown, softened, sum_of_squares};
+use crate::sim::math::random::Random;
+use crate::sim::model::{Fitting, Group, MAX_DURATION, Number, Params, Spec};
+
+const GUESSES: u64 = 200;
+const GUESSES_TOGETHER: usize = 8;
+const STARTS: usize = 8;
+/// The miss, in tolerances, beyond which a target's pull fades, at each stage.
+const STAGES: [f64; 3] = [30.0, 4.0, 1.0];
+const ROUNDS: usize = 15;
+/// Moving a constant across its whole slider costs as much as missing a target by this many tolerances.
+const RESTRAINT: f64 = 2.0;
+/// How many times the nearest missed targets are forced, in the hope of meeting more, and how many of them.
+const FORCINGS: usize = 3;
+const FORCED_AT_A_TIME: usize = 24;
+/// A forcing heeds at most this many other shots, so that its cost does not grow with the set.
+const SHOTS_HEEDED: usize = 48;
+
+pub struct Tuning {
+    pub estimates: Vec<Estimate>,
+    pub conflicts: Vec<Conflict>,
+}
+
+/// A target that is missed. Targets go by their place in the whole set.
+#[derive(Clone, Debug, Serialize)]
+pub struct Conflict {
+    pub target: usize,
+    /// Those that break when it is met. Empty if no constants were found that meet it.
+    pub breaks: Vec<usize>,
+}
+
+impl Conflict {
+    /// `names` has one for every target.
+    pub fn in_words(&self, names: &[String]) -> String {
+        let name = |target: &usize| names.get(*target).map_or("", String::as_str);
+        const MOST_NAMED: usize = 8;
+        let breaks = self.breaks.iter().take(MOST_NAMED).map(name).collect::<Vec<_>>().join(", ");
+        match self.breaks.len() {
+            0 => format!("No constants were found that meet {}.", name(&self.target)),
+            1..=MOST_NAMED => format!("Meeting {} breaks {breaks}.", name(&self.target)),
+            count => format!("Meeting {} breaks {breaks} and {} more.", name(&self.target), count - MOST_NAMED),
+        }
+    }
+}
+
+/// Whether the window offers to solve for an input. Each shot of a set keeps its own sizes, so those are not offered.
+pub fn is_offered<T>(spec: &Spec<T>) -> bool {
+    spec.fitting != Fitting::NotOffered && spec.group != Group::Table
+}
+
+/// The constants with these keys, each once.
+pub fn constants_to_tune(keys: &[String]) -> Result<Vec<Number<Params>>> {
+    let mut constants = Vec::<Number<Params>>::new();
+    for key in keys {
+        let constant = Params::spec(key)?.number().filter(|number| !number.range.whole);
+        let constant = constant.ok_or_else(|| Error::invalid(key, "only a quantity can be tuned; leave it out"))?;
+        if constants.iter().all(|earlier| earlier.key != key) {
+            constants.push(constant);
+        }
+    }
+    Ok(constants)
+}
+
+/// The keys of those constants that move no ball, at `table`'s values or at a few other places.
+pub fn idle_constants(cases: &[Case], table: &Params, constants: &[Number<Params>], seed: u64) -> Vec<&'static str> {
+    Problem::new(cases, table, constants, &Progress::new()).idle_constants(seed)
+}
+
+/// `table` has the starting values. The result is the same on any number of threads.
+pub fn tune(
+    cases: &[Case],
+    table: &Params,
+    constants: &[Number<Params>],
+    seed: u64,
+    progress: &Progress,
+) -> Result<Tuning> {
+    // The order of the constants moves the search, so it is always the same.
+    let mut in_order = constants.to_vec();
+    in_order.sort_by_key(|constant| Params::place_of(constant.key));
+    let mut problem = Problem::new(cases, table, &in_order, progress);
+    if let Some(key) = problem.idle_constants(seed).first() {
+        return Err(Error::invalid(key, "it has no effect on these shots; leave it out"));
+    }
+    progress.expect(STARTS * STAGES.len() + FORCINGS + 1);
+    problem.shots.guess_unknown_inputs(&problem.start, progress);
+
+    let guesses: Vec<Vec<f64>> = (0..GUESSES).map(|number| problem.scattered(seed, number)).collect();
+    let cost_each = |points: &[Vec<f64>]| {
+        let residuals = problem.residuals(points, STAGES[1], &mut Ensemble::default());
+        residuals.into_iter().map(|residuals| sum_of_squares(&residuals))
+    };
+    let costs: Vec<f64> = guesses.par_chunks(GUESSES_TOGETHER).flat_map_iter(cost_each).collect();
+    let mut starts = vec![problem.start.clone()];
+    starts.extend(cheapest(costs.into_iter().zip(guesses).collect(), STARTS - 1));
+    let mut found = vec![problem.judge(problem.start.clone())];
+    found.par_extend(starts.into_par_iter().flat_map_iter(|point| problem.clone().descend(point)));
+    let mut best = found.into_iter().reduce(Candidate::or_better).expect("the start is among them");
+
+    problem.shots.guess_unknown_inputs(&best.point, progress);
+    for _ in 0..FORCINGS {
+        let mut nearest = best.missed();
+        nearest.sort_by(|&a, &b| best.misses[a].abs().total_cmp(&best.misses[b].abs()));
+        nearest.truncate(FORCED_AT_A_TIME);
+        let forced: Vec<Candidate> = nearest.par_iter().map(|&target| problem.force(&best, target)).collect();
+        progress.advance(1);
+        match forced.into_iter().reduce(Candidate::or_better) {
+            Some(better) if better.met > best.met => best = better,
+            _ => break,
+        }
+    }
+    let conflicts = problem.conflicts(&best);
+
+    let mut estimates = problem.estimates(&best);
+    estimates.sort_by_key(|estimate| constants.iter().position(|constant| constant.key == estimate.key));
+    Ok(Tuning { estimates, conflicts })
+}
+
+struct Candidate {
+    point: Vec<f64>,
+    /// Of every target, in tolerances.
+    misses: Vec<f64>,
+    met: usize,
+    cost: f64,
+}
+
+impl Candidate {
+    fn meets(&self, target: usize) -> bool {
+        self.misses[target].abs() <= 1.0
+    }
+
+    fn missed(&self) -> Vec<usize> {
+        (0..self.misses.len()).filter(|&target| !self.meets(target)).collect()
+    }
+
+    fn or_better(self, other: Self) -> Self {
+        if other.met > self.met || (other.met == self.met && other.cost < self.cost) { other } else { self }
+    }
+
+    fn conflict(&self, target: usize, forced: &Self) -> Conflict {
+        let breaks = |other: &usize| forced.meets(target) && self.meets(*other) && !forced.meets(*other);
+        Conflict { target, breaks: (0..self.misses.len()).filter(breaks).collect() }
+    }
+}
+
+#[derive(Clone)]
+struct Problem<'a> {
+    shots: Shots<'a>,
+    constants: &'a [Number<Params>],
+    start: Vec<f64>,
+    progress: &'a Progress,
+}
+
+impl<'a> Problem<'a> {
+    fn new(cases: &'a [Case], table: &'a Params, constants: &'a [Number<Params>], progress: &'a Progress) -> Self {
+        let start = constants.iter().map(|constant| (constant.get)(table)).collect();
+        Self { shots: Shots::new(cases, table, constants), constants, start, progress }
+    }
+
+    fn unknowns(&self) -> Vec<Unknown> {
+        let unknown = |constant: &Number<Params>| Unknown {
+            bounds: constant.range.valid,
+            step: 1e-3 * constant.range.typical.width(),
+        };
+        self.constants.iter().map(unknown).collect()
+    }
+
+    /// Anywhere on the sliders, and more often near the start.
+    fn scattered(&self, seed: u64, number: u64) -> Vec<f64> {
+        let mut random = Random::new(seed, number);
+        let reach = random.between(0.1, 1.0);
+        let value = |(constant, start): (&Number<Params>, &f64)| {
+            start + reach * (random.between(constant.range.typical.low, constant.range.typical.high) - start)
+        };
+        self.constants.iter().zip(&self.start).map(value).collect()
+    }
+
+    fn idle_constants(&self, seed: u64) -> Vec<&'static str> {
+        let mut idle = Vec::new();
+        let mut simulator = Simulator::new();
+        let mut outcome = |case: &Case, point: &[f64]| {
+            let scene = self.shots.scene(case, point);
+            scene.validate().ok().map(|()| simulator.trial(&scene, MAX_DURATION).digest())
+        };
+        let bases: Vec<_> =
+            [self.start.clone()].into_iter().chain((0..3).map(|number| self.scattered(seed, number))).collect();
+        for (index, constant) in self.constants.iter().enumerate() {
+            let mut acts_at = |base: &Vec<f64>, share: f64| {
+                let mut moved = base.clone();
+                moved[index] = constant.range.clamp(base[index] + share * constant.range.typical.width());
+                self.shots
+                    .cases
+                    .iter()
+                    .any(|case| outcome(case, base).zip(outcome(case, &moved)).is_some_and(|(a, b)| a != b))
+            };
+            if !bases.iter().any(|base| [0.02, -0.02, 0.5, -0.5].into_iter().any(|share| acts_at(base, share))) {
+                idle.push(constant.key);
+            }
+        }
+        idle
+    }
+
+    /// The misses as a descent sees them. Once the work is cancelled every point is as bad as can be, which ends it.
+    fn trials(&self, points: &[Vec<f64>], scale: f64, ensemble: &mut Ensemble) -> Vec<Vec<f64>> {
+        self.shots.misses(points, scale.max(UNKNOWN_SCALE), ensemble, self.progress)
+    }
+
+    /// The misses in earnest, which are wanted even once the work is cancelled.
+    fn misses(&self, points: &[Vec<f64>], ensemble: &mut Ensemble) -> Vec<Vec<f64>> {
+        self.shots.misses(points, UNKNOWN_SCALE, ensemble, &Progress::new())
+    }
+
+    fn restraints(&self, point: &[f64]) -> impl Iterator<Item = f64> {
+        (0..point.len()).map(move |index| {
+            RESTRAINT * (point[index] - self.start[index]) / self.constants[index].range.typical.width()
+        })
+    }
+
+    /// At each point, what `residual` makes of each target's miss, and then the restraints.
+    fn restrained(
+        &self,
+        points: &[Vec<f64>],
+        misses: Vec<Vec<f64>>,
+        residual: impl Fn((usize, f64)) -> f64,
+    ) -> Vec<Vec<f64>> {
+        let at_point = |(point, misses): (&Vec<f64>, Vec<f64>)| {
+            misses.into_iter().enumerate().map(&residual).chain(self.restraints(point)).collect()
+        };
+        points.iter().zip(misses).map(at_point).collect()
+    }
+
+    fn residuals(&self, points: &[Vec<f64>], scale: f64, ensemble: &mut Ensemble) -> Vec<Vec<f64>> {
+        self.restrained(points, self.trials(points, scale, ensemble), |(_, miss)| softened(miss, scale))
+    }
+
+    fn judge(&self, point: Vec<f64>) -> Candidate {
+        let misses = self.misses(std::slice::from_ref(&point), &mut Ensemble::default()).swap_remove(0);
+        let residuals: Vec<f64> =
+            misses.iter().map(|&miss| softened(miss, 1.0)).chain(self.restraints(&point)).collect();
+        // Constants that make some scene invalid are no answer, however many targets they meet in the others.
+        let is_possible = !misses.contains(&goal::IMPOSSIBLE);
+        let met = misses.iter().filter(|miss| is_possible && miss.abs() <= 1.0).count();
+        Candidate { cost: if is_possible { sum_of_squares(&residuals) } else { f64::INFINITY }, met, point, misses }
+    }
+
+    /// Where each stage of one descent ends. As the constants move, the unknown inputs are searched for anew.
+    fn descend(mut self, mut point: Vec<f64>) -> [Candidate; STAGES.len()] {
+        let mut ensemble = Ensemble::default();
+        self.shots.guess_unknown_inputs(&point, self.progress);
+        STAGES.map(|scale| {
+            let residuals = Batched(|points: &[Vec<f64>]| self.residuals(points, scale, &mut ensemble));
+            least_squares::minimise(&mut point, &self.unknowns(), ROUNDS, residuals);
+            self.shots.guess_unknown_inputs(&point, self.progress);
+            self.progress.advance(1);
+            self.judge(point.clone())
+        })
+    }
+
+    /// What each missed target breaks when it is met. None are given once the work is cancelled.
+    ///
+    /// Targets are forced some at a time, and constants that meet one often meet many that are still waiting.
+    fn conflicts(&self, best: &Candidate) -> Vec<Conflict> {
+        let mut conflicts = Vec::new();
+        let mut waiting = best.missed();
+        while !waiting.is_empty() && !self.progress.is_cancelled() {
+            let batch: Vec<usize> = waiting.drain(..waiting.len().min(FORCED_AT_A_TIME)).collect();
+            let forced: Vec<Candidate> = batch.par_iter().map(|&target| self.force(best, target)).collect();
+            conflicts.extend(batch.iter().zip(&forced).map(|(&target, forced)| best.conflict(target, forced)));
+            waiting.retain(|&target| {
+                let mildest = forced.iter().filter(|forced| forced.meets(target)).max_by_key(|forced| forced.met);
+                conflicts.extend(mildest.map(|forced| best.conflict(target, forced)));
+                mildest.is_none()
+            });
+        }
+        conflicts.sort_by_key(|conflict| conflict.target);
+        if self.progress.is_cancelled() { Vec::new() } else { conflicts }
+    }
+
+    /// The shot of a target that is to be forced, and those whose met targets have the least room to spare.
+    fn cases_to_heed(&self, best: &Candidate, forced: usize) -> Vec<usize> {
+        let urgency = |case: usize| {
+            let targets = self.shots.targets_of(case);
+            if targets.contains(&forced) {
+                return Some(f64::INFINITY);
+            }
+            targets.filter(|&target| best.meets(target)).map(|target| best.misses[target].abs()).reduce(f64::max)
+        };
+        let mut ranked: Vec<_> = (0..self.shots.cases.len()).filter_map(|case| Some((urgency(case)?, case))).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut heeded: Vec<usize> = ranked.into_iter().take(1 + SHOTS_HEEDED).map(|(_, case)| case).collect();
+        heeded.sort_unstable();
+        heeded
+    }
+
+    /// The constants that meet one more target, at the least cost to those that are met.
+    fn force(&self, best: &Candidate, forced: usize) -> Candidate {
+        const FORCING_ROUNDS: usize = 6;
+        const WEIGHT: f64 = 30.0;
+        /// Only a miss beyond this share of its tolerance counts, so the targets that are met may use their room.
+        const ROOM: f64 = 0.8;
+        let mut ensemble = Ensemble::default();
+        let mut point = best.point.clone();
+        let heeded = self.cases_to_heed(best, forced);
+        let targets: Vec<usize> = heeded.iter().flat_map(|&case| self.shots.targets_of(case)).collect();
+        let residual = |(place, miss): (usize, f64)| {
+            let target = targets[place];
+            let excess = miss - miss.clamp(-ROOM, ROOM);
+            if target == forced {
+                WEIGHT * excess
+            } else if best.meets(target) {
+                softened(excess, 4.0)
+            } else {
+                0.0
+            }
+        };
+        let residuals = Batched(|points: &[Vec<f64>]| {
+            let misses = self.shots.misses_of(&heeded, points, UNKNOWN_SCALE, &mut ensemble, self.progress);
+            self.restrained(points, misses, residual)
+        });
+        least_squares::minimise(&mut point, &self.unknowns(), FORCING_ROUNDS, residuals);
+        self.judge(point)
+    }
+
+    /// A constant's uncertainty is how far it could move, with the others following, while the targets that are met
+    /// move by one tolerance in all.
+    fn estimates(&self, best: &Candidate) -> Vec<Estimate> {
+        let unknowns = self.unknowns();
+        let mut ensemble = Ensemble::default();
+        let change = |(target, miss): (usize, f64)| {
+            // A verdict that flips, or a contact that vanishes, has no slope.
+            let has_slope = best.meets(target) && miss.abs() < goal::WRONG_VERDICT;
+            if has_slope { miss - best.misses[target] } else { 0.0 }
+        };
+        let mut residuals =
+            Batched(|points: &[Vec<f64>]| self.restrained(points, self.misses(points, &mut ensemble), change));
+        let mut at_best = Vec::new();
+        residuals.at(&best.point, &mut at_best);
+        let slopes = least_squares::jacobian(&best.point, &at_best, &unknowns, &mut residuals);
+        let count = unknowns.len();
+        let spread =
+            slopes.tr_mul(&slopes).try_inverse().unwrap_or_else(|| DMatrix::repeat(count, count, f64::INFINITY));
+        let estimate = |(index, constant): (usize, &Number<Params>)| {
+            let uncertainty = spread[(index, index)].sqrt() * unknowns[index].step;
+            Estimate::of(constant, self.start[index], best.point[index], uncertainty)
+        };
+        self.constants.iter().enumerate().map(estimate).collect()
+    }
+}

@@ -1,0 +1,100 @@
+//! A run as a table: a row for each ball at each sample, or for each event.
+
+use std::borrow::Cow;
+use std::io;
+use std::path::Path;
+
+use crate::error::Result;
+use crate::sim::run::Shot;
+use crate::text::printable_lines;
+use crate::track::Track;
+
+const MAX_ROWS: f64 = 50e6;
+const HEADER: &str =
+    "t,ball,state,x,y,z,vx,vy,vz,wx,wy,wz,slip,translational_energy,rotational_energy,potential_energy";
+
+/// A user's text in a cell. A leading apostrophe stops a spreadsheet from running it as a formula.
+pub fn text_cell(text: &str) -> Cow<'_, str> {
+    let shown = printable_lines(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{shown}").into() } else { shown }
+}
+
+/// Samples from time zero through the end, both included.
+pub fn save(shot: &Shot, rate: f64, path: &Path) -> Result<()> {
+    let run = &shot.run;
+    let times = run.sample_times(rate, MAX_ROWS).map_err(|error| error.at("--rate"))?;
+    crate::formats::write_atomically(path, |out| -> io::Result<()> {
+        let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+        table.write_record(HEADER.split(','))?;
+        for t in times {
+            for (ball, body) in run.bodies.iter().enumerate() {
+                let (state, doing) = run.state_at(ball, t);
+                let slip = state.slip(body.radius).length();
+                let potential = if doing.in_play() { body.potential_energy(&state, run.gravity) } else { 0.0 };
+                let rest = [slip, body.translational_energy(&state), body.rotational_energy(&state), potential];
+                table.serialize((
+                    t,
+                    text_cell(shot.id(ball)),
+                    doing,
+                    state.position + 0.0,
+                    state.velocity + 0.0,
+                    state.spin + 0.0,
+                    rest,
+                ))?;
+            }
+        }
+        table.flush()
+    })
+}
+
+/// A row for each event. Its place is its first ball's, and its normal the direction in which that ball is pushed.
+pub fn save_events(shot: &Shot, path: &Path) -> Result<()> {
+    const HEADER: &str =
+        "t,kind,ball,other,x,y,normal_x,normal_y,normal_z,normal_impulse,tangential_impulse,loss,regime";
+    crate::formats::write_atomically(path, |out| -> io::Result<()> {
+        let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+        table.write_record(HEADER.split(','))?;
+        for event in &shot.run.events {
+            table.serialize((
+                event.t,
+                event.kind,
+                [Some(event.ball), event.other].map(|ball| ball.map(|ball| text_cell(shot.id(ball.into())))),
+                shot.run.place_at(event.ball.into(), event.t) + 0.0,
+                event.normal + 0.0,
+                [event.normal_impulse, event.tangential_impulse, event.loss + 0.0],
+                event.regime,
+            ))?;
+        }
+        table.flush()
+    })
+}
+
+/// Measured samples under a run's header, with what was not measured left empty.
+///
+/// Two more columns have the shot's id and, on its first row, its table.
+pub fn save_tracks(tracks: &[Track], path: &Path) -> Result<()> {
+    crate::formats::write_atomically(path, |out| -> io::Result<()> {
+        let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+        table.write_record(HEADER.split(',').chain(["shot", "preset"]))?;
+        for track in tracks {
+            let rows = track.balls.iter().flat_map(|trail| trail.samples.iter().map(move |sample| (sample, &trail.id)));
+            let mut rows: Vec<_> = rows.collect();
+            rows.sort_by(|a, b| a.0.t.total_cmp(&b.0.t));
+            let brief = track.table.as_deref().map(crate::formats::native::preset::in_brief);
+            let mut preset = brief.map(|brief| brief.as_str().map_or_else(|| brief.to_string(), String::from));
+            for (sample, id) in rows {
+                table.serialize((
+                    sample.t,
+                    text_cell(id),
+                    "",
+                    sample.position,
+                    sample.logged.columns(),
+                    [""; 4],
+                    text_cell(&track.id),
+                    text_cell(&preset.take().unwrap_or_default()),
+                ))?;
+            }
+        }
+        table.flush()
+    })
+}

@@ -1,0 +1,226 @@
+//! A bug report: a folder that is ready to attach, with nothing private in it.
+
+use std::env::consts::{ARCH, OS};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::log_report::{LogFile, Names};
+use super::markdown::{MOST_LISTED, as_typed, list, plain};
+use super::privacy::{anonymous, anonymous_scene, without_private_parts};
+use crate::error::Result;
+use crate::formats::disk::saving;
+use crate::formats::native::{builtin, one_line};
+use crate::formats::{NamedFile, OutputFolder, Recording};
+use crate::lab::experiments::shrink;
+use crate::lab::measure::diff::{self, Diff, Side};
+use crate::lab::measure::warnings;
+use crate::lab::verify::Verification;
+use crate::output::figure::svg::Picture;
+use crate::output::figure::{animation, traces};
+use crate::progress::Progress;
+use crate::sim::math::brief;
+use crate::sim::model::Scene;
+use crate::sim::run::{PHYSICS_VERSION, Shot};
+
+/// What a report is about, or sets that against.
+#[derive(Clone)]
+pub enum Exhibit {
+    Run(Recording),
+    Log(LogFile),
+}
+
+pub struct Report {
+    subject: Exhibit,
+    against: Option<Exhibit>,
+    /// The fewest balls that still raise the run's first alarm.
+    smallest: Option<Scene>,
+    note: String,
+}
+
+const SUMMARY: &str = "report.md";
+const SMALLEST: &str = "smallest.json";
+const PICTURE: &str = "picture.png";
+const ANIMATION: &str = "animation.gif";
+/// Of the subject, and of what it is set against.
+const RECORDINGS: [&str; 2] = ["recording.json", "against.json"];
+const LOGS: [Names; 2] =
+    [Names { stem: "log", picture: PICTURE }, Names { stem: "against-log", picture: "against-log.png" }];
+
+impl Exhibit {
+    fn starts_at_its_start(&self) -> bool {
+        match self {
+            Self::Run(_) => true,
+            Self::Log(log) => log.excerpt_span().low == 0.0,
+        }
+    }
+    fn to_animate(&self) -> Arc<Shot> {
+        match self {
+            Self::Run(recording) => anonymous(recording).shot,
+            Self::Log(log) => log.excerpt().into(),
+        }
+    }
+
+    fn run(&self) -> Option<&Recording> {
+        match self {
+            Self::Run(recording) => Some(recording),
+            Self::Log(_) => None,
+        }
+    }
+}
+
+impl Report {
+    pub fn new(subject: Exhibit, against: Option<Exhibit>, note: String, progress: &Progress) -> Self {
+        let smallest = subject.run().and_then(|recording| shrink::to_first_alarm(&recording.shot, progress));
+        Self { subject, against, smallest, note }
+    }
+
+    fn exhibits(&self) -> impl Iterator<Item = &Exhibit> {
+        [&self.subject].into_iter().chain(&self.against)
+    }
+
+    /// Returns a sentence on what it did.
+    pub fn save(&self, folder: &Path) -> Result<String> {
+        let mut earlier_names: Vec<String> = LOGS.into_iter().flat_map(Names::all).collect();
+        earlier_names.extend(RECORDINGS.into_iter().chain([SMALLEST, ANIMATION]).map(String::from));
+        for recording in self.exhibits().filter_map(Exhibit::run) {
+            saving::check_size(folder, |out| recording.write(out))?;
+        }
+        let output = OutputFolder::at(folder)?;
+        let caveat = if output.holds_our(SUMMARY) { ", in place of the one that was there" } else { "" };
+        output.replace_together(&self.files()?, &earlier_names)?;
+        Ok(format!("Wrote the report to {}{caveat}.", folder.display()))
+    }
+
+    /// Every file of the report, with the summary first.
+    fn files(&self) -> Result<Vec<NamedFile>> {
+        let subject = self.subject.run().map(anonymous);
+        let against = self.against.as_ref().and_then(Exhibit::run).map(anonymous);
+        let diff = subject
+            .as_ref()
+            .zip(against.as_ref())
+            .map(|(a, b)| diff::diff(Side::Run(&a.shot), Side::Run(&b.shot), None));
+        let mut files = vec![NamedFile::new(SUMMARY, self.summary(subject.as_ref(), diff.as_ref()))];
+        for (recording, name) in [&subject, &against].into_iter().zip(RECORDINGS) {
+            files.extend(recording.as_ref().map(|recording| NamedFile::new(name, recording.to_json())));
+        }
+        for (exhibit, names) in self.exhibits().zip(LOGS) {
+            if let Exhibit::Log(log) = exhibit {
+                files.extend(log.files(names)?);
+            }
+        }
+        if let Some(scene) = &self.smallest {
+            files.push(NamedFile::new(SMALLEST, anonymous_scene(scene).to_json()));
+        }
+        if let Some(subject) = &subject {
+            let distance = diff.as_ref().map(traces::distance_figure);
+            let ghost = against.as_ref().map(|against| &*against.shot);
+            files.push(NamedFile::new(PICTURE, Picture::of_shot(&subject.shot, ghost, distance.as_ref()).to_png()?));
+        }
+        // An excerpt from the middle of a log is on another clock than a run.
+        let ghost = if self.exhibits().all(Exhibit::starts_at_its_start) { self.against.as_ref() } else { None };
+        let ghost = ghost.map(Exhibit::to_animate);
+        let gif = animation::to_gif(&self.subject.to_animate(), ghost.as_deref(), &Progress::new())?;
+        files.push(NamedFile::new(ANIMATION, gif));
+        Ok(files)
+    }
+
+    fn provenance(&self) -> String {
+        let release = env!("CARGO_PKG_VERSION");
+        let mut facts = vec![format!("cushionlab {release}, physics version {PHYSICS_VERSION}, on {OS} {ARCH}")];
+        if let Some(recording) = self.subject.run() {
+            let run = recording.run();
+            let imbalance = brief(run.final_energy().relative_imbalance(), 1);
+            facts.push(format!("Recorded with physics version {}, digest {}", recording.physics, recording.digest));
+            facts.push(format!("Ending: {} after {:.3} s, energy balanced to {imbalance}", run.ending, run.duration));
+        }
+        for (exhibit, file) in self.exhibits().zip(RECORDINGS) {
+            let finding =
+                |recording| without_private_parts(&format!("{file}: {}", Verification::of(recording).finding));
+            facts.extend(exhibit.run().map(finding));
+        }
+        list(facts)
+    }
+
+    /// `recording` is the subject, if that is a run.
+    fn summary(&self, recording: Option<&Recording>, diff: Option<&Diff>) -> String {
+        let name = recording.map(|recording| recording.scene().name.as_str()).filter(|name| !name.is_empty());
+        let mut parts = vec![format!("# {}", plain(name.unwrap_or("Bug report")))];
+        let note = match recording {
+            Some(recording) if self.note.is_empty() => &recording.note,
+            _ => &self.note,
+        };
+        if !note.is_empty() {
+            parts.push(as_typed(&without_private_parts(note)));
+        }
+        if recording.is_some() {
+            parts.push(format!("![The table and the plots]({PICTURE})"));
+        }
+        parts.push(format!("![The table in motion]({ANIMATION})"));
+        if let Exhibit::Log(log) = &self.subject {
+            parts.push(format!("The animation starts where the log reads {}.", plain(log.excerpt_start())));
+        }
+        parts.push(self.provenance());
+        for (exhibit, names) in self.exhibits().zip(LOGS) {
+            if let Exhibit::Log(log) = exhibit {
+                parts.push(log.summary(names));
+            }
+        }
+        parts.extend(recording.into_iter().flat_map(|recording| self.parts_on_the_run(recording, diff)));
+        parts.join("\n\n")
+    }
+
+    fn parts_on_the_run(&self, recording: &Recording, diff: Option<&Diff>) -> Vec<String> {
+        let scene = recording.scene();
+        let mut parts = vec![constants(scene), format!("## Alarms\n\n{}", list(recording.run().alarms()))];
+        if let Some(smallest) = &self.smallest {
+            let share = format!("{} of the {} balls", smallest.balls.len(), scene.balls.len());
+            parts.push(format!("`{SMALLEST}` raises the first of these with {share}."));
+        }
+        let warnings = warnings::of(scene, recording.run());
+        if !warnings.is_empty() {
+            parts.push(format!("## Warnings\n\n{}", list(warnings.into_iter().map(|warning| warning.message))));
+        }
+        parts.extend(diff.map(differences));
+        parts.push(how_to_reproduce(scene, diff.is_some()));
+        parts.push(events(&recording.shot));
+        parts
+    }
+}
+
+fn constants(scene: &Scene) -> String {
+    if builtin::preset_text(&scene.preset.name).is_none() {
+        let all = list(scene.params.inputs().map(|(key, value)| format!("{key}: {value}")));
+        return format!("## Constants\n\nFrom a preset that is not built in.\n\n{all}");
+    }
+    let changed = diff::changed_inputs(&Scene { params: scene.preset.params, ..scene.clone() }, scene);
+    format!("## Constants that differ from {}\n\n{}", scene.preset.name, list(changed))
+}
+
+fn differences(diff: &Diff) -> String {
+    let mut findings: Vec<String> = diff.changed_inputs.iter().map(ToString::to_string).collect();
+    findings.extend(diff.lone_balls());
+    if let Some(divergence) = &diff.first_divergence {
+        findings.push(format!("First divergence: {divergence}"));
+    }
+    findings.push(format!("The paths part by {} m at most", brief(diff.max_distance, 3)));
+    format!("## Diff from `recording.json` to `against.json`\n\n{}", list(findings))
+}
+
+fn how_to_reproduce(scene: &Scene, is_compared: bool) -> String {
+    let compare = if is_compared { "cushionlab diff recording.json against.json\n" } else { "" };
+    let here = format!("```sh\ncushionlab verify recording.json\n{compare}cushionlab recording.json\n```");
+    let anywhere = format!("```sh\ncushionlab run {}\n```", one_line::encode(scene));
+    format!("## To reproduce\n\nIn this folder:\n\n{here}\n\nOr anywhere:\n\n{anywhere}")
+}
+
+fn events(shot: &Shot) -> String {
+    let events = shot.run.events();
+    let mut text = format!("## Events\n\n{} of {}.\n\n", events.len().min(MOST_LISTED), events.len());
+    text += "| t, s | Event | Normal, N s | Tangential, N s | Loss, J |\n|---|---|---|---|---|\n";
+    for event in events.iter().take(MOST_LISTED) {
+        let [normal, tangential, loss] =
+            [event.normal_impulse, event.tangential_impulse, event.loss].map(|value| brief(value, 4));
+        text += &format!("| {:.6} | {} | {normal} | {tangential} | {loss} |\n", event.t, plain(shot.describe(event)));
+    }
+    text
+}

@@ -1,0 +1,145 @@
+//! The table as an animated GIF. The paths stand still, so each frame holds only the pixels that the balls change.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::Path;
+
+use glam::{DVec2, DVec3};
+use resvg::tiny_skia::Pixmap;
+
+use super::palette::Rgb;
+use super::picture::{Placing, ghost_first};
+use super::svg::{Picture, TEXT};
+use super::table::{self, Mark};
+use super::traces;
+use crate::error::{Error, Result};
+use crate::formats;
+use crate::progress::Progress;
+use crate::sim::math::{brief, spaced};
+use crate::sim::run::Shot;
+
+const ROOM: DVec2 = DVec2::new(800.0, 420.0);
+/// In a GIF's hundredths of a second.
+const FRAME_DELAY: u16 = 4;
+const LAST_DELAY: u16 = 150;
+/// A run that would have fewer frames or more is slowed or sped up, and its clock says so.
+const FEWEST_FRAMES: usize = 75;
+const MOST_FRAMES: usize = 400;
+/// The index of a pixel that is as it was.
+const UNCHANGED: u8 = 255;
+
+pub fn save(shot: &Shot, ghost: Option<&Shot>, path: &Path, progress: &Progress) -> Result<()> {
+    let bytes = to_gif(shot, ghost, progress).map_err(|error| error.in_file(path.display()))?;
+    formats::write_atomically(path, |out| out.write_all(&bytes))
+}
+
+pub fn to_gif(shot: &Shot, ghost: Option<&Shot>, progress: &Progress) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    encode(shot, ghost, &mut bytes, progress).map_err(|error| Error::format(error.to_string()))?;
+    Ok(bytes)
+}
+
+fn encode(shot: &Shot, ghost: Option<&Shot>, out: &mut Vec<u8>, progress: &Progress) -> io::Result<()> {
+    const CLOCK_ROOM: f64 = 18.0;
+    let undrawable = || io::Error::other("the picture could not be drawn");
+    let placing = Placing::of(shot, ROOM);
+    let backdrop = Picture::of_paths(shot, ghost, placing, CLOCK_ROOM).on_white(1.0).ok_or_else(undrawable)?;
+    let [width, height] = [backdrop.width(), backdrop.height()];
+
+    let duration = ghost.map_or(0.0, |ghost| ghost.run.duration).max(shot.run.duration);
+    let in_real_time = (duration * 100.0 / f64::from(FRAME_DELAY)).ceil() as usize + 1;
+    let frames = in_real_time.clamp(FEWEST_FRAMES, MOST_FRAMES);
+    let speed = brief(in_real_time as f64 / frames as f64, 2);
+
+    let mut colours = Colours::of(shot, ghost);
+    let mut encoder =
+        gif::Encoder::new(out, width as u16, height as u16, colours.list.as_flattened()).map_err(io::Error::other)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+    let mut shown = Pixmap::new(width, height).ok_or_else(undrawable)?;
+    progress.expect(frames);
+    for (index, time) in spaced(0.0, duration, frames).enumerate() {
+        if progress.is_cancelled() {
+            return Err(io::Error::other("the animation was cancelled"));
+        }
+        let mut overlay = Picture::new(DVec2::new(width.into(), height.into()));
+        for (shot, is_ghost) in ghost_first(shot, ghost) {
+            overlay.balls(shot, time, placing, is_ghost);
+        }
+        let clock = format!("{time:.2} s, played at {speed}×");
+        overlay.text(DVec2::new(12.0, placing.size.y + 9.0), "start", 13, TEXT, &clock);
+        let mut pixels = backdrop.clone();
+        overlay.paint_over(&mut pixels, 1.0).ok_or_else(undrawable)?;
+
+        let delay = if index + 1 == frames { LAST_DELAY } else { FRAME_DELAY };
+        encoder
+            .write_frame(&gif::Frame { delay, ..changes(&shown, &pixels, &mut colours) })
+            .map_err(io::Error::other)?;
+        shown = pixels;
+        progress.advance(1);
+    }
+    encoder.into_inner().map(drop).map_err(io::Error::other)
+}
+
+/// The rows from the first that differs to the last.
+fn changes(before: &Pixmap, after: &Pixmap, colours: &mut Colours) -> gif::Frame<'static> {
+    let width = after.width() as usize;
+    let rows = || before.data().chunks(4 * width).zip(after.data().chunks(4 * width));
+    let top = rows().position(|(before, after)| before != after).unwrap_or(0);
+    let bottom = rows().rposition(|(before, after)| before != after).unwrap_or(0);
+    let mut indices = vec![UNCHANGED; (bottom + 1 - top) * width];
+    for (indices, (before, after)) in
+        indices.chunks_mut(width).zip(rows().skip(top)).filter(|(_, rows)| rows.0 != rows.1)
+    {
+        let pixels = before.as_chunks::<4>().0.iter().zip(after.as_chunks::<4>().0);
+        for (index, (_, &[red, green, blue, _])) in indices.iter_mut().zip(pixels).filter(|(_, pair)| pair.0 != pair.1)
+        {
+            *index = colours.nearest([red, green, blue]);
+        }
+    }
+    gif::Frame {
+        top: top as u16,
+        width: width as u16,
+        height: (bottom + 1 - top) as u16,
+        transparent: Some(UNCHANGED),
+        dispose: gif::DisposalMethod::Keep,
+        buffer: indices.into(),
+        ..gif::Frame::default()
+    }
+}
+
+/// The GIF's palette: every colour that is drawn, with the blends that smooth its edges.
+struct Colours {
+    list: Vec<Rgb>,
+    known: HashMap<Rgb, u8>,
+}
+
+impl Colours {
+    fn of(shot: &Shot, ghost: Option<&Shot>) -> Self {
+        const BLENDS: usize = 10;
+        let furniture = table::furniture(&shot.scene, &shot.scene.boundary()).into_iter().map(|mark| match mark {
+            Mark::Area(_, colour) | Mark::Disc(_, _, colour) | Mark::Line(_, _, colour) => colour,
+        });
+        let inks = ghost_first(shot, ghost).flat_map(|(shot, _)| traces::inks(shot));
+        let mut drawn: Vec<Rgb> = inks.flat_map(|ink| [ink.on_dark, table::ball_fill(ink)]).chain(furniture).collect();
+        drawn.sort_unstable();
+        drawn.dedup();
+        let pairs = [[[0xff; 3], TEXT]].into_iter().chain(drawn.into_iter().map(|colour| [colour, table::CLOTH]));
+        let blends = |[from, to]: [Rgb; 2]| {
+            spaced(0.0, 1.0, BLENDS)
+                .map(move |share| vector(from).lerp(vector(to), share).round().to_array().map(|part| part as u8))
+        };
+        let mut list: Vec<Rgb> = pairs.flat_map(blends).collect();
+        list.resize(usize::from(UNCHANGED), table::CLOTH);
+        Self { list, known: HashMap::new() }
+    }
+
+    fn nearest(&mut self, colour: Rgb) -> u8 {
+        let distance = |index: &u8| vector(self.list[usize::from(*index)]).distance_squared(vector(colour));
+        let search = || (0..UNCHANGED).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
+        *self.known.entry(colour).or_insert_with(search)
+    }
+}
+
+fn vector(colour: Rgb) -> DVec3 {
+    colour.map(f64::from).into()
+}

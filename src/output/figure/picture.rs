@@ -1,0 +1,186 @@
+//! Pictures of the table, alone or above a run's plots.
+
+use glam::DVec2;
+
+use super::chart::Chart;
+use super::paths;
+use super::plot::Figure;
+use super::plot_picture::CELL;
+use super::svg::{Picture, TEXT};
+use super::table::{self, Mark};
+use super::traces::{self, Quantity};
+use crate::sim::model::MotionState;
+use crate::sim::run::Shot;
+
+/// The room for a title, in pixels.
+const TOP: f64 = 34.0;
+
+/// Where the table is in a picture.
+#[derive(Clone, Copy)]
+pub(super) struct Placing {
+    /// Of the table's centre.
+    origin: DVec2,
+    /// Pixels a metre.
+    scale: f64,
+    /// Of the picture down to the table's lower edge.
+    pub size: DVec2,
+}
+
+impl Placing {
+    /// Under a title, as large as fits in `room`.
+    pub fn of(shot: &Shot, room: DVec2) -> Self {
+        const MARGIN: f64 = 10.0;
+        let half = table::half_extent(&shot.scene.boundary());
+        let scale = ((0.5 * room.x - MARGIN) / half.x).min(0.5 * room.y / half.y);
+        let origin = DVec2::new(0.5 * room.x, TOP + half.y * scale);
+        Self { origin, scale, size: DVec2::new(room.x, origin.y + half.y * scale + MARGIN) }
+    }
+
+    fn place(self, point: DVec2) -> DVec2 {
+        self.origin + point * DVec2::new(self.scale, -self.scale)
+    }
+}
+
+fn slip_if_known(shot: &Shot) -> Chart {
+    Chart::Of(if shot.run.lacks_spin() { Quantity::Heading } else { Quantity::Slip })
+}
+
+fn title_of(shot: &Shot, ghost: Option<&Shot>) -> String {
+    let name = |shot: &Shot| match &shot.run.imported_from {
+        Some(source) => source.clone(),
+        None => format!("{}, {}", shot.scene.preset.name, shot.scene.params.cushion.model.title()),
+    };
+    let against = ghost.map_or_else(String::new, |ghost| format!(" (solid) against {} (dashed)", name(ghost)));
+    format!("{}: {}{against}", shot.scene.name, name(shot)).trim_start_matches(": ").into()
+}
+
+/// The finding that a log's picture is about.
+#[derive(Clone, Copy)]
+pub struct Focus {
+    pub time: f64,
+    pub place: DVec2,
+    pub is_about_spin: bool,
+}
+
+impl Picture {
+    /// The table, with a second run dashed.
+    pub fn of_table(shot: &Shot, ghost: Option<&Shot>) -> Self {
+        Self::with_room_under_the_table(shot, ghost, 0.0)
+    }
+
+    /// The table and the plots of a run, with a second run dashed. `last` takes the fourth place.
+    pub fn of_shot(shot: &Shot, ghost: Option<&Shot>, last: Option<&Figure>) -> Self {
+        let mut picture = Self::with_room_under_the_table(shot, ghost, 2.0 * CELL.y);
+        let charts = [slip_if_known(shot), Chart::Energy, Chart::Impulses, Chart::Of(Quantity::Speed)];
+        let mut figures = charts.map(|chart| chart.comparison(shot, ghost));
+        if let Some(last) = last {
+            figures[3] = Figure { x_range: figures[3].x_range, ..last.clone() };
+        }
+        picture.figures(Placing::of(shot, 2.0 * CELL).size.y, &figures.each_ref(), 2);
+        picture
+    }
+
+    fn with_room_under_the_table(shot: &Shot, ghost: Option<&Shot>, room: f64) -> Self {
+        let placing = Placing::of(shot, 2.0 * CELL);
+        let mut picture = Self::of_paths(shot, ghost, placing, room);
+        picture.balls_at_both_ends(shot, ghost, placing);
+        picture
+    }
+
+    /// The table with a title and paths but no balls, and some `room` under it.
+    pub(super) fn of_paths(shot: &Shot, ghost: Option<&Shot>, placing: Placing, room: f64) -> Self {
+        let mut picture = Self::new(placing.size + room * DVec2::Y);
+        picture.title(&title_of(shot, ghost));
+        picture.paths(shot, ghost, placing);
+        picture
+    }
+
+    /// A log's own paths, and its plots. With a `focus`, a time and a place, both are centred on that.
+    pub fn of_log(shot: &Shot, title: &str, focus: Option<Focus>) -> Self {
+        const VIEW: DVec2 = DVec2::new(2.0 * CELL.x, 480.0);
+        let mut picture = Self::new(VIEW + (TOP + 2.0 * CELL.y) * DVec2::Y);
+        let half_table = table::half_extent(&shot.scene.boundary());
+        let whole = (VIEW / half_table).min_element() / 2.0;
+        let scale = if focus.is_some() { 1.6 * whole } else { whole };
+        // The view stays over the table, unless the finding is off it.
+        let centre = focus.map_or(DVec2::ZERO, |Focus { place, .. }| {
+            let room = (half_table.max(place.abs()) - VIEW / (2.0 * scale)).max(DVec2::ZERO);
+            place.clamp(-room, room)
+        });
+        let middle = VIEW / 2.0 + TOP * DVec2::Y;
+        let placing = Placing { origin: middle - centre * DVec2::new(scale, -scale), scale, size: VIEW };
+        picture.title(title);
+        picture.clipped(TOP * DVec2::Y, VIEW, |picture| {
+            picture.paths(shot, None, placing);
+            picture.balls_at_both_ends(shot, None, placing);
+            if let Some(focus) = focus {
+                picture.disc(
+                    placing.place(focus.place),
+                    2.0 * shot.scene.params.ball.radius * scale,
+                    table::TARGET,
+                    true,
+                );
+            }
+        });
+        let third = if focus.is_some_and(|focus| focus.is_about_spin) {
+            Chart::Of(Quantity::SideSpin)
+        } else {
+            Chart::Impulses
+        };
+        let charts = [Chart::Of(Quantity::Speed), Chart::Energy, third, slip_if_known(shot)];
+        let mut figures = charts.map(|chart| chart.comparison(shot, None));
+        if let Some(Focus { time, .. }) = focus {
+            figures.iter_mut().for_each(|figure| figure.count_from(time, "time from the finding, s"));
+        }
+        picture.figures(TOP + VIEW.y, &figures.each_ref(), 2);
+        picture
+    }
+
+    fn title(&mut self, title: &str) {
+        self.text(DVec2::new(12.0, 22.0), "start", 16, TEXT, title);
+    }
+
+    fn paths(&mut self, shot: &Shot, ghost: Option<&Shot>, placing: Placing) {
+        let place = |point: DVec2| placing.place(point);
+        for mark in table::furniture(&shot.scene, &shot.scene.boundary()) {
+            match mark {
+                Mark::Area(corners, fill) => self.area(corners.into_iter().map(place), fill, 1.0),
+                Mark::Disc(centre, radius, fill) => {
+                    self.disc(place(centre), (radius * placing.scale).max(1.2), fill, false);
+                }
+                Mark::Line(points, width, colour) => self.line(points.into_iter().map(place), colour, width, false),
+            }
+        }
+        for (shot, is_ghost) in ghost_first(shot, ghost) {
+            let inks = traces::inks(shot);
+            for stretch in
+                paths::stretches(&shot.run).into_iter().filter(|stretch| stretch.state != MotionState::Resting)
+            {
+                let width = if is_ghost { 1.0 } else { table::path_width(stretch.state) };
+                self.line(stretch.points.into_iter().map(place), inks[stretch.ball].on_dark, width, is_ghost);
+            }
+        }
+    }
+
+    fn balls_at_both_ends(&mut self, shot: &Shot, ghost: Option<&Shot>, placing: Placing) {
+        for (shot, is_ghost) in ghost_first(shot, ghost) {
+            self.balls(shot, shot.run.duration, placing, true);
+            self.balls(shot, 0.0, placing, is_ghost);
+        }
+    }
+
+    pub(super) fn balls(&mut self, shot: &Shot, time: f64, placing: Placing, are_hollow: bool) {
+        for (ball, ink) in traces::inks(shot).into_iter().enumerate() {
+            let (state, doing) = shot.run.state_at(ball, time);
+            let shrunk = if doing.in_play() { 1.0 } else { 0.6 };
+            let radius = (shrunk * shot.run.bodies[ball].radius * placing.scale).max(2.0);
+            let colour = if are_hollow { ink.on_dark } else { table::ball_fill(ink) };
+            self.disc(placing.place(state.position.truncate()), radius, colour, are_hollow);
+        }
+    }
+}
+
+/// Each with whether it is the ghost, in the order that they are drawn.
+pub(super) fn ghost_first<'a>(shot: &'a Shot, ghost: Option<&'a Shot>) -> impl Iterator<Item = (&'a Shot, bool)> {
+    ghost.map(|ghost| (ghost, true)).into_iter().chain([(shot, false)])
+}

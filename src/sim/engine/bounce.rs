@@ -1,0 +1,168 @@
+//! A ball's impact on one cushion, or on two at once.
+
+use glam::DVec3;
+
+use super::detect::TOUCH;
+use super::world::World;
+use crate::sim::model::{BallState, Gap, Part, Regime, Solver};
+use crate::sim::physics::cushion::{self, Contact, Queue, RailFrame, Support};
+use crate::sim::physics::{Rebound, Twist};
+use crate::sim::run::{Alarm, AlarmKind, Event, EventKind};
+
+/// A run with this many segments waits for no other, so that several long ones are never in memory together.
+pub const LONG_RUN: usize = 10_000;
+
+/// Two parts whose normals have a cosine above this are one surface, as where a wall runs into a nose.
+const ONE_SURFACE: f64 = 1.0 - 1e-8;
+
+/// A cushion that a ball is closing on.
+#[derive(Clone, Copy, Debug)]
+struct Hit {
+    approach: f64,
+    part: Part,
+    gap: Gap,
+}
+
+/// A ball as it meets one cushion.
+#[derive(Clone, Copy, Debug)]
+pub struct Arrival {
+    ball: usize,
+    position: DVec3,
+    hit: Hit,
+    frame: RailFrame,
+    /// In that frame.
+    twist: Twist,
+    support: Support,
+}
+
+impl World {
+    /// Returns whether the ball was closing on any. It `is_alone` if nothing else is due at this instant.
+    pub fn hit_cushions(&mut self, ball: usize, least_bounce: f64, is_alone: bool) -> bool {
+        let before = self.state(ball);
+        // The two that it closes on fastest. A third is met afterwards, at the same instant.
+        let mut first: Option<Hit> = None;
+        let mut second: Option<Hit> = None;
+        self.boundary.near(before.position, &self.run.bodies[ball], TOUCH, |part, gap| {
+            let hit = Hit { approach: -gap.normal().dot(before.velocity), part, gap };
+            let is_seen = first.iter().chain(&second).any(|other| other.gap.outward.dot(gap.outward) > ONE_SURFACE);
+            let beats = |other: Option<Hit>| other.is_none_or(|other| hit.approach > other.approach);
+            if hit.approach >= least_bounce && !is_seen {
+                if beats(first) {
+                    second = first.replace(hit);
+                } else if beats(second) {
+                    second = Some(hit);
+                }
+            }
+        });
+        match (first, second) {
+            (Some(hit), None) => {
+                let arrival = self.arrival(ball, &before, hit);
+                if is_alone && self.may_wait() && arrival.support.is_plain(&self.params.cushion, &arrival.twist) {
+                    self.waiting = Some(arrival);
+                } else {
+                    self.leave_cushion(&arrival, &arrival.support.impact(&self.params.cushion, &arrival.twist));
+                }
+            }
+            (Some(one), Some(other)) => {
+                let after = self.bounce_in_corner(ball, &before, [one, other]);
+                self.launch(ball, after);
+            }
+            (None, _) => return false,
+        }
+        true
+    }
+
+    fn may_wait(&self) -> bool {
+        self.has_company && self.params.solver == Solver::Event && self.run.segments.len() < LONG_RUN
+    }
+
+    #[inline]
+    fn arrival(&self, ball: usize, before: &BallState, hit: Hit) -> Arrival {
+        let body = &self.run.bodies[ball];
+        let frame = RailFrame::facing(hit.gap.outward);
+        let height = (before.position.z - body.radius) / body.radius;
+        let support = Support {
+            height,
+            tilt: if height > 0.0 { hit.gap.tilt } else { body.nose },
+            on_cloth: Contact::on_cloth(body),
+            slate: self.slate(ball),
+        };
+        Arrival { ball, position: before.position, hit, frame, twist: frame.enter(before, body.radius), support }
+    }
+
+    fn bounce(&mut self, ball: usize, before: &BallState, hit: Hit) -> (BallState, Event) {
+        let arrival = self.arrival(ball, before, hit);
+        let rebound = if hit.gap.normal().dot(before.velocity) < 0.0 {
+            arrival.support.impact(&self.params.cushion, &arrival.twist)
+        } else {
+            Rebound::untouched(&arrival.twist)
+        };
+        self.departure(&arrival, &rebound)
+    }
+
+    #[inline]
+    fn departure(&mut self, arrival: &Arrival, rebound: &Rebound) -> (BallState, Event) {
+        let &Arrival { ball, position, hit, frame, .. } = arrival;
+        if rebound.exhausted {
+            Alarm::raise(&mut self.run.alarms, self.now, AlarmKind::Budget, || {
+                "a cushion impact did not finish".into()
+            });
+        }
+        let mut after = frame.leave(&rebound.after, position, self.run.bodies[ball].radius);
+        let mut event = self.cushion_event(ball, hit.part, hit.gap.normal(), rebound);
+        event.loss += self.leave_contact(ball, &mut after);
+        (after, event)
+    }
+
+    fn leave_cushion(&mut self, arrival: &Arrival, rebound: &Rebound) {
+        let (after, event) = self.departure(arrival, rebound);
+        self.record(event);
+        self.launch(arrival.ball, after);
+    }
+
+    /// Puts any impact that the run is waiting for in a queue.
+    pub fn join_if_waiting(&self, queue: &mut Queue, owner: usize) {
+        if let Some(arrival) = &self.waiting {
+            queue.push(owner, &self.params.cushion, &arrival.twist, &arrival.support.on_cloth);
+        }
+    }
+
+    /// Ends that wait, given the model's rebound.
+    pub fn resume(&mut self, rebound: Rebound) {
+        let arrival = self.waiting.take().expect("only a run that waits is queued");
+        let contact = &arrival.support.on_cloth;
+        self.leave_cushion(&arrival, &cushion::with_allowances(&self.params.cushion, &arrival.twist, contact, rebound));
+    }
+
+    pub fn cushion_event(&self, ball: usize, part: Part, normal: DVec3, rebound: &Rebound) -> Event {
+        let kind = if self.boundary.is_jaw(part) { EventKind::Jaw } else { EventKind::Cushion };
+        Event { part: Some(self.boundary.number(part) as u16), ..self.impact_event(kind, ball, normal, rebound) }
+    }
+
+    /// Two cushions at once: the mean of the two orders, which is symmetric and cannot add energy.
+    fn bounce_in_corner(&mut self, ball: usize, before: &BallState, [a, b]: [Hit; 2]) -> BallState {
+        let mut in_order = |first: Hit, second: Hit| {
+            let (between, first_event) = self.bounce(ball, before, first);
+            let (after, second_event) = self.bounce(ball, &between, second);
+            (after, first_event, second_event)
+        };
+        let (one, a_first, b_second) = in_order(a, b);
+        let (two, b_first, a_second) = in_order(b, a);
+        let mean = |a: DVec3, b: DVec3| 0.5 * (a + b);
+        let body = self.run.bodies[ball];
+        let spread = BallState { velocity: mean(one.velocity, -two.velocity), spin: mean(one.spin, -two.spin), ..one };
+        let mut after = BallState { velocity: mean(one.velocity, two.velocity), spin: mean(one.spin, two.spin), ..one };
+        let mixing =
+            body.translational_energy(&spread) + body.rotational_energy(&spread) + self.flatten(ball, &mut after);
+        for (first, second) in [(a_first, a_second), (b_first, b_second)] {
+            self.record(Event {
+                normal_impulse: 0.5 * (first.normal_impulse + second.normal_impulse),
+                tangential_impulse: 0.5 * (first.tangential_impulse + second.tangential_impulse),
+                loss: 0.5 * (first.loss + second.loss + mixing),
+                regime: Some(Regime::Cluster),
+                ..first
+            });
+        }
+        after
+    }
+}

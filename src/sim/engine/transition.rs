@@ -1,0 +1,144 @@
+//! What happens to one ball alone: rolling, stopping, landing and leaving play.
+
+use glam::DVec3;
+
+use super::World;
+use super::schedule::Cause;
+use crate::sim::math::descent_time;
+use crate::sim::model::{BallState, Exit, Motion, MotionState, Work};
+use crate::sim::physics::slate::LEAST_BOUNCE;
+use crate::sim::physics::{Rebound, Twist, curve};
+use crate::sim::run::{Event, EventKind};
+
+impl World {
+    pub fn change(&mut self, ball: usize, cause: Cause) {
+        let segment = self.segment(ball);
+        let motion = segment.motion;
+        let elapsed = self.now - segment.t;
+        let curved = |world: &Self, state: BallState| match world.curve(ball) {
+            strength if strength == 0.0 || motion.held || world.step_end < f64::INFINITY => state,
+            strength => curve::turn(&state, elapsed * curve::rate(strength, &motion, &world.params)),
+        };
+        match cause {
+            Cause::Transition if motion.state == MotionState::Airborne => self.land(ball),
+            Cause::Transition => {
+                self.carry_on(ball, curved(self, self.cloth(ball).finish(&motion, elapsed)), Work::NONE)
+            }
+            Cause::Turn => self.launch(ball, curved(self, self.state(ball))),
+            Cause::Adjust => {
+                let state = curved(self, self.state(ball));
+                self.movers[ball].adjusted = true;
+                self.record(Event::new(self.now, EventKind::Adjust, ball));
+                self.launch(ball, state);
+            }
+            Cause::Exit(exit, gate) => self.leave_play(ball, exit, gate),
+            Cause::Strike | Cause::Cushion | Cause::Hold => unreachable!("contacts are resolved together"),
+        }
+    }
+
+    /// Goes on from a state that the cloth has brought about, with an event if the kind of motion changed.
+    pub fn carry_on(&mut self, ball: usize, state: BallState, absorbed: Work) {
+        let becomes = self.cloth(ball).classify(&state);
+        let kind = match becomes {
+            MotionState::Spinning | MotionState::Resting if self.movers[ball].down => {
+                let mut fall = Event::new(self.now, EventKind::Fall, ball);
+                fall.loss = absorbed.total();
+                return self.remove(fall, &state);
+            }
+            MotionState::Rolling => Some(EventKind::Roll),
+            MotionState::Spinning => Some(EventKind::Spin),
+            MotionState::Resting => Some(EventKind::Rest),
+            _ => None,
+        };
+        if let Some(kind) = kind
+            && becomes != self.segment(ball).state()
+        {
+            self.record(Event::new(self.now, kind, ball));
+        }
+        self.launch_after_loss(ball, state, absorbed);
+    }
+
+    /// Takes a ball that has crossed a gate or the rim. One that flies above the rails goes where it comes down.
+    fn leave_play(&mut self, ball: usize, exit: Exit, gate: Option<u16>) {
+        let state = self.state(ball);
+        let clearance = state.position.z - self.run.bodies[ball].radius - self.params.cushion.nose_height;
+        let (kind, part) = if exit == Exit::Pocket && clearance <= 0.0 {
+            (EventKind::Pocket, gate)
+        } else if let Some(pocket) = self.pocket_under(&state, clearance) {
+            (EventKind::Pocket, Some(pocket))
+        } else {
+            (EventKind::OffTable, gate)
+        };
+        self.remove(Event { part, ..Event::new(self.now, kind, ball) }, &state);
+    }
+
+    /// The pocket that a flying ball is over once it has fallen by `clearance`, to the height of the rails.
+    fn pocket_under(&self, state: &BallState, clearance: f64) -> Option<u16> {
+        let flight = descent_time(clearance.max(0.0), state.velocity.z, -self.params.gravity);
+        let place = (state.position + state.velocity * flight).truncate();
+        self.boundary.pockets.iter().position(|pocket| pocket.holds(place)).map(|pocket| pocket as u16)
+    }
+
+    fn remove(&mut self, event: Event, state: &BallState) {
+        let ball = usize::from(event.ball);
+        let place = if event.kind == EventKind::Pocket { MotionState::Pocketed } else { MotionState::OffTable };
+        self.record(Event { loss: event.loss + self.run.bodies[ball].energy(state, self.params.gravity), ..event });
+        self.begin(ball, &Motion::uniform(place, BallState::at_rest(state.position)), Work::NONE, 0);
+        self.schedule.set(ball, f64::INFINITY, Cause::Transition);
+    }
+
+    fn land(&mut self, ball: usize) {
+        let mut state = self.state(ball);
+        let radius = self.run.bodies[ball].radius;
+        state.position.z = radius;
+        if state.velocity.z > -LEAST_BOUNCE {
+            let absorbed = self.flatten(ball, &mut state);
+            return self.launch_after_loss(ball, state, Work::on_travel(absorbed));
+        }
+        let before = Twist { velocity: state.velocity, surface: state.spin * radius };
+        self.bounce_off_slate(ball, state.position, &self.slate(ball).bounce(&before));
+    }
+
+    /// Gives a ball that would land within `time` its share of that bounce now. Returns whether it did.
+    ///
+    /// An impact on another ball lasts that long, so the two overlap. Without this, which came first would matter.
+    pub fn land_early(&mut self, ball: usize, time: f64) -> bool {
+        let state = self.state(ball);
+        let radius = self.run.bodies[ball].radius;
+        let fall = -state.velocity.z;
+        let share = 1.0 - (state.position.z - radius).max(0.0) / (fall * time);
+        if fall < LEAST_BOUNCE || share <= 0.0 || self.movers[ball].landed_early == Some(self.now) {
+            return false;
+        }
+        self.movers[ball].landed_early = Some(self.now);
+        let before = Twist { velocity: state.velocity, surface: state.spin * radius };
+        let rebound = Rebound::untouched(&before).mixed_with(&self.slate(ball).bounce(&before), share);
+        self.bounce_off_slate(ball, state.position, &rebound);
+        true
+    }
+
+    fn bounce_off_slate(&mut self, ball: usize, position: DVec3, rebound: &Rebound) {
+        self.record(self.impact_event(EventKind::Slate, ball, DVec3::Z, rebound));
+        let state = self.state_after(ball, position, rebound);
+        self.launch(ball, state);
+    }
+
+    /// The state that an impulse leaves, if it was worked out in the table's frame.
+    pub fn state_after(&self, ball: usize, position: DVec3, rebound: &Rebound) -> BallState {
+        let spin = rebound.after.surface / self.run.bodies[ball].radius;
+        BallState { position, velocity: rebound.after.velocity, spin }
+    }
+
+    #[inline]
+    pub fn impact_event(&self, kind: EventKind, ball: usize, normal: DVec3, rebound: &Rebound) -> Event {
+        let mass = self.run.bodies[ball].mass;
+        Event {
+            normal,
+            normal_impulse: mass * rebound.normal_impulse,
+            tangential_impulse: mass * rebound.tangential_impulse,
+            loss: mass * rebound.loss,
+            regime: rebound.regime,
+            ..Event::new(self.now, kind, ball)
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The edges of play, and how a ball stands to them. Nothing here knows a game.
+
+use glam::{DVec2, DVec3};
+
+use super::Body;
+use super::shapes::{Gate, Line, Nose, Opening, Wall};
+use crate::sim::math::Bounds;
+
+/// A wall or a nose, by its index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Wall(usize),
+    Nose(usize),
+}
+
+/// How a ball stands to a part.
+#[derive(Clone, Copy, Debug)]
+pub struct Gap {
+    /// Between the surfaces, m. Negative when they overlap.
+    pub distance: f64,
+    /// Horizontal unit vector from the part to the ball.
+    pub outward: DVec2,
+    /// Cosine and sine of the contact's angle above the ball's centre.
+    pub tilt: DVec2,
+}
+
+impl Gap {
+    /// Unit vector from the contact to the ball's centre.
+    #[inline]
+    pub fn normal(&self) -> DVec3 {
+        (self.outward * self.tilt.x).extend(-self.tilt.y)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Boundary {
+    /// Half the length and half the width.
+    pub half_size: DVec2,
+    /// Rails first, since they stop most balls and so shorten the search among the rest.
+    pub walls: Vec<Wall>,
+    pub noses: Vec<Nose>,
+    /// The first this many noses are the points of pockets, and the arcs that lead in to them.
+    pub points: usize,
+    pub gates: Vec<Gate>,
+    /// A flying ball whose centre crosses one of these has left the table.
+    pub rim: Vec<Line>,
+    /// The cloth, anticlockwise, with the throats of the pockets.
+    pub outline: Vec<DVec2>,
+    /// Whether the scene adds no fixtures.
+    pub is_clear: bool,
+    /// Half the size of a rectangle that holds no part of the table. A corner pocket's gate cuts into the full one.
+    pub inner: DVec2,
+    /// The table's pockets, whose gates are the first in `gates`.
+    pub pockets: Vec<Opening>,
+}
+
+impl Boundary {
+    pub(super) fn add_wall(&mut self, from: DVec2, to: DVec2, is_jaw: bool) {
+        let line = Line::new(from, to);
+        self.walls.push(Wall { line, is_jaw });
+        self.rim.push(line);
+    }
+
+    /// Whether anything at all could lie within `region`.
+    #[inline]
+    pub fn may_meet(&self, region: &Bounds) -> bool {
+        !(self.is_clear && Bounds::around(DVec2::ZERO, self.inner).holds(region))
+    }
+
+    /// The parts whose boxes meet `region`.
+    #[inline]
+    pub fn parts_in(&self, region: Bounds) -> impl Iterator<Item = Part> {
+        let walls = self.walls.iter().enumerate().filter(move |(_, wall)| wall.line.bounds.overlaps(&region));
+        walls.map(|(index, _)| Part::Wall(index)).chain(self.noses_in(region))
+    }
+
+    #[inline]
+    pub fn noses_in(&self, region: Bounds) -> impl Iterator<Item = Part> {
+        let near = move |nose: &Nose| Bounds::around(nose.centre, DVec2::splat(nose.radius)).overlaps(&region);
+        self.noses.iter().enumerate().filter(move |(_, nose)| near(nose)).map(|(index, _)| Part::Nose(index))
+    }
+
+    /// How far from a part, horizontally, a ball at any height can touch it.
+    #[inline]
+    pub fn reach(body: &Body) -> f64 {
+        body.radius * (2.0 - body.nose.x)
+    }
+
+    /// The gap between a ball and the nose of a part.
+    ///
+    /// The nose is a sharp edge at the cushion's height, set far enough in front of the cushion line that a ball on
+    /// the cloth touches it with its centre one radius from that line. The result is the distance to a convex shape,
+    /// which the search for first contact relies on.
+    #[inline(always)]
+    pub fn gap(&self, part: Part, position: DVec3, body: &Body) -> Gap {
+        let point = position.truncate();
+        let from_centre = |centre: DVec2, radius: f64| {
+            let (outward, length) = (point - centre).normalize_and_length();
+            (outward, length - radius)
+        };
+        let (outward, clearance) = match part {
+            Part::Nose(index) => {
+                let nose = &self.noses[index];
+                match nose.end_nearest(point) {
+                    Some(end) => from_centre(end, 0.0),
+                    None => from_centre(nose.centre, nose.radius),
+                }
+            }
+            Part::Wall(index) => {
+                let line = &self.walls[index].line;
+                let along = line.along.dot(point - line.centre);
+                let height = line.height(point);
+                if along.abs() > line.half_length {
+                    from_centre(line.centre + line.along * line.half_length.copysign(along), 0.0)
+                } else if height < 0.0 {
+                    (-line.normal(), -height)
+                } else {
+                    (line.normal(), height)
+                }
+            }
+        };
+        let overhang = body.radius * (1.0 - body.nose.x);
+        let to_nose = DVec2::new((clearance - overhang).max(0.0), body.radius * (1.0 + body.nose.y) - position.z);
+        let (tilt, length) = to_nose.normalize_and_length();
+        Gap { distance: length - body.radius, outward, tilt }
+    }
+
+    /// The parts within `margin` of a ball. The end of a wall is left to the nose that stands there.
+    #[inline]
+    pub fn near(&self, position: DVec3, body: &Body, margin: f64, mut visit: impl FnMut(Part, Gap)) {
+        let point = position.truncate();
+        let region = Bounds::around(point, DVec2::splat(Self::reach(body) + margin));
+        if !self.may_meet(&region) {
+            return;
+        }
+        self.parts_in(region).for_each(|part| {
+            if let Part::Wall(index) = part
+                && !self.walls[index].line.faces(point)
+            {
+                return;
+            }
+            let gap = self.gap(part, position, body);
+            if gap.distance <= margin {
+                visit(part, gap);
+            }
+        });
+    }
+
+    /// How deep a ball is in a cushion, m; infinite if its centre is not over the cloth.
+    #[inline]
+    pub fn intrusion(&self, position: DVec3, body: &Body) -> f64 {
+        let point = position.truncate();
+        let room = self.half_size - point.abs();
+        let is_inside = point.abs().cmple(self.inner).all();
+        if self.is_clear && is_inside && position.z <= body.radius && room.min_element() > body.radius - 1e-9 {
+            return 0.0;
+        }
+        if !is_inside && (self.is_past_a_pocket(point) || !(room.min_element() >= -1e-9 || self.is_in_a_throat(point)))
+        {
+            return f64::INFINITY;
+        }
+        let mut depth: f64 = 0.0;
+        self.near(position, body, 0.0, |_, gap| depth = depth.max(-gap.distance));
+        depth
+    }
+
+    fn is_in_a_throat(&self, point: DVec2) -> bool {
+        let edges = self.outline.iter().zip(self.outline.iter().cycle().skip(1));
+        let crosses = |(a, b): &(&DVec2, &DVec2)| {
+            (a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)
+        };
+        edges.filter(crosses).count() % 2 == 1
+    }
+
+    fn is_past_a_pocket(&self, point: DVec2) -> bool {
+        let dropped =
+            |gate: &Gate| gate.line.spans(point) && (-gate.line.half_length..-1e-9).contains(&gate.line.height(point));
+        self.gates[..self.pockets.len()].iter().any(dropped)
+    }
+
+    pub fn is_jaw(&self, part: Part) -> bool {
+        match part {
+            Part::Wall(index) => self.walls[index].is_jaw,
+            Part::Nose(index) => index < self.points,
+        }
+    }
+
+    /// One numbering for walls and noses, as events record it.
+    pub fn number(&self, part: Part) -> usize {
+        match part {
+            Part::Wall(index) => index,
+            Part::Nose(index) => self.walls.len() + index,
+        }
+    }
+}

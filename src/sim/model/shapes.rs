@@ -1,0 +1,130 @@
+//! The pieces that edges are made of: walls, noses and gates.
+
+use glam::DVec2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::sim::math::Bounds;
+
+/// A straight piece with a front, which is to the left of its direction.
+///
+/// It is kept as a centre and a half-length because that form is the same, bit for bit, in a mirror.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line {
+    pub centre: DVec2,
+    pub along: DVec2,
+    pub half_length: f64,
+    pub bounds: Bounds,
+}
+
+impl Line {
+    pub fn new(from: DVec2, to: DVec2) -> Self {
+        let length = from.distance(to);
+        let bounds = Bounds::EMPTY.including(from).including(to);
+        Self { centre: (from + to) / 2.0, along: (to - from) / length, half_length: length / 2.0, bounds }
+    }
+
+    #[inline]
+    pub fn normal(&self) -> DVec2 {
+        self.along.perp()
+    }
+
+    /// Signed distance in front of the line.
+    #[inline]
+    pub fn height(&self, point: DVec2) -> f64 {
+        self.normal().dot(point - self.centre)
+    }
+
+    /// Whether a point lies between the perpendiculars at the two ends.
+    #[inline]
+    pub fn spans(&self, point: DVec2) -> bool {
+        /// Closes the cracks that rounding leaves where two pieces meet, m.
+        const SEAM: f64 = 1e-9;
+        self.along.dot(point - self.centre).abs() <= self.half_length + SEAM
+    }
+
+    /// Whether a point lies straight in front of the line.
+    #[inline]
+    pub fn faces(&self, point: DVec2) -> bool {
+        self.spans(point) && self.height(point) >= 0.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wall {
+    pub line: Line,
+    pub is_jaw: bool,
+}
+
+/// A point or a round post.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a nose like {\"centre\": [0, 0], \"radius\": 0.05}")]
+pub struct Nose {
+    #[schemars(with = "[f64; 2]")]
+    pub centre: DVec2,
+    #[serde(default)]
+    #[schemars(range(min = 0))]
+    pub radius: f64,
+    /// If it is only an arc of its circle.
+    #[serde(skip)]
+    pub sector: Option<Sector>,
+}
+
+impl Nose {
+    pub fn round(centre: DVec2, radius: f64) -> Self {
+        Self { centre, radius, sector: None }
+    }
+
+    /// The end of its arc that a point lies beyond, if any.
+    #[inline]
+    pub fn end_nearest(&self, point: DVec2) -> Option<DVec2> {
+        let Sector { middle, half_angle } = self.sector?;
+        let offset = point - self.centre;
+        let aside = middle.perp_dot(offset);
+        let beyond = half_angle.perp_dot(DVec2::new(middle.dot(offset), aside.abs()));
+        let towards_end = half_angle.x * middle + half_angle.y.copysign(aside) * middle.perp();
+        (beyond > 0.0).then(|| self.centre + self.radius * towards_end)
+    }
+}
+
+/// The directions within some angle of one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sector {
+    pub middle: DVec2,
+    /// Its cosine and sine.
+    pub half_angle: DVec2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Pocket,
+    OffTable,
+}
+
+/// A line that a ball's centre crosses, from the front, to leave play.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gate {
+    pub line: Line,
+    pub exit: Exit,
+    /// As events record it. The table's pockets come first, and then the scene's own gates.
+    pub number: u16,
+}
+
+/// A pocket's hole, seen from above: as wide as its mouth, from the mouth to a round back one width behind the gate.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Opening {
+    pub gate: Line,
+    pub width: f64,
+    /// From the mouth to the gate, m.
+    pub shelf: f64,
+}
+
+impl Opening {
+    pub fn holds(&self, point: DVec2) -> bool {
+        let depth = -self.gate.height(point);
+        let aside = self.gate.along.dot(point - self.gate.centre);
+        let radius = self.width / 2.0;
+        let into_the_back = (depth - radius).max(0.0);
+        depth >= -self.shelf && DVec2::new(aside, into_the_back).length() <= radius
+    }
+}

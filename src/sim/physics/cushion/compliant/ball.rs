@@ -1,0 +1,86 @@
+//! The ball's motion, and that of its surface where it touches.
+
+use glam::DVec3;
+
+use crate::sim::math::lanes::{Real, Vector};
+use crate::sim::physics::Twist;
+
+/// A [`Twist`] in each lane, with its level parts apart from its upright ones.
+#[derive(Clone, Copy)]
+pub struct Ball<R> {
+    pub velocity: Vector<R>,
+    pub rise: R,
+    /// Radius times angular velocity.
+    pub roll: Vector<R>,
+    pub side: R,
+}
+
+/// The velocity of the ball's surface where it touches.
+#[derive(Clone, Copy)]
+pub struct Touch<R> {
+    pub sinking: R,
+    /// Along the rail, and down its face.
+    pub slip: Vector<R>,
+    /// About the normal, as a surface speed.
+    pub twist: R,
+}
+
+impl<R: Real> Ball<R> {
+    #[inline(always)]
+    pub fn gather(lanes: R, twist_in: impl Fn(usize) -> Twist) -> Self {
+        Self {
+            velocity: Vector::gather(lanes, |lane| twist_in(lane).velocity.truncate()),
+            rise: lanes.gather(|lane| twist_in(lane).velocity.z),
+            roll: Vector::gather(lanes, |lane| twist_in(lane).surface.truncate()),
+            side: lanes.gather(|lane| twist_in(lane).surface.z),
+        }
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Twist {
+        Twist {
+            velocity: DVec3::from((self.velocity.lane(lane), self.rise.lane(lane))),
+            surface: DVec3::from((self.roll.lane(lane), self.side.lane(lane))),
+        }
+    }
+
+    /// `other` in the lanes where `mask` is set, and this in the rest.
+    #[inline(always)]
+    pub fn replaced_where(&self, mask: R::Mask, other: &Self) -> Self {
+        Self {
+            velocity: self.velocity.replaced_where(mask, other.velocity),
+            rise: self.rise.replaced_where(mask, other.rise),
+            roll: self.roll.replaced_where(mask, other.roll),
+            side: self.side.replaced_where(mask, other.side),
+        }
+    }
+
+    /// Half a step on, if it goes on changing as it did from a step earlier.
+    #[inline(always)]
+    pub fn extrapolated(&self, earlier: &Self) -> Self {
+        Self {
+            velocity: self.velocity + (self.velocity - earlier.velocity).times(0.5),
+            rise: self.rise + (self.rise - earlier.rise) * 0.5,
+            roll: self.roll + (self.roll - earlier.roll).times(0.5),
+            side: self.side + (self.side - earlier.side) * 0.5,
+        }
+    }
+
+    /// `tilt` is the cosine and sine of the contact's angle above the centre.
+    #[inline(always)]
+    pub fn touch(&self, tilt: Vector<R>) -> Touch<R> {
+        let Vector { x: cos, y: sin } = tilt;
+        let along = self.velocity.x + self.roll.y * sin - self.side * cos;
+        let down = self.velocity.y * sin - self.rise * cos - self.roll.x;
+        Touch {
+            sinking: self.velocity.y * cos + self.rise * sin,
+            slip: Vector::new(along, down),
+            twist: self.roll.y * cos + self.side * sin,
+        }
+    }
+
+    #[inline(always)]
+    pub fn cloth_slip(&self) -> Vector<R> {
+        self.velocity + self.roll.perp()
+    }
+}

@@ -1,0 +1,173 @@
+//! A cushion that gives: the ball sinks into rubber, drags it, and is thrown back by it.
+//!
+//! The rubber is a Hertz spring along the contact's normal, and two shear springs across it: along the rail, and down
+//! its face. With depth d, shear u, stiffness k = 1.5 H √d and the shear springs' shares A of that stiffness,
+//!
+//! ```text
+//! pressure  P = H d^1.5 (1 + α d'), never below zero
+//! shear     f = k A (u + τ u'),     with u' = -g while the surfaces stick
+//! drag      g = slip + κ d' (down the face)
+//! normal    N = P - κ (f down the face),    and |f| ≤ μ N
+//! ```
+//!
+//! The coupling κ is the nose folding down as it is pressed in. It appears in g and in N alike, so it does no work.
+//! Every other term only loses energy: the dampers, the slider, the patch's rim as it grips and lets go, the patch's
+//! friction against twist, and the cloth. The slate carries what the nose pushes down, and does not throw it back.
+
+mod ball;
+mod integrate;
+
+use glam::DVec2;
+
+use super::{Contact, Integrated};
+use crate::sim::math::lanes::{Mask, One, Real};
+use crate::sim::math::{exp, log};
+use crate::sim::model::{CushionParams, Regime};
+use crate::sim::physics::{Rebound, Twist};
+use ball::Ball;
+use integrate::Equations;
+
+/// How long an undamped impact lasts, in the scaled time.
+const HERTZ_TIME: f64 = 2.943;
+/// Steps in an undamped impact on soft shear springs.
+const STEPS: f64 = 24.0;
+/// Damping is not taken to change beyond this approach speed, m/s, since few impacts were measured there.
+const FASTEST_MEASURED: f64 = 4.0;
+/// Damping grows no further than this. The cushion is all but dead by then.
+const MOST_DAMPING: f64 = 2.0;
+
+/// The contact at one moment. Forces are per unit mass.
+#[derive(Clone, Copy, Debug)]
+pub struct Moment {
+    /// s
+    pub time: f64,
+    /// m
+    pub depth: f64,
+    pub normal_force: f64,
+    /// Along the rail, and down its face.
+    pub shear_force: DVec2,
+    /// The same two components of the ball's surface's velocity, m/s.
+    pub slip: DVec2,
+    pub stuck: bool,
+}
+
+/// A ball that arrives, and the constants that it meets, scaled.
+#[derive(Clone, Copy, Debug)]
+pub struct Impact {
+    before: Twist,
+    /// The unit of speed, m/s.
+    approach: f64,
+    /// The unit of time, s.
+    time_unit: f64,
+    /// The unit of length, in radii.
+    reach: f64,
+    /// Cosine and sine of the contact's angle above the centre, before any rubber is dragged.
+    tilt: DVec2,
+    on_cloth: bool,
+    damping: f64,
+    friction: f64,
+    shear_stiffness: DVec2,
+    shear_time: f64,
+    coupling: f64,
+    cloth_friction: f64,
+}
+
+/// All the lanes' balls are on the cloth, or none.
+impl Integrated for Impact {
+    #[inline(always)]
+    fn rebounds<R: Real>(lanes: R, impacts: &[&Self], rebounds: &mut [Rebound]) {
+        let impact_in = |lane: usize| impacts[lane];
+        let start = Ball::gather(lanes, |lane| impact_in(lane).start());
+        let departure = Equations::of(lanes, STEPS, impact_in).integrate(start, |_, _, _, _| {});
+        for (lane, (impact, rebound)) in impacts.iter().zip(rebounds).enumerate() {
+            let start = start.lane(lane);
+            let end = departure.ball.lane(lane);
+            let share = share_without_gain(&start, &end);
+            let after = start.towards(&end, share).scaled(impact.approach);
+            *rebound = Rebound {
+                after,
+                normal_impulse: share * departure.normal_impulse.lane(lane) * impact.approach,
+                tangential_impulse: share * departure.shear_impulse.lane(lane).length() * impact.approach,
+                loss: (impact.before.energy() - after.energy()).max(0.0),
+                regime: Some(if departure.has_stuck.holds_in(lane) { Regime::Stick } else { Regime::Slip }),
+                exhausted: false,
+            };
+        }
+    }
+}
+
+impl Impact {
+    /// `before` must be closing on the cushion.
+    pub fn new(cushion: &CushionParams, before: &Twist, contact: &Contact) -> Self {
+        let Contact { radius, tilt, on_cloth } = *contact;
+        let constants = &cushion.compliant;
+        let approach = -super::normal(tilt).dot(before.velocity);
+        let log_approach = log(approach);
+        let time_unit = constants.contact_time / HERTZ_TIME * exp(-0.2 * log_approach);
+        let damping = constants.damping * exp(constants.damping_power * log_approach.min(log(FASTEST_MEASURED)));
+        Self {
+            before: *before,
+            approach,
+            time_unit,
+            reach: approach * time_unit / radius,
+            tilt,
+            on_cloth,
+            damping: damping.min(MOST_DAMPING),
+            friction: constants.friction,
+            shear_stiffness: DVec2::new(constants.along_stiffness, constants.down_stiffness),
+            shear_time: constants.shear_damping * HERTZ_TIME,
+            coupling: constants.coupling,
+            // Cloth grips less as the load on it grows.
+            cloth_friction: constants.cloth_friction * 2.0 / (1.0 + approach),
+        }
+    }
+
+    /// The integration in short steps, with each one kept.
+    pub fn history(&self) -> Vec<Moment> {
+        let lanes = One(0.0);
+        let force_unit = self.approach / self.time_unit;
+        let mut moments = Vec::new();
+        let start = Ball::gather(lanes, |_| self.start());
+        Equations::of(lanes, 8.0 * STEPS, |_| self).integrate(start, |time, rubber, touch, push| {
+            moments.push(Moment {
+                time: time.0 * self.time_unit,
+                depth: rubber.depth.0 * self.approach * self.time_unit,
+                normal_force: push.normal.0 * force_unit,
+                shear_force: push.shear.lane(0) * force_unit,
+                slip: touch.slip.lane(0) * self.approach,
+                stuck: push.stuck,
+            });
+        });
+        moments
+    }
+
+    #[inline(always)]
+    fn start(&self) -> Twist {
+        self.before.scaled(1.0 / self.approach)
+    }
+
+    /// Stiffer springs need shorter steps. So do heavy damping, a strong grip, and a ball that may wedge under the
+    /// nose.
+    #[inline(always)]
+    fn step(&self, steps: f64) -> f64 {
+        /// The usual steps are enough up to this friction.
+        const EASY_FRICTION: f64 = 0.3;
+        /// And up to this sum of the friction and the sine of the contact's angle.
+        const EASY_WEDGE: f64 = 0.6;
+        let shear = self.shear_stiffness.max_element() * (1.0 + self.shear_time);
+        let wedging = 1.0 + 10.0 * (self.tilt.y + self.friction - EASY_WEDGE);
+        let grip = self.friction / EASY_FRICTION;
+        HERTZ_TIME / (steps * shear.max(wedging).max(grip).max(self.damping).max(1.0))
+    }
+}
+
+/// The law gains no energy, but with next to no damping the steps' error might. Energy is convex in the impulses, so
+/// this share of them gains none.
+fn share_without_gain(before: &Twist, after: &Twist) -> f64 {
+    let gain = after.energy() - before.energy();
+    if gain <= 0.0 {
+        return 1.0;
+    }
+    let change = Twist { velocity: after.velocity - before.velocity, surface: after.surface - before.surface };
+    (1.0 - gain / change.energy()).max(0.0)
+}

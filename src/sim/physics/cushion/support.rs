@@ -1,0 +1,109 @@
+//! The slate's part in a cushion impact.
+//!
+//! A cushion's contact lasts milliseconds, and the slate's a small part of one. So the slate carries whatever the
+//! nose pushes down, and does not throw it back. A ball that is a little above the slate is soon pressed onto it, and
+//! rebounds much as one that was on it. The result passes smoothly from that rebound to a free ball's as the height
+//! grows, so no hair of height changes the law.
+
+use glam::{DVec2, DVec3};
+
+use super::{Contact, Queue};
+use crate::sim::model::{CushionModel, CushionParams};
+use crate::sim::physics::slate::{LEAST_BOUNCE, Slate};
+use crate::sim::physics::{Rebound, Twist};
+
+/// From this height, in radii, a ball does not reach the slate while it is on the cushion.
+const FREE_HEIGHT: f64 = 0.25;
+/// A ball that climbs at this slope is leaving the cloth too fast for the cloth to act on it.
+const FREE_SLOPE: f64 = 0.5;
+
+/// Where a ball meets a cushion, and what lies under it.
+#[derive(Clone, Copy, Debug)]
+pub struct Support {
+    /// Of the ball's lowest point, in radii.
+    pub height: f64,
+    /// Cosine and sine of the contact's angle above the centre.
+    pub tilt: DVec2,
+    /// Where the same ball would be met on the cloth.
+    pub on_cloth: Contact,
+    pub slate: Slate,
+}
+
+impl Support {
+    /// The whole impact, the slate's part included.
+    #[inline]
+    pub fn impact(&self, cushion: &CushionParams, before: &Twist) -> Rebound {
+        if self.is_plain(cushion, before) {
+            return super::impact(cushion, before, &self.on_cloth);
+        }
+        let freedom = smooth_step(self.height / FREE_HEIGHT);
+        let bounce = || mix(freedom, || self.supported(cushion, before), || self.free(cushion, before));
+        // Below the least bounce a ball is only stopped, and the bounce grows from that with no step.
+        let approach = -super::normal(self.tilt).dot(before.velocity);
+        mix((approach / LEAST_BOUNCE - 1.0).clamp(0.0, 1.0), || self.stopped(before, approach), bounce)
+    }
+
+    /// Whether this is a level impact on the cloth, under a model that keeps the ball there by itself. Most are.
+    #[inline]
+    pub fn is_plain(&self, cushion: &CushionParams, before: &Twist) -> bool {
+        let approach = -super::normal(self.tilt).dot(before.velocity);
+        Queue::takes(cushion.model) && self.height <= 0.0 && before.velocity.z == 0.0 && approach >= 2.0 * LEAST_BOUNCE
+    }
+
+    fn free(&self, cushion: &CushionParams, before: &Twist) -> Rebound {
+        super::impact(cushion, before, &Contact { tilt: self.tilt, on_cloth: false, ..self.on_cloth })
+    }
+
+    fn stopped(&self, before: &Twist, approach: f64) -> Rebound {
+        let normal = super::normal(self.tilt);
+        let is_on_cloth = self.height <= 0.0 && before.velocity.z == 0.0;
+        let way = if is_on_cloth { normal.with_z(0.0) } else { normal };
+        let normal_impulse = approach / way.length_squared();
+        let after = Twist { velocity: before.velocity + normal_impulse * way, ..*before };
+        Rebound { after, normal_impulse, loss: 0.5 * normal_impulse * approach, ..Rebound::default() }
+    }
+
+    fn supported(&self, cushion: &CushionParams, before: &Twist) -> Rebound {
+        let landing = if before.velocity.z < 0.0 { self.slate.bounce(before) } else { Rebound::untouched(before) };
+        let mut rebound = self.rising(cushion, &landing.after);
+        let downward = rebound.after.velocity.z.min(0.0);
+        rebound.after.velocity.z -= downward;
+        rebound.loss += landing.loss + 0.5 * downward * downward;
+        rebound
+    }
+
+    /// For a ball at the slate that is level or on its way up.
+    fn rising(&self, cushion: &CushionParams, before: &Twist) -> Rebound {
+        let DVec3 { y: inward, z: rise, .. } = before.velocity;
+        if super::normal(self.tilt).dot(before.velocity) >= 0.0 {
+            return Rebound::untouched(before);
+        }
+        let is_free = cushion.model == CushionModel::Stronge || inward <= 0.0;
+        let freedom = if is_free { 1.0 } else { smooth_step(rise / (FREE_SLOPE * inward)) };
+        let on_cloth = || {
+            let level = Twist { velocity: before.velocity.with_z(0.0), ..*before };
+            let mut rebound = super::impact(cushion, &level, &self.on_cloth);
+            rebound.loss += 0.5 * rise * rise;
+            rebound
+        };
+        mix(freedom, on_cloth, || self.free(cushion, before))
+    }
+}
+
+/// From 0 at 0 to 1 at 1, and flat at both.
+fn smooth_step(share: f64) -> f64 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// Works out only those of two rebounds that have a share in the result.
+#[inline]
+fn mix(share_of_second: f64, first: impl FnOnce() -> Rebound, second: impl FnOnce() -> Rebound) -> Rebound {
+    if share_of_second == 0.0 {
+        first()
+    } else if share_of_second == 1.0 {
+        second()
+    } else {
+        first().mixed_with(&second(), share_of_second)
+    }
+}

@@ -1,0 +1,135 @@
+//! Impacts that are integrated side by side, in the processor's vector lanes.
+//!
+//! Each stage of one impact waits on a square root from the stage before, so four take hardly longer than one.
+
+use super::{Contact, compliant, mathavan};
+use crate::sim::math::lanes::{LANES, One, Real, Task, in_lanes};
+use crate::sim::model::{CushionModel, CushionParams};
+use crate::sim::physics::{Rebound, Twist};
+
+/// An impact under a law that has to be integrated.
+pub trait Integrated {
+    /// `impacts` has one for each lane. `rebounds` may be shorter. An implementation must be `#[inline(always)]`.
+    fn rebounds<R: Real>(lanes: R, impacts: &[&Self], rebounds: &mut [Rebound]);
+
+    #[inline(never)]
+    fn rebound(&self) -> Rebound {
+        let mut rebound = [Rebound::default()];
+        Self::rebounds(One(0.0), &[self], &mut rebound);
+        rebound[0]
+    }
+}
+
+/// Impacts of balls on the cloth, under the models that need integrating.
+#[derive(Debug, Default)]
+pub struct Queue {
+    mathavan: Vec<Entry<mathavan::Impact>>,
+    compliant: Vec<Entry<compliant::Impact>>,
+}
+
+/// An impact, and whose it is.
+#[derive(Debug)]
+struct Entry<I> {
+    owner: usize,
+    impact: I,
+    rebound: Rebound,
+}
+
+impl Queue {
+    /// Whether a model's impacts are worth the wait. The others are in closed form.
+    pub fn takes(model: CushionModel) -> bool {
+        matches!(model, CushionModel::Mathavan | CushionModel::Compliant)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.mathavan.is_empty() && self.compliant.is_empty()
+    }
+
+    /// Adds an impact under a model that it [takes](Self::takes).
+    pub fn push(&mut self, owner: usize, cushion: &CushionParams, before: &Twist, contact: &Contact) {
+        let rebound = Rebound::default();
+        match cushion.model {
+            CushionModel::Mathavan => self.mathavan.push(Entry {
+                owner,
+                impact: mathavan::Impact::new(cushion, before, contact.tilt),
+                rebound,
+            }),
+            CushionModel::Compliant => {
+                self.compliant.push(Entry { owner, impact: compliant::Impact::new(cushion, before, contact), rebound })
+            }
+            CushionModel::Stronge | CushionModel::Han | CushionModel::Damped => unreachable!("it is in closed form"),
+        }
+    }
+
+    /// Empties the queue, and hands each owner its model's rebound: the one that it would have had alone, bit for bit.
+    pub fn resolve(&mut self, mut deliver: impl FnMut(usize, Rebound)) {
+        // A group takes as long as its slowest lane, so those that are likely to take the same steps go together.
+        self.mathavan.sort_by(|a, b| a.impact.slip_squared().total_cmp(&b.impact.slip_squared()));
+        in_lanes(&mut *self);
+        self.mathavan.drain(..).for_each(|entry| deliver(entry.owner, entry.rebound));
+        self.compliant.drain(..).for_each(|entry| deliver(entry.owner, entry.rebound));
+    }
+}
+
+impl Task for &mut Queue {
+    #[inline(always)]
+    fn run<R: Real>(self, lanes: R) {
+        integrate(lanes, &mut self.mathavan);
+        integrate(lanes, &mut self.compliant);
+    }
+}
+
+#[inline(always)]
+fn integrate<R: Real, I: Integrated>(lanes: R, entries: &mut [Entry<I>]) {
+    for group in entries.chunks_mut(R::LANES) {
+        if let [only] = group {
+            only.rebound = only.impact.rebound();
+            continue;
+        }
+        // Lanes that are left over repeat the last impact.
+        let impacts: [&I; LANES] = std::array::from_fn(|lane| &group[lane.min(group.len() - 1)].impact);
+        let mut rebounds = [Rebound::default(); LANES];
+        I::rebounds(lanes, &impacts[..R::LANES], &mut rebounds[..group.len()]);
+        for (entry, rebound) in group.iter_mut().zip(rebounds) {
+            entry.rebound = rebound;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{DVec2, DVec3};
+
+    use super::*;
+    use crate::sim::math::heading;
+    use crate::sim::math::lanes::in_widest_lanes;
+    use crate::sim::math::random::Random;
+
+    /// Under either model, from no friction to nearly enough to wedge the ball.
+    fn push_at_random(queue: &mut Queue, random: &mut Random) {
+        let mut cushion = CushionParams::DEFAULT;
+        cushion.model = if random.chance(0.7) { CushionModel::Mathavan } else { CushionModel::Compliant };
+        cushion.mathavan.restitution = random.between(0.0, 1.0);
+        cushion.mathavan.friction = random.between(0.0, 0.45);
+        cushion.mathavan.cloth_friction = random.between(0.0, 0.45);
+        cushion.compliant.friction = random.between(0.0, 0.6);
+        cushion.compliant.damping = random.between(0.0, 1.5);
+        let velocity = heading(random.between(5.0, 175.0)) * random.between(0.1, 5.0);
+        let roll = if random.chance(0.5) { velocity.perp() } else { DVec2::new(random.normal(), random.normal()) };
+        let before = Twist { velocity: velocity.extend(0.0), surface: DVec3::from((roll, random.normal())) };
+        let contact = Contact { radius: 0.03, tilt: heading(random.between(0.0, 35.0)), on_cloth: true };
+        queue.push(0, &cushion, &before, &contact);
+    }
+
+    #[test]
+    fn lanes_give_the_bits_of_one_impact_alone_whatever_is_beside_it() {
+        let mut random = Random::new(3, 0);
+        for count in (1..=12).cycle().take(1200) {
+            let mut queue = Queue::default();
+            (0..count).for_each(|_| push_at_random(&mut queue, &mut random));
+            in_widest_lanes(&mut queue);
+            queue.mathavan.iter().for_each(|entry| assert_eq!(entry.rebound, entry.impact.rebound()));
+            queue.compliant.iter().for_each(|entry| assert_eq!(entry.rebound, entry.impact.rebound()));
+        }
+    }
+}

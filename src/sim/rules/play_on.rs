@@ -1,0 +1,104 @@
+//! The end of one shot as the start of the next.
+
+use super::pool::EIGHT_BALL_RACK;
+use super::{Ruling, Stroke, judge, spotting};
+use crate::error::Result;
+use crate::sim::model::{Ball, BallGroup, BallState, Game, GameState, Scene, Strike};
+use crate::sim::run::Shot;
+
+/// The balls where they stopped, with any that the rules bring back, and the game's state moved on.
+pub fn play_on(Shot { scene, run }: &Shot) -> Result<Scene> {
+    let stroke = Stroke { scene, run, cue: scene.cue_ball() };
+    let rules = scene.game.as_ref().map(|game| game.rules);
+    let ruling = judge(scene, run).map(|verdict| verdict.ruling);
+    let mut next = Scene {
+        balls: Vec::new(),
+        strike: None,
+        note: String::new(),
+        targets: Vec::new(),
+        unknown: Vec::new(),
+        ..scene.clone()
+    };
+    let mut gone = Vec::new();
+    for (index, ball) in scene.balls.iter().enumerate() {
+        let (end, state) = run.final_state(index);
+        if state.in_play() {
+            let at_rest = Ball::from_state(&ball.id, &BallState::at_rest(end.position), run.bodies[index].radius);
+            next.balls.push(Ball { kind: ball.kind, ..at_rest });
+        } else {
+            gone.push(index);
+        }
+    }
+
+    let keeps_the_turn = ruling.is_none_or(|ruling| ruling == Ruling::Scored);
+    let changes_cue_ball = !keeps_the_turn && matches!(rules, Some(Game::ThreeCushion | Game::Sagu));
+    let opponent = if changes_cue_ball { stroke.object_balls().find(|ball| !stroke.is_red(*ball)) } else { None };
+    let next_striker = opponent.unwrap_or(stroke.cue);
+    bring_back(&mut next, &gone, &stroke, next_striker, ruling == Some(Ruling::Foul));
+
+    let striker = scene.balls.get(next_striker).and_then(|ball| next.ball_index(&ball.id).ok());
+    next.strike = scene.strike.zip(striker).map(|(strike, ball)| Strike { ball, time: 0.0, ..strike });
+    if let Some(game) = &mut next.game {
+        move_on(game, &stroke, keeps_the_turn);
+    }
+    next.validate()?;
+    Ok(next)
+}
+
+fn move_on(game: &mut GameState, stroke: &Stroke<'_>, keeps_the_turn: bool) {
+    // The table is still open after the break, whatever was pocketed.
+    if game.group.is_none() && keeps_the_turn && game.rules == Game::EightBall && !stroke.is_the_break(EIGHT_BALL_RACK)
+    {
+        game.group = stroke.potted().find_map(|ball| stroke.group(ball));
+    }
+    if !keeps_the_turn {
+        game.group = game.group.map(|group| match group {
+            BallGroup::Solids => BallGroup::Stripes,
+            BallGroup::Stripes => BallGroup::Solids,
+        });
+    }
+    let potted_a_red = game.rules == Game::Snooker && stroke.potted().any(|ball| stroke.is_red(ball));
+    game.on = (keeps_the_turn && potted_a_red).then(|| "colour".into());
+}
+
+/// Puts on the `next` table those of the balls that are `gone` that the rules bring back.
+fn bring_back(next: &mut Scene, gone: &[usize], stroke: &Stroke<'_>, next_striker: usize, is_a_foul: bool) {
+    let balls = &stroke.scene.balls;
+    let rules = stroke.scene.game.as_ref().map(|game| game.rules);
+    let object_balls = gone.iter().copied().filter(|&ball| ball != stroke.cue);
+    let mut spot_the_number = |number: u32| {
+        for ball in object_balls.clone().filter(|&ball| stroke.number(ball) == Some(number)) {
+            spotting::on_the_long_string(next, &balls[ball], stroke.id(stroke.cue));
+        }
+    };
+    match rules {
+        Some(Game::NineBall) if is_a_foul => spot_the_number(9),
+        Some(Game::EightBall) if stroke.is_the_break(EIGHT_BALL_RACK) => spot_the_number(8),
+        Some(Game::Snooker) => {
+            let returning = object_balls.filter(|&ball| colour_comes_back(stroke, ball, is_a_foul));
+            spotting::colours(next, returning.map(|ball| (stroke.worth(ball), &balls[ball])).collect());
+        }
+        Some(Game::ThreeCushion) => {
+            for &ball in gone {
+                spotting::three_cushion(next, &balls[ball], stroke.id(next_striker), stroke.id(stroke.cue));
+            }
+            return;
+        }
+        Some(Game::Sagu) => object_balls.for_each(|ball| spotting::where_it_stood(next, &balls[ball])),
+        _ => {}
+    }
+    // A cue ball in hand goes last, since it must make way for the balls that have spots.
+    match rules {
+        _ if !gone.contains(&stroke.cue) => {}
+        Some(Game::Snooker) => spotting::in_the_d(next, &balls[stroke.cue]),
+        _ => spotting::where_it_stood(next, &balls[stroke.cue]),
+    }
+}
+
+/// A colour stays down only when it is fairly potted in its turn, once the reds are gone.
+fn colour_comes_back(stroke: &Stroke<'_>, ball: usize, is_a_foul: bool) -> bool {
+    let worth = stroke.worth(ball);
+    let out_of_turn = stroke.object_balls().any(|other| (1..worth).contains(&stroke.worth(other)));
+    let after_a_red = stroke.scene.game.as_ref().is_some_and(|game| game.on.as_deref() == Some("colour"));
+    worth > 1 && (is_a_foul || out_of_turn || after_a_red)
+}

@@ -1,0 +1,257 @@
+//! Between a video's pixels and the table, from the four corners of the cushions' noses.
+
+mod lens;
+mod pose;
+#[cfg(test)]
+mod tests;
+
+use glam::{DMat3, DVec2, DVec3};
+
+use super::{Sample, Track};
+use crate::error::{Error, Result};
+use crate::sim::math::brief;
+use crate::sim::model::{Range, Taped};
+pub use lens::Lens;
+use pose::{Evidence, Pose, homography};
+
+/// The signs of the corners, in the order in which they are given.
+pub const CORNERS: [DVec2; 4] = [DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::ONE, DVec2::new(-1.0, 1.0)];
+/// Of the camera above the cloth, m.
+pub const HEIGHTS: Range = Range::new([0.3, 50.0], [1.0, 4.0]);
+const PICTURE_SIDES: Range = Range::new([16.0, 100_000.0], [480.0, 4096.0]);
+/// No lens, crop or careless click leaves the table's axes this far from square and equal.
+const MOST_SKEW: f64 = 0.15;
+
+/// All that a person gives to set up a camera.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Survey {
+    /// Width and height, in pixels.
+    pub image_size: DVec2,
+    /// Where the cushions' noses meet, in pixels from the top left, in the order of [`CORNERS`].
+    pub corners: [DVec2; 4],
+    pub table: Taped,
+    /// Above the cloth, m. It is needed only from straight above.
+    pub height: Option<f64>,
+    pub lens: Lens,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    survey: Survey,
+    /// From the noses' plane to an ideal picture, in half diagonals from its centre.
+    picture_from_table: DMat3,
+    table_from_picture: DMat3,
+    /// In the table's frame, m.
+    eye: DVec3,
+}
+
+impl Survey {
+    fn half_diagonal(&self) -> f64 {
+        0.5 * self.image_size.length()
+    }
+
+    fn ideal(&self, pixel: DVec2) -> DVec2 {
+        self.lens.straighten((pixel - 0.5 * self.image_size) / self.half_diagonal())
+    }
+
+    /// The pixels from each corner to the next.
+    fn sides(&self) -> [DVec2; 4] {
+        std::array::from_fn(|corner| self.corners[(corner + 1) % 4] - self.corners[corner])
+    }
+
+    /// The sine of the turn at each corner. It is negative where they go anticlockwise on the screen.
+    fn turns(&self) -> [f64; 4] {
+        let sides = self.sides().map(DVec2::normalize_or_zero);
+        std::array::from_fn(|side| sides[side].perp_dot(sides[(side + 1) % 4]))
+    }
+
+    fn check(&self) -> Result<()> {
+        for side in self.image_size.to_array() {
+            PICTURE_SIDES.check(side, "pixels").map_err(|message| Error::invalid("image size", message))?;
+        }
+        if let Some(height) = self.height {
+            HEIGHTS.check(height, "m").map_err(|message| Error::invalid("camera height", message))?;
+        }
+        self.table.check()?;
+        self.lens.check()?;
+        self.check_corners().map_err(|message| Error::invalid("corners", message))
+    }
+
+    fn check_corners(&self) -> Result<(), String> {
+        /// The sine of two degrees.
+        const LEAST_TURN: f64 = 0.035;
+        const SHORTEST_SIDE: f64 = 10.0;
+        /// A corner that is out of view can be found from its rails, up to this share of the picture beyond its edge.
+        const OVERHANG: f64 = 0.2;
+        let is_near =
+            |corner: &DVec2| (*corner / self.image_size - 0.5).abs().cmple(DVec2::splat(0.5 + OVERHANG)).all();
+        let turns = self.turns();
+        if let Some(corner) = self.corners.iter().find(|corner| !is_near(corner)) {
+            let [x, y, width, height] =
+                [corner.x, corner.y, self.image_size.x, self.image_size.y].map(|value| brief(value, 6));
+            Err(format!(
+                "({x}, {y}) is far outside a picture of {width} by {height}; correct it, or the picture's size"
+            ))
+        } else if turns.iter().any(|turn| turn.abs() < LEAST_TURN)
+            || self.sides().iter().any(|side| side.length() < SHORTEST_SIDE)
+        {
+            Err("three of them are in line, or two in one place; give the four places where the cushions' noses meet"
+                .into())
+        } else if turns.iter().any(|turn| turn * turns[0] < 0.0) {
+            Err("they are crossed; give them in order round the table, starting along a long rail".into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn evidence(&self) -> Evidence {
+        let half_size = 0.5 * DVec2::new(self.table.length, self.table.width);
+        let shortest_side = self.sides().map(DVec2::length).into_iter().fold(f64::INFINITY, f64::min);
+        Evidence {
+            picture_from_table: homography(
+                CORNERS.map(|signs| signs * half_size),
+                self.corners.map(|corner| self.ideal(corner)),
+            ),
+            skew_error: 1.0 / shortest_side,
+            height: self.height.map(|height| height - self.table.nose_height),
+        }
+    }
+
+    /// Refuses corners that no camera would show this table at.
+    fn check_pose(&self, pose: &Pose) -> Result<()> {
+        /// From beside a long rail, corners in the wrong order also fit, but only a lens this many times longer.
+        const LONGER: f64 = 3.0;
+        let [a, b, c, d] = self.corners;
+        let turned = Self { corners: [b, c, d, a], ..*self }.evidence().best_pose();
+        let fits = |pose: &Pose| pose.skew.length() < MOST_SKEW;
+        let is_far_off = self.height.is_none() && pose.focal_length > LONGER * turned.focal_length;
+        let turned_fits_well = turned.skew.length() < 0.2 * MOST_SKEW;
+        let sees_from_the_side = turned.eye.y.abs() > turned.eye.x.abs();
+        let message = if (!fits(pose) && fits(&turned)) || (is_far_off && turned_fits_well && sees_from_the_side) {
+            "the first two seem to be the ends of a short rail; start along a long one".into()
+        } else if fits(pose) {
+            return Ok(());
+        } else {
+            let [length, width] = [self.table.length, self.table.width].map(|side| brief(side, 4));
+            format!("no camera shows a {length} by {width} m table so; check them, the picture's size and the table's")
+        };
+        Err(Error::invalid("corners", message))
+    }
+
+    /// Refuses a view that leaves the camera's height, and so the balls' places, in doubt.
+    fn check_height(&self, evidence: &Evidence, best: &Pose) -> Result<()> {
+        /// In a ball's place, m.
+        const MOST_DOUBT: f64 = 0.002;
+        let half_size = 0.5 * DVec2::new(self.table.length, self.table.width);
+        let drop = self.table.nose_height - self.table.ball_radius;
+        let parallax = |pose: &Pose, signs: DVec2| (signs * half_size - pose.eye.truncate()) * drop / pose.eye.z;
+        let differs = |rival: Pose| {
+            CORNERS.iter().any(|&signs| parallax(&rival, signs).distance(parallax(best, signs)) > MOST_DOUBT)
+        };
+        if self.height.is_none() && evidence.rivals(best).any(differs) {
+            let message = "from straight above, the corners cannot tell it; measure it from the cloth to the lens";
+            return Err(Error::invalid("camera height", message).with_option(", and give --camera-height in metres"));
+        }
+        Ok(())
+    }
+}
+
+impl Camera {
+    pub fn new(survey: Survey) -> Result<Self> {
+        survey.check()?;
+        let evidence = survey.evidence();
+        let pose = evidence.best_pose();
+        survey.check_pose(&pose)?;
+        survey.check_height(&evidence, &pose)?;
+        Ok(Self::posed(survey, &evidence, &pose))
+    }
+
+    fn posed(survey: Survey, evidence: &Evidence, pose: &Pose) -> Self {
+        Self {
+            survey,
+            picture_from_table: evidence.picture_from_table,
+            table_from_picture: evidence.picture_from_table.inverse(),
+            eye: pose.eye + survey.table.nose_height * DVec3::Z,
+        }
+    }
+
+    /// The same corners, seen through another lens.
+    pub fn with_lens(&self, lens: Lens) -> Self {
+        let survey = Survey { lens, ..self.survey };
+        let evidence = survey.evidence();
+        Self::posed(survey, &evidence, &evidence.best_pose())
+    }
+
+    pub fn survey(&self) -> &Survey {
+        &self.survey
+    }
+
+    /// Where it stood, in the table's frame.
+    pub fn eye(&self) -> DVec3 {
+        self.eye
+    }
+
+    /// Whether the corners go clockwise, so that the tracks come out as in a mirror.
+    pub fn is_mirrored(&self) -> bool {
+        self.survey.turns()[0] > 0.0
+    }
+
+    /// Where the ray from the eye through a point reaches a height.
+    fn along_the_ray(&self, point: DVec3, height: f64) -> DVec2 {
+        self.eye.lerp(point, (self.eye.z - height) / (self.eye.z - point.z)).truncate()
+    }
+
+    /// The centre of a ball on the cloth that shows at a pixel.
+    pub fn place_of(&self, pixel: DVec2) -> DVec2 {
+        let Taped { nose_height, ball_radius, .. } = self.survey.table;
+        let level_with_the_noses = project(self.table_from_picture, self.survey.ideal(pixel));
+        self.along_the_ray(level_with_the_noses.extend(nose_height), ball_radius)
+    }
+
+    pub fn pixel_of(&self, point: DVec3) -> DVec2 {
+        let ideal = project(self.picture_from_table, self.along_the_ray(point, self.survey.table.nose_height));
+        0.5 * self.survey.image_size + self.survey.lens.bend(ideal) * self.survey.half_diagonal()
+    }
+
+    fn delay(&self, pixel: DVec2) -> f64 {
+        self.survey.lens.delay((pixel / self.survey.image_size).clamp(DVec2::ZERO, DVec2::ONE))
+    }
+
+    /// A sample on the table, from a frame's time and a pixel.
+    pub fn read(&self, filmed: &Sample) -> Sample {
+        Sample::new(filmed.t + self.delay(filmed.position), self.place_of(filmed.position))
+    }
+
+    /// The inverse of [`Self::read`].
+    pub fn film(&self, sample: &Sample) -> Sample {
+        let pixel = self.pixel_of(sample.position.extend(self.survey.table.ball_radius));
+        Sample::new(sample.t - self.delay(pixel), pixel)
+    }
+}
+
+fn project(homography: DMat3, point: DVec2) -> DVec2 {
+    let image = homography * point.extend(1.0);
+    image.truncate() / image.z
+}
+
+/// From what was read through one camera to what another makes of the same pixels.
+#[derive(Clone, Copy, Debug)]
+pub struct Rereading {
+    pub first: Camera,
+    pub second: Camera,
+}
+
+impl Rereading {
+    pub fn of_sample(&self, sample: &Sample) -> Sample {
+        self.second.read(&self.first.film(sample))
+    }
+
+    pub fn of_track(&self, track: &Track) -> Track {
+        let mut track = track.clone();
+        for trail in &mut track.balls {
+            trail.samples = trail.samples.iter().map(|sample| self.of_sample(sample)).collect();
+            trail.samples.sort_by(|a, b| a.t.total_cmp(&b.t));
+        }
+        track
+    }
+}

@@ -1,0 +1,189 @@
+//! Measured positions: all that a camera knows of a shot, and whatever more an engine has logged.
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3};
+
+use super::KnownStroke;
+use crate::error::{Error, Result};
+use crate::sim::model::{Params, Preset, Scene};
+use crate::text::excerpt;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sample {
+    pub t: f64,
+    pub position: DVec2,
+    pub logged: Logged,
+}
+
+impl Sample {
+    pub fn new(t: f64, position: DVec2) -> Self {
+        Self { t, position, logged: Logged::NOTHING }
+    }
+}
+
+/// What a log has beyond a position. A number that it lacks is NaN, which halves the size of a million samples.
+#[derive(Clone, Copy, Debug)]
+pub struct Logged {
+    /// From whatever level the log measures it.
+    pub height: f64,
+    pub velocity: DVec3,
+    pub spin: DVec3,
+}
+
+impl Logged {
+    pub const NOTHING: Self = Self { height: f64::NAN, velocity: DVec3::NAN, spin: DVec3::NAN };
+    /// Its columns, as our files name them.
+    pub const NAMES: [&str; 7] = ["z", "vx", "vy", "vz", "wx", "wy", "wz"];
+
+    pub fn from_columns(columns: [Option<f64>; 7]) -> Self {
+        let [height, vx, vy, vz, wx, wy, wz] = columns.map(|value| value.unwrap_or(f64::NAN));
+        Self { height, velocity: DVec3::new(vx, vy, vz), spin: DVec3::new(wx, wy, wz) }
+    }
+
+    pub fn columns(&self) -> [Option<f64>; 7] {
+        let Self { height, velocity, spin } = *self;
+        [height, velocity.x, velocity.y, velocity.z, spin.x, spin.y, spin.z]
+            .map(|value| (!value.is_nan()).then_some(value))
+    }
+
+    /// Whether it has the velocity in the plane.
+    pub fn has_velocity(&self) -> bool {
+        !self.velocity.truncate().is_nan()
+    }
+}
+
+impl PartialEq for Logged {
+    fn eq(&self, other: &Self) -> bool {
+        self.columns() == other.columns()
+    }
+}
+
+/// One ball's samples: at least one, in order of time. A resting ball may have none for a long while.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trail {
+    pub id: String,
+    pub samples: Vec<Sample>,
+}
+
+/// One measured shot, in the table's frame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Track {
+    pub(crate) id: String,
+    pub(crate) balls: Vec<Trail>,
+    /// What its file's clock read at its time zero, s.
+    pub(crate) clock_start: f64,
+    /// The m/s in one of a log's velocities, as it was read.
+    pub(crate) velocity_unit: f64,
+    /// The rad/s in one of its spins.
+    pub(crate) spin_unit: f64,
+    /// Where the file's origin was put, if that is a corner of the table.
+    pub(crate) corner: Option<DVec2>,
+    pub(crate) known_stroke: KnownStroke,
+    /// The table that it was measured on, if its file or its user has said.
+    pub(crate) table: Option<Arc<Preset>>,
+    /// The shot that its file offers as a simulation of it.
+    pub(crate) simulation: Option<Arc<Scene>>,
+}
+
+impl Track {
+    pub(crate) fn new(id: String, balls: Vec<Trail>) -> Self {
+        Self {
+            id,
+            balls,
+            clock_start: 0.0,
+            velocity_unit: 1.0,
+            spin_unit: 1.0,
+            corner: None,
+            known_stroke: KnownStroke::default(),
+            table: None,
+            simulation: None,
+        }
+    }
+
+    /// How far its positions must move to be on a table. They move only if they were measured from a corner, and the
+    /// table was not known when they were read.
+    pub(crate) fn shift_on_to(&self, table: &Params) -> DVec2 {
+        match (self.corner, &self.table) {
+            (Some(corner), None) => corner.signum() * table.half_size() - corner,
+            _ => DVec2::ZERO,
+        }
+    }
+
+    /// Makes the move of [`Self::shift_on_to`].
+    pub(crate) fn centre_on(&mut self, table: &Params) {
+        let shift = self.shift_on_to(table);
+        if shift != DVec2::ZERO {
+            self.corner = self.corner.map(|corner| corner + shift);
+            self.balls.iter_mut().flat_map(|trail| &mut trail.samples).for_each(|sample| sample.position += shift);
+        }
+    }
+
+    /// A copy that has made the move of [`Self::shift_on_to`].
+    pub(crate) fn centred_on(&self, table: &Params) -> Self {
+        let mut track = self.clone();
+        track.centre_on(table);
+        track
+    }
+
+    pub(crate) fn ball_index(&self, id: &str) -> Result<usize> {
+        self.ball_ids().position(|each| each == id).ok_or_else(|| Error::unknown("ball", id, self.ball_ids()))
+    }
+
+    /// How a message names it.
+    pub(crate) fn label(&self) -> String {
+        format!("shot {}", excerpt(&self.id))
+    }
+
+    /// Whether it has velocities, as an engine's log has and a camera's track has not.
+    pub(crate) fn is_a_log(&self) -> bool {
+        self.all_samples().any(|sample| sample.logged.has_velocity())
+    }
+
+    pub(crate) fn all_samples(&self) -> impl Iterator<Item = &Sample> {
+        self.balls.iter().flat_map(|trail| &trail.samples)
+    }
+    /// What its file calls the shot.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The balls' ids.
+    pub fn ball_ids(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.balls.iter().map(|trail| trail.id.as_str())
+    }
+
+    /// A ball's samples in order of time, as `[t, x, y]` in seconds and metres. `None` if there is no such ball.
+    pub fn samples(&self, ball: &str) -> Option<Vec<[f64; 3]>> {
+        let trail = self.balls.iter().find(|trail| trail.id == ball)?;
+        Some(trail.samples.iter().map(|sample| [sample.t, sample.position.x, sample.position.y]).collect())
+    }
+
+    /// The time of the last sample, s.
+    pub fn duration(&self) -> f64 {
+        self.balls.iter().filter_map(|trail| trail.samples.last()).map(|sample| sample.t).fold(0.0, f64::max)
+    }
+
+    pub(crate) fn positions(&self) -> impl Iterator<Item = DVec2> {
+        self.all_samples().map(|sample| sample.position)
+    }
+}
+
+impl Trail {
+    pub fn start(&self) -> DVec2 {
+        self.samples[0].position
+    }
+
+    /// The position at a time, on the straight line between the samples either side.
+    ///
+    /// A long gap is a wait followed by a move, so the ball crosses it at the pace of the samples that follow.
+    pub fn at(&self, time: f64) -> DVec2 {
+        let passed = self.samples.partition_point(|sample| sample.t <= time);
+        let (Some(from), Some(to)) = (self.samples[..passed].last(), self.samples.get(passed)) else {
+            return self.samples[passed.saturating_sub(1)].position;
+        };
+        let next_step = self.samples.get(passed + 1).map(|next| next.t - to.t).filter(|step| *step > 0.0);
+        let crossing = next_step.filter(|step| to.t - from.t > 4.0 * step).unwrap_or(to.t - from.t);
+        to.position.lerp(from.position, ((to.t - time) / crossing).min(1.0))
+    }
+}
