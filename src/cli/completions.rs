@@ -22,9 +22,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn execute(self) -> Result<Status> {
+    pub fn execute(self, command: Command) -> Result<Status> {
         let with_names = |command: Command| command.mut_args(|option| self.with_names(option));
-        let mut command = with_names(super::help::command()).mut_subcommands(with_names);
+        let mut command = with_names(command).mut_subcommands(with_names);
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command, "cushionlab", &mut script);
         output::write(&String::from_utf8_lossy(&script).replace('\t', " "))?;

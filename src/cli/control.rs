@@ -5,12 +5,12 @@ use std::path::Path;
 use super::output::{self, Status};
 use super::settings::Inputs;
 use crate::error::{Error, Result};
-use crate::formats::{BadShot, disk};
+use crate::formats::disk;
 use crate::sim::math::Interval;
 use crate::sim::model::Value;
 use crate::text::{counted, excerpt};
 use crate::track::Track;
-use crate::track::control::{Control, Sorted};
+use crate::track::control::{BadShot, Control, Sorted};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Measured shots (each repeatable; without SHOT:, for all)")]

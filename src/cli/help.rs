@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
-use clap::{Command, CommandFactory};
+use clap::Command;
 
-use super::Cli;
 use super::settings::READING_HEADING;
 
 const PURPOSES: &[(&str, &[&str])] = &[
@@ -19,8 +18,9 @@ const PURPOSES: &[(&str, &[&str])] = &[
 /// Any command takes a track in place of a scene. Only these say how to read one in their help.
 const READERS_OF_TRACKS: &[&str] = &["diff", "audit", "import", "report", "fit", "calibrate", "predict"];
 
-pub fn command() -> Command {
-    let command = Cli::command().max_term_width(110);
+/// The command line, with its help grouped by purpose.
+pub fn arranged(command: Command) -> Command {
+    let command = command.max_term_width(110);
     let template = template(&command);
     let tidy = |command: Command| {
         if READERS_OF_TRACKS.contains(&command.get_name()) { command } else { without_reading_options(command) }
@@ -52,11 +52,12 @@ fn template(command: &Command) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use clap::CommandFactory;
 
     #[test]
     fn every_command_is_listed_under_one_purpose() {
         let mut listed: Vec<&str> = PURPOSES.iter().flat_map(|(_, names)| *names).copied().collect();
-        let command = command();
+        let command = arranged(crate::cli::Cli::command());
         let mut known: Vec<&str> = command.get_subcommands().map(Command::get_name).collect();
         listed.sort_unstable();
         known.sort_unstable();
@@ -65,7 +66,7 @@ mod tests {
 
     #[test]
     fn every_option_says_what_it_is_for() {
-        for command in command().get_subcommands() {
+        for command in arranged(crate::cli::Cli::command()).get_subcommands() {
             for option in command.get_arguments() {
                 assert!(option.get_help().is_some(), "{} of {}", option.get_id(), command.get_name());
             }

@@ -36,7 +36,7 @@ mod wording;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::{Error, Result};
 use crate::formats::disk::{self, sources};
@@ -118,7 +118,7 @@ enum Command {
 
 /// Runs the command line. `workbench` opens the window on some files.
 pub fn main(workbench: impl FnOnce(Vec<PathBuf>, Overrides, Reading) -> Result<()>) -> ExitCode {
-    let parsed = Cli::from_arg_matches(&help::command().get_matches());
+    let parsed = Cli::from_arg_matches(&help::arranged(Cli::command()).get_matches());
     let Cli { files, settings, json, command } = parsed.unwrap_or_else(|error| error.exit());
     sources::guard();
     let open_window = || {
@@ -164,7 +164,7 @@ impl Command {
             Self::Params(command) => command.execute(output),
             Self::Presets(command) => command.execute(output),
             Self::Schema(command) => command.execute(),
-            Self::Completions(command) => command.execute(),
+            Self::Completions(command) => command.execute(help::arranged(Cli::command())),
         }
     }
 }
@@ -181,7 +181,7 @@ fn check_files(files: &[PathBuf]) -> Result<()> {
     if first.contains(['.', '/', '\\', ':', '=']) || built_in().any(|name| name == first) {
         return Ok(());
     }
-    let cli = help::command();
+    let cli = help::arranged(Cli::command());
     Err(Error::unknown(
         "command or scene",
         &first,

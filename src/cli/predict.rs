@@ -9,10 +9,11 @@ use super::measured::{self, Measured};
 use super::output::{self, Output, Status};
 use super::{control, progress};
 use crate::error::Result;
-use crate::formats::{BadShot, NamedFile, OutputFolder};
+use crate::formats::{NamedFile, OutputFolder};
 use crate::lab::prediction::{self, Prediction};
 use crate::sim::model::MotionState;
 use crate::track::Track;
+use crate::track::control::BadShot;
 
 #[derive(clap::Args)]
 pub struct Predict {

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::output;
 use crate::error::{Error, Result};
-use crate::formats::axes::{Axes, metres_a_second_per, radians_a_second_per};
+use crate::formats::axes::Axes;
 use crate::formats::opener::Opener;
 use crate::formats::table_choice::{Known, likely_table};
-use crate::formats::{BadShot, Document, Frame, Origin, Overrides, Reading, Units, disk, seconds_per};
+use crate::formats::units::{metres_a_second_per, radians_a_second_per};
+use crate::formats::{Document, Frame, Origin, Overrides, Reading, Units, disk, seconds_per};
 use crate::lab::audit::report::reading_for_a_log;
 use crate::sim::model::{Preset, Scene, Value};
+use crate::track::control::BadShot;
 use crate::track::{Track, alarms};
 
 pub const READING_HEADING: &str = "Reading a track or a log, where the file does not say";

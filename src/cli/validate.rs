@@ -6,7 +6,7 @@ use super::output::{self, Output, Status};
 use crate::error::Result;
 use crate::formats::{NamedFile, OutputFolder};
 use crate::output::figure::svg::Picture;
-use crate::validation;
+use crate::validation::{self, Check};
 
 #[derive(clap::Args)]
 pub struct Validate {
@@ -19,7 +19,7 @@ impl Validate {
     pub fn execute(self, output: Output) -> Result<Status> {
         let checks = validation::checks();
         if let Some(folder) = &self.output {
-            let svg = |check: &validation::Check| {
+            let svg = |check: &Check| {
                 NamedFile::new(format!("{}.svg", check.name), Picture::of_figures(&[&check.figure], 1).to_svg())
             };
             let mut files: Vec<NamedFile> = checks.iter().map(svg).collect();

@@ -1,13 +1,10 @@
-//! Another engine's axes, and its units of velocity and spin.
+//! Which way another engine's axes point.
 
-use std::f64::consts::{PI, TAU};
 use std::fmt;
 use std::str::FromStr;
 
 use glam::{DMat3, DVec3};
 
-use super::reading::fraction;
-use super::{Units, seconds_per};
 use crate::text::excerpt;
 
 const NAMES: [&str; 3] = ["x", "y", "z"];
@@ -66,29 +63,4 @@ impl FromStr for Axes {
             )),
         }
     }
-}
-
-/// The usual units of spin, each with its rad/s.
-pub const SPIN_UNITS: [(&str, f64); 4] = [("rad/s", 1.0), ("deg/s", PI / 180.0), ("rev/s", TAU), ("rpm", TAU / 60.0)];
-
-fn factor(text: &str) -> Option<f64> {
-    fraction(text).filter(|factor| (1e-9..=1e9).contains(&factor.abs()))
-}
-
-/// The rad/s in a unit of spin. A minus in front reverses its sense.
-pub fn radians_a_second_per(text: &str) -> Result<f64, String> {
-    let lower = text.trim().to_lowercase().replace('°', "deg");
-    let (name, sign) = lower.strip_prefix('-').map_or((&*lower, 1.0), |name| (name, -1.0));
-    let named = SPIN_UNITS.iter().find(|(known, _)| *known == name).map(|(_, size)| *size);
-    named.or_else(|| factor(name)).map(|size| sign * size).ok_or_else(|| {
-        format!("\"{}\" is not a spin; use rad/s, deg/s, rev/s, rpm, or the rad/s in one unit", excerpt(text))
-    })
-}
-
-/// The m/s in a unit of velocity.
-pub fn metres_a_second_per(text: &str) -> Result<f64, String> {
-    let ratio = |(length, time): (&str, &str)| Some(length.parse::<Units>().ok()?.metres() / seconds_per(time).ok()?);
-    factor(text.trim()).or_else(|| text.split_once('/').and_then(ratio)).ok_or_else(|| {
-        format!("\"{}\" is not a velocity; use m/s, cm/s, mm/ms and the like, or the m/s in one unit", excerpt(text))
-    })
 }

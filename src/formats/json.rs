@@ -202,7 +202,9 @@ const LARGEST: f64 = 1e12;
 pub fn number_or_gap(value: &Json) -> Result<Option<f64>, String> {
     let number = match value {
         Json::Null => return Ok(None),
-        Json::String(text) if text.trim().is_empty() || super::tracks::is_not_finite(text.trim()) => return Ok(None),
+        Json::String(text) if text.trim().is_empty() || super::non_finite::is_not_finite(text.trim()) => {
+            return Ok(None);
+        }
         Json::String(text) => text.trim().parse().ok(),
         other => other.as_f64(),
     };

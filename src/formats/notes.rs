@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::error::Error;
-use crate::text::excerpt;
+use crate::track::control::BadShot;
 
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
@@ -12,21 +11,6 @@ pub struct Notes {
     repairs: BTreeMap<&'static str, Repairs>,
     /// Those of a file's shots that could not be read. Whoever opens it decides whether the rest will do.
     pub bad_shots: Vec<BadShot>,
-}
-
-#[derive(Clone, Debug)]
-pub struct BadShot {
-    pub id: String,
-    pub error: Error,
-}
-
-impl BadShot {
-    /// The error, which names the shot.
-    pub fn explanation(&self) -> String {
-        let label = format!("shot {}", excerpt(&self.id));
-        let text = self.error.to_string();
-        if text.starts_with(&label) { text } else { format!("{label}: {text}") }
-    }
 }
 
 /// All the repairs of one kind.

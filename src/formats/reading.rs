@@ -1,20 +1,13 @@
 //! How to read a file that does not say everything about itself.
 
-use std::fmt;
 use std::str::FromStr;
 
-use glam::DVec2;
-
-use super::axes::{Axes, metres_a_second_per, radians_a_second_per};
+use super::axes::Axes;
+use super::units::{Units, metres_a_second_per, radians_a_second_per, seconds_per};
 use crate::error::{Error, Result};
 use crate::sim::model::{Preset, Scene};
 use crate::text::excerpt;
 use crate::track::camera::Camera;
-
-/// How far a centre reaches on a match table, and on tailuge's enlarged one, m.
-const CAROM_REACH: DVec2 = DVec2::new(1.38925, 0.67925);
-
-pub const STRETCHED_REACH: DVec2 = DVec2::new(1.479645, 0.7234525);
 
 /// How to read a track file. Whatever is left out is taken from the file, or from its numbers if only one reading fits.
 #[derive(Clone, Debug, Default)]
@@ -156,77 +149,6 @@ impl Frame {
             spin_unit: self.spin_unit.or(other.spin_unit),
         }
     }
-}
-
-/// Metres in one of a file's lengths, along x and along y.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Units(DVec2);
-
-impl Units {
-    pub const METRES: Self = Self(DVec2::ONE);
-    pub const STRETCHED: Self = Self(DVec2::new(CAROM_REACH.x / STRETCHED_REACH.x, CAROM_REACH.y / STRETCHED_REACH.y));
-
-    pub fn of(metres: f64) -> Self {
-        Self(DVec2::splat(metres))
-    }
-
-    /// Along the table.
-    pub fn metres(self) -> f64 {
-        self.0.x
-    }
-
-    pub fn to_metres(self, position: DVec2) -> DVec2 {
-        position * self.0
-    }
-}
-
-/// A number, or a fraction such as `1/60`.
-pub(super) fn fraction(text: &str) -> Option<f64> {
-    let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
-    Some(numerator.trim().parse::<f64>().ok()? / denominator.trim().parse::<f64>().ok()?)
-}
-
-fn factor(text: &str) -> Option<f64> {
-    fraction(text).filter(|factor| (1e-9..=1e3).contains(factor))
-}
-
-impl fmt::Display for Units {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if *self == Self::STRETCHED { out.write_str("tailuge") } else { self.metres().fmt(out) }
-    }
-}
-
-impl FromStr for Units {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let metres = match text.trim().to_lowercase().as_str() {
-            "tailuge" => return Ok(Self::STRETCHED),
-            "m" | "metres" | "meters" => Some(1.0),
-            "cm" => Some(0.01),
-            "mm" => Some(0.001),
-            "in" | "inch" | "inches" => Some(0.0254),
-            "ft" => Some(0.3048),
-            other => factor(other),
-        };
-        let unknown = || {
-            format!("\"{}\" is not a length; use m, cm, mm, in, ft, tailuge, or the metres in one unit", excerpt(text))
-        };
-        metres.map(Self::of).ok_or_else(unknown)
-    }
-}
-
-/// The seconds in a unit of time.
-pub fn seconds_per(text: &str) -> Result<f64, String> {
-    let seconds = match text.trim().to_lowercase().as_str() {
-        "s" | "sec" | "secs" | "second" | "seconds" => Some(1.0),
-        "ms" | "msec" | "millisecond" | "milliseconds" => Some(1e-3),
-        "us" | "µs" | "μs" | "microsecond" | "microseconds" => Some(1e-6),
-        "min" | "mins" | "minute" | "minutes" => Some(60.0),
-        "h" | "hr" | "hour" | "hours" => Some(3600.0),
-        other => factor(other),
-    };
-    seconds.ok_or_else(|| format!("\"{}\" is not a time; use s, ms, min, or the seconds in one unit", excerpt(text)))
 }
 
 /// Where a file's (0, 0) is.

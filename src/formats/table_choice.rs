@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::foreign::tailuge_table;
-use super::native::builtin;
+use super::native::builtin::{self, usual_tables};
 use super::{Notes, Overrides, Reading};
 use crate::ambiguity::Doubt;
 use crate::error::Result;
@@ -12,7 +12,7 @@ use crate::sim::math::brief;
 use crate::sim::model::{Group, Owner, Params, Preset, Scene, Taped};
 use crate::track::Track;
 use crate::track::opening::opening_scene;
-use crate::track::table::{has_room, shown_by, usual_tables};
+use crate::track::table::{has_room, shown_by};
 
 /// How a table is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,7 +108,7 @@ pub(super) fn put_on_their_table(
             track.table = Some(preset.clone());
         }
     } else if has_no_centre && !reading.is_a_sketch {
-        match shown_by(tracks) {
+        match shown_by(tracks, usual_tables()?) {
             Ok(table) => tracks.iter_mut().for_each(|track| track.centre_on(&table.params)),
             Err(_) => notes.say_with_option(
                 "its origin is a corner, so where the centre is stays open until its table is named",
@@ -141,7 +141,10 @@ pub fn stated_table(tracks: &[Track], overrides: &Overrides, reading: &Reading) 
 pub fn known_table(tracks: &[Track], overrides: &Overrides, reading: &Reading) -> Result<TracksTable> {
     match stated_table(tracks, overrides, reading)? {
         Some(stated) => Ok(stated),
-        None => Ok(TracksTable { scene: overridden(Scene::new(shown_by(tracks)?), overrides)?, known: Known::Shown }),
+        None => Ok(TracksTable {
+            scene: overridden(Scene::new(shown_by(tracks, usual_tables()?)?), overrides)?,
+            known: Known::Shown,
+        }),
     }
 }
 

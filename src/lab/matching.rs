@@ -1,6 +1,6 @@
 //! Fits one cushion model's constants to another's, to carry a tuned game from one to the other.
 
-use super::measure::impact::{Dial, rebound_angle, rebound_speed, rebound_under};
+use crate::lab::measure::impact::{Dial, rebound_angle, rebound_speed, rebound_under};
 use crate::output::figure::palette;
 use crate::output::figure::plot::{Figure, Series, Style};
 use crate::sim::math::least_squares::{Unknown, minimise};

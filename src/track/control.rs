@@ -2,9 +2,9 @@
 
 use super::{KnownStroke, Sample, Track, Trail, opening};
 use crate::error::{Error, Result};
-use crate::formats::BadShot;
 use crate::sim::math::{Interval, brief};
 use crate::sim::model::Scene;
+use crate::text::excerpt;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Control {
@@ -90,5 +90,20 @@ impl Sorted {
             ([], None) => Err(Error::format("every shot is left out; keep at least one")),
             _ => Ok(()),
         }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct BadShot {
+    pub id: String,
+    pub error: Error,
+}
+
+impl BadShot {
+    /// The error, which names the shot.
+    pub fn explanation(&self) -> String {
+        let label = format!("shot {}", excerpt(&self.id));
+        let text = self.error.to_string();
+        if text.starts_with(&label) { text } else { format!("{label}: {text}") }
     }
 }

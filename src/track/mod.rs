@@ -8,6 +8,7 @@ pub mod known_stroke;
 pub mod movement;
 pub mod opening;
 pub mod samples;
+mod sampling;
 pub mod speeds;
 pub mod table;
 

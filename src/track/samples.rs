@@ -187,3 +187,12 @@ impl Trail {
         to.position.lerp(from.position, ((to.t - time) / crossing).min(1.0))
     }
 }
+
+/// How far a camera may put a ball into a cushion, m.
+pub const CAMERA_SLACK: f64 = 0.012;
+
+/// Whether all but a few strays, which are the alarms' business, pass a test.
+pub fn nearly_all(tracks: &[Track], test: impl Fn(DVec2) -> bool) -> bool {
+    let strays = tracks.iter().flat_map(Track::positions).filter(|position| !test(*position)).count();
+    strays * 100 <= tracks.iter().flat_map(Track::positions).count()
+}

@@ -3,20 +3,12 @@
 use glam::DVec2;
 
 use super::contacts::{OUTWARD, reversals};
+use super::samples::{CAMERA_SLACK, nearly_all};
 use super::{Track, Trail};
 use crate::ambiguity::Doubt;
 use crate::error::Result;
-use crate::formats::native::builtin;
-use crate::formats::tracks::{CAMERA_SLACK, nearly_all};
 use crate::sim::math::Interval;
 use crate::sim::model::{Edge, Params, Preset};
-
-/// A preset for each usual size of table.
-const USUAL_TABLES: [&str; 7] = ["carom", "pool-9ft", "snooker", "pool-7ft", "sagu", "snooker-6ft", "sagu-5ft"];
-
-pub fn usual_tables() -> Result<Vec<Preset>> {
-    USUAL_TABLES.into_iter().map(builtin::preset).collect()
-}
 
 /// A ball that turns back with no other ball near, as it does at a cushion.
 struct Turn<'a> {
@@ -87,7 +79,7 @@ pub fn has_room(table: &Params, tracks: &[Track]) -> bool {
 }
 
 /// The one usual table whose cushions are where most turns are.
-pub fn shown_by(tracks: &[Track]) -> Result<Preset> {
+pub fn shown_by(tracks: &[Track], tables: Vec<Preset>) -> Result<Preset> {
     /// A table that explains this share of what the best one does is not ruled out.
     const RIVAL_SHARE: f64 = 0.8;
     let mut turns = Vec::new();
@@ -95,7 +87,7 @@ pub fn shown_by(tracks: &[Track]) -> Result<Preset> {
         turns.extend(track.balls.iter().flat_map(|trail| turns_of(track, trail)));
     }
     let mut candidates: Vec<(usize, Preset)> = Vec::new();
-    for table in usual_tables()?.into_iter().filter(|table| has_room(&table.params, tracks)) {
+    for table in tables.into_iter().filter(|table| has_room(&table.params, tracks)) {
         candidates.push((turns.iter().filter(|turn| turn.is_at_a_cushion_of(&table.params)).count(), table));
     }
     let most = candidates.iter().map(|(explained, _)| *explained).max().unwrap_or(0);
@@ -117,6 +109,7 @@ pub fn shown_by(tracks: &[Track]) -> Result<Preset> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::formats::native::builtin::usual_tables;
     use crate::sim::engine::play;
     use crate::sim::math::random::Random;
     use crate::sim::model::{Scene, Strike};
@@ -142,7 +135,7 @@ mod tests {
         for table in usual_tables().unwrap() {
             let mut shown = 0;
             for _ in 0..40 {
-                if let Ok(found) = shown_by(&[filmed(&table, &mut random)]) {
+                if let Ok(found) = shown_by(&[filmed(&table, &mut random)], usual_tables().unwrap()) {
                     assert_eq!(found.name, table.name);
                     shown += 1;
                 }
@@ -158,6 +151,6 @@ mod tests {
         eight_foot.params.table.width = 1.12;
         let mut random = Random::new(2, 0);
         let tracks: Vec<Track> = (0..5).map(|_| filmed(&eight_foot, &mut random)).collect();
-        assert!(shown_by(&tracks).unwrap_err().to_string().contains("any usual table"));
+        assert!(shown_by(&tracks, usual_tables().unwrap()).unwrap_err().to_string().contains("any usual table"));
     }
 }

@@ -5,7 +5,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::Check;
+use super::check::Check;
 use crate::lab::measure::impact::{self, Dial};
 use crate::output::figure::palette;
 use crate::output::figure::plot::{Figure, Series, Style};
@@ -125,7 +125,7 @@ mod tests {
     use super::*;
     use crate::sim::math::random::Random;
     use crate::sim::model::{Group, PARAMS, Spec};
-    use crate::sim::physics::cushion::compliant::Impact;
+    use crate::sim::physics::cushion::compliant::CompliantImpact;
     use crate::sim::physics::cushion::{Contact, Integrated};
 
     fn cases(usual: u64) -> u64 {
@@ -247,7 +247,7 @@ mod tests {
         let level = Contact { radius: 0.03, tilt: DVec2::X, on_cloth: true };
         for speed in [0.2, 1.0, 5.0] {
             let before = Twist { velocity: speed * DVec3::Y, surface: DVec3::ZERO };
-            let impact = Impact::new(&params.cushion, &before, &level);
+            let impact = CompliantImpact::new(&params.cushion, &before, &level);
             let history = impact.history();
             let time = params.cushion.compliant.contact_time * pow(speed, -0.2);
             let deepest = history.iter().map(|moment| moment.depth).fold(0.0, f64::max);

@@ -5,7 +5,7 @@
 
 use serde::Deserialize;
 
-use super::Check;
+use super::check::Check;
 use crate::lab::measure::impact::{Dial, rebound, rebound_angle, rebound_speed};
 use crate::output::figure::plot::{Figure, Series, Style};
 use crate::output::figure::{microscope, palette};

@@ -5,7 +5,7 @@
 
 use glam::DVec2;
 
-use super::Check;
+use super::check::Check;
 use crate::output::figure::palette;
 use crate::output::figure::plot::{Figure, Series, Style};
 use crate::sim::engine::Simulator;

@@ -1,6 +1,6 @@
 //! Stronge's closed form, against direct integration of the spring and the slider.
 
-use super::Check;
+use super::check::Check;
 use crate::output::figure::palette;
 use crate::output::figure::plot::{Figure, Series, Style};
 use crate::sim::math::{heading, spaced};

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::Check;
+use super::check::Check;
 use crate::output::figure::palette;
 use crate::output::figure::plot::{Figure, Series, Style};
 use crate::sim::math::{Interval, atan, atan2, exp, heading, spaced};

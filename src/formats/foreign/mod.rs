@@ -2,6 +2,7 @@
 
 mod msgpack;
 mod pooltool;
+mod program;
 mod stroke;
 mod tailuge;
 mod translation;
@@ -12,10 +13,11 @@ use super::json::{self, Outline};
 use super::{Document, Notes, Overrides, Reading};
 use crate::error::Result;
 pub use msgpack::is_msgpack;
+pub use program::Program;
 pub use tailuge::link::{is_link, read as read_link};
 pub use tailuge::table as tailuge_table;
 use tailuge::{link, worker};
-pub use translation::{Program, ReadBack, Translation};
+pub use translation::{ReadBack, Translation};
 use tree::Node;
 
 /// The kinds of JSON that other programs write.

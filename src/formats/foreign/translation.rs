@@ -2,20 +2,12 @@
 
 use glam::DVec3;
 
-use super::{pooltool, tailuge};
 use crate::error::{Error, Result};
 use crate::formats::Document;
 use crate::sim::math::brief;
-use crate::sim::model::{BallState, Fixtures, Group, PARAMS, Params, Regime, Scene, named_enum};
+use crate::sim::model::{BallState, Group, PARAMS, Params, Regime, Scene};
 use crate::sim::physics::{Twist, rigid};
 use crate::sim::run::{EventKind, Shot};
-
-named_enum! {
-    Program {
-        Tailuge = "tailuge",
-        Pooltool = "pooltool",
-    }
-}
 
 pub struct Translation {
     /// The file's contents.
@@ -39,36 +31,6 @@ impl ReadBack {
             other => Err(Error::format(format!("it is {}", other.noun()))),
         });
         Self { scene, ids: ids.into_iter().collect() }
-    }
-}
-
-impl Program {
-    /// The extensions of the files that can be written for it, the best first.
-    pub fn formats(self) -> &'static [&'static str] {
-        match self {
-            Self::Tailuge => &["json"],
-            Self::Pooltool => &["py", "json"],
-        }
-    }
-
-    /// `format` is one of [`Self::formats`].
-    pub fn translate(self, shot: &Shot, format: &str) -> Result<Translation> {
-        let mut translation = match self {
-            Self::Tailuge => tailuge::write::worker_input(shot),
-            Self::Pooltool if format == "py" => pooltool::script::script(shot),
-            Self::Pooltool => pooltool::write::system(shot),
-        }?;
-        let scene = &shot.scene;
-        if scene.fixtures != Fixtures::default() {
-            translation.notes.push("the scene's own walls, noses and gates are left out".into());
-        }
-        if let Some(strike) = scene.strike {
-            translation.notes.extend(strike.adjust.map(|_| "the adjust line is left out".into()));
-            translation.notes.extend(
-                (strike.time > 0.0).then(|| format!("its clock starts at the stroke, {} s on ours", strike.time)),
-            );
-        }
-        Ok(translation)
     }
 }
 

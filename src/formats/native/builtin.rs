@@ -88,3 +88,10 @@ pub const SETS: [(&str, &str); 5] = [
     ("pool-observations", include_str!("../../../presets/sets/pool-observations.jsonl")),
     ("snooker-observations", include_str!("../../../presets/sets/snooker-observations.jsonl")),
 ];
+
+/// A preset for each usual size of table.
+const USUAL_TABLES: [&str; 7] = ["carom", "pool-9ft", "snooker", "pool-7ft", "sagu", "snooker-6ft", "sagu-5ft"];
+
+pub fn usual_tables() -> Result<Vec<Preset>> {
+    USUAL_TABLES.into_iter().map(preset).collect()
+}

@@ -73,7 +73,7 @@ impl Opener<'_> {
             return self.scene(&one_line::unpack(packed)?, folder);
         }
         let is_json = text.trim_start().starts_with(['{', '[']);
-        let text = &*if is_json { tracks::non_finite::quoted(text) } else { text.into() };
+        let text = &*if is_json { crate::formats::non_finite::quoted(text) } else { text.into() };
         let mut marks = text.chars().filter(|c| !c.is_whitespace());
         match marks.next() {
             None => Err(Error::format(

@@ -2,7 +2,7 @@
 //!
 //! It is read as the table that it would be with a header.
 
-use super::header::{SEPARATORS, rows};
+use super::cells::{SEPARATORS, rows};
 use super::numbers;
 
 const HEADINGS: [&str; 7] = ["t (ms)", "x1 (mm)", "y1 (mm)", "x2 (mm)", "y2 (mm)", "x3 (mm)", "y3 (mm)"];

@@ -3,7 +3,7 @@
 use super::frame::{Source, Stated};
 use super::headings::{Heading, Quantity};
 use crate::error::{Error, Result};
-use crate::formats::axes::{metres_a_second_per, radians_a_second_per};
+use crate::formats::units::{metres_a_second_per, radians_a_second_per};
 use crate::formats::{Frame, Origin, Units, seconds_per};
 use crate::sim::model::MAX_BALLS;
 use crate::text::excerpt;

@@ -3,6 +3,7 @@
 //! Such a row has no line end. But many whole files lack their last line end too, so the row must also look cut.
 
 use super::numbers;
+use crate::formats::non_finite::is_not_finite;
 
 /// How many of the rows before the last one it is compared with.
 pub const ROWS_COMPARED: usize = 200;
@@ -27,7 +28,7 @@ pub fn is_cut(last: &[String], earlier: &[Vec<String>], ball: Option<usize>, is_
     let of_its_ball: Vec<&str> = of_its_ball.filter_map(|row| Some(row.get(column)?.as_str())).collect();
     let Some(previous) = of_its_ball.last().filter(|previous| numbers::parse(previous).is_some()) else { return false };
     match numbers::parse(cell) {
-        None if numbers::is_not_finite(cell) => false,
+        None if is_not_finite(cell) => false,
         None if numbers::is_gap(cell) => cell.is_empty() || cell == "-",
         None => true,
         Some(value) => {

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::header::{Header, rows};
+use super::cells::rows;
+use super::header::Header;
 use super::table::Table;
 use super::{cut_short, kinovea, missing, numbers};
 use crate::error::Result;

@@ -6,13 +6,12 @@ use crate::ambiguity::{Ambiguity, Doubt};
 use crate::error::{Error, Result};
 use crate::formats::axes::Axes;
 use crate::formats::native::builtin;
-use crate::formats::reading::STRETCHED_REACH;
+use crate::formats::units::STRETCHED_REACH;
 use crate::formats::{Frame, Notes, Origin, Reading, Units};
 use crate::sim::math::{Bounds, brief};
+use crate::track::samples::{CAMERA_SLACK, nearly_all};
 use crate::track::{Logged, Sample, Track, Trail};
 
-/// How far a camera may put a ball into a cushion, m.
-pub const CAMERA_SLACK: f64 = 0.012;
 /// Room beyond the cushion lines for a ball that drops into a pocket, m.
 const POCKET_ROOM: f64 = 0.1;
 
@@ -43,14 +42,8 @@ impl Stated {
     }
 }
 
-fn positions(tracks: &[Track]) -> impl Iterator<Item = DVec2> {
+pub fn positions(tracks: &[Track]) -> impl Iterator<Item = DVec2> {
     tracks.iter().flat_map(Track::positions)
-}
-
-/// Whether all but a few strays, which are the alarms' business, pass a test.
-pub fn nearly_all(tracks: &[Track], test: impl Fn(DVec2) -> bool) -> bool {
-    let strays = positions(tracks).filter(|position| !test(*position)).count();
-    strays * 100 <= positions(tracks).count()
 }
 
 /// The same for being on the table. In a log that is up to half, and up to all of a ball that starts on it and leaves.

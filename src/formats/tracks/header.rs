@@ -1,5 +1,6 @@
 //! Finding a table's header and separator, under whatever titles stand above it.
 
+use super::cells::{SEPARATORS, cells};
 use super::columns::{Columns, has_time, is_header, with_units};
 use super::frame::Source;
 use super::vectors::{self, VectorColumns};
@@ -8,7 +9,6 @@ use crate::error::{Error, Result};
 use crate::formats::{Notes, Reading};
 use crate::text::excerpt;
 
-pub const SEPARATORS: [u8; 5] = *b"\t;,| ";
 /// The header is looked for in this many lines.
 const MAX_TITLE_LINES: usize = 200;
 
@@ -21,28 +21,6 @@ pub struct Header<'a> {
     /// How many lines come before the body.
     pub lines: usize,
     pub body: &'a str,
-}
-
-/// Rows with their line numbers, counted from the start of `text`.
-pub fn rows(text: &str, separator: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
-    let reader =
-        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    // Text in memory, with rows of any length, gives the reader nothing to fail on.
-    reader.into_records().flatten().map(move |record| {
-        let cells = record.iter().map(|cell| cell.trim().trim_matches('"').trim().to_owned());
-        let cells = cells.filter(|cell| separator != b' ' || !cell.is_empty()).collect();
-        let cells = vectors::rejoin(cells, separator);
-        // A record's position is where the reader began to look for it, which may be above some empty lines.
-        let line = record.position().map_or(0, |position| {
-            let empty_lines = text.bytes().skip(position.byte() as usize).take_while(|&byte| byte == b'\n');
-            position.line() as usize + empty_lines.count()
-        });
-        (line, cells)
-    })
-}
-
-fn cells(line: &str, separator: u8) -> Vec<String> {
-    rows(line, separator).next().map(|(_, cells)| cells).unwrap_or_default()
 }
 
 /// The columns of vectors, as the lines below a header show them.

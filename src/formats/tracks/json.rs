@@ -12,8 +12,9 @@ use super::tidy;
 use crate::error::{Error, Result};
 use crate::formats::json::{self, Entries, Plain, number_or_gap};
 use crate::formats::native::preset;
-use crate::formats::{BadShot, Frame, Notes, Origin, Reading, Units};
+use crate::formats::{Frame, Notes, Origin, Reading, Units};
 use crate::text::{excerpt, printable};
+use crate::track::control::BadShot;
 use crate::track::{KnownStroke, Logged, Sample, Track, Trail};
 
 // Other tools add keys of their own, so unknown ones are passed over here.

@@ -20,16 +20,6 @@ pub fn is_gap(cell: &str) -> bool {
     GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(cell))
 }
 
-/// Whether a cell is NaN or infinity, as C, C#, JavaScript, Python or a spreadsheet prints it.
-pub fn is_not_finite(cell: &str) -> bool {
-    const WHOLE: [&str; 9] = ["nan", "nanq", "nans", "inf", "infinity", "∞", "#num!", "#div/0!", "#value!"];
-    /// As in `nan(ind)` and `1.#QNAN0`.
-    const STARTS: [&str; 2] = ["nan(", "1.#"];
-    let word = cell.trim_start_matches(['+', '-', '−']);
-    let starts_with = |start: &&str| word.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
-    WHOLE.iter().any(|whole| whole.eq_ignore_ascii_case(word)) || STARTS.iter().any(starts_with)
-}
-
 /// Seconds, or a clock reading such as 0:01:02.5. With a fourth part, as in 0:00:01:25, that is the decimals.
 fn parse_time(cell: &str) -> Option<f64> {
     // The sign belongs to the whole reading, and not to its first part.

@@ -2,11 +2,11 @@
 
 use glam::DVec2;
 
-use super::frame::nearly_all;
 use crate::error::{Error, Result};
 use crate::formats::{Frame, Notes, Origin};
 use crate::track::Track;
 use crate::track::camera::Camera;
+use crate::track::samples::nearly_all;
 
 /// Beyond the cushion lines, for a ball in a pocket or a lens that is not yet known, m.
 const ROOM: f64 = 0.1;

@@ -10,6 +10,7 @@ use super::numbers::{self, Clock, GroupingDoubt};
 use super::tidy;
 use crate::error::{Error, Result};
 use crate::formats::native::preset;
+use crate::formats::non_finite::is_not_finite;
 use crate::formats::{Notes, Reading};
 use crate::text::excerpt;
 use crate::track::{Logged, Sample, Track, Trail};
@@ -108,7 +109,7 @@ impl Table {
         if numbers::is_gap(cell) {
             return Ok(None);
         }
-        if numbers::is_not_finite(cell) {
+        if is_not_finite(cell) {
             notes.count("values of NaN or infinity read as gaps", || format!("line {line}"));
             return Ok(None);
         }

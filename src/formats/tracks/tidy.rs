@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use crate::error::{Error, Result};
-use crate::formats::{BadShot, Notes};
+use crate::formats::Notes;
 use crate::sim::model::MAX_BALLS;
 use crate::text::excerpt;
+use crate::track::control::BadShot;
 use crate::track::{Sample, Track};
 
 /// No table is this large, m.

@@ -3,6 +3,7 @@
 //! A column of such cells is spread into a column for each axis, and is then read like any other.
 
 use super::numbers;
+use crate::formats::non_finite::is_not_finite;
 
 const OPENING: [char; 4] = ['(', '[', '{', '<'];
 const CLOSING: [char; 4] = [')', ']', '}', '>'];
@@ -29,7 +30,7 @@ pub fn components(cell: &str) -> Option<Vec<String>> {
     let number = |(part, axis): (&&str, &str)| {
         let labelled = part.trim().split_once(['=', ':']).filter(|(label, _)| label.eq_ignore_ascii_case(axis));
         let number = labelled.map_or(*part, |(_, number)| number).trim();
-        (numbers::parse(number).is_some() || numbers::is_not_finite(number)).then(|| number.to_owned())
+        (numbers::parse(number).is_some() || is_not_finite(number)).then(|| number.to_owned())
     };
     if (2..=3).contains(&parts.len()) { parts.iter().zip(AXES).map(number).collect() } else { None }
 }

@@ -6,7 +6,7 @@ use glam::DVec2;
 use super::log::{Frame, Log};
 use super::table::Table;
 use crate::ambiguity::{Ambiguity, Doubt};
-use crate::formats::axes::SPIN_UNITS;
+use crate::formats::units::SPIN_UNITS;
 use crate::sim::math::{brief, stats};
 use crate::track::{Sample, Track};
 

@@ -154,7 +154,7 @@ impl Cloth {
         ];
         let estimate = |(key, rate, unit): (&str, Option<Rate>, f64)| {
             let Rate { value, error } = rate?;
-            super::compare::estimate(key, start, value / unit, error.max(LEAST_SHARE * value.abs()) / unit)
+            super::ball_constants::estimate(key, start, value / unit, error.max(LEAST_SHARE * value.abs()) / unit)
         };
         rates.into_iter().filter_map(estimate).collect()
     }

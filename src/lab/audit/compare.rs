@@ -1,22 +1,20 @@
 //! Our models, started from the log's own state before each contact: which is nearest, and with what constants.
 
-use glam::{DVec2, DVec3};
 use rayon::prelude::*;
-use serde::Serialize;
 
 use super::contacts::{Contact, Touch};
+use super::context::Yardsticks;
 use super::finding::Finding;
-use super::{Audit, Yardsticks};
 use crate::lab::calibration::Estimate;
 use crate::lab::measure::impact::rebound_under;
 use crate::sim::math::least_squares::{self, Unknown, softened, sum_of_squares};
-use crate::sim::math::{degrees_of, stats};
-use crate::sim::model::{BallState, CushionModel, Fitting, Group, Number, PARAMS, Params, Scene, Spec};
+use crate::sim::math::stats;
+use crate::sim::model::{BallState, CushionModel, Fitting, Group, Number, PARAMS, Params, Spec};
+use crate::sim::physics::Twist;
 use crate::sim::physics::cushion::RailFrame;
-use crate::sim::physics::{Twist, ball_ball};
 
 /// A slower approach says little about a cushion or a ball, m/s.
-const SLOWEST: f64 = 0.12;
+pub const SLOWEST: f64 = 0.12;
 
 /// One cushion model, fitted to a log's bounces.
 #[derive(Clone, Debug)]
@@ -30,83 +28,8 @@ pub struct ModelFit {
     pub estimates: Vec<Estimate>,
 }
 
-/// How a ball leaves a contact.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Outgoing {
-    pub speed: f64,
-    pub heading_deg: f64,
-    /// rad/s. `None` if the log has no spin.
-    pub side_spin: Option<f64>,
-}
-
-pub fn estimate(key: &str, start: &Params, value: f64, uncertainty: f64) -> Option<Estimate> {
-    let constant = Params::find(key)?.number()?;
-    Some(Estimate::of(&constant, (constant.get)(start), constant.range.clamp(value), uncertainty))
-}
-
-/// With each estimate that leaves the constants valid.
-pub fn with_estimates(params: &Params, estimates: &[Estimate]) -> Params {
-    estimates.iter().fold(*params, |params, estimate| {
-        let mut changed = params;
-        if changed.set(estimate.key, &estimate.value.into()).and_then(|()| changed.validate()).is_ok() {
-            changed
-        } else {
-            params
-        }
-    })
-}
-
-pub fn ball_restitution(contacts: &[Contact], start: &Params) -> Option<Estimate> {
-    let telling = contacts
-        .iter()
-        .filter(|contact| contact.is_clear && contact.touch == Touch::Ball && contact.approach() > SLOWEST);
-    let fastest = telling.clone().map(Contact::approach).reduce(f64::max)?;
-    let ratios: Vec<f64> =
-        telling.filter(|contact| contact.approach() > 0.3 * fastest).map(Contact::rebound_ratio).collect();
-    let (value, scatter, count) = median_and_scatter(ratios)?;
-    // One contact has no scatter, but carrying its balls between frames is good to about this, m/s.
-    const CARRYING: f64 = 0.01;
-    estimate("ball.restitution", start, value, (scatter + CARRYING / fastest) / count.sqrt())
-}
-
-/// The floor under our law of friction between balls that gives the log's changes of side spin.
-pub fn ball_friction(contacts: &[Contact], findings: &[Finding], table: &Scene) -> Option<Estimate> {
-    /// With less slip along the level, the spin says little, m/s.
-    const LEAST_SLIP: f64 = 0.3;
-    /// Engines differ by about this in whether slip up and down takes a share of the friction.
-    const LAWS_DIFFER: f64 = 0.005;
-    let params = &table.params;
-    let body = table.body_of_kind(None);
-    let floor = |contact: &Contact| {
-        let [first, second] = &contact.parties[..] else { return None };
-        let (_, slip) =
-            ball_ball::approach_and_slip([&first.before, &second.before], [&body; 2], -contact.normal.extend(0.0));
-        let level_slip = slip.truncate().length();
-        let level_impulse = 0.4 * body.radius * (second.after.spin.z - second.before.spin.z).abs();
-        // Friction that has ended the slip shows only that it was enough. A seventh of the slip would do that.
-        let slips_throughout = level_slip > LEAST_SLIP && level_impulse < 0.8 * level_slip / 7.0;
-        let friction = level_impulse * slip.length() / (level_slip * contact.impulse().x.abs());
-        let excess = ball_ball::friction(slip.length(), params) - params.ball.friction_floor;
-        (slips_throughout && first.before.spin != first.after.spin).then_some(friction - excess)
-    };
-    if findings.iter().any(|finding| finding.balls.len() == 2) {
-        return None;
-    }
-    let telling = contacts.iter().filter(|contact| contact.is_clear && contact.approach() > SLOWEST);
-    let (value, scatter, count) = median_and_scatter(telling.filter_map(floor).collect())?;
-
-    estimate("ball.friction_floor", params, value, scatter / count.sqrt() + LAWS_DIFFER)
-}
-
-/// The median, a standard deviation that outliers do not move, and how many there are.
-fn median_and_scatter(values: Vec<f64>) -> Option<(f64, f64, f64)> {
-    let median = stats::quantile(values.iter().copied(), 0.5)?;
-    let scatter = 1.5 * stats::quantile(values.iter().map(|value| (value - median).abs()), 0.5)?;
-    Some((median, scatter, values.len() as f64))
-}
-
 /// A ball as it comes to a contact. With no spin in the log it is taken to roll.
-fn arriving(state: &BallState, radius: f64, has_spin: bool) -> BallState {
+pub fn arriving(state: &BallState, radius: f64, has_spin: bool) -> BallState {
     let velocity = state.velocity.truncate();
     let spin = if has_spin { state.spin } else { (velocity.perp() / radius).extend(0.0) };
     BallState { position: state.position.truncate().extend(radius), velocity: velocity.extend(0.0), spin }
@@ -231,39 +154,5 @@ impl<'a> Bounces<'a> {
         };
         let estimates = constants.iter().enumerate().map(estimate).collect();
         Some(ModelFit { model, params, error: stats::rms(misses.iter().copied()), bounces: self.list.len(), estimates })
-    }
-}
-
-impl Audit {
-    /// How each of a clear contact's balls leaves it: first in the log, and then under each of our laws, by name.
-    pub fn outgoings(&self, contact: &Contact) -> Vec<(&'static str, Vec<Outgoing>)> {
-        let has_spin = self.log.has_spin;
-        let body = self.table.body_of_kind(None);
-        let outgoing = |state: &BallState| {
-            let velocity: DVec2 = state.velocity.truncate();
-            Outgoing {
-                speed: velocity.length(),
-                heading_deg: degrees_of(velocity),
-                side_spin: has_spin.then_some(state.spin.z),
-            }
-        };
-        let mut rows = vec![("log", contact.parties.iter().map(|party| outgoing(&party.after)).collect())];
-        if !contact.is_clear || contact.approach() < 1e-3 {
-            return rows;
-        }
-        let before: Vec<BallState> =
-            contact.parties.iter().map(|party| arriving(&party.before, body.radius, has_spin)).collect();
-        if let [first, second] = &before[..] {
-            let normal = -contact.normal.extend(0.0);
-            let collision = ball_ball::collide([first, second], [&body; 2], normal, &self.table.params);
-            rows.push(("ours", collision.apply([first, second], [&body; 2], normal).iter().map(outgoing).collect()));
-            return rows;
-        }
-        let frame = RailFrame::facing(contact.normal);
-        for fit in &self.models {
-            let after = rebound_under(fit.model, &fit.params, &frame.enter(&before[0], body.radius)).after;
-            rows.push((fit.model.name(), vec![outgoing(&frame.leave(&after, DVec3::ZERO, body.radius))]));
-        }
-        rows
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::Yardsticks;
 use super::cloth::is_airborne;
+use super::context::Yardsticks;
 use super::interval::{Step, meeting_time};
 use super::log::{Evidence, Frame};
 use crate::sim::model::{BallState, Rail};

@@ -5,9 +5,11 @@
 //! accusation costs more than a miss, so whatever cannot be made out is passed over, and counted.
 
 mod agreement;
+mod ball_constants;
 mod cloth;
 mod compare;
 mod contacts;
+mod context;
 mod finding;
 mod happening;
 mod interval;
@@ -15,6 +17,7 @@ mod json;
 mod laws;
 mod log;
 mod noise;
+mod outgoing;
 mod replay;
 pub mod report;
 mod scenes;
@@ -23,24 +26,28 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use compare::{ModelFit, Outgoing};
+pub use compare::ModelFit;
 pub use contacts::{Contact, Touch};
 pub use finding::{Breach, Finding};
 pub use happening::Happening;
 pub use log::{Evidence, Log};
+pub use outgoing::Outgoing;
 pub use replay::is_a_replay;
 
 use self::cloth::Cloth;
 use self::noise::Noise;
 use self::table::Table;
-use super::calibration::Estimate;
 use crate::error::{Error, Result};
+use crate::lab::calibration::Estimate;
 use crate::progress::Progress;
 use crate::sim::math::brief;
 use crate::sim::model::{Preset, Scene, Value};
 use crate::sim::run::Shot;
 use crate::text::counted;
 use crate::track::Track;
+use ball_constants::{ball_friction, ball_restitution, with_estimates};
+use context::Yardsticks;
+use laws::{Record, Trial};
 
 const NOT_JUDGED: &str = "Nothing was judged: the laws are for equal balls within four rails, and this table has other \
                           things on it, or is over 90 balls long.";
@@ -58,14 +65,6 @@ pub struct Audit {
     pub constants: Vec<Estimate>,
     /// What was assumed, and what could not be judged.
     pub remarks: Vec<String>,
-}
-
-/// What every part of the audit measures against.
-struct Yardsticks<'a> {
-    log: &'a Log,
-    noise: Noise,
-    cloth: Cloth,
-    table: Table,
 }
 
 impl Audit {
@@ -115,17 +114,17 @@ impl Audit {
         let mut scene = table.scene(chosen, &mut remarks);
         let yardsticks = Yardsticks { log: &log, noise, cloth, table };
 
-        let mut trial = laws::Trial::new(&yardsticks);
+        let mut trial = Trial::new(&yardsticks);
         interval::each(&log, progress, |interval| trial.judge(interval));
         if progress.is_cancelled() {
             return Err(Error::format("the audit was cancelled"));
         }
-        let laws::Record { contacts, happenings, mut findings } = trial.finish();
+        let Record { contacts, happenings, mut findings } = trial.finish();
 
         let mut constants = yardsticks.cloth.estimates(&scene.params);
-        constants.extend(compare::ball_restitution(&contacts, &scene.params));
-        constants.extend(compare::ball_friction(&contacts, &findings, &scene));
-        scene.params = compare::with_estimates(&scene.params, &constants);
+        constants.extend(ball_restitution(&contacts, &scene.params));
+        constants.extend(ball_friction(&contacts, &findings, &scene));
+        scene.params = with_estimates(&scene.params, &constants);
         let bounces = compare::Bounces::of(&contacts, &findings, &yardsticks, scene.params);
         let models = bounces.fit_every_model();
         if let Some(nearest) = models.first() {

@@ -13,9 +13,9 @@ mod uncertainty;
 
 use serde::Serialize;
 
-use super::stroke_fit::problem::{Conditions, Problem};
-use super::stroke_fit::{DEFAULT_EFFORT, Fit, Score, fit_each};
 use crate::error::{Error, Result};
+use crate::lab::stroke_fit::problem::{Conditions, Problem};
+use crate::lab::stroke_fit::{DEFAULT_EFFORT, Fit, Score, fit_each};
 use crate::progress::Progress;
 use crate::sim::math::random::Random;
 use crate::sim::model::{Params, Preset, Provenance, Scene};

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::sim::engine::Simulator;
 use crate::sim::model::Scene;
 use crate::sim::physics::Twist;
-use crate::sim::physics::cushion::{self, RailFrame};
+use crate::sim::physics::cushion::{self, Contact, RailFrame};
 use crate::sim::run::EventKind;
 
 /// A round lasts at least this long, so that starting its threads is lost in it.
@@ -89,7 +89,7 @@ fn rounds(duration: Duration, units: usize, mut round: impl FnMut()) -> Vec<f64>
 fn cushion_impact(scenes: &[Scene], simulator: &mut Simulator, duration: Duration) -> Option<f64> {
     /// Enough for a fair mean, and few enough to stay in the cache.
     const MOST_IMPACTS: usize = 5000;
-    let mut impacts: Vec<(&Scene, Twist, cushion::Contact)> = Vec::new();
+    let mut impacts: Vec<(&Scene, Twist, Contact)> = Vec::new();
     for scene in scenes {
         if impacts.len() >= MOST_IMPACTS {
             break;
@@ -101,7 +101,7 @@ fn cushion_impact(scenes: &[Scene], simulator: &mut Simulator, duration: Duratio
             let before = run.across(event, ball).before;
             let twist = RailFrame::facing(event.normal.truncate().normalize_or_zero()).enter(&before, body.radius);
             if before.is_on_cloth(body.radius) && twist.velocity.y > 0.0 {
-                impacts.push((scene, twist, cushion::Contact::on_cloth(body)));
+                impacts.push((scene, twist, Contact::on_cloth(body)));
             }
         }
     }

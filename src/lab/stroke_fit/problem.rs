@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::Fit;
+use super::result::Fit;
 use crate::error::Result;
 use crate::sim::engine::{Ensemble, RunLength, Simulator};
 use crate::sim::math::least_squares::{Batched, Unknown, minimise};

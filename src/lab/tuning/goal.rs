@@ -1,6 +1,6 @@
 //! A target that has been checked against its scene, and how far a run is from it.
 
-use super::Row;
+use super::scores::Row;
 use crate::error::{Error, Result};
 use crate::lab::measure::{Aspect, Measure};
 use crate::sim::model::{Scene, Target, Value};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::value::RawValue;
 
-use super::Case;
+use super::case::Case;
 use crate::error::{Error, Result};
 use crate::formats::disk::{self, sources};
 use crate::formats::folder::Listing;

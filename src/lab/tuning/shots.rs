@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{Case, goal};
+use super::case::Case;
+use super::goal;
 use crate::progress::Progress;
 use crate::sim::engine::{Ensemble, RunLength, Simulator};
 use crate::sim::model::{MAX_DURATION, Number, Params, Scene};

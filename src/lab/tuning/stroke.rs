@@ -1,6 +1,7 @@
 //! Finds a stroke that meets a shot's targets.
 
-use super::{Case, Scores};
+use super::case::Case;
+use super::scores::Scores;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::sim::engine::Simulator;

@@ -11,8 +11,9 @@ use nalgebra::DMatrix;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::case::{Case, UNKNOWN_SCALE, cheapest};
+use super::goal;
 use super::shots::Shots;
-use super::{Case, UNKNOWN_SCALE, cheapest, goal};
 use crate::error::{Error, Result};
 use crate::lab::calibration::Estimate;
 use crate::progress::Progress;

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::Conflict;
+use super::case::Case;
+use super::scores::Scores;
 use super::shot_set::Set;
-use super::{Case, Conflict, Scores};
 use crate::error::{Error, Result};
 use crate::formats::Overrides;
 use crate::lab::calibration::Estimate;

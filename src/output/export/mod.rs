@@ -11,13 +11,13 @@ mod report;
 
 use std::path::Path;
 
-use super::figure::animation;
-use super::figure::chart::Chart;
-use super::figure::svg::Picture;
-use super::figure::traces::Quantity;
-use super::figure::track::{path_figure, speed_figure};
 use crate::error::{Error, Result};
 use crate::formats::{self, Recording};
+use crate::output::figure::animation;
+use crate::output::figure::chart::Chart;
+use crate::output::figure::svg::Picture;
+use crate::output::figure::traces::Quantity;
+use crate::output::figure::track::{path_figure, speed_figure};
 use crate::progress::Progress;
 use crate::sim::model::{Scene, named_enum};
 use crate::sim::run::Shot;

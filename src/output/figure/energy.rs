@@ -4,8 +4,7 @@
 //! a gain lifts that edge.
 
 use super::palette::{self, Ink};
-use super::plot::{Band, Figure, Series, Style};
-use super::traces::{COLUMNS, TIME};
+use super::plot::{Band, COLUMNS, Figure, Series, Style, TIME};
 use crate::lab::measure::energy::{EnergyBalance, Loss, RunningBalance};
 use crate::sim::math::spaced;
 use crate::sim::run::{Event, Run, Shot};

@@ -3,8 +3,7 @@
 use glam::DVec3;
 
 use super::palette::{self, Ink, Rgb};
-use super::plot::{Figure, Marker, Series, Style};
-use crate::sim::math::{brief, spaced};
+use crate::sim::math::spaced;
 use crate::sim::rules::Ruling;
 
 /// Blue through pale to orange for values of both signs, and dark to light for the rest. Neither has red and green.
@@ -91,33 +90,12 @@ impl HeatMap {
         };
         self.values.iter().map(ink).collect()
     }
-
-    /// Its axes, with nothing on them.
-    pub fn frame(&self) -> Figure {
-        let [x, y] = [0, 1].map(|axis| self.edges(axis));
-        let corners = Series::new("", palette::GREY, Style::Unseen, [[x[0], y[0]], [x[1], y[1]]]);
-        Figure { floating: true, ..Figure::new(&self.title, &self.labels[0], &self.labels[1], vec![corners]) }
-    }
-
-    /// To be saved, with its key or its scale as the legend.
-    pub fn figure(&self) -> Figure {
-        let mut figure = Figure { map: Some(self.clone().into()), ..self.frame() };
-        let entry = |name: &str, ink: Ink| Series { marker: Marker::Square, ..Series::new(name, ink, Style::Dots, []) };
-        figure.series.extend(self.key().map(|(name, ink)| entry(name, ink)));
-        let scale = self.scale();
-        if self.classes.is_empty() && scale.range[0].is_finite() {
-            let stops = spaced(scale.range[0], scale.range[1], scale.colours.len()).zip(scale.colours);
-            let name = |value: f64| format!("{} {}", brief(value, 3), self.unit);
-            figure.series.extend(stops.map(|(value, colour)| entry(&name(value), in_both_themes(colour))));
-        }
-        figure
-    }
 }
 
 /// The colours of a map of numbers.
 pub struct Scale {
     pub range: [f64; 2],
-    colours: [Rgb; 5],
+    pub colours: [Rgb; 5],
 }
 
 impl Scale {
@@ -130,6 +108,6 @@ impl Scale {
     }
 }
 
-fn in_both_themes(colour: Rgb) -> Ink {
+pub fn in_both_themes(colour: Rgb) -> Ink {
     Ink { on_light: colour, on_dark: colour }
 }

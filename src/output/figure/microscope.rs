@@ -8,7 +8,9 @@ use super::plot::{Band, Figure, Series, Style};
 use crate::lab::measure::impact::{Dial, rebound_angle, rebound_speed, rebound_under};
 use crate::sim::math::{degrees_of, spaced};
 use crate::sim::model::{Body, CushionModel, CushionParams, Params, Regime, named_enum};
-use crate::sim::physics::cushion::{Contact, compliant, mathavan, stronge};
+use crate::sim::physics::cushion::compliant::{self, CompliantImpact};
+use crate::sim::physics::cushion::mathavan::{self, MathavanImpact};
+use crate::sim::physics::cushion::{Contact, stronge};
 use crate::sim::physics::{Rebound, Twist};
 
 /// How long a ball stays on a cushion, s. It scales Stronge's forces and changes no rebound.
@@ -41,7 +43,7 @@ fn phases(deepest: f64, end: f64) -> Vec<Band> {
 pub fn mathavan_figures(params: &Params, before: &Twist) -> [Figure; 3] {
     let mass = params.ball.mass;
     let cushion = cushion_of(CushionModel::Mathavan, params);
-    let history = mathavan::Impact::new(&cushion, before, Body::new(params, None).nose).history();
+    let history = MathavanImpact::new(&cushion, before, Body::new(params, None).nose).history();
     let impulse = |moment: &mathavan::Moment| mass * moment.impulse;
     let both = |of: fn(DVec2) -> Option<f64>| {
         let series = |name, ink, slip: fn(&mathavan::Moment) -> DVec2| {
@@ -88,7 +90,8 @@ pub fn mathavan_figures(params: &Params, before: &Twist) -> [Figure; 3] {
 
 /// Forces, tangential speeds and the approach speed, against time.
 pub fn stronge_figures(params: &Params, before: &Twist) -> [Figure; 3] {
-    let impact = stronge::Impact::new(&cushion_of(CushionModel::Stronge, params), before, Body::new(params, None).nose);
+    let impact =
+        stronge::StrongeImpact::new(&cushion_of(CushionModel::Stronge, params), before, Body::new(params, None).nose);
     let solution = impact.solution;
     let friction = impact.friction;
     let millis = 1000.0 * CONTACT_TIME / solution.duration();
@@ -122,7 +125,7 @@ pub fn stronge_figures(params: &Params, before: &Twist) -> [Figure; 3] {
 /// Forces, slip and depth, against real time.
 pub fn compliant_figures(params: &Params, before: &Twist) -> [Figure; 3] {
     let contact = Contact::on_cloth(&Body::new(params, None));
-    let history = compliant::Impact::new(&params.cushion, before, &contact).history();
+    let history = CompliantImpact::new(&params.cushion, before, &contact).history();
     let mass = params.ball.mass;
     let friction = params.cushion.compliant.friction;
     let millis = |moment: &compliant::Moment| 1000.0 * moment.time;

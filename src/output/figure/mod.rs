@@ -4,6 +4,7 @@ pub mod animation;
 pub mod chart;
 pub mod energy;
 pub mod heat_map;
+mod heat_map_figure;
 pub mod microscope;
 pub mod palette;
 pub mod paths;

@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 
-use super::traces::{COLUMNS, POINT_BUDGET, moving_balls};
+use super::plot::COLUMNS;
+use super::traces::{POINT_BUDGET, moving_balls};
 use crate::sim::math::spaced;
 use crate::sim::model::MotionState;
 use crate::sim::run::Run;

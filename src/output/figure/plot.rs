@@ -4,6 +4,11 @@ use super::heat_map::HeatMap;
 use super::palette::Ink;
 use crate::sim::run::Shot;
 
+pub const TIME: &str = "time, s";
+
+/// About the width of a plot in pixels.
+pub const COLUMNS: usize = 400;
+
 /// The grid shows through a stack.
 pub const LAYER_OPACITY: f64 = 0.75;
 

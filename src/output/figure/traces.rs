@@ -2,7 +2,7 @@
 
 use super::energy;
 use super::palette::{self, Ink};
-use super::plot::{Figure, Marker, Series, Style};
+use super::plot::{COLUMNS, Figure, Marker, Series, Style, TIME};
 use crate::lab::measure::diff::Diff;
 use crate::lab::measure::energy::Loss;
 use crate::lab::measure::timing::Lap;
@@ -10,9 +10,6 @@ use crate::sim::math::spaced;
 use crate::sim::model::{MotionState, named_enum};
 use crate::sim::run::{Event, EventKind, Run, Segment, Shot};
 
-pub(super) const TIME: &str = "time, s";
-/// About the width of a plot in pixels.
-pub(super) const COLUMNS: usize = 400;
 /// Points that one figure's balls share.
 pub(super) const POINT_BUDGET: usize = 6000;
 

@@ -2,11 +2,12 @@
 
 use glam::DVec3;
 
+use super::arrival::{Arrival, Hit};
 use super::detect::TOUCH;
 use super::world::World;
-use crate::sim::model::{BallState, Gap, Part, Regime, Solver};
+use crate::sim::model::{BallState, Part, Regime, Solver};
+use crate::sim::physics::Rebound;
 use crate::sim::physics::cushion::{self, Contact, Queue, RailFrame, Support};
-use crate::sim::physics::{Rebound, Twist};
 use crate::sim::run::{Alarm, AlarmKind, Event, EventKind};
 
 /// A run with this many segments waits for no other, so that several long ones are never in memory together.
@@ -14,26 +15,6 @@ pub const LONG_RUN: usize = 10_000;
 
 /// Two parts whose normals have a cosine above this are one surface, as where a wall runs into a nose.
 const ONE_SURFACE: f64 = 1.0 - 1e-8;
-
-/// A cushion that a ball is closing on.
-#[derive(Clone, Copy, Debug)]
-struct Hit {
-    approach: f64,
-    part: Part,
-    gap: Gap,
-}
-
-/// A ball as it meets one cushion.
-#[derive(Clone, Copy, Debug)]
-pub struct Arrival {
-    ball: usize,
-    position: DVec3,
-    hit: Hit,
-    frame: RailFrame,
-    /// In that frame.
-    twist: Twist,
-    support: Support,
-}
 
 impl World {
     /// Returns whether the ball was closing on any. It `is_alone` if nothing else is due at this instant.

@@ -9,7 +9,7 @@ use glam::DVec3;
 use super::cluster::Cluster;
 use super::detect::{CLOSING, TOUCH};
 use super::group::{Group, Link};
-use super::held::Hold;
+use super::held::{HELD_GAP, Hold};
 use super::schedule::Cause;
 use super::world::World;
 use crate::sim::model::{BallState, Regime};
@@ -203,7 +203,7 @@ impl World {
         seeds.extend(self.schedule.pairs.iter().filter(|pair| pair.t == self.now).flat_map(|pair| pair.balls));
         seeds.sort_unstable();
         while let Some(&seed) = seeds.first() {
-            group.gather(self, seed, Hold::REACH, |link| link.approach < least_bounce);
+            group.gather(self, seed, HELD_GAP, |link| link.approach < least_bounce);
             seeds.retain(|&other| !group.has(other));
             hold.settle(self, group, least_bounce);
         }

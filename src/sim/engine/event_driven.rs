@@ -1,7 +1,8 @@
 //! The exact solver: go straight from one event to the next.
 
+use super::World;
 use super::contact::Scratch;
-use super::{Observer, World};
+use super::observer::Observer;
 use crate::sim::run::Ending;
 
 /// Goes on to the run's end, or with `None` to a cushion impact that it is to wait for.

@@ -3,8 +3,9 @@
 //! This is semi-implicit Euler, first-order in the step. Flight keeps its exact parabola, since a straight climb
 //! would gain height for nothing.
 
+use super::World;
 use super::contact::Scratch;
-use super::{Observer, World};
+use super::observer::Observer;
 use crate::sim::model::{BallState, MotionState, Work};
 use crate::sim::physics::curve;
 use crate::sim::run::{Alarm, AlarmKind, Ending, Step};

@@ -4,6 +4,7 @@
 //! segments for the balls that it touched, and only those are predicted again. The two solvers differ in how a free
 //! ball moves between contacts, and share everything else.
 
+mod arrival;
 mod bounce;
 mod cluster;
 mod contact;
@@ -15,6 +16,8 @@ mod fixed_step;
 mod group;
 mod held;
 mod hertz;
+mod next_event;
+mod observer;
 mod schedule;
 mod strike;
 #[cfg(test)]
@@ -23,11 +26,12 @@ mod tip;
 mod transition;
 mod world;
 
-use super::model::{MAX_DURATION, Scene, Solver};
-use super::run::{Auditor, Ending, Run, Shot};
 use crate::progress::{Progress, Stop};
+use crate::sim::model::{MAX_DURATION, Scene, Solver};
+use crate::sim::run::{Auditor, Ending, Run, Shot};
 pub use disturbed::Disturbance;
 pub use ensemble::Ensemble;
+pub use observer::Observer;
 use world::World;
 
 /// A wild trial can grind a ball along a rail for a second of work. It is cut short, and fits badly.
@@ -42,16 +46,6 @@ pub enum RunLength {
         seconds: f64,
     },
 }
-
-/// Told as the engine finishes each half of its work on an instant. The engine itself reads no clock.
-pub trait Observer {
-    /// The next event has been found.
-    fn detected(&mut self) {}
-    /// It has been resolved, at simulated time `t`; the run now holds `events` events.
-    fn resolved(&mut self, _t: f64, _events: usize) {}
-}
-
-impl Observer for () {}
 
 /// Simulates a scene until every ball is at rest or a limit is reached.
 pub fn simulate(scene: &Scene) -> Run {

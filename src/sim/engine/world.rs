@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::bounce::Arrival;
+use super::arrival::Arrival;
 use super::schedule::{Cause, Schedule};
 use crate::progress::Stop;
 use crate::sim::model::{

@@ -10,7 +10,7 @@ pub mod slate;
 
 use glam::DVec3;
 
-use super::model::Regime;
+use crate::sim::model::Regime;
 
 /// A ball's velocity and spin in one unit: `surface` is the radius times the angular velocity.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

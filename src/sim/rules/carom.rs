@@ -1,6 +1,7 @@
 //! The games without pockets.
 
-use super::{Stroke, Verdict};
+use super::stroke::Stroke;
+use super::verdict::Verdict;
 use crate::sim::model::Regime;
 
 impl Stroke<'_> {

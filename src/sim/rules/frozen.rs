@@ -1,6 +1,6 @@
 //! Balls that start in touch with a cushion, or with the cue ball.
 
-use super::Stroke;
+use super::stroke::Stroke;
 use crate::sim::model::{FROZEN_GAP, Part};
 use crate::sim::run::Event;
 

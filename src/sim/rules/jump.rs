@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::Stroke;
+use super::stroke::Stroke;
 use crate::sim::model::MotionState;
 use crate::sim::run::{EventKind, Segment};
 

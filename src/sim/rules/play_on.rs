@@ -1,7 +1,9 @@
 //! The end of one shot as the start of the next.
 
 use super::pool::EIGHT_BALL_RACK;
-use super::{Ruling, Stroke, judge, spotting};
+use super::stroke::Stroke;
+use super::verdict::Ruling;
+use super::{judge, spotting};
 use crate::error::Result;
 use crate::sim::model::{Ball, BallGroup, BallState, Game, GameState, Scene, Strike};
 use crate::sim::run::Shot;

@@ -1,6 +1,7 @@
 //! Nine-ball and eight-ball. A ball's id is its number. Pockets are not called.
 
-use super::{Stroke, Verdict};
+use super::stroke::Stroke;
+use super::verdict::Verdict;
 use crate::sim::model::BallGroup;
 use crate::sim::run::EventKind;
 

@@ -1,6 +1,7 @@
 //! Snooker. A ball's id starts with its colour. After a red, the colour hit first is taken as the one nominated.
 
-use super::{Stroke, Verdict};
+use super::stroke::Stroke;
+use super::verdict::Verdict;
 use crate::sim::model::GameState;
 use crate::sim::run::EventKind;
 

@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 
-use super::{Ruling, judge, play_on, spotting};
+use super::verdict::Ruling;
+use super::{judge, play_on, spotting};
 use crate::sim::engine::play;
 use crate::sim::model::{Ball, BallGroup, Game, GameState, Preset, Rack, Scene};
 use crate::sim::run::{Event, EventKind, Run};

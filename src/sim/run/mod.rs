@@ -10,9 +10,7 @@ use std::sync::OnceLock;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::math::spaced;
-use super::model::{BallState, Body, Motion, MotionState, Scene, Work, named_enum};
-use crate::track::{Logged, Sample, Track, Trail};
+use crate::sim::model::{BallState, Body, Motion, MotionState, Scene, Work, named_enum};
 pub use alarms::{Alarm, AlarmKind, Auditor};
 pub use digest::Digest;
 pub use event::{Event, EventKind};
@@ -242,33 +240,6 @@ impl Shot {
         let source = self.run.imported_from.as_deref().unwrap_or(self.scene.params.cushion.model.title());
         let name: String = self.scene.name.chars().take(LONGEST_NAME).collect();
         if name.is_empty() { source.into() } else { format!("{name}, {source}") }
-    }
-
-    /// The run as a track, with enough samples to measure another run's distance from it.
-    pub fn sampled(&self) -> Track {
-        const SAMPLES: usize = 60;
-        self.sampled_at(self.scene.name.clone(), spaced(0.0, self.run.duration, SAMPLES))
-    }
-
-    /// The run as a camera would see it at these times.
-    pub fn sampled_at(&self, id: String, times: impl Iterator<Item = f64> + Clone) -> Track {
-        let trail = |(ball, id): (usize, &str)| {
-            let samples = times.clone().map(|t| Sample::new(t, self.run.place_at(ball, t)));
-            Trail { id: id.into(), samples: samples.collect() }
-        };
-        Track::new(id, self.scene.ball_ids().enumerate().map(trail).collect())
-    }
-
-    /// The run as its engine would log it at these times.
-    pub fn logged_at(&self, id: String, times: impl Iterator<Item = f64> + Clone) -> Track {
-        let mut track = self.sampled_at(id, times);
-        for (ball, trail) in track.balls.iter_mut().enumerate() {
-            for sample in &mut trail.samples {
-                let (state, _) = self.run.state_at(ball, sample.t);
-                sample.logged = Logged { height: state.position.z, velocity: state.velocity, spin: state.spin };
-            }
-        }
-        track
     }
 
     /// The ids of the balls in an event.

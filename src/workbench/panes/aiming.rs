@@ -3,7 +3,7 @@
 use egui::{Sense, Stroke, Ui, vec2};
 use glam::DVec2;
 
-use super::lengths::Scale;
+use super::scale::Scale;
 use super::widgets;
 use crate::lab::setup::{self, Hit};
 use crate::output::figure::table::SIGHT_SETBACK;

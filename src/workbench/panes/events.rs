@@ -3,8 +3,9 @@
 use egui::Ui;
 use egui::containers::menu::{MenuButton, MenuConfig};
 
+use super::inspector;
+use super::memory::Memory;
 use super::widgets::{self, ROW_HEIGHT, list_row};
-use super::{Memory, inspector};
 use crate::text::counted;
 use crate::workbench::state::{Action, EventGroup, State};
 

@@ -2,14 +2,12 @@
 
 use egui::{CollapsingHeader, RichText, Ui};
 
-use super::lengths::Scale;
+use super::input_rows::{EFFECT_WIDTH, Rows, TICK_WIDTH};
 use super::{kinds, layout, stroke, theme, widgets};
 use crate::formats;
 use crate::formats::native::builtin;
-use crate::lab::tuning;
-use crate::sim::math::brief;
-use crate::sim::model::{BallGroup, CushionModel, Edge, Game, GameState, Group, PARAMS, Scene, Spec, Strike};
-use crate::workbench::state::{Action, State, Tune, View};
+use crate::sim::model::{BallGroup, CushionModel, Edge, Game, GameState, Group, PARAMS, Scene, Strike};
+use crate::workbench::state::{Action, State, View};
 
 /// The sections below the stroke's, each with the groups of constants that it shows.
 const SECTIONS: [(&str, &[Group]); 6] = [
@@ -20,9 +18,6 @@ const SECTIONS: [(&str, &[Group]); 6] = [
     ("Curve", &[Group::Curve]),
     ("Solver", &[Group::Solver]),
 ];
-
-const TICK_WIDTH: f32 = 18.0;
-const EFFECT_WIDTH: f32 = 66.0;
 
 pub fn width(state: &State, is_narrow: bool) -> f32 {
     let extra = if state.view == View::Targets { TICK_WIDTH + EFFECT_WIDTH } else { 0.0 };
@@ -196,50 +191,5 @@ fn every_cushion(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         let beside_mathavan = if is_compliant { CushionModel::Compliant } else { CushionModel::Stronge };
         let is_compared = model == CushionModel::Mathavan || model == beside_mathavan;
         section(ui, &format!("{} cushion", model.title()), false, is_compared, |ui| inputs(ui, Group::Model(model)));
-    }
-}
-
-/// Draws the rows of inputs. In the Targets view each has a tick before it, and after it what it does to a target.
-pub struct Rows<'a> {
-    pub state: &'a State,
-    /// Of the selected target's measure.
-    scale: Option<Scale>,
-}
-
-impl Rows<'_> {
-    pub fn input<T>(&self, ui: &mut Ui, spec: &Spec<T>, of: &T, baseline: Option<&T>, actions: &mut Vec<Action>) {
-        let state = self.state;
-        if state.view != View::Targets {
-            return widgets::input(ui, state, (spec.key, spec), of, baseline, actions);
-        }
-        ui.horizontal_top(|ui| {
-            ui.spacing_mut().item_spacing.x = 0.0;
-            let mut is_ticked = state.tuner.is_ticked(spec);
-            let tick = ui.add_visible(tuning::is_offered(spec), egui::Checkbox::without_text(&mut is_ticked));
-            widgets::named(&tick, &format!("Let {} move", spec.key));
-            if tick.on_hover_text("Whether Solve may move it").changed() {
-                actions.push(Tune::Tick(spec.key).into());
-            }
-            ui.vertical(|ui| {
-                ui.set_width(ui.available_width() - EFFECT_WIDTH);
-                widgets::input(ui, state, (spec.key, spec), of, baseline, actions);
-            });
-            self.effect(ui, spec.key);
-        });
-    }
-
-    fn effect(&self, ui: &mut Ui, key: &str) {
-        let influences = &self.state.tuner.influences;
-        let influence = influences.iter().find(|influence| influence.key == key);
-        let Some((influence, scale)) = influence.zip(self.scale) else { return };
-        // Less than this share of the largest is rounding, or as good as none.
-        if influence.effect.abs() <= 1e-3 * influences[0].effect.abs() {
-            return;
-        }
-        let sign = if influence.effect > 0.0 { "+" } else { "−" };
-        let effect = format!("{sign}{}", scale.of_small_differences().text(influence.effect.abs(), 2));
-        let hint =
-            format!("Raising this by {} moves the selected target's measure by {effect}.", brief(influence.nudge, 2));
-        widgets::cell(ui, EFFECT_WIDTH, RichText::new(effect).small()).on_hover_text(hint);
     }
 }

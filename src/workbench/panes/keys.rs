@@ -2,7 +2,8 @@
 
 use egui::{Key, Modifiers};
 
-use super::{Memory, side, stage};
+use super::memory::Memory;
+use super::{side, stage};
 use crate::workbench::state::{Action, Purpose, State};
 
 /// One step of the arrow keys, s.
@@ -85,7 +86,7 @@ pub fn read(context: &egui::Context, state: &State, memory: &mut Memory, actions
 fn look(context: &egui::Context, state: &State, memory: &mut Memory, actions: &mut Vec<Action>) {
     let is_pressed = |key: Key| context.input_mut(|input| input.consume_key(Modifiers::NONE, key));
     if is_pressed(Key::R) {
-        memory.ruler.toggle();
+        memory.table.ruler.toggle();
     }
     if is_pressed(Key::I) {
         side::toggle(context, memory);
@@ -97,8 +98,8 @@ fn look(context: &egui::Context, state: &State, memory: &mut Memory, actions: &m
     if memory.help && is_pressed(Key::Escape) {
         memory.help = false;
     }
-    if memory.ruler.is_out && is_pressed(Key::Escape) {
-        memory.ruler.toggle();
+    if memory.table.ruler.is_out && is_pressed(Key::Escape) {
+        memory.table.ruler.toggle();
     }
     if let Some(name) = stage::enlarged(context)
         && is_pressed(Key::Escape)

@@ -4,7 +4,8 @@ use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Align, Button, Layout, Ui};
 
 use super::arrangement::Pane;
-use super::{Memory, side, table};
+use super::memory::Memory;
+use super::{side, table};
 use crate::formats::native::builtin;
 use crate::sim::model::CushionModel;
 use crate::workbench::state::{Action, Examine, Purpose, State, View};
@@ -89,7 +90,7 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, native_dialogs: &mu
             ui.separator();
             panes(ui, memory);
             ui.separator();
-            table::look_choices(ui, state, memory, &mut chosen);
+            table::look_choices(ui, state, &mut memory.arrangement, &mut chosen);
             ui.checkbox(&mut memory.arrangement.shows_every_control, "Controls for bowling and curling");
             ui.separator();
             egui::widgets::global_theme_preference_buttons(ui);

@@ -8,6 +8,7 @@ pub mod dialog;
 pub mod events;
 pub mod figure;
 pub mod heat_map;
+mod input_rows;
 pub mod inputs;
 mod inspector;
 pub mod keys;
@@ -15,11 +16,13 @@ mod kinds;
 mod layout;
 mod lengths;
 mod measure_choice;
+mod memory;
 pub mod menu;
 pub mod number_box;
 mod pins;
 pub mod plots;
 mod question;
+mod scale;
 pub mod side;
 mod stage;
 pub mod status;
@@ -33,17 +36,4 @@ pub mod unsaved;
 pub mod views;
 pub mod widgets;
 
-/// How things are being looked at. None of it is undone, and only the arrangement is remembered.
-#[derive(Default)]
-pub struct Memory {
-    pub arrangement: arrangement::Arrangement,
-    pub has_sliders_while_enlarged: bool,
-    pub table: table::Camera,
-    pub ruler: table::Ruler,
-    pub plots: plots::Plots,
-    /// The event that the list last scrolled to.
-    pub scrolled_to: Option<usize>,
-    pub help: bool,
-    /// The window's own work in each of the last frames, ms.
-    pub frame_times: std::collections::VecDeque<f64>,
-}
+pub use memory::Memory;

@@ -3,7 +3,8 @@
 use egui::{Panel, Rect, Ui, vec2};
 
 use super::arrangement::{self, Direction, Pane};
-use super::{Memory, audit, inputs, stage};
+use super::memory::Memory;
+use super::{audit, inputs, stage};
 use crate::workbench::state::{Action, State, View};
 
 const MOST_EXTRA_WIDTH: f32 = 260.0;

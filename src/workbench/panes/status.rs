@@ -2,7 +2,8 @@
 
 use egui::{RichText, Ui};
 
-use super::{Memory, widgets};
+use super::memory::Memory;
+use super::widgets;
 use crate::lab::measure::warnings::WarningKind;
 use crate::sim::math::{brief, stats};
 use crate::text::{counted, excerpt};

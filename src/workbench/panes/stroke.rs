@@ -3,7 +3,7 @@
 use egui::{Sense, Stroke, Ui, vec2};
 use glam::DVec2;
 
-use super::inputs::Rows;
+use super::input_rows::Rows;
 use super::{aiming, theme, widgets};
 use crate::lab::setup;
 use crate::output::figure::palette;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align, Layout, Response, RichText, Sense, Ui, vec2};
 
-use super::lengths::Scale;
+use super::scale::Scale;
 use super::{number_box, theme};
 use crate::sim::math::{Interval, brief};
 use crate::sim::model::{Domain, Range, Spec};

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use super::State;
 use crate::error::Result;
-use crate::formats::BadShot;
 use crate::lab::calibration::{self, Calibration, CalibrationPlan};
 use crate::lab::stroke_fit::{self, Fit, FitPlan};
 use crate::sim::model::Params;
 use crate::track::Track;
-use crate::track::control::{Control, Sorted};
+use crate::track::control::{BadShot, Control, Sorted};
 
 #[derive(Clone)]
 pub enum Study {

@@ -133,7 +133,7 @@ fn the_ruler_gives_lengths_in_the_chosen_unit_and_the_angle_between_them() {
         click_at(&mut window, place);
     }
     let app = window.state();
-    let labels: Vec<String> = app.memory.ruler.labels(&app.state).into_iter().map(|(_, text)| text).collect();
+    let labels: Vec<String> = app.memory.table.ruler.labels(&app.state).into_iter().map(|(_, text)| text).collect();
     assert_eq!(labels, ["142 cm at 180.0°", "18 cm at -90.0°", "90.0°"]);
     assert_eq!(shown(&window), first);
 }

@@ -10,7 +10,7 @@ use crate::formats::foreign::tree::Node;
 use crate::sim::math::{atan, brief, heading};
 use crate::sim::model::{Body, CushionModel, CushionParams, Kind, Params, Scene};
 use crate::sim::physics::Twist;
-use crate::sim::physics::cushion::{self, RailFrame};
+use crate::sim::physics::cushion::{self, Contact, RailFrame};
 use crate::sim::run::{EventKind, Run};
 use crate::text::excerpt;
 
@@ -150,8 +150,7 @@ pub fn cushion_shown(run: &Run, params: &Params, height: f64, notes: &mut Notes)
     let misfit = |params: Params| {
         params.validate().ok()?;
         let miss = |[before, after]: &[Twist; 2]| {
-            let ours =
-                cushion::impact(&params.cushion, before, &cushion::Contact::on_cloth(&Body::new(&params, None))).after;
+            let ours = cushion::impact(&params.cushion, before, &Contact::on_cloth(&Body::new(&params, None))).after;
             let apart =
                 (ours.velocity - after.velocity).truncate().length() + 0.4 * ours.surface.distance(after.surface);
             apart / before.velocity.length()

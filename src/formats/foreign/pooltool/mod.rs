@@ -19,10 +19,8 @@ use crate::sim::model::{Ball, Kind, MAX_BALLS, MotionState, Params, Scene};
 use crate::sim::run::{Auditor, Shot};
 use crate::text::excerpt;
 use history::{History, State};
+use replay::SPACING;
 use table::Table;
-
-/// pooltool sets bodies that touch a few micrometres apart, m.
-const SPACING: f64 = 1e-5;
 
 pub fn read(root: &Node<'_>, overrides: &Overrides, reading: &Reading, notes: &mut Notes) -> Result<Document> {
     let Some(systems) = root.find("multisystem") else { return system(root, overrides, notes) };

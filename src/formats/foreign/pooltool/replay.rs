@@ -2,13 +2,15 @@
 
 use glam::DVec3;
 
-use super::SPACING;
 use super::history::{History, motion};
 use crate::error::Result;
 use crate::formats::foreign::tree::Node;
 use crate::sim::model::{Edge, MotionState, Scene, Work};
 use crate::sim::run::{Ending, Event, EventKind, Run, Segment};
 use crate::text::excerpt;
+
+/// pooltool sets bodies that touch a few micrometres apart, m.
+pub const SPACING: f64 = 1e-5;
 
 fn kind_of(name: &str, node: &Node<'_>) -> Result<Option<EventKind>> {
     Ok(Some(match name {

@@ -1,6 +1,6 @@
 //! A scene as a Python script for pooltool 0.6.0. Unlike a saved system, a script can choose the collision models.
 
-use super::write::System;
+use super::write::{System, cushion_resolvers};
 use crate::error::Result;
 use crate::formats::foreign::translation::{Translation, constants_lost};
 use crate::formats::json;
@@ -29,17 +29,6 @@ pub fn script(shot: &Shot) -> Result<Translation> {
         read_back.scene = scene.validate().map(|()| scene.clone());
     }
     Ok(Translation { text: text(&system), notes: system.notes, read_back })
-}
-
-/// The Python for its models of a straight cushion and of a round one.
-pub fn cushion_resolvers(ours: &Params) -> [String; 2] {
-    let (name, arguments) = match ours.cushion.model {
-        // Its usual steps are coarse enough to move a ball by 7 mm after one cushion.
-        CushionModel::Mathavan => ("Mathavan2010", "max_steps=100000, delta_p=1e-6".into()),
-        CushionModel::Han => ("Han2005", String::new()),
-        _ => ("StrongeCompliant", format!("omega_ratio={:?}", ours.cushion.stronge.omega_ratio)),
-    };
-    ["Linear", "Circular"].map(|shape| format!("{name}{shape}({arguments})"))
 }
 
 fn text(system: &System) -> String {

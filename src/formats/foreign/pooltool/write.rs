@@ -32,7 +32,7 @@ pub fn system(shot: &Shot) -> Result<Translation> {
     let mut system = System::of(shot, CushionModel::Stronge)?;
     let model = system.ours.cushion.model;
     if model != CushionModel::Stronge {
-        let [linear, circular] = super::script::cushion_resolvers(&system.ours);
+        let [linear, circular] = self::cushion_resolvers(&system.ours);
         system.notes.push(format!(
             "a system cannot hold its cushion model, and pooltool's default is Stronge; export a .py script, which \
              chooses {model}, or set the resolver's ball_linear_cushion to {linear} and ball_circular_cushion to \
@@ -321,4 +321,15 @@ impl Frame {
         let id = format!("pocket{}", parts.pockets.len() + 1);
         add(&mut parts.pockets, &id, json!({ "center": centre, "radius": radius }));
     }
+}
+
+/// The Python for its models of a straight cushion and of a round one.
+pub fn cushion_resolvers(ours: &Params) -> [String; 2] {
+    let (name, arguments) = match ours.cushion.model {
+        // Its usual steps are coarse enough to move a ball by 7 mm after one cushion.
+        CushionModel::Mathavan => ("Mathavan2010", "max_steps=100000, delta_p=1e-6".into()),
+        CushionModel::Han => ("Han2005", String::new()),
+        _ => ("StrongeCompliant", format!("omega_ratio={:?}", ours.cushion.stronge.omega_ratio)),
+    };
+    ["Linear", "Circular"].map(|shape| format!("{name}{shape}({arguments})"))
 }

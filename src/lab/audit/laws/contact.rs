@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
-use super::{Charge, Trial};
-use crate::lab::audit::Yardsticks;
+use super::checker::{Charge, Trial};
 use crate::lab::audit::contacts::{Contact, Move, Party, Touch};
+use crate::lab::audit::context::Yardsticks;
 use crate::lab::audit::finding::Breach;
 use crate::sim::math::brief;
 

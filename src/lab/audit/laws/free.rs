@@ -1,6 +1,7 @@
 //! What a ball that touches nothing may not do: jump in position, velocity or spin, or gather energy or slip.
 
-use super::{AT_REST, Charge, Trial};
+use super::checker::{AT_REST, Charge, Trial};
+use super::history::Lows;
 use crate::lab::audit::contacts::Move;
 use crate::lab::audit::finding::Breach;
 use crate::lab::audit::happening::HappeningKind;
@@ -13,17 +14,6 @@ use crate::sim::math::brief;
 const SNAP: f64 = 0.15;
 /// A jump is this many times the change in the frames beside it.
 const ABRUPT: f64 = 3.0;
-
-/// The least that a ball has had since it was last touched.
-#[derive(Clone, Copy)]
-pub struct Lows {
-    energy: f64,
-    slip: f64,
-    side: f64,
-    /// When it last had no more of any.
-    t: f64,
-    is_accused: bool,
-}
 
 impl Trial<'_> {
     pub(super) fn judge_free_motion(&mut self, moved: &Move<'_>, moves: &[Move<'_>]) {

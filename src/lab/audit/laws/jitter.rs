@@ -1,8 +1,7 @@
 //! A ball that has stopped may not go on trembling.
 
-use glam::DVec2;
-
-use super::{Charge, Trial};
+use super::checker::{Charge, Trial};
+use super::history::Tremor;
 use crate::lab::audit::finding::Breach;
 use crate::lab::audit::interval::Step;
 use crate::sim::math::brief;
@@ -11,19 +10,6 @@ use crate::sim::math::brief;
 const TURNS: usize = 6;
 const SECONDS: f64 = 0.5;
 const METRES: f64 = 0.01;
-
-/// A ball's going to and fro in one place.
-#[derive(Clone, Default)]
-pub struct Tremor {
-    place: DVec2,
-    first_turn: f64,
-    last_turn: f64,
-    turns: usize,
-    /// How it last moved.
-    velocity: DVec2,
-    fastest: f64,
-    is_accused: bool,
-}
 
 impl Trial<'_> {
     pub(super) fn watch_for_jitter(&mut self, step: &Step<'_>) {

@@ -1,7 +1,7 @@
 //! A ball may not pass through a ball or a rail. It may sink in a little, as it does in any engine with a fixed step.
 
+use super::checker::{Charge, Trial};
 use super::contact::side_of;
-use super::{Charge, Trial};
 use crate::lab::audit::contacts::{Contact, Move, closest_approach};
 use crate::lab::audit::finding::Breach;
 use crate::lab::audit::interval::Step;

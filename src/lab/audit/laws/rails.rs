@@ -1,8 +1,8 @@
 //! One rail may not be unlike the others.
 
 use super::contact::side_of;
-use crate::lab::audit::Yardsticks;
 use crate::lab::audit::contacts::{Contact, Touch};
+use crate::lab::audit::context::Yardsticks;
 use crate::lab::audit::finding::{Breach, Finding};
 use crate::sim::math::{brief, stats};
 use crate::sim::model::Rail;

@@ -6,14 +6,14 @@
 
 use glam::DVec3;
 
-use super::Hold;
 use super::ball::Ball;
-use super::stopping::Momentum;
+use super::contact::{Against, Contact, HELD_GAP};
+use super::momentum::Momentum;
 use crate::sim::engine::detect::BITE;
 use crate::sim::engine::group::{Group, Member};
 use crate::sim::engine::world::World;
 use crate::sim::math::Grid;
-use crate::sim::model::{BallState, Motion, MotionState, Part};
+use crate::sim::model::{Motion, MotionState};
 use crate::sim::physics::{ball_ball, cushion};
 
 /// The iteration has converged when no velocity changes by more than this, m/s.
@@ -25,29 +25,6 @@ const ROUNDED_GAP: f64 = 0.1 * BITE;
 pub const ITERATIONS: usize = 400;
 /// A speed or slip below this has no direction, m/s.
 pub const NEGLIGIBLE: f64 = 1e-8;
-
-#[derive(Clone, Copy, Debug)]
-pub enum Against {
-    /// Another member.
-    Ball(usize),
-    Cushion(Part),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Contact {
-    pub member: usize,
-    pub against: Against,
-    /// From the member to what it touches.
-    pub normal: DVec3,
-    pub gap: f64,
-    pub approach: f64,
-    friction: f64,
-    /// The mass that the contact moves, shared out among the contacts of each ball.
-    pub mass: f64,
-    /// Normal and friction impulse over the step, N s, as given by the member.
-    pub push: f64,
-    drag: DVec3,
-}
 
 #[derive(Debug, Default)]
 pub struct Forces {
@@ -79,7 +56,7 @@ impl Forces {
         }));
         self.balls.clear();
         for (place, Member { ball, body, state }) in group.members.iter().enumerate() {
-            world.boundary.near(state.position, body, Hold::REACH, |part, gap| {
+            world.boundary.near(state.position, body, HELD_GAP, |part, gap| {
                 let normal = -gap.normal();
                 let friction = cushion::friction(&world.params.cushion);
                 if state.velocity.dot(normal) < least_bounce {
@@ -214,32 +191,5 @@ impl Forces {
         let motion = Motion { state: MotionState::Sliding, held: true, start, acceleration, spin_rate };
         let midway = motion.after(0.5 * self.step);
         Motion { state: if ball.on_cloth { ball.cloth.classify(&midway) } else { MotionState::Airborne }, ..motion }
-    }
-}
-
-impl Contact {
-    pub fn members(&self) -> impl Iterator<Item = usize> + use<> {
-        std::iter::once(self.member).chain(if let Against::Ball(other) = self.against { Some(other) } else { None })
-    }
-
-    /// How fast it closes, given each member's velocity. Given accelerations, how fast that grows.
-    pub fn closing(&self, of: impl Fn(usize) -> DVec3) -> f64 {
-        let other = if let Against::Ball(other) = self.against { of(other) } else { DVec3::ZERO };
-        (of(self.member) - other).dot(self.normal)
-    }
-
-    pub fn approach_and_slip(&self, group: &Group, state: impl Fn(usize) -> BallState) -> (f64, DVec3) {
-        let body = &group.members[self.member].body;
-        let (other, other_body) = match self.against {
-            Against::Ball(other) => (state(other), &group.members[other].body),
-            Against::Cushion(_) => (BallState::default(), body),
-        };
-        ball_ball::approach_and_slip([&state(self.member), &other], [body, other_body], self.normal)
-    }
-
-    /// Pushes harder against a closing speed, or less against an opening one. Returns the change, m/s.
-    pub fn raise_push(&mut self, approach: f64) -> f64 {
-        let push = (self.push + self.mass * approach).max(0.0);
-        (push - std::mem::replace(&mut self.push, push)).abs() / self.mass
     }
 }

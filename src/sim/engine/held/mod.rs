@@ -5,10 +5,13 @@
 //! a head-on push, the same forces stay right for much longer and the step is stretched. No ball is ever moved.
 
 mod ball;
+mod contact;
 mod forces;
+mod momentum;
 mod step_length;
 mod stopping;
 
+pub use contact::HELD_GAP;
 use glam::DVec3;
 
 use super::group::Group;
@@ -17,7 +20,8 @@ use super::world::World;
 use crate::sim::math::descent_time;
 use crate::sim::model::{BallState, Motion, MotionState, Regime, Work};
 use crate::sim::physics::Rebound;
-use forces::{Against, Forces, NEGLIGIBLE};
+use contact::Against;
+use forces::{Forces, NEGLIGIBLE};
 
 /// The step where normals or slips turn, s.
 const STEP: f64 = 1e-3;
@@ -34,9 +38,6 @@ pub struct Hold {
 }
 
 impl Hold {
-    /// Contacts with a smaller gap than this are solved for, m.
-    pub const REACH: f64 = 1e-6;
-
     pub fn settle(&mut self, world: &mut World, group: &mut Group, least_bounce: f64) {
         self.forces.prepare(world, group, least_bounce);
         self.absorb_closing(world, group);

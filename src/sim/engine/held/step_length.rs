@@ -2,7 +2,8 @@
 
 use glam::{DVec2, DVec3};
 
-use super::forces::{Against, Contact, Forces, NEGLIGIBLE};
+use super::contact::{Against, Contact};
+use super::forces::{Forces, NEGLIGIBLE};
 use crate::sim::engine::detect::HELD_BITE;
 use crate::sim::engine::group::{Group, Member};
 use crate::sim::engine::world::World;

@@ -8,7 +8,7 @@ use crate::sim::model::CushionParams;
 use crate::sim::physics::{Rebound, TANGENTIAL_COMPLIANCE, Twist};
 
 pub fn apply(cushion: &CushionParams, before: &Twist, tilt: DVec2, rebound: &mut Rebound) {
-    let normal = super::normal(tilt);
+    let normal = super::contact::normal(tilt);
     let after = &mut rebound.after;
 
     // The contact is a patch, and its friction resists spin about the normal.
@@ -38,10 +38,11 @@ pub fn apply(cushion: &CushionParams, before: &Twist, tilt: DVec2, rebound: &mut
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Contact, impact};
+    use super::super::impact;
     use super::*;
     use crate::sim::math::random::Random;
     use crate::sim::model::CushionModel;
+    use crate::sim::physics::cushion::contact::Contact;
 
     const LEVEL: CushionParams = CushionParams { model: CushionModel::Han, ..CushionParams::DEFAULT };
 

@@ -173,7 +173,7 @@ impl Solution {
 }
 
 /// One ball's impact: the solution, and the scales that give it dimensions.
-pub struct Impact {
+pub struct StrongeImpact {
     before: Twist,
     normal: DVec3,
     restitution: f64,
@@ -184,12 +184,12 @@ pub struct Impact {
     pub solution: Solution,
 }
 
-impl Impact {
+impl StrongeImpact {
     pub fn new(cushion: &CushionParams, before: &Twist, tilt: DVec2) -> Self {
-        let normal = super::normal(tilt);
+        let normal = super::contact::normal(tilt);
         let (approach, slip) = rigid::approach_and_slip(before, normal);
         let restitution =
-            super::falling_restitution(cushion.stronge.restitution, cushion.stronge.restitution_fall, before);
+            super::contact::falling_restitution(cushion.stronge.restitution, cushion.stronge.restitution_fall, before);
         let friction = cushion.stronge.friction;
         // Without friction any slip is gross, and the cap keeps the ratio finite.
         let initial = (slip.length() / (friction * approach)).min(1e12);

@@ -7,7 +7,8 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Contact, Queue};
+use super::Queue;
+use super::contact::Contact;
 use crate::sim::model::{CushionModel, CushionParams};
 use crate::sim::physics::slate::{LEAST_BOUNCE, Slate};
 use crate::sim::physics::{Rebound, Twist};
@@ -39,14 +40,14 @@ impl Support {
         let freedom = smooth_step(self.height / FREE_HEIGHT);
         let bounce = || mix(freedom, || self.supported(cushion, before), || self.free(cushion, before));
         // Below the least bounce a ball is only stopped, and the bounce grows from that with no step.
-        let approach = -super::normal(self.tilt).dot(before.velocity);
+        let approach = -super::contact::normal(self.tilt).dot(before.velocity);
         mix((approach / LEAST_BOUNCE - 1.0).clamp(0.0, 1.0), || self.stopped(before, approach), bounce)
     }
 
     /// Whether this is a level impact on the cloth, under a model that keeps the ball there by itself. Most are.
     #[inline]
     pub fn is_plain(&self, cushion: &CushionParams, before: &Twist) -> bool {
-        let approach = -super::normal(self.tilt).dot(before.velocity);
+        let approach = -super::contact::normal(self.tilt).dot(before.velocity);
         Queue::takes(cushion.model) && self.height <= 0.0 && before.velocity.z == 0.0 && approach >= 2.0 * LEAST_BOUNCE
     }
 
@@ -55,7 +56,7 @@ impl Support {
     }
 
     fn stopped(&self, before: &Twist, approach: f64) -> Rebound {
-        let normal = super::normal(self.tilt);
+        let normal = super::contact::normal(self.tilt);
         let is_on_cloth = self.height <= 0.0 && before.velocity.z == 0.0;
         let way = if is_on_cloth { normal.with_z(0.0) } else { normal };
         let normal_impulse = approach / way.length_squared();
@@ -75,7 +76,7 @@ impl Support {
     /// For a ball at the slate that is level or on its way up.
     fn rising(&self, cushion: &CushionParams, before: &Twist) -> Rebound {
         let DVec3 { y: inward, z: rise, .. } = before.velocity;
-        if super::normal(self.tilt).dot(before.velocity) >= 0.0 {
+        if super::contact::normal(self.tilt).dot(before.velocity) >= 0.0 {
             return Rebound::untouched(before);
         }
         let is_free = cushion.model == CushionModel::Stronge || inward <= 0.0;

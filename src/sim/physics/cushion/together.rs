@@ -2,29 +2,19 @@
 //!
 //! Each stage of one impact waits on a square root from the stage before, so four take hardly longer than one.
 
-use super::{Contact, compliant, mathavan};
-use crate::sim::math::lanes::{LANES, One, Real, Task, in_lanes};
+use super::compliant::CompliantImpact;
+use super::contact::Contact;
+use super::integrated::Integrated;
+use super::mathavan::MathavanImpact;
+use crate::sim::math::lanes::{LANES, Real, Task, in_lanes};
 use crate::sim::model::{CushionModel, CushionParams};
 use crate::sim::physics::{Rebound, Twist};
-
-/// An impact under a law that has to be integrated.
-pub trait Integrated {
-    /// `impacts` has one for each lane. `rebounds` may be shorter. An implementation must be `#[inline(always)]`.
-    fn rebounds<R: Real>(lanes: R, impacts: &[&Self], rebounds: &mut [Rebound]);
-
-    #[inline(never)]
-    fn rebound(&self) -> Rebound {
-        let mut rebound = [Rebound::default()];
-        Self::rebounds(One(0.0), &[self], &mut rebound);
-        rebound[0]
-    }
-}
 
 /// Impacts of balls on the cloth, under the models that need integrating.
 #[derive(Debug, Default)]
 pub struct Queue {
-    mathavan: Vec<Entry<mathavan::Impact>>,
-    compliant: Vec<Entry<compliant::Impact>>,
+    mathavan: Vec<Entry<MathavanImpact>>,
+    compliant: Vec<Entry<CompliantImpact>>,
 }
 
 /// An impact, and whose it is.
@@ -49,13 +39,11 @@ impl Queue {
     pub fn push(&mut self, owner: usize, cushion: &CushionParams, before: &Twist, contact: &Contact) {
         let rebound = Rebound::default();
         match cushion.model {
-            CushionModel::Mathavan => self.mathavan.push(Entry {
-                owner,
-                impact: mathavan::Impact::new(cushion, before, contact.tilt),
-                rebound,
-            }),
+            CushionModel::Mathavan => {
+                self.mathavan.push(Entry { owner, impact: MathavanImpact::new(cushion, before, contact.tilt), rebound })
+            }
             CushionModel::Compliant => {
-                self.compliant.push(Entry { owner, impact: compliant::Impact::new(cushion, before, contact), rebound })
+                self.compliant.push(Entry { owner, impact: CompliantImpact::new(cushion, before, contact), rebound })
             }
             CushionModel::Stronge | CushionModel::Han | CushionModel::Damped => unreachable!("it is in closed form"),
         }

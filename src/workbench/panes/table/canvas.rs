@@ -3,7 +3,6 @@
 use egui::{Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
 use glam::DVec2;
 
-use super::balls;
 use crate::output::figure::palette;
 use crate::output::figure::paths::Stretch;
 use crate::output::figure::table::{self, Mark};
@@ -11,7 +10,6 @@ use crate::sim::model::{Boundary, MotionState};
 use crate::sim::run::EventKind;
 use crate::track::Track;
 use crate::workbench::jobs::Traced;
-use crate::workbench::panes::arrangement::Arrangement;
 use crate::workbench::panes::theme::rgb;
 use crate::workbench::state::State;
 
@@ -27,7 +25,7 @@ pub enum Overlay {
 /// A painter that knows where the table is on the screen.
 #[derive(Clone)]
 pub struct Canvas {
-    painter: Painter,
+    pub painter: Painter,
     origin: Pos2,
     /// Points a metre.
     scale: f64,
@@ -68,72 +66,12 @@ impl Canvas {
         DVec2::new((point.x - self.origin.x).into(), (self.origin.y - point.y).into()) / self.scale
     }
 
-    fn all_to_screen(&self, points: &[DVec2]) -> Vec<Pos2> {
+    pub fn all_to_screen(&self, points: &[DVec2]) -> Vec<Pos2> {
         points.iter().map(|&point| self.to_screen(point)).collect()
     }
 
-    pub fn paint(&self, state: &State, overlay: Option<&Overlay>, look: &Arrangement) {
-        let a = state.a();
-        let preview = &state.preview;
-        self.paint_marks(&a.furniture);
-        match overlay {
-            Some(Overlay::Faint(paths)) => {
-                let stroke = |path: &Stretch| {
-                    Stroke::new(
-                        1.0,
-                        rgb(a.inks[path.ball].on_dark).gamma_multiply(if paths.len() > 100 { 0.16 } else { 0.4 }),
-                    )
-                };
-                self.painter
-                    .extend(paths.iter().map(|path| Shape::line(self.all_to_screen(&path.points), stroke(path))));
-            }
-            Some(instead) => {
-                if let Overlay::Instead(paths) = instead {
-                    self.paint_paths(&a.stretches, &a.inks, true);
-                    self.paint_paths(paths, &a.inks, false);
-                }
-                return balls::paint(self, state, 0.0, look);
-            }
-            None => {}
-        }
-        if let Some(track) = &preview.track {
-            self.paint_track(track, &a.inks, 1.6);
-        }
-        if overlay.is_none() {
-            preview.pins.iter().chain(&preview.b).for_each(|ghost| self.paint_ghost(state, ghost));
-        }
-        self.paint_paths(drawn_stretches(state, a), &a.inks, false);
-        for (index, place) in marked_events(state) {
-            let ink = a.inks[usize::from(a.shot.run.events[index].ball)];
-            self.painter.circle(self.to_screen(place), 2.6, rgb(table::CLOTH), Stroke::new(1.2, rgb(ink.on_dark)));
-        }
-        // Where each starts, which is what can be dragged.
-        for ((ball, body), ink) in a.shot.scene.balls.iter().zip(&a.shot.run.bodies).zip(&a.inks) {
-            self.painter.circle_filled(
-                self.to_screen(ball.place),
-                self.length(body.radius),
-                rgb(ink.on_dark).gamma_multiply(0.25),
-            );
-        }
-        for (trail, ink) in preview.track.iter().flat_map(|track| &track.balls).zip(&a.inks) {
-            let square = Rect::from_center_size(self.to_screen(trail.at(state.cursor)), vec2(15.0, 15.0));
-            self.painter.rect_stroke(square, 1.0, Stroke::new(1.5, rgb(ink.on_dark)), egui::StrokeKind::Middle);
-        }
-        balls::paint(self, state, state.cursor, look);
-        if let Some(event) = state.selected.map(|index| &a.shot.run.events[index]) {
-            let place = self.to_screen(a.shot.run.place_at(event.ball.into(), event.t));
-            let stroke = Stroke::new(1.5, Color32::WHITE);
-            self.painter.circle_stroke(
-                place,
-                self.length(a.shot.run.bodies[usize::from(event.ball)].radius) + 4.0,
-                stroke,
-            );
-            self.painter.arrow(place, vec2(event.normal.x as f32, -event.normal.y as f32) * 32.0, stroke);
-        }
-    }
-
     /// Its paths, and a ring where each ball is now. A pin is all in its own colour.
-    fn paint_ghost(&self, state: &State, ghost: &Traced) {
+    pub fn paint_ghost(&self, state: &State, ghost: &Traced) {
         let inks = state.pin_shown_by(ghost).map_or(ghost.inks.clone(), |(_, ink)| vec![ink; ghost.inks.len()]);
         self.paint_paths(drawn_stretches(state, ghost), &inks, true);
         for (ball, body) in ghost.shot.run.bodies.iter().enumerate().filter(|(ball, _)| is_drawn(state, ghost, *ball)) {

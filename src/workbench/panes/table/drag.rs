@@ -3,8 +3,8 @@
 use egui::{Pos2, Response, Ui, Vec2};
 use glam::DVec2;
 
-use super::{Camera, Canvas, targets};
-use crate::lab::tuning::Spot;
+use super::viewport::{Grip, Viewport};
+use super::{Canvas, targets};
 use crate::sim::math::{degrees_of, heading};
 use crate::sim::model::{Scene, Strike};
 use crate::workbench::panes::aiming;
@@ -14,14 +14,6 @@ use crate::workbench::state::{Action, Source, State, Tune};
 pub const PICK: f32 = 9.0;
 /// The arrow's length for each unit of the square root of the cue's speed, in half table lengths.
 const ARROW_SCALE: f64 = 0.16;
-
-#[derive(Clone, Copy)]
-pub enum Grip {
-    /// A ball, and where its centre is from the pointer.
-    Ball(usize, DVec2),
-    Aim,
-    Spot(Spot),
-}
 
 pub fn aim_arrow(scene: &Scene) -> Option<(DVec2, DVec2)> {
     let strike = scene.strike?;
@@ -73,7 +65,7 @@ pub fn follow(
     response: &Response,
     canvas: &Canvas,
     state: &State,
-    camera: &mut Camera,
+    camera: &mut Viewport,
     actions: &mut Vec<Action>,
 ) {
     let scene = state.scene();

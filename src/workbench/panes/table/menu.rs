@@ -3,8 +3,8 @@
 use egui::Ui;
 use glam::DVec2;
 
-use super::Canvas;
-use super::drag::{self, Grip};
+use super::viewport::Grip;
+use super::{Canvas, drag};
 use crate::lab::setup::{self, Hit};
 use crate::output::figure::table::SIGHT_SETBACK;
 use crate::sim::model::{Edge, Rail, Scene, Strike};

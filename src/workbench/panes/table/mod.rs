@@ -4,36 +4,34 @@ mod balls;
 mod canvas;
 mod drag;
 mod hover;
+mod layers;
 mod menu;
 mod ruler;
 mod targets;
+mod viewport;
 
 pub use canvas::{Canvas, Overlay};
 use egui::{Align, Layout, Sense, Ui};
-use glam::DVec2;
 
-use super::arrangement::Pane;
-use super::{Memory, compare, pins, stage, theme, widgets};
+use super::arrangement::{Arrangement, Pane};
+use super::{compare, pins, stage, theme, widgets};
 use crate::output::figure::svg::Picture;
 use crate::output::figure::table;
 use crate::sim::rules::Verdict;
 use crate::workbench::state::{Action, LengthUnit, Purpose, Slot, Source, State, View};
-use drag::{Grip, PICK};
+use drag::PICK;
 use hover::Passage;
-pub use ruler::Ruler;
+use ruler::Ruler;
+use viewport::Viewport;
 
 const MOST_FINDINGS_MARKED: usize = 100;
 const TOOLBAR_HEIGHT: f32 = 34.0;
 
+/// How the table is being looked at.
 #[derive(Default)]
-pub struct Camera {
-    /// The logarithm of the magnification over the fitted view.
-    zoom: f64,
-    centre: DVec2,
-    framing: u64,
-    grip: Option<Grip>,
-    /// Where the context menu was opened.
-    menu_at: DVec2,
+pub struct TableView {
+    viewport: Viewport,
+    pub ruler: Ruler,
 }
 
 /// The height at which the table fills a width.
@@ -45,9 +43,16 @@ pub fn height_for(width: f32, state: &State) -> f32 {
 }
 
 /// Fills the `Ui`.
-pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, overlay: Option<&Overlay>, actions: &mut Vec<Action>) {
+pub fn show(
+    ui: &mut Ui,
+    state: &State,
+    view: &mut TableView,
+    look: &mut Arrangement,
+    overlay: Option<&Overlay>,
+    actions: &mut Vec<Action>,
+) {
     stage::enlargeable(ui, Pane::Table.name(), ui.available_height(), |ui| {
-        toolbar(ui, state, memory, actions);
+        toolbar(ui, state, view, look, actions);
         if pins::are_any(state) {
             pins::show(ui, state, actions);
         }
@@ -60,48 +65,20 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, overlay: Option<&Ov
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(egui::Vec2::ZERO), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Table view"));
-        let canvas = memory.table.canvas(ui, rect, response.hover_pos(), state);
-        paint(&canvas, state, memory, overlay);
-        if memory.ruler.is_out {
-            memory.ruler.follow(&response, &canvas, state);
-            memory.ruler.paint(&canvas, state);
+        let canvas = view.viewport.canvas(ui, rect, response.hover_pos(), state);
+        paint(&canvas, state, look, overlay);
+        if view.ruler.is_out {
+            view.ruler.follow(&response, &canvas, state);
+            view.ruler.paint(&canvas, state);
             response.on_hover_cursor(egui::CursorIcon::Crosshair);
         } else {
-            follow_the_pointer(ui, &response, &canvas, state, &mut memory.table, overlay.is_none(), actions);
+            follow_the_pointer(ui, &response, &canvas, state, &mut view.viewport, overlay.is_none(), actions);
         }
     });
 }
 
-impl Camera {
-    /// Follows the state's framing and the wheel.
-    fn canvas(&mut self, ui: &Ui, rect: egui::Rect, pointer: Option<egui::Pos2>, state: &State) -> Canvas {
-        /// About four times.
-        const CLOSE: f64 = 1.4;
-        if self.framing != state.framing {
-            *self = Self { framing: state.framing, ..Self::default() };
-            let run = &state.a().shot.run;
-            if let Some(event) = state.focus.filter(|event| usize::from(event.ball) < run.bodies.len()) {
-                self.zoom = CLOSE;
-                self.centre = run.place_at(event.ball.into(), event.t);
-            }
-        }
-        let fitted = Canvas::fitting(ui, rect, &state.a().boundary);
-        let wheel = ui.input(|input| {
-            f64::from(input.smooth_scroll_delta.y) / 300.0 + crate::sim::math::log(input.zoom_delta().into())
-        });
-        if wheel != 0.0
-            && let Some(pointer) = pointer
-        {
-            let before = fitted.seen(self.zoom, self.centre).to_table(pointer);
-            self.zoom = (self.zoom + wheel).clamp(-0.3, 4.5);
-            self.centre += before - fitted.seen(self.zoom, self.centre).to_table(pointer);
-        }
-        fitted.seen(self.zoom, self.centre)
-    }
-}
-
-fn paint(canvas: &Canvas, state: &State, memory: &Memory, overlay: Option<&Overlay>) {
-    canvas.paint(state, overlay, &memory.arrangement);
+fn paint(canvas: &Canvas, state: &State, look: &Arrangement, overlay: Option<&Overlay>) {
+    canvas.paint(state, overlay, look);
     if state.source_a == Source::Live {
         if let Some((from, to)) = drag::aim_arrow(state.scene()) {
             canvas.paint_aim(from, to);
@@ -123,7 +100,7 @@ fn follow_the_pointer(
     response: &egui::Response,
     canvas: &Canvas,
     state: &State,
-    camera: &mut Camera,
+    camera: &mut Viewport,
     has_paths: bool,
     actions: &mut Vec<Action>,
 ) {
@@ -158,15 +135,15 @@ fn follow_the_pointer(
     response.context_menu(|ui| menu::show(ui, canvas, state, camera.menu_at, actions));
 }
 
-fn toolbar(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<Action>) {
+fn toolbar(ui: &mut Ui, state: &State, view: &mut TableView, look: &mut Arrangement, actions: &mut Vec<Action>) {
     ui.add_space(2.0);
     let row = egui::vec2(ui.available_width(), 20.0);
     ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
         let menu = widgets::icon(ui, "☰", "Arrows, units, copying and saving");
-        egui::Popup::menu(&menu).show(|ui| options(ui, state, memory, actions));
+        egui::Popup::menu(&menu).show(|ui| options(ui, state, look, actions));
         stage::button(ui, Pane::Table.name());
-        if ui.selectable_label(memory.ruler.is_out, "Ruler").on_hover_text("Measure lengths and angles (R)").clicked() {
-            memory.ruler.toggle();
+        if ui.selectable_label(view.ruler.is_out, "Ruler").on_hover_text("Measure lengths and angles (R)").clicked() {
+            view.ruler.toggle();
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             let name_width = ((ui.available_width() - 125.0) / 2.0).clamp(50.0, 170.0);
@@ -199,8 +176,7 @@ fn toolbar(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<Ac
 }
 
 /// What is drawn on the balls, and the unit of length.
-pub fn look_choices(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<Action>) {
-    let look = &mut memory.arrangement;
+pub fn look_choices(ui: &mut Ui, state: &State, look: &mut Arrangement, actions: &mut Vec<Action>) {
     ui.checkbox(&mut look.shows_spin, "Spin on the balls");
     ui.checkbox(&mut look.shows_velocity, "Velocity arrows, white");
     ui.checkbox(&mut look.shows_slip, "Slip arrows, orange");
@@ -213,8 +189,8 @@ pub fn look_choices(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &m
     });
 }
 
-fn options(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<Action>) {
-    look_choices(ui, state, memory, actions);
+fn options(ui: &mut Ui, state: &State, look: &mut Arrangement, actions: &mut Vec<Action>) {
+    look_choices(ui, state, look, actions);
     ui.separator();
     if ui.button("Copy as a picture").clicked() {
         let picture = Picture::of_table(&state.a().shot, state.preview.b.as_ref().map(|b| &*b.shot));

@@ -14,7 +14,7 @@ use crate::sim::math::{brief, fixed};
 use crate::sim::model::{Body, CushionModel, Params, Range};
 use crate::sim::physics::Rebound;
 use crate::workbench::jobs::{Follower, Job};
-use crate::workbench::panes::lengths::Scale;
+use crate::workbench::panes::scale::Scale;
 use crate::workbench::panes::widgets::{self, Field};
 use crate::workbench::panes::{figure, heat_map};
 use crate::workbench::state::{Action, State, wording};

@@ -11,7 +11,7 @@ pub mod validate;
 
 use egui::{CentralPanel, Panel, Ui};
 
-use super::Memory;
+use super::memory::Memory;
 use super::table::Overlay;
 use crate::workbench::panes;
 use crate::workbench::state::{Action, State, View};
@@ -75,7 +75,7 @@ impl Views {
         Panel::top("table").resizable(false).show_separator_line(false).exact_size(ui.available_height()).show(
             ui,
             |ui| {
-                panes::table::show(ui, state, memory, overlay.as_ref(), actions);
+                panes::table::show(ui, state, &mut memory.table, &mut memory.arrangement, overlay.as_ref(), actions);
             },
         );
     }

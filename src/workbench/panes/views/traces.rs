@@ -3,8 +3,9 @@
 use egui::{Ui, vec2};
 
 use crate::workbench::panes::arrangement::{self, Direction, Pane};
+use crate::workbench::panes::memory::Memory;
 use crate::workbench::panes::plots::{PANES, Slot};
-use crate::workbench::panes::{Memory, compare, events, stage, table};
+use crate::workbench::panes::{compare, events, stage, table};
 use crate::workbench::state::{Action, State, View};
 
 pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<Action>) {
@@ -36,7 +37,14 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<A
     if let Some(rect) = table_rect
         && is_seen(Pane::Table.name())
     {
-        table::show(&mut arrangement::pane(ui, "table", rect), state, memory, None, actions);
+        table::show(
+            &mut arrangement::pane(ui, "table", rect),
+            state,
+            &mut memory.table,
+            &mut memory.arrangement,
+            None,
+            actions,
+        );
     }
     if let Some(rect) = events_rect
         && is_seen(compare::DISTANCE)

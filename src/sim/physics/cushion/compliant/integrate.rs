@@ -5,7 +5,7 @@
 //! continuous in its inputs.
 
 use super::ball::{Ball, Touch};
-use super::{HERTZ_TIME, Impact};
+use super::inputs::{CompliantImpact, HERTZ_TIME};
 use crate::sim::math::lanes::{Mask, Real, Vector};
 use crate::sim::physics::TANGENTIAL_COMPLIANCE;
 
@@ -20,7 +20,7 @@ const PATCH_MOMENT: f64 = 0.589;
 /// Makes a zero slip give zero friction, and is lost in the rounding of any other number.
 const TINY: f64 = 1e-150;
 
-/// The constants of an [`Impact`] in each lane.
+/// The constants of an [`CompliantImpact`] in each lane.
 pub struct Equations<R> {
     step: R,
     reach: R,
@@ -68,7 +68,7 @@ pub struct Departure<R: Real> {
 impl<R: Real> Equations<R> {
     /// An undamped impact on soft shear springs is to take so many `steps`.
     #[inline(always)]
-    pub fn of<'a>(lanes: R, steps: f64, impact_in: impl Fn(usize) -> &'a Impact) -> Self {
+    pub fn of<'a>(lanes: R, steps: f64, impact_in: impl Fn(usize) -> &'a CompliantImpact) -> Self {
         Self {
             step: lanes.gather(|lane| impact_in(lane).step(steps)),
             reach: lanes.gather(|lane| impact_in(lane).reach),

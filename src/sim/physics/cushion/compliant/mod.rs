@@ -15,20 +15,23 @@
 //! friction against twist, and the cloth. The slate carries what the nose pushes down, and does not throw it back.
 
 mod ball;
+mod inputs;
 mod integrate;
 
 use glam::DVec2;
 
-use super::{Contact, Integrated};
+use super::Integrated;
+use super::contact::Contact;
 use crate::sim::math::lanes::{Mask, One, Real};
 use crate::sim::math::{exp, log};
 use crate::sim::model::{CushionParams, Regime};
 use crate::sim::physics::{Rebound, Twist};
 use ball::Ball;
+use inputs::HERTZ_TIME;
 use integrate::Equations;
 
-/// How long an undamped impact lasts, in the scaled time.
-const HERTZ_TIME: f64 = 2.943;
+pub use inputs::CompliantImpact;
+
 /// Steps in an undamped impact on soft shear springs.
 const STEPS: f64 = 24.0;
 /// Damping is not taken to change beyond this approach speed, m/s, since few impacts were measured there.
@@ -51,29 +54,8 @@ pub struct Moment {
     pub stuck: bool,
 }
 
-/// A ball that arrives, and the constants that it meets, scaled.
-#[derive(Clone, Copy, Debug)]
-pub struct Impact {
-    before: Twist,
-    /// The unit of speed, m/s.
-    approach: f64,
-    /// The unit of time, s.
-    time_unit: f64,
-    /// The unit of length, in radii.
-    reach: f64,
-    /// Cosine and sine of the contact's angle above the centre, before any rubber is dragged.
-    tilt: DVec2,
-    on_cloth: bool,
-    damping: f64,
-    friction: f64,
-    shear_stiffness: DVec2,
-    shear_time: f64,
-    coupling: f64,
-    cloth_friction: f64,
-}
-
 /// All the lanes' balls are on the cloth, or none.
-impl Integrated for Impact {
+impl Integrated for CompliantImpact {
     #[inline(always)]
     fn rebounds<R: Real>(lanes: R, impacts: &[&Self], rebounds: &mut [Rebound]) {
         let impact_in = |lane: usize| impacts[lane];
@@ -96,12 +78,12 @@ impl Integrated for Impact {
     }
 }
 
-impl Impact {
+impl CompliantImpact {
     /// `before` must be closing on the cushion.
     pub fn new(cushion: &CushionParams, before: &Twist, contact: &Contact) -> Self {
         let Contact { radius, tilt, on_cloth } = *contact;
         let constants = &cushion.compliant;
-        let approach = -super::normal(tilt).dot(before.velocity);
+        let approach = -super::contact::normal(tilt).dot(before.velocity);
         let log_approach = log(approach);
         let time_unit = constants.contact_time / HERTZ_TIME * exp(-0.2 * log_approach);
         let damping = constants.damping * exp(constants.damping_power * log_approach.min(log(FASTEST_MEASURED)));

@@ -1,7 +1,7 @@
 //! The rates of the state, under each law that the two frictions can follow.
 
+use super::inputs::{MathavanImpact, NO_SLIP};
 use super::state::State;
-use super::{Impact, NO_SLIP};
 use crate::sim::math::lanes::{Mask, Real, Vector};
 
 /// Below this a slip that friction can barely check is creeping, and its direction is slaved to the load.
@@ -80,7 +80,7 @@ pub struct Equations<R> {
 
 impl<R: Real> Equations<R> {
     #[inline(always)]
-    pub fn of<'a>(lanes: R, impact_in: impl Fn(usize) -> &'a Impact) -> Self {
+    pub fn of<'a>(lanes: R, impact_in: impl Fn(usize) -> &'a MathavanImpact) -> Self {
         let sin = lanes.gather(|lane| impact_in(lane).tilt.y);
         Self {
             sin,

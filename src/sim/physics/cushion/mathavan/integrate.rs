@@ -8,9 +8,9 @@
 //! 2. **Stability**, from `step_limits`. `dying_slip` lets the last of a slip go faster.
 //! 3. **The end**, as `ending` predicts it. The last sliver is one midpoint step.
 
-use super::NO_SLIP;
 use super::dying_slip::DyingSlip;
 use super::equations::{Equations, Mode};
+use super::inputs::NO_SLIP;
 use super::state::{State, Step, dormand_prince};
 use crate::sim::math::lanes::{Mask, Real};
 

@@ -17,6 +17,7 @@
 mod dying_slip;
 mod ending;
 mod equations;
+mod inputs;
 mod integrate;
 mod state;
 mod step_limits;
@@ -30,14 +31,15 @@ use crate::sim::math::lanes::{Mask, One, Real, Vector};
 use crate::sim::model::{CushionParams, Regime};
 use crate::sim::physics::{Rebound, Twist};
 use equations::Equations;
+use inputs::NO_SLIP;
 use integrate::{Fineness, Integration};
 use state::State;
+
+pub use inputs::MathavanImpact;
 
 /// The error that is estimated is that of the fourth-order result, and the fifth-order one is kept.
 const USUAL: Fineness = Fineness { tolerance: 1.5e-5, longest_step: f64::INFINITY };
 const FOR_PLOTS: Fineness = Fineness { tolerance: USUAL.tolerance / 20.0, longest_step: 0.01 };
-/// A slip below this has no direction worth following.
-const NO_SLIP: f64 = 1e-5;
 
 /// One point of an impact's history, per unit mass.
 #[derive(Clone, Copy, Debug)]
@@ -53,31 +55,17 @@ pub struct Moment {
 }
 
 pub(super) fn restitution(cushion: &CushionParams, before: &Twist) -> f64 {
-    super::falling_restitution(cushion.mathavan.restitution, cushion.mathavan.restitution_fall, before)
+    super::contact::falling_restitution(cushion.mathavan.restitution, cushion.mathavan.restitution_fall, before)
 }
 
-/// A ball that arrives, and the constants that it meets.
-#[derive(Clone, Copy, Debug)]
-pub struct Impact {
-    before: Twist,
-    /// As it arrives, over its approach speed.
-    cushion_slip: DVec2,
-    cloth_slip: DVec2,
-    /// C and S.
-    tilt: DVec2,
-    restitution: f64,
-    friction: f64,
-    cloth_friction: f64,
-}
-
-impl Integrated for Impact {
+impl Integrated for MathavanImpact {
     #[inline(always)]
     fn rebounds<R: Real>(lanes: R, impacts: &[&Self], rebounds: &mut [Rebound]) {
         Self::integrate(lanes, impacts, USUAL, rebounds);
     }
 }
 
-impl Impact {
+impl MathavanImpact {
     #[inline]
     pub fn new(cushion: &CushionParams, before: &Twist, tilt: DVec2) -> Self {
         let DVec2 { x: cos, y: sin } = tilt;

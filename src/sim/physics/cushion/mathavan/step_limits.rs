@@ -6,8 +6,8 @@
 //! The cloth's friction has a kink where its load reaches zero, and no error estimate holds across a kink. So a step
 //! keeps the law that it began with, and may end only a little past the kink.
 
-use super::NO_SLIP;
 use super::equations::{CREEP, CREEP_LAG, Equations, Mode};
+use super::inputs::NO_SLIP;
 use super::state::{State, Step};
 use crate::sim::math::lanes::{Mask, Real, Vector};
 

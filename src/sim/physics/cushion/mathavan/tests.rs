@@ -8,8 +8,12 @@ use crate::sim::math::{asin, atan, heading};
 
 const PROMISED: f64 = 1e-4;
 
-fn impact(sin: f64, [restitution, friction, cloth_friction]: [f64; 3], before: Twist) -> Impact {
-    Impact::new(&constants([restitution, friction, cloth_friction]), &before, DVec2::new((1.0 - sin * sin).sqrt(), sin))
+fn impact(sin: f64, [restitution, friction, cloth_friction]: [f64; 3], before: Twist) -> MathavanImpact {
+    MathavanImpact::new(
+        &constants([restitution, friction, cloth_friction]),
+        &before,
+        DVec2::new((1.0 - sin * sin).sqrt(), sin),
+    )
 }
 
 fn constants([restitution, friction, cloth_friction]: [f64; 3]) -> CushionParams {
@@ -32,7 +36,7 @@ fn random_ball(random: &mut Random) -> Twist {
 }
 
 /// With constants anywhere in their valid ranges.
-fn random_impact(random: &mut Random) -> Impact {
+fn random_impact(random: &mut Random) -> MathavanImpact {
     loop {
         let sin = random.between(0.0, 0.7);
         let constants = [(); 3].map(|()| random.between(0.0, 1.0));
@@ -43,7 +47,7 @@ fn random_impact(random: &mut Random) -> Impact {
 }
 
 /// The largest error in a velocity, a surface speed or the impulse, over the approach speed.
-fn error(impact: &Impact, exact: &Rebound) -> f64 {
+fn error(impact: &MathavanImpact, exact: &Rebound) -> f64 {
     let found = impact.rebound();
     assert!(!found.exhausted && found.after.energy().is_finite(), "{impact:?}");
     let motion =
@@ -53,7 +57,7 @@ fn error(impact: &Impact, exact: &Rebound) -> f64 {
 
 /// Hundreds of thousands of Euler's steps in the ball's own velocities. Each friction is corrected by the slip that it
 /// leaves, within Coulomb's limit, so nothing here knows of sticking, creeping or lifting.
-fn by_brute_force(impact: &Impact) -> Rebound {
+fn by_brute_force(impact: &MathavanImpact) -> Rebound {
     const STEP: f64 = 4e-6;
     let DVec2 { x: cos, y: sin } = impact.tilt;
     let speed = impact.before.velocity.y;
@@ -115,7 +119,7 @@ fn all_but_ten_impacts_in_a_million_keep_the_promise_whatever_the_constants() {
     for _ in 0..count {
         let impact = random_impact(&mut random);
         let mut fine = [Rebound::default()];
-        Impact::integrate(One(0.0), &[&impact], FINE, &mut fine);
+        MathavanImpact::integrate(One(0.0), &[&impact], FINE, &mut fine);
         let error = error(&impact, &fine[0]);
         worst = worst.max(error);
         over += usize::from(error > PROMISED);

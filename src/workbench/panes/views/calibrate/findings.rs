@@ -7,7 +7,7 @@ use crate::lab::calibration::{Calibration, Estimate};
 use crate::lab::stroke_fit::Score;
 use crate::sim::math::brief;
 use crate::track::camera::Lens;
-use crate::workbench::panes::lengths::Scale;
+use crate::workbench::panes::scale::Scale;
 use crate::workbench::state::{Action, wording};
 
 pub fn show(ui: &mut Ui, results: &Results, scale: Scale, actions: &mut Vec<Action>) {

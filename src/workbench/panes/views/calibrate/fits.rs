@@ -12,7 +12,7 @@ use crate::sim::model::{Fitting, Params, Spec};
 use crate::text::counted;
 use crate::track::Track;
 use crate::workbench::jobs::Job;
-use crate::workbench::panes::lengths::Scale;
+use crate::workbench::panes::scale::Scale;
 use crate::workbench::panes::{figure, theme, widgets};
 use crate::workbench::state::{Action, State, Study, wording};
 

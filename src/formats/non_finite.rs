@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use super::numbers;
-
 /// The text with each such word put in quotes, which makes it valid JSON with every line in its place.
 pub fn quoted(text: &str) -> Cow<'_, str> {
     let is_in_a_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-.#()".contains(byte);
@@ -13,7 +11,7 @@ pub fn quoted(text: &str) -> Cow<'_, str> {
     let mut place = 0;
     while place < bytes.len() {
         let word = bytes[place..].iter().take_while(|byte| is_in_a_word(byte)).count();
-        if word > 0 && numbers::is_not_finite(&text[place..place + word]) {
+        if word > 0 && is_not_finite(&text[place..place + word]) {
             mended += &format!("{}\"{}\"", &text[copied..place], &text[place..place + word]);
             copied = place + word;
         }
@@ -29,6 +27,16 @@ fn length_of_string(bytes: &[u8]) -> usize {
         length += if bytes[length] == b'\\' { 2 } else { 1 };
     }
     length + 1
+}
+
+/// Whether a cell is NaN or infinity, as C, C#, JavaScript, Python or a spreadsheet prints it.
+pub fn is_not_finite(cell: &str) -> bool {
+    const WHOLE: [&str; 9] = ["nan", "nanq", "nans", "inf", "infinity", "∞", "#num!", "#div/0!", "#value!"];
+    /// As in `nan(ind)` and `1.#QNAN0`.
+    const STARTS: [&str; 2] = ["nan(", "1.#"];
+    let word = cell.trim_start_matches(['+', '-', '−']);
+    let starts_with = |start: &&str| word.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
+    WHOLE.iter().any(|whole| whole.eq_ignore_ascii_case(word)) || STARTS.iter().any(starts_with)
 }
 
 #[cfg(test)]

@@ -1,0 +1,34 @@
+//! A simulated run as a track: what a camera would see of it, or its engine would log.
+
+use super::{Logged, Sample, Track, Trail};
+use crate::sim::math::spaced;
+use crate::sim::run::Shot;
+
+impl Shot {
+    /// The run as a track, with enough samples to measure another run's distance from it.
+    pub fn sampled(&self) -> Track {
+        const SAMPLES: usize = 60;
+        self.sampled_at(self.scene.name.clone(), spaced(0.0, self.run.duration, SAMPLES))
+    }
+
+    /// The run as a camera would see it at these times.
+    pub fn sampled_at(&self, id: String, times: impl Iterator<Item = f64> + Clone) -> Track {
+        let trail = |(ball, id): (usize, &str)| {
+            let samples = times.clone().map(|t| Sample::new(t, self.run.place_at(ball, t)));
+            Trail { id: id.into(), samples: samples.collect() }
+        };
+        Track::new(id, self.scene.ball_ids().enumerate().map(trail).collect())
+    }
+
+    /// The run as its engine would log it at these times.
+    pub fn logged_at(&self, id: String, times: impl Iterator<Item = f64> + Clone) -> Track {
+        let mut track = self.sampled_at(id, times);
+        for (ball, trail) in track.balls.iter_mut().enumerate() {
+            for sample in &mut trail.samples {
+                let (state, _) = self.run.state_at(ball, sample.t);
+                sample.logged = Logged { height: state.position.z, velocity: state.velocity, spin: state.spin };
+            }
+        }
+        track
+    }
+}

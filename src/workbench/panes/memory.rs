@@ -1,0 +1,18 @@
+//! What the panes remember from frame to frame.
+
+use super::table::TableView;
+use super::{arrangement, plots};
+
+/// How things are being looked at. None of it is undone, and only the arrangement is remembered.
+#[derive(Default)]
+pub struct Memory {
+    pub arrangement: arrangement::Arrangement,
+    pub has_sliders_while_enlarged: bool,
+    pub table: TableView,
+    pub plots: plots::Plots,
+    /// The event that the list last scrolled to.
+    pub scrolled_to: Option<usize>,
+    pub help: bool,
+    /// The window's own work in each of the last frames, ms.
+    pub frame_times: std::collections::VecDeque<f64>,
+}
