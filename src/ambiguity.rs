@@ -29,7 +29,7 @@ pub enum Ambiguity {
 /// What a reader saw that left it unable to go on. It prints as that finding, with no remedy: the command line and the
 /// window each add their own.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Doubt {
+pub enum AmbiguityDetail {
     /// `extent` says how far the file's positions reach.
     UnitsUnstated {
         extent: String,
@@ -84,7 +84,7 @@ pub enum Doubt {
     },
 }
 
-impl Doubt {
+impl AmbiguityDetail {
     pub fn ambiguity(&self) -> Ambiguity {
         match self {
             Self::UnitsUnstated { .. } | Self::TooLargeForMetres { .. } | Self::OffTheTable { .. } => Ambiguity::Units,
@@ -98,7 +98,7 @@ impl Doubt {
     }
 }
 
-impl fmt::Display for Doubt {
+impl fmt::Display for AmbiguityDetail {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::UnitsUnstated { extent } => write!(out, "the file does not state its unit of length ({extent})"),

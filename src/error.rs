@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::ambiguity::{Ambiguity, Doubt};
+use crate::ambiguity::{Ambiguity, AmbiguityDetail};
+use crate::progress::Cancelled;
 use crate::text::excerpt;
 
 /// Shorthand for results that fail with [`Error`].
@@ -22,9 +23,11 @@ pub enum ErrorKind {
     Invalid,
     /// One of the documented limits was passed.
     Limit,
+    /// The work was cancelled. Nothing is wrong with the input.
+    Cancelled,
 }
 
-/// Bad input. Its text names the file, the field, the value and the remedy, as far as they are known.
+/// Bad input, or cancelled work. Its text names the file, the field, the value and the remedy, as far as they are known.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
@@ -34,7 +37,7 @@ pub struct Error {
     /// How the message goes on where there is a command line.
     option: &'static str,
     /// All that the file leaves open.
-    doubts: Box<[Doubt]>,
+    doubts: Box<[AmbiguityDetail]>,
 }
 
 impl Error {
@@ -50,10 +53,10 @@ impl Error {
 
     /// What the file leaves open, if it is sound but could be read in more than one way.
     pub fn ambiguity(&self) -> Option<Ambiguity> {
-        self.doubts.first().map(Doubt::ambiguity)
+        self.doubts.first().map(AmbiguityDetail::ambiguity)
     }
 
-    pub(crate) fn doubts(&self) -> &[Doubt] {
+    pub(crate) fn doubts(&self) -> &[AmbiguityDetail] {
         &self.doubts
     }
 
@@ -136,16 +139,22 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-impl From<Doubt> for Error {
-    fn from(doubt: Doubt) -> Self {
+impl From<Cancelled> for Error {
+    fn from(_: Cancelled) -> Self {
+        Self::new(ErrorKind::Cancelled, "cancelled; nothing was saved or changed")
+    }
+}
+
+impl From<AmbiguityDetail> for Error {
+    fn from(doubt: AmbiguityDetail) -> Self {
         Self::from_doubts(vec![doubt])
     }
 }
 
 impl Error {
     /// One error that asks all of a file's questions.
-    pub(crate) fn from_doubts(doubts: Vec<Doubt>) -> Self {
-        let with_remedy = |doubt: &Doubt| {
+    pub(crate) fn from_doubts(doubts: Vec<AmbiguityDetail>) -> Self {
+        let with_remedy = |doubt: &AmbiguityDetail| {
             let remedy = match doubt.ambiguity() {
                 Ambiguity::Units => "state its unit of length",
                 Ambiguity::Origin => "state its origin",
@@ -159,7 +168,7 @@ impl Error {
             };
             format!("{doubt}; {remedy}")
         };
-        let is_a_wrong_name = matches!(doubts[..], [Doubt::NoSuchShot { .. }]);
+        let is_a_wrong_name = matches!(doubts[..], [AmbiguityDetail::NoSuchShot { .. }]);
         let kind = if is_a_wrong_name { ErrorKind::Unknown } else { ErrorKind::Invalid };
         let message = doubts.iter().map(with_remedy).collect::<Vec<_>>().join(". Also, ");
         Self { doubts: doubts.into(), ..Self::new(kind, message) }

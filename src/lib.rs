@@ -35,6 +35,8 @@
 //! | Examine another engine's log | [`audit()`] |
 //! | Read camera tracks, and find their table | [`read_tracks`], [`table_of`] |
 //! | Recover their strokes, or their table's constants | [`fit`], [`calibrate`], with [`Progress`] |
+//! | Read tracks that are in a video's pixels | [`Camera`] |
+//! | Predict the rest of a measured shot | [`predict`] |
 //!
 //! A networked game exchanges whole numbers, and checks each command before it simulates anything:
 //!
@@ -89,22 +91,25 @@ pub use error::{Error, ErrorKind};
 pub use formats::opener::{TrackFile, read_tracks, table_of};
 pub use formats::{Reading, Recording};
 pub use lab::audit::report::{AuditReport, audit};
-pub use lab::calibration::{Calibration, CalibrationPlan, Estimate, calibrate};
+pub use lab::audit::{AuditFinding, FindingKind};
+pub use lab::calibration::{Calibration, CalibrationPlan, CalibrationScores, calibrate};
+pub use lab::constant_fitter::Estimate;
 pub use lab::experiments::batch::simulate_many;
 pub use lab::experiments::sweep::{Axis, Measured, Sweep, SweepRow};
 pub use lab::measure::Measure;
 pub use lab::measure::diff::{Change, Diff, Divergence};
 pub use lab::measure::energy::{EnergyBalance, Loss};
 pub use lab::measure::impact::Impact;
+pub use lab::prediction::{PredictedBall, Prediction, PredictionSummary, Spread, predict};
 pub use lab::stroke_fit::{Fit, FitPlan, Score, fit};
-pub use lab::tuning::tuner::{ShotSet, Tuned};
-pub use lab::tuning::{Row as TargetScore, Scores as TargetScores};
+pub use lab::tuning::{Row as TargetScore, Scores as TargetScores, ShotSet, Tuned};
 pub use progress::Progress;
 pub use sim::engine::{Simulator, simulate, simulate_unless_cancelled};
 pub use sim::model::{Allowed, BallState, Game, IntegerShot, Key, MotionState, Preset, Scene, Value, keys};
 pub use sim::rules::{Ruling, Verdict, judge};
 pub use sim::run::{Alarm, AlarmKind, Digest, Ending, Event, EventKind, PHYSICS_VERSION, Run, Segment};
 pub use track::Track;
+pub use track::camera::Camera;
 
 /// The `cushionlab` program. It is here for the binary alone, and is no part of the library's interface.
 #[doc(hidden)]

@@ -9,23 +9,28 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
-    stop: Stop,
+    is_cancelled: Arc<AtomicBool>,
 }
 
-/// The request to stop, alone, for work that must keep a copy of it.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Stop(Arc<AtomicBool>);
+/// The work was cancelled before it had any result. All long work says so with this, alone or inside an error.
+///
+/// A search that has a best so far returns that instead, since it is a true result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cancelled;
 
-impl Stop {
+/// A [`Progress`]'s request to stop, for work that must keep its own copy. The default one is never cancelled.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CancelToken(Option<Arc<AtomicBool>>);
+
+impl CancelToken {
     #[inline]
-    pub fn is_asked(&self) -> bool {
-        self.0.load(Relaxed)
+    pub fn is_cancelled(&self) -> bool {
+        self.0.as_ref().is_some_and(|flag| flag.load(Relaxed))
     }
 
-    /// Does one more stage of the work, if it is still wanted.
-    #[cfg(feature = "gui")]
-    pub fn unless_asked<T>(&self, stage: impl FnOnce() -> T) -> Option<T> {
-        (!self.is_asked()).then(stage)
+    #[inline]
+    pub fn check(&self) -> Result<(), Cancelled> {
+        if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
     }
 }
 
@@ -40,18 +45,23 @@ impl Progress {
         (self.done.load(Relaxed) as f64 / self.total.load(Relaxed).max(1) as f64).min(1.0)
     }
 
-    /// Asks the work to finish soon, with the best that it has.
+    /// Asks the work to finish soon. A search returns the best that it has. Other work fails with
+    /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     pub fn cancel(&self) {
-        self.stop.0.store(true, Relaxed);
+        self.is_cancelled.store(true, Relaxed);
     }
 
     /// Whether [`Progress::cancel`] has been called.
     pub fn is_cancelled(&self) -> bool {
-        self.stop.is_asked()
+        self.is_cancelled.load(Relaxed)
     }
 
-    pub(crate) fn stop(&self) -> Stop {
-        self.stop.clone()
+    pub(crate) fn check(&self) -> Result<(), Cancelled> {
+        if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
+    }
+
+    pub(crate) fn token(&self) -> CancelToken {
+        CancelToken(Some(self.is_cancelled.clone()))
     }
 
     pub(crate) fn expect(&self, units: usize) {

@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used, reason = "helpers of tests")]
 
+#[path = "suite/filming.rs"]
+#[expect(dead_code, reason = "the suite uses more of it")]
 mod filming;
 
 use cushionlab::{CalibrationPlan, Progress, Reading, calibrate, read_tracks};

@@ -81,8 +81,7 @@ fn and_more(count: usize) -> Option<String> {
 
 fn contacts(audit: &Audit) -> Vec<String> {
     let row = |contact: &Contact| {
-        let impulse = contact.impulse().abs();
-        let figures = [contact.approach(), contact.rebound_ratio(), impulse.y / impulse.x];
+        let figures = [contact.approach(), contact.rebound_ratio(), contact.friction()];
         let [approach, ratio, friction] =
             figures.map(|value| if contact.is_clear { format!("{value:.3}") } else { String::new() });
         [audit.log.when(contact.t), audit.describe(contact), approach, ratio, friction]

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::lines::{CHUNK_LINES, Line, Lines};
-use super::output::{self, Status};
+use super::output::{self, Status, json_line};
 use super::summary::Summary;
 use super::{Settings, outcome};
 use crate::embed::Outcome;
@@ -92,22 +92,18 @@ impl Batch {
 
     fn describe(&self, scene: &Scene, run: &Run) -> Result<String> {
         let samples = self.rate.map(|rate| Samples::of(scene, run, rate)).transpose()?;
-        if self.outcome {
-            let outcome = outcome::to_json(scene, &Outcome::of(scene, run.clone())?);
-            return Ok(serde_json::to_string(&SampledOutcome { outcome, samples }).expect("our types have string keys"));
-        }
-        let mut summary = Summary::of(scene, run).to_json();
-        if let Some(samples) = samples {
-            summary.member("samples", &samples);
-        }
-        Ok(summary.finish())
+        Ok(if self.outcome {
+            json_line(&Sampled { result: outcome::to_json(scene, &Outcome::of(scene, run.clone())?), samples })
+        } else {
+            json_line(&Sampled { result: Summary::of(scene, run).report(), samples })
+        })
     }
 }
 
 #[derive(Serialize)]
-struct SampledOutcome {
+struct Sampled<T> {
     #[serde(flatten)]
-    outcome: serde_json::Value,
+    result: T,
     #[serde(skip_serializing_if = "Option::is_none")]
     samples: Option<Samples>,
 }

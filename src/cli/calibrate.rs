@@ -9,7 +9,8 @@ use super::output::{self, Output, Status};
 use super::{control, progress};
 use crate::error::{Error, Result};
 use crate::formats;
-use crate::lab::calibration::{self, Calibration, CalibrationPlan, Estimate};
+use crate::lab::calibration::{self, Calibration, CalibrationPlan};
+use crate::lab::constant_fitter::Estimate;
 use crate::sim::math::brief;
 
 #[derive(clap::Args)]

@@ -6,14 +6,13 @@ use glam::DVec2;
 
 use super::settings::Inputs;
 use super::{output, progress};
-use crate::ambiguity::Doubt;
+use crate::ambiguity::AmbiguityDetail;
 use crate::error::{Error, Result};
-use crate::formats;
 use crate::formats::disk::sources;
 use crate::formats::table_choice::named_table;
 use crate::sim::math::fixed;
 use crate::text::excerpt;
-use crate::track::camera::{Camera, Lens, Survey};
+use crate::track::camera::{Camera, CameraSetup, Lens};
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Tracks in pixels")]
@@ -57,15 +56,15 @@ impl CameraOptions {
     /// The same inputs, read through the camera if one is given.
     pub fn applied_to(&self, mut inputs: Inputs) -> Result<Inputs> {
         if let Some(path) = &self.camera {
-            inputs.reading.camera = Some(formats::native::camera::open(path)?);
+            inputs.reading.camera = Some(Camera::open(path)?);
             if self.save_camera.as_ref().is_some_and(|saved| sources::are_one_file(saved, path)) {
                 sources::release(path);
             }
         } else if let Some((corners, image_size)) = self.corners.zip(self.image_size) {
-            let unnamed = || Doubt::TableUnknown { reason: "pixels do not show its size".into() };
+            let unnamed = || AmbiguityDetail::TableUnknown { reason: "pixels do not show its size".into() };
             let table = named_table(&inputs.reading, &inputs.overrides)?.ok_or_else(unnamed)?.taped();
-            let survey = Survey { image_size, corners, table, height: self.camera_height, lens: Lens::default() };
-            let camera = Camera::new(survey)?;
+            let setup = CameraSetup { image_size, corners, table, height: self.camera_height, lens: Lens::default() };
+            let camera = Camera::new(setup)?;
             let [x, y, z] = camera.eye().to_array().map(|metres| fixed(metres, 2));
             output::message(format_args!(
                 "note: on a table of {} by {} m, the camera stood at ({x}, {y}) and {z} m above the cloth",
@@ -93,6 +92,6 @@ impl CameraOptions {
     /// Saves the camera, if that was asked for.
     pub fn save(&self, camera: Option<&Camera>, cancelled: bool) -> Result<()> {
         let Some((path, camera)) = self.place_to_save().zip(camera) else { return Ok(()) };
-        formats::write_text(&progress::place_of_result(path, cancelled), &formats::native::camera::to_json(camera))
+        camera.save(progress::place_of_result(path, cancelled))
     }
 }

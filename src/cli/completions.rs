@@ -8,7 +8,7 @@ use super::output::{self, Status};
 use crate::error::Result;
 use crate::formats::native::builtin;
 use crate::lab::measure::Aspect;
-use crate::lab::tuning::shot_set::built_in_set_names;
+use crate::lab::tuning::built_in_set_names;
 use crate::sim::model::{Allowed, PARAMS, keys};
 
 #[derive(clap::Args)]

@@ -10,7 +10,7 @@ use crate::sim::math::Interval;
 use crate::sim::model::Value;
 use crate::text::{counted, excerpt};
 use crate::track::Track;
-use crate::track::control::{BadShot, Control, Sorted};
+use crate::track::control::{BadShot, ScreenedShots, ShotChoices};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Measured shots (each repeatable; without SHOT:, for all)")]
@@ -35,7 +35,7 @@ pub struct ControlOptions {
 /// The shots, each with what has been decided about it so far.
 struct Decisions<'a> {
     tracks: &'a [Track],
-    controls: Vec<Control>,
+    controls: Vec<ShotChoices>,
 }
 
 impl Decisions<'_> {
@@ -44,7 +44,7 @@ impl Decisions<'_> {
         &mut self,
         option: &str,
         values: &[String],
-        act: impl Fn(&mut Control, &[Track], &str) -> Result<()>,
+        act: impl Fn(&mut ShotChoices, &[Track], &str) -> Result<()>,
     ) -> Result<()> {
         let mut scoped: Vec<_> = values.iter().map(|text| self.scope(text)).collect();
         scoped.sort_by_key(|(shot, _)| shot.is_some());
@@ -86,7 +86,7 @@ fn span(text: &str) -> Result<Interval> {
     }
 }
 
-fn fix_part(control: &mut Control, text: &str) -> Result<()> {
+fn fix_part(control: &mut ShotChoices, text: &str) -> Result<()> {
     let no_value = || Error::format(format!("\"{}\" has no value; write it like elevation_deg=0", excerpt(text)));
     let (part, value) = text.split_once('=').ok_or_else(no_value)?;
     control.stroke.set(part.trim(), Value::from(value).to_number()?)
@@ -104,8 +104,8 @@ impl ControlOptions {
     }
 
     /// Applies the options, and sorts the bad shots out. `unreadable` are the file's other shots.
-    pub fn sort(&self, tracks: &[Track], mut unreadable: Vec<BadShot>) -> Result<Sorted> {
-        let mut decisions = Decisions { tracks, controls: tracks.iter().map(Control::of).collect() };
+    pub fn sort(&self, tracks: &[Track], mut unreadable: Vec<BadShot>) -> Result<ScreenedShots> {
+        let mut decisions = Decisions { tracks, controls: tracks.iter().map(ShotChoices::of).collect() };
         for id in &self.skip_shot {
             match tracks.iter().position(|track| track.id == *id) {
                 Some(shot) => decisions.controls[shot].is_left_out = true,
@@ -122,7 +122,7 @@ impl ControlOptions {
         decisions.decide("--skip-ball", &self.skip_ball, |control, tracks, id| {
             ball_among(tracks, id).map(|id| control.balls_left_out.push(id))
         })?;
-        let mut sorted = Sorted::of(tracks.iter().zip(&decisions.controls));
+        let mut sorted = ScreenedShots::of(tracks.iter().zip(&decisions.controls));
         sorted.bad_shots.splice(..0, unreadable);
         Ok(sorted)
     }

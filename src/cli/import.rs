@@ -46,7 +46,7 @@ impl Import {
         match &document {
             Document::Scene(scene) => formats::write_text(&self.output, &scene.to_json())?,
             Document::Preset(preset) => formats::write_text(&self.output, &preset.to_json())?,
-            Document::Camera(camera) => formats::write_text(&self.output, &formats::native::camera::to_json(camera))?,
+            Document::Camera(camera) => camera.save(&self.output)?,
             Document::Recording(recording) => {
                 if !inputs.overrides.is_empty() {
                     output::message("note: stored results are kept as they are; `run` applies --preset and --set");

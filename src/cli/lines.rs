@@ -33,15 +33,14 @@ impl Line {
     pub fn scene(&self, file: &Path, inputs: &Inputs) -> Result<Scene> {
         let parse = || {
             let too_long = || Error::limit(format!("it is over {} MiB; give one scene a line", LONGEST_LINE >> 20));
-            let text = str::from_utf8(self.bytes.as_ref().ok_or_else(too_long)?)
-                .map_err(|_| Error::format("it is not text; save the file as UTF-8"))?;
+            let text = &*String::from_utf8_lossy(self.bytes.as_ref().ok_or_else(too_long)?);
             let folder = file.parent().unwrap_or(Path::new(""));
             // Telling a line's format takes longer than its run, and nearly every line is of this one.
             if let Some(scene) = scene::parse_if_plain(text, folder, &inputs.overrides) {
                 return scene;
             }
             if !opener::is_pasted(text.trim_start_matches('\u{feff}')) {
-                return Err(Error::format("this is not a scene; give each one's whole JSON on a line of its own"));
+                return Err(Error::format("this is not a scene; give each one's whole JSON on one line, in UTF-8"));
             }
             let mut opener = inputs.opener();
             let document = opener.parse(text, folder)?;

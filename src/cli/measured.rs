@@ -13,7 +13,7 @@ use crate::formats::disk::{self, sources};
 use crate::formats::table_choice::known_table;
 use crate::sim::model::Scene;
 use crate::track::Track;
-use crate::track::control::Sorted;
+use crate::track::control::ScreenedShots;
 
 #[derive(clap::Args)]
 pub struct Measured {
@@ -57,7 +57,7 @@ impl Measured {
     }
 
     /// The shots, and their table, which is named on standard error.
-    pub fn shots(&self, inputs: &Inputs) -> Result<(Sorted, Scene)> {
+    pub fn shots(&self, inputs: &Inputs) -> Result<(ScreenedShots, Scene)> {
         let in_the_file = |error: Error| error.in_file(disk::name(&self.tracks));
         let (tracks, unreadable) = inputs.sound_tracks(&self.tracks)?;
         let sorted = self.options.control.sort(&tracks, unreadable)?;
@@ -71,7 +71,7 @@ impl Measured {
     }
 
     /// As [`Self::shots`], where only those that start with a stroke on that table are good.
-    pub fn strokes(&self, inputs: &Inputs) -> Result<(Sorted, Scene)> {
+    pub fn strokes(&self, inputs: &Inputs) -> Result<(ScreenedShots, Scene)> {
         let (mut sorted, table) = self.shots(inputs)?;
         sorted.require_openings(&table);
         sorted.require_a_shot().map_err(|error| error.in_file(disk::name(&self.tracks)))?;

@@ -14,7 +14,6 @@ mod fit;
 mod help;
 mod impact;
 mod import;
-mod json_line;
 mod lines;
 mod measured;
 mod outcome;
@@ -38,7 +37,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::formats::disk::{self, sources};
 use crate::formats::{Overrides, Reading};
 use output::{Output, Status};
@@ -130,6 +129,10 @@ pub fn main(workbench: impl FnOnce(Vec<PathBuf>, Overrides, Reading) -> Result<(
     match command.map_or_else(open_window, |command| command.execute(Output { json })) {
         Ok(Status::Fine) => ExitCode::SUCCESS,
         Ok(Status::Failed) => ExitCode::from(1),
+        Err(error) if error.kind() == ErrorKind::Cancelled => {
+            output::message(format_args!("{error}"));
+            ExitCode::from(1)
+        }
         Err(error) => {
             output::message(format_args!("error: {}", wording::with_options(error)));
             ExitCode::from(2)
@@ -172,9 +175,8 @@ impl Command {
 /// A misspelt command would otherwise open a window on a file that is not there.
 fn check_files(files: &[PathBuf]) -> Result<()> {
     use crate::formats::native::builtin::{preset_names, scene_names};
-    let built_in = || {
-        scene_names().chain(preset_names()).chain(crate::lab::tuning::shot_set::built_in_set_names()).map(str::to_owned)
-    };
+    let built_in =
+        || scene_names().chain(preset_names()).chain(crate::lab::tuning::built_in_set_names()).map(str::to_owned);
     let Some(first) = files.first().filter(|file| !disk::exists(file)).map(|file| file.to_string_lossy()) else {
         return Ok(());
     };

@@ -82,3 +82,7 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Vec
         |row: &[String; N]| row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect::<String>();
     rows.iter().map(|row| line(row).trim_end().to_owned()).collect()
 }
+
+pub fn json_line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("our types have string keys")
+}

@@ -9,7 +9,7 @@ use super::{Settings, progress};
 use crate::error::Result;
 use crate::formats::{self, Recording};
 use crate::lab::experiments::{drills, search};
-use crate::lab::tuning::shot_set::{Set, built_in_drills};
+use crate::lab::tuning::{ShotSet, built_in_drills};
 use crate::sim::engine::play;
 use crate::sim::model::{Game, Scene, Strike};
 
@@ -97,7 +97,7 @@ impl Drills {
             };
             verdict().map(|verdict| (name.clone(), verdict)).map_err(|error| error.in_file(&name))
         };
-        let folder = self.folder.as_deref().map(Set::in_folder).transpose()?;
+        let folder = self.folder.as_deref().map(ShotSet::in_folder).transpose()?;
         for note in folder.iter().flat_map(|set| &set.notes) {
             output::message(format_args!("note: {note}"));
         }

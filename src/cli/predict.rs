@@ -8,11 +8,9 @@ use serde_json::json;
 use super::measured::{self, Measured};
 use super::output::{self, Output, Status};
 use super::{control, progress};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::formats::{NamedFile, OutputFolder};
-use crate::lab::prediction::{self, Prediction};
-use crate::sim::model::MotionState;
-use crate::track::Track;
+use crate::lab::prediction::{self, Prediction, PredictionSummary};
 use crate::track::control::BadShot;
 
 #[derive(clap::Args)]
@@ -35,7 +33,7 @@ impl Predict {
 
         let keep = |shot: usize, prediction: Prediction| {
             let file = NamedFile::new(&names[shot], prediction.recording().to_json());
-            (PredictedShot::of(&sorted.tracks[shot], &prediction, names[shot].clone()), file)
+            (PredictedShot { file: names[shot].clone(), summary: prediction.summary() }, file)
         };
         let (attempts, cancelled) =
             progress::watch("Predicting", |progress| prediction::predict_each(&sorted.tracks, &table, progress, keep));
@@ -43,12 +41,12 @@ impl Predict {
         let mut files = Vec::new();
         for (track, attempt) in sorted.tracks.iter().zip(attempts) {
             match attempt {
-                Some(Ok((shot, file))) => {
+                Ok((shot, file)) => {
                     shots.push(shot);
                     files.push(file);
                 }
-                Some(Err(error)) => sorted.bad_shots.push(BadShot { id: track.id.clone(), error }),
-                None => {}
+                Err(error) if error.kind() == ErrorKind::Cancelled => {}
+                Err(error) => sorted.bad_shots.push(BadShot { id: track.id.clone(), error }),
             }
         }
         folder.add(&files)?;
@@ -61,62 +59,15 @@ impl Predict {
 
 #[derive(Serialize)]
 struct PredictedShot {
-    id: String,
     file: String,
-    /// On the file's clock.
-    start: f64,
-    doubtful: bool,
-    /// The ids of the balls that had already left the table.
-    gone: Vec<String>,
-    balls: Vec<PredictedBall>,
-}
-
-#[derive(Serialize)]
-struct PredictedBall {
-    id: String,
-    state: MotionState,
-    /// After each second, and last where everything has stopped.
-    spread: Vec<Spread>,
-}
-
-#[derive(Serialize)]
-struct Spread {
-    t: f64,
-    position: [f64; 2],
-    /// Half the fan is within this distance of the position.
-    radius_50: f64,
-    radius_90: f64,
-}
-
-impl PredictedShot {
-    fn of(track: &Track, prediction: &Prediction, file: String) -> Self {
-        let shot = &prediction.shot;
-        let end = prediction.duration();
-        let times = || (1..).map(f64::from).take_while(|&t| t < end).chain([end]);
-        let ball = |(ball, id): (usize, &str)| {
-            let spread = |t: f64| Spread {
-                t,
-                position: shot.run.place_at(ball, t).into(),
-                radius_50: prediction.spread(ball, t, 0.5),
-                radius_90: prediction.spread(ball, t, 0.9),
-            };
-            PredictedBall { id: id.into(), state: shot.run.final_state(ball).1, spread: times().map(spread).collect() }
-        };
-        Self {
-            id: track.id.clone(),
-            file,
-            start: track.clock_start + prediction.start,
-            doubtful: prediction.is_doubtful,
-            gone: track.ball_ids().filter(|id| shot.scene.ball_index(id).is_err()).map(String::from).collect(),
-            balls: shot.scene.ball_ids().enumerate().map(ball).collect(),
-        }
-    }
+    #[serde(flatten)]
+    summary: PredictionSummary,
 }
 
 fn describe(shots: &[PredictedShot]) -> Vec<String> {
     let mut rows = Vec::new();
-    for shot in shots {
-        let mut file = shot.file.clone();
+    for PredictedShot { file, summary: shot } in shots {
+        let mut file = file.clone();
         for (ball, end) in shot.balls.iter().filter_map(|ball| Some((ball, ball.spread.last()?))) {
             let place = format!("{:7.3} {:7.3}", end.position[0], end.position[1]);
             let spread = format!("{:6.1} {:6.1}", 100.0 * end.radius_50, 100.0 * end.radius_90);

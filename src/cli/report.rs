@@ -58,9 +58,11 @@ impl Report {
         let against = self.against.map(|path| exhibit(&path, &unchanged)).transpose()?;
         let subject = exhibit(&self.recording, &inputs)?;
         if against.iter().chain([&subject]).any(|exhibit| matches!(exhibit, Exhibit::Log(_))) {
-            output::message("note: the log goes into the report as it is; look through it before you share that");
+            output::message(
+                "note: the log goes into the report whole, but for home folders; look through it before sharing",
+            );
         }
-        let done = export::Report::new(subject, against, self.note, &Progress::new()).save(&self.output)?;
+        let done = export::Report::new(subject, against, self.note, &Progress::new())?.save(&self.output)?;
         let folder = self.output.to_string_lossy();
         output.show(&json!({ "folder": folder }), || vec![done])?;
         Ok(Status::Fine)

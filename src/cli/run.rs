@@ -45,7 +45,7 @@ impl Run {
         if self.outcome {
             output::print(super::outcome::to_json(scene, &Outcome::of(scene, run.clone())?))?;
         } else if output.json {
-            output::print(Summary::of(scene, run).to_json().finish())?;
+            output::print(output::json_line(&Summary::of(scene, run).report()))?;
         } else {
             output::show_lines(&Summary::of(scene, run).lines())?;
         }

@@ -1,13 +1,15 @@
 //! What `run` and `batch` say of a run.
 
-use super::json_line::JsonLine;
+use glam::DVec3;
+use serde::{Serialize, Serializer};
+
 use super::output;
 use crate::lab::measure::energy::Loss;
 use crate::lab::measure::warnings::{self, Warning, WarningKind};
 use crate::sim::math::brief;
-use crate::sim::model::Scene;
+use crate::sim::model::{MotionState, Scene};
 use crate::sim::rules::{self, Verdict};
-use crate::sim::run::{Event, Run};
+use crate::sim::run::{Alarm, Ending, Event, EventKind, Run};
 use crate::text::counted;
 
 pub struct Summary<'a> {
@@ -15,6 +17,55 @@ pub struct Summary<'a> {
     run: &'a Run,
     warnings: Vec<Warning>,
     verdict: Option<Verdict>,
+}
+
+/// A summary as `--json` prints it.
+#[derive(Serialize)]
+pub struct Report<'a> {
+    ending: Ending,
+    duration: f64,
+    digest: String,
+    alarms: &'a [Alarm],
+    warnings: &'a [Warning],
+    energy_imbalance: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verdict: Option<&'a Verdict>,
+    events: Vec<EventRow<'a>>,
+    balls: Vec<BallRow<'a>>,
+}
+
+#[derive(Serialize)]
+struct EventRow<'a> {
+    t: f64,
+    kind: EventKind,
+    balls: BallIds<'a>,
+    normal_impulse: f64,
+    tangential_impulse: f64,
+}
+
+#[derive(Serialize)]
+struct BallRow<'a> {
+    id: &'a str,
+    position: DVec3,
+    state: MotionState,
+}
+
+/// The ids of the balls in an event.
+struct BallIds<'a> {
+    scene: &'a Scene,
+    event: &'a Event,
+}
+
+impl<'a> BallIds<'a> {
+    fn iter(&self) -> impl Iterator<Item = &'a str> {
+        self.event.balls().map(|ball| self.scene.balls[ball].id.as_str())
+    }
+}
+
+impl Serialize for BallIds<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
 }
 
 impl<'a> Summary<'a> {
@@ -27,38 +78,30 @@ impl<'a> Summary<'a> {
         self.run.final_energy().relative_imbalance()
     }
 
-    fn ids_in(&self, event: &Event) -> impl Iterator<Item = &str> {
-        event.balls().map(|ball| self.scene.balls[ball].id.as_str())
-    }
-
-    /// It is left open for more members.
-    pub fn to_json(&self) -> JsonLine {
-        const BYTES_A_ROW: usize = 128;
+    pub fn report(&self) -> Report<'_> {
         let Self { scene, run, .. } = *self;
-        let mut line = JsonLine::with_capacity(BYTES_A_ROW * (run.events.len() + scene.balls.len()));
-        line.member("ending", &run.ending);
-        line.member("duration", &run.duration);
-        line.member("digest", &run.digest().to_string());
-        line.member("alarms", &run.alarms);
-        line.member("warnings", &self.warnings);
-        line.member("energy_imbalance", &self.energy_imbalance());
-        if let Some(verdict) = &self.verdict {
-            line.member("verdict", verdict);
-        }
-        line.rows("events", &run.events, |row, event| {
-            row.member("t", &event.t);
-            row.member("kind", &event.kind);
-            row.list("balls", self.ids_in(event));
-            row.member("normal_impulse", &event.normal_impulse);
-            row.member("tangential_impulse", &event.tangential_impulse);
-        });
-        line.rows("balls", scene.ball_ids().enumerate(), |row, (ball, id)| {
+        let event = |event: &'a Event| EventRow {
+            t: event.t,
+            kind: event.kind,
+            balls: BallIds { scene, event },
+            normal_impulse: event.normal_impulse,
+            tangential_impulse: event.tangential_impulse,
+        };
+        let ball = |(ball, id)| {
             let (end, state) = run.final_state(ball);
-            row.member("id", &id);
-            row.member("position", &end.position);
-            row.member("state", &state);
-        });
-        line
+            BallRow { id, position: end.position, state }
+        };
+        Report {
+            ending: run.ending,
+            duration: run.duration,
+            digest: run.digest().to_string(),
+            alarms: &run.alarms,
+            warnings: &self.warnings,
+            energy_imbalance: self.energy_imbalance(),
+            verdict: self.verdict.as_ref(),
+            events: run.events.iter().map(event).collect(),
+            balls: scene.ball_ids().enumerate().map(ball).collect(),
+        }
     }
 
     pub fn lines(&self) -> Vec<String> {
@@ -74,7 +117,7 @@ impl<'a> Summary<'a> {
             [
                 format!("{:8.4}", event.t),
                 event.kind.to_string(),
-                self.ids_in(event).collect::<Vec<_>>().join(", "),
+                BallIds { scene, event }.iter().collect::<Vec<_>>().join(", "),
                 normal,
                 tangential,
             ]

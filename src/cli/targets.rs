@@ -7,9 +7,8 @@ use super::{Settings, calibrate, progress};
 use crate::error::{Error, Result};
 use crate::formats;
 use crate::formats::disk::{self, sources};
-use crate::lab::tuning::shot_set::Set;
-use crate::lab::tuning::tuner::{Loaded, Tuned, Tuner};
-use crate::lab::tuning::{Row, Scores};
+use crate::lab::tuning::{LoadedSet, Row, Scores, ShotSet, Tuned, Tuner};
+use crate::progress::Progress;
 use crate::sim::math::brief;
 use crate::sim::model::Value;
 
@@ -26,8 +25,9 @@ pub struct Check {
 impl Check {
     pub fn execute(self, output: Output) -> Result<Status> {
         let overrides = self.settings.inputs()?.overrides;
-        let loaded = report(Loaded::of(&Set::open(&self.shots)?, &overrides), &self.shots)?;
-        let scores = Scores::of(&loaded.cases);
+        let loaded = LoadedSet::of(&ShotSet::open(&self.shots)?, &overrides);
+        report(&loaded, &self.shots)?;
+        let scores = Scores::of(&loaded.cases, &Progress::new())?;
         output.show(&scores, || describe(&scores))?;
         status(&loaded, &scores, &self.shots)
     }
@@ -56,35 +56,34 @@ impl Tune {
         let given = self.settings.inputs()?.overrides;
         // Only the preset has been read so far, and refining that in place is what the command is for.
         sources::release(&self.output);
-        let set = Set::open(&self.shots)?;
+        let set = ShotSet::open(&self.shots)?;
         let tuner = Tuner::new(&set, given, &self.fit)?;
-        let loaded = report(tuner.load(), &self.shots)?;
+        report(&tuner.loaded, &self.shots)?;
         formats::check_writable(&self.output)?;
 
-        let (tuned, cancelled) = progress::watch("Tuning", |progress| tuner.run(&loaded.cases, self.seed, progress));
+        let (tuned, cancelled) = progress::watch("Tuning", |progress| tuner.run(self.seed, progress));
         let mut tuned = tuned?;
         tuned.preset.name = formats::stem(&self.output);
         tuned.preset.save(progress::place_of_result(&self.output, cancelled))?;
         output.show(&tuned, || describe_tuning(&tuned))?;
-        let status = status(&loaded, &tuned.scores, &self.shots)?;
+        let status = status(&tuner.loaded, &tuned.scores, &self.shots)?;
         Ok(if cancelled { Status::Failed } else { status })
     }
 }
 
 /// Reports the scenes that cannot be scored, and refuses a set that has no others.
-fn report(loaded: Loaded, path: &Path) -> Result<Loaded> {
+fn report(loaded: &LoadedSet, path: &Path) -> Result<()> {
     for note in &loaded.notes {
         output::message(format_args!("note: {note}"));
     }
     for error in &loaded.refused {
         output::message(format_args!("error: {error}"));
     }
-    loaded.require_targets().map_err(|error| error.in_file(disk::name(path)))?;
-    Ok(loaded)
+    loaded.require_targets().map_err(|error| error.in_file(disk::name(path)))
 }
 
 /// Reports each run's alarms, and gives the exit status.
-fn status(loaded: &Loaded, scores: &Scores, path: &Path) -> Result<Status> {
+fn status(loaded: &LoadedSet, scores: &Scores, path: &Path) -> Result<Status> {
     for rows in scores.targets.chunk_by(|a, b| a.scene == b.scene && a.alarms == b.alarms) {
         for alarm in &rows[0].alarms {
             output::message(format_args!("alarm: {}: {alarm}", rows[0].scene));
@@ -130,10 +129,8 @@ fn describe(scores: &Scores) -> Vec<String> {
 }
 
 fn describe_tuning(tuning: &Tuned) -> Vec<String> {
-    let scores = &tuning.scores;
-    let names: Vec<String> = scores.targets.iter().map(|row| format!("{} ({})", row.scene, row.measure)).collect();
-    let mut lines = describe(scores);
-    lines.extend(tuning.conflicts.iter().map(|conflict| format!("  {}", conflict.in_words(&names))));
+    let mut lines = describe(&tuning.scores);
+    lines.extend(tuning.conflicts_in_words().iter().map(|conflict| format!("  {conflict}")));
     lines.push(String::new());
     lines.extend(calibrate::table_of_constants(&tuning.estimates));
     if tuning.cancelled {

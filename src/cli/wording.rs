@@ -1,6 +1,6 @@
 //! Puts the questions about a file in the command line's words: the options that answer them.
 
-use crate::ambiguity::{Ambiguity, Doubt};
+use crate::ambiguity::{Ambiguity, AmbiguityDetail};
 use crate::error::Error;
 use crate::text::{excerpt, shell_word};
 
@@ -27,29 +27,35 @@ fn option_for(ambiguity: Ambiguity) -> &'static str {
     }
 }
 
-fn with_remedy(doubt: &Doubt) -> String {
+fn with_remedy(doubt: &AmbiguityDetail) -> String {
     const UNITS: &str = "--units m, cm, mm, in, or the metres in one unit";
     const PIXELS: &str = "for a video's pixels, give --corners, --image-size and --preset, or --camera";
     let remedy = match doubt {
-        Doubt::UnitsUnstated { .. } | Doubt::TooLargeForMetres { .. } => format!("give {UNITS}; {PIXELS}"),
-        Doubt::OffTheTable { .. } => format!("check --origin, give {UNITS}, or --preset for another table; {PIXELS}"),
-        Doubt::OriginUnstated { .. } | Doubt::NoneNegative { .. } | Doubt::OffCentre { .. } => {
+        AmbiguityDetail::UnitsUnstated { .. } | AmbiguityDetail::TooLargeForMetres { .. } => {
+            format!("give {UNITS}; {PIXELS}")
+        }
+        AmbiguityDetail::OffTheTable { .. } => {
+            format!("check --origin, give {UNITS}, or --preset for another table; {PIXELS}")
+        }
+        AmbiguityDetail::OriginUnstated { .. }
+        | AmbiguityDetail::NoneNegative { .. }
+        | AmbiguityDetail::OffCentre { .. } => {
             "give --origin centre, corner or top-left, and --preset to name the table".into()
         }
-        Doubt::LongForSeconds { .. } | Doubt::TimeUnitUnknown { .. } => {
+        AmbiguityDetail::LongForSeconds { .. } | AmbiguityDetail::TimeUnitUnknown { .. } => {
             "give --time-unit s, ms, or the seconds in a frame, such as 1/60".into()
         }
-        Doubt::SeveralShots { first, .. } => format!("choose one, as in --shot {}", shell_word(first)),
-        Doubt::Mismatch { about, answer, .. } => format!("if so, give {}={answer}", option_for(*about)),
-        Doubt::ColumnsMissing { missing, .. } => {
+        AmbiguityDetail::SeveralShots { first, .. } => format!("choose one, as in --shot {}", shell_word(first)),
+        AmbiguityDetail::Mismatch { about, answer, .. } => format!("if so, give {}={answer}", option_for(*about)),
+        AmbiguityDetail::ColumnsMissing { missing, .. } => {
             let option = |(quantity, guess): &(&str, Option<String>)| {
                 let heading = guess.as_deref().map_or("HEADING".into(), excerpt);
                 format!("--column {}", shell_word(&format!("{quantity}={heading}")))
             };
             format!("say which, as in {}", missing.iter().map(option).collect::<Vec<_>>().join(" "))
         }
-        Doubt::TableUnknown { .. } => "give --preset, such as pool-9ft, snooker or carom".into(),
-        Doubt::NoSuchShot { .. } => return doubt.to_string(),
+        AmbiguityDetail::TableUnknown { .. } => "give --preset, such as pool-9ft, snooker or carom".into(),
+        AmbiguityDetail::NoSuchShot { .. } => return doubt.to_string(),
     };
     format!("{doubt}; {remedy}")
 }

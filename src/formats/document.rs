@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Recording;
-use crate::ambiguity::Doubt;
+use crate::ambiguity::AmbiguityDetail;
 use crate::error::{Error, ErrorKind, Result};
 use crate::sim::model::{Preset, Scene};
 use crate::track::Track;
@@ -41,11 +41,13 @@ impl Document {
 pub fn choose_shot<T>(mut shots: Vec<T>, id: impl Fn(&T) -> &str, wanted: Option<&str>) -> Result<T> {
     let place = match (wanted, &shots[..]) {
         (_, []) => return Err(Error::format("it holds no shots; give a file with at least one")),
-        (Some(wanted), _) => shots.iter().position(|shot| id(shot) == wanted).ok_or_else(|| Doubt::NoSuchShot {
-            message: Error::unknown("shot", wanted, shots.iter().map(&id)).to_string(),
+        (Some(wanted), _) => shots.iter().position(|shot| id(shot) == wanted).ok_or_else(|| {
+            AmbiguityDetail::NoSuchShot { message: Error::unknown("shot", wanted, shots.iter().map(&id)).to_string() }
         })?,
         (None, [_]) => 0,
-        (None, [first, ..]) => return Err(Doubt::SeveralShots { count: shots.len(), first: id(first).into() }.into()),
+        (None, [first, ..]) => {
+            return Err(AmbiguityDetail::SeveralShots { count: shots.len(), first: id(first).into() }.into());
+        }
     };
     Ok(shots.swap_remove(place))
 }

@@ -6,6 +6,7 @@ mod document;
 pub mod folder;
 pub mod foreign;
 pub mod json;
+pub mod migrations;
 pub mod native;
 pub mod non_finite;
 mod notes;

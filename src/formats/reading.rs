@@ -116,6 +116,12 @@ impl Reading {
         Self { table: Some(Scene::new(table)), ..self }
     }
 
+    /// The camera that filmed the tracks, if they are in pixels.
+    #[must_use]
+    pub fn camera(self, camera: Camera) -> Self {
+        Self { camera: Some(camera), ..self }
+    }
+
     /// The id of the one shot to take from a file of several.
     #[must_use]
     pub fn shot(self, id: &str) -> Self {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::foreign::tailuge_table;
 use super::native::builtin::{self, usual_tables};
 use super::{Notes, Overrides, Reading};
-use crate::ambiguity::Doubt;
+use crate::ambiguity::AmbiguityDetail;
 use crate::error::Result;
 use crate::sim::math::brief;
 use crate::sim::model::{Group, Owner, Params, Preset, Scene, Taped};
@@ -73,7 +73,7 @@ pub fn named_table(reading: &Reading, overrides: &Overrides) -> Result<Option<Sc
     let is_a_size = |key: &str| Params::find(key).is_some_and(|spec| spec.group == Group::Table);
     let mut sizes = Overrides::default();
     if let Some(camera) = &reading.camera {
-        let taped = Taped::KEYS.into_iter().zip(camera.survey().table.to_array());
+        let taped = Taped::KEYS.into_iter().zip(camera.setup().table.to_array());
         sizes.values.extend(taped.map(|(key, metres)| (key.to_owned(), metres.into())));
     }
     sizes.values.extend(overrides.values.iter().filter(|(key, _)| is_a_size(key)).cloned());
@@ -128,7 +128,7 @@ pub fn stated_table(tracks: &[Track], overrides: &Overrides, reading: &Reading) 
         Some(first) if !names_a_preset(reading, overrides) => {
             if let Some(other) = remembered.find(|other| other.params != first.params) {
                 let reason = format!("its shots are of two tables, {} and {}", first.name, other.name);
-                return Err(Doubt::TableUnknown { reason }.into());
+                return Err(AmbiguityDetail::TableUnknown { reason }.into());
             }
             Some(overridden(Scene::new(first.clone()), overrides)?)
         }

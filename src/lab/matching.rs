@@ -1,9 +1,7 @@
 //! Fits one cushion model's constants to another's, to carry a tuned game from one to the other.
 
+use crate::lab::constant_fitter::ConstantFitter;
 use crate::lab::measure::impact::{Dial, rebound_angle, rebound_speed, rebound_under};
-use crate::output::figure::palette;
-use crate::output::figure::plot::{Figure, Series, Style};
-use crate::sim::math::least_squares::{Unknown, minimise};
 use crate::sim::math::{Interval, spaced, stats};
 use crate::sim::model::{CushionModel, Group, PARAMS, Params, Spec};
 use crate::sim::physics::Rebound;
@@ -30,8 +28,8 @@ pub struct Match {
     pub values: Vec<(&'static Spec<Params>, f64)>,
     pub before: Mismatch,
     pub after: Mismatch,
-    /// What remains of the angle, impact by impact.
-    pub remainder: Figure,
+    /// Each impact that was matched, with its mismatch before and after.
+    pub impacts: Vec<(Dial, [Mismatch; 2])>,
 }
 
 /// How far one model's rebound is from another's, in one impact or as the RMS of many.
@@ -73,16 +71,19 @@ fn outcome(Rebound { after, .. }: &Rebound) -> [f64; 5] {
 
 /// Fits `model` to `target`.
 pub fn fit(params: &Params, target: CushionModel, model: CushionModel, scope: &Scope) -> Match {
+    const ROUNDS: usize = 30;
     let dials = scope.impacts();
     let wanted: Vec<Rebound> = dials.iter().map(|dial| rebound_under(target, params, &dial.twist())).collect();
     let free: Vec<_> =
         PARAMS.iter().filter(|spec| spec.group == Group::Model(model) && spec.matching.is_some()).collect();
     let constants: Vec<_> = free.iter().filter_map(|spec| spec.number()).collect();
-    let unknowns: Vec<_> =
-        free.iter().filter_map(|spec| spec.matching).map(|bounds| Unknown { bounds, step: 1e-3 }).collect();
-
-    let mut values: Vec<f64> = constants.iter().map(|constant| (constant.get)(params)).collect();
-    minimise(&mut values, &unknowns, 30, |values: &[f64], residuals: &mut Vec<f64>| {
+    // The impacts are many and exact, so no prior is needed. Each constant keeps to the values that make sense.
+    let mut fitter = ConstantFitter::new(&constants, params, 0.0);
+    for (constant, bounds) in fitter.constants.iter_mut().zip(free.iter().filter_map(|spec| spec.matching)) {
+        constant.range.valid = bounds;
+    }
+    let mut values = fitter.start();
+    fitter.minimise(&mut values, ROUNDS, |values: &[f64], residuals: &mut Vec<f64>| {
         let params = params.with_values(&constants, values);
         for (dial, wanted) in dials.iter().zip(&wanted) {
             let got = outcome(&rebound_under(model, &params, &dial.twist()));
@@ -105,18 +106,12 @@ pub fn fit(params: &Params, target: CushionModel, model: CushionModel, scope: &S
     };
     let before = mismatches(params);
     let after = mismatches(&params.with_values(&constants, &values));
-    let dots = |name, ink, mismatches: &[Mismatch], shift: f64| {
-        let points = dials.iter().zip(mismatches).map(|(dial, mismatch)| [dial.angle_deg + shift, mismatch.angle_deg]);
-        Series::new(name, ink, Style::Dots, points)
-    };
-    let series =
-        vec![dots("before", palette::GREY, &before, -0.8).ghostly(), dots("matched", palette::BLUE, &after, 0.0)];
     Match {
         model,
         values: free.into_iter().zip(values).collect(),
         before: Mismatch::rms(&before),
         after: Mismatch::rms(&after),
-        remainder: Figure::new("What remains of the rebound angle", "angle of incidence, °", "degrees", series),
+        impacts: dials.into_iter().zip(before.iter().zip(&after).map(|(before, after)| [*before, *after])).collect(),
     }
 }
 

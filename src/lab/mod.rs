@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod calibration;
+pub mod constant_fitter;
 pub mod experiments;
 pub mod matching;
 pub mod measure;

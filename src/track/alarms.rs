@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::speeds::speeds;
-use super::{Sample, Track, Trail};
+use super::{BallTrack, Sample, Track};
 use crate::sim::math::brief;
 use crate::sim::model::{Body, Boundary, Scene};
 use crate::sim::run::{Alarm, AlarmKind};
@@ -54,11 +54,11 @@ impl Judge {
         !self.boundary.gates.is_empty() && from_rails.y.abs() < near && is_at_an_end_or_the_middle
     }
 
-    fn on_cloth<'a>(&self, trail: &'a Trail) -> impl Iterator<Item = &'a Sample> {
+    fn on_cloth<'a>(&self, trail: &'a BallTrack) -> impl Iterator<Item = &'a Sample> {
         trail.samples.iter().filter(|sample| !self.is_in_pocket(sample.position))
     }
 
-    fn escape(&self, trail: &Trail) -> Option<Alarm> {
+    fn escape(&self, trail: &BallTrack) -> Option<Alarm> {
         let depth = |sample: &Sample| self.boundary.intrusion(sample.position.extend(self.body.radius), &self.body);
         let sample = self.on_cloth(trail).find(|sample| depth(sample) > DEPTH_TOLERANCE)?;
         let detail = format!("ball {} is in a cushion or outside the table", trail.id);
@@ -66,7 +66,7 @@ impl Judge {
     }
 
     /// Between samples a path cuts the corner of each contact, so only frames that show both balls count.
-    fn overlap(&self, trail: &Trail, other: &Trail) -> Option<Alarm> {
+    fn overlap(&self, trail: &BallTrack, other: &BallTrack) -> Option<Alarm> {
         self.on_cloth(trail).find_map(|sample| {
             let seen = other.samples.get(other.samples.partition_point(|seen| seen.t < sample.t))?;
             let depth = 2.0 * self.body.radius - seen.position.distance(sample.position);
@@ -78,7 +78,7 @@ impl Judge {
     }
 }
 
-fn jump(trail: &Trail) -> Option<Alarm> {
+fn jump(trail: &BallTrack) -> Option<Alarm> {
     trail.samples.array_windows().find_map(|[from, to]| {
         let distance = from.position.distance(to.position);
         (distance > FASTEST * (to.t - from.t + FRAME / 2.0)).then(|| {

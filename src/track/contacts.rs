@@ -3,61 +3,23 @@
 use glam::DVec2;
 
 use super::movement::MOVED;
-use super::{Sample, Track, Trail};
+use super::turns::{self, OUTWARD};
+use super::{BallTrack, Sample, Track};
 use crate::sim::math::degrees_of;
 use crate::sim::model::Params;
 use crate::sim::run::Shot;
-
-/// The directions into the four cushions.
-pub const OUTWARD: [DVec2; 4] = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y];
-
-/// The samples at which a ball that was going in a direction turns back.
-pub fn reversals(trail: &Trail, direction: DVec2) -> Vec<usize> {
-    /// A ball must come and go by this much for the turn to be more than noise, m.
-    const CLEAR: f64 = 0.015;
-    let reach = |index: usize| trail.samples[index].position.dot(direction);
-    let mut found = Vec::new();
-    let mut start = 0;
-    let mut apex = 0;
-    for index in 0..trail.samples.len() {
-        let has_turned = reach(apex) > reach(index) + CLEAR && reach(apex) > reach(start) + CLEAR;
-        if has_turned {
-            found.push(apex);
-        }
-        if has_turned || reach(index) < reach(start) {
-            start = index;
-            apex = index;
-        } else if reach(index) > reach(apex) {
-            apex = index;
-        }
-    }
-    found
-}
-
-/// Each turn at a cushion: the index of the sample nearest it, and the direction into that cushion.
-fn turns(trail: &Trail, params: &Params) -> Vec<(usize, DVec2)> {
-    /// A fast ball is this far from the cushion in the nearest frame, m.
-    const NEAR: f64 = 0.05;
-    let mut found = Vec::new();
-    for into in OUTWARD {
-        let gap = |index: usize| params.room().dot(into.abs()) - trail.samples[index].position.dot(into);
-        found.extend(reversals(trail, into).into_iter().filter(|&index| gap(index) < NEAR).map(|index| (index, into)));
-    }
-    found.sort_by_key(|(index, _)| *index);
-    found
-}
 
 /// How a run's contacts differ from a track's. The run is sampled at the track's times and read in the same way.
 pub fn difference(track: &Track, shot: &Shot) -> Option<String> {
     track.balls.iter().enumerate().find_map(|(ball, measured)| {
         let sample = |sample: &Sample| Sample::new(sample.t, shot.run.place_at(ball, sample.t));
-        let simulated = Trail { id: String::new(), samples: measured.samples.iter().map(sample).collect() };
-        let travel = |trail: &Trail| {
+        let simulated = BallTrack { id: String::new(), samples: measured.samples.iter().map(sample).collect() };
+        let travel = |trail: &BallTrack| {
             trail.samples.iter().map(|sample| sample.position.distance(trail.start())).fold(0.0, f64::max)
         };
-        let cushions = |trail: &Trail| {
+        let cushions = |trail: &BallTrack| {
             // In a corner the order is a matter of millimetres, so only the number on each cushion is compared.
-            let turns = turns(trail, &shot.scene.params);
+            let turns = turns::at_rails(trail, &shot.scene.params);
             OUTWARD.map(|side| turns.iter().filter(|(_, into)| *into == side).count())
         };
         let id = &measured.id;
@@ -84,7 +46,7 @@ pub fn rebounds(track: &Track, params: &Params) -> Vec<[f64; 2]> {
     const REACH: usize = 4;
     let mut angles = Vec::new();
     for trail in &track.balls {
-        let turns = turns(trail, params);
+        let turns = turns::at_rails(trail, params);
         let alone = |index: usize| turns.iter().filter(|(other, _)| other.abs_diff(index) <= REACH + 1).count() == 1;
         for &(index, into) in
             turns.iter().filter(|(index, _)| *index >= REACH && index + REACH < trail.samples.len() && alone(*index))

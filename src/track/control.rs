@@ -1,13 +1,13 @@
 //! What a person decides about a measured shot before it is fitted.
 
-use super::{KnownStroke, Sample, Track, Trail, opening};
+use super::{BallTrack, KnownStroke, Sample, Track, opening};
 use crate::error::{Error, Result};
 use crate::sim::math::{Interval, brief};
 use crate::sim::model::Scene;
 use crate::text::excerpt;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Control {
+pub struct ShotChoices {
     pub is_left_out: bool,
     pub balls_left_out: Vec<String>,
     /// The times to keep, on the file's own clock.
@@ -15,7 +15,7 @@ pub struct Control {
     pub stroke: KnownStroke,
 }
 
-impl Control {
+impl ShotChoices {
     /// The track as it is.
     pub fn of(track: &Track) -> Self {
         let span = Interval::new(f64::NEG_INFINITY, f64::INFINITY);
@@ -33,7 +33,7 @@ impl Control {
             ));
         }
         let kept = track.balls.iter().filter(|trail| !self.balls_left_out.contains(&trail.id));
-        let balls: Vec<Trail> = kept.map(|trail| trimmed(trail, span)).collect();
+        let balls: Vec<BallTrack> = kept.map(|trail| trimmed(trail, span)).collect();
         if balls.is_empty() {
             return Err(Error::invalid(track.label(), "every ball is left out; keep one, or leave out the shot"));
         }
@@ -42,7 +42,7 @@ impl Control {
 }
 
 /// A resting ball may have no sample near the start, and is given one.
-fn trimmed(trail: &Trail, span: Interval) -> Trail {
+fn trimmed(trail: &BallTrack, span: Interval) -> BallTrack {
     /// Longer than any frame, s.
     const GAP: f64 = 0.1;
     let mut samples: Vec<Sample> = trail.samples.iter().filter(|sample| span.contains(sample.t)).copied().collect();
@@ -51,18 +51,18 @@ fn trimmed(trail: &Trail, span: Interval) -> Trail {
     if samples.first().is_none_or(|first| was_seen_earlier && first.t > start + GAP) {
         samples.insert(0, Sample::new(start, trail.at(start)));
     }
-    Trail { id: trail.id.clone(), samples }
+    BallTrack { id: trail.id.clone(), samples }
 }
 
 /// The shots that can be worked on, and those that cannot.
 #[derive(Clone, Debug, Default)]
-pub struct Sorted {
+pub struct ScreenedShots {
     pub tracks: Vec<Track>,
     pub bad_shots: Vec<BadShot>,
 }
 
-impl Sorted {
-    pub fn of<'a>(shots: impl IntoIterator<Item = (&'a Track, &'a Control)>) -> Self {
+impl ScreenedShots {
+    pub fn of<'a>(shots: impl IntoIterator<Item = (&'a Track, &'a ShotChoices)>) -> Self {
         let mut sorted = Self::default();
         for (track, control) in shots.into_iter().filter(|(_, control)| !control.is_left_out) {
             match control.apply(track) {

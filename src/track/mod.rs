@@ -11,6 +11,7 @@ pub mod samples;
 mod sampling;
 pub mod speeds;
 pub mod table;
+pub mod turns;
 
 pub use known_stroke::KnownStroke;
-pub use samples::{Logged, Sample, Track, Trail};
+pub use samples::{BallTrack, Sample, Track};

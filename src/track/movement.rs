@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::{Sample, Trail};
+use super::{BallTrack, Sample};
 use crate::sim::math::stats;
 
 /// A ball that is on its way has left its place once it is this far from it, m.
@@ -20,23 +20,23 @@ pub struct Wait {
 }
 
 /// The wait before a ball sets off. One that never gets clear of its place waits throughout.
-pub fn first_wait(trail: &Trail) -> Wait {
+pub fn first_wait(trail: &BallTrack) -> Wait {
     wait(&trail.samples.iter().map(|sample| sample.position).collect::<Vec<_>>())
 }
 
 /// The wait after a ball has stopped. If it never does, that is its last sample.
-pub fn last_wait(trail: &Trail) -> Wait {
+pub fn last_wait(trail: &BallTrack) -> Wait {
     wait(&trail.samples.iter().rev().map(|sample| sample.position).collect::<Vec<_>>())
 }
 
 /// The places among a ball's samples of those from its setting off to its stopping.
-pub fn moving(trail: &Trail) -> Range<usize> {
+pub fn moving(trail: &BallTrack) -> Range<usize> {
     let start = first_wait(trail).samples;
     start..(trail.samples.len() + 1 - last_wait(trail).samples).max(start)
 }
 
 /// A ball's samples from the first that shows it on its way.
-pub fn after_setting_off(trail: &Trail) -> &[Sample] {
+pub fn after_setting_off(trail: &BallTrack) -> &[Sample] {
     &trail.samples[first_wait(trail).samples..]
 }
 
@@ -77,14 +77,14 @@ mod tests {
     use crate::sim::math::random::Random;
 
     /// At 50 Hz with 3 mm of jitter: still for a second, then 0.5 m/s for a second, then still.
-    fn jittery(distance: f64) -> Trail {
+    fn jittery(distance: f64) -> BallTrack {
         let mut random = Random::new(0, 0);
         let sample = |frame: u32| {
             let t = f64::from(frame) / 50.0;
             let jitter = 0.003 * DVec2::new(random.normal(), random.normal());
             Sample::new(t, DVec2::X * distance * (t - 1.0).clamp(0.0, 1.0) + jitter)
         };
-        Trail { id: "white".into(), samples: (0..150).map(sample).collect() }
+        BallTrack { id: "white".into(), samples: (0..150).map(sample).collect() }
     }
 
     #[test]

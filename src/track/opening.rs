@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::movement::{MOVED, after_setting_off, first_wait};
-use super::{Track, Trail};
+use super::{BallTrack, Track};
 use crate::error::{Error, Result};
 use crate::sim::math::{brief, degrees_of};
 use crate::sim::model::{Ball, Body, Scene, Strike};
@@ -14,8 +14,8 @@ pub fn cue_ball(track: &Track) -> Result<usize> {
     if let Some(id) = &track.known_stroke.ball {
         return track.ball_index(id);
     }
-    let sets_off = |trail: &Trail| after_setting_off(trail).first().map_or(f64::INFINITY, |sample| sample.t);
-    let travel = |trail: &Trail| trail.start().distance(trail.at(f64::INFINITY));
+    let sets_off = |trail: &BallTrack| after_setting_off(trail).first().map_or(f64::INFINITY, |sample| sample.t);
+    let travel = |trail: &BallTrack| trail.start().distance(trail.at(f64::INFINITY));
     let first = track
         .balls
         .iter()

@@ -6,62 +6,73 @@ use glam::{DVec2, DVec3};
 
 use super::KnownStroke;
 use crate::error::{Error, Result};
-use crate::sim::model::{Params, Preset, Scene};
+use crate::sim::model::{BallState, Params, Preset, Scene};
 use crate::text::excerpt;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// One ball at one moment. A camera gives only the position; an engine's log may give the rest.
+///
+/// A number that was not measured is NaN, which halves the size of a million samples.
+#[derive(Clone, Copy, Debug)]
 pub struct Sample {
     pub t: f64,
     pub position: DVec2,
-    pub logged: Logged,
-}
-
-impl Sample {
-    pub fn new(t: f64, position: DVec2) -> Self {
-        Self { t, position, logged: Logged::NOTHING }
-    }
-}
-
-/// What a log has beyond a position. A number that it lacks is NaN, which halves the size of a million samples.
-#[derive(Clone, Copy, Debug)]
-pub struct Logged {
-    /// From whatever level the log measures it.
+    /// Above whatever level the log measures from, m.
     pub height: f64,
     pub velocity: DVec3,
     pub spin: DVec3,
+    /// Whether its velocity was derived from positions that have a contact among them, and so may be wrong.
+    pub is_blurred: bool,
 }
 
-impl Logged {
-    pub const NOTHING: Self = Self { height: f64::NAN, velocity: DVec3::NAN, spin: DVec3::NAN };
-    /// Its columns, as our files name them.
-    pub const NAMES: [&str; 7] = ["z", "vx", "vy", "vz", "wx", "wy", "wz"];
+impl Sample {
+    /// The columns that a log may have beyond time and position, as our files name them.
+    pub const LOG_COLUMNS: [&str; 7] = ["z", "vx", "vy", "vz", "wx", "wy", "wz"];
 
-    pub fn from_columns(columns: [Option<f64>; 7]) -> Self {
-        let [height, vx, vy, vz, wx, wy, wz] = columns.map(|value| value.unwrap_or(f64::NAN));
-        Self { height, velocity: DVec3::new(vx, vy, vz), spin: DVec3::new(wx, wy, wz) }
+    /// A sample with only a position.
+    pub fn new(t: f64, position: DVec2) -> Self {
+        Self::with_log_columns(t, position, [None; 7])
     }
 
-    pub fn columns(&self) -> [Option<f64>; 7] {
-        let Self { height, velocity, spin } = *self;
+    /// `columns` are in the order of [`Self::LOG_COLUMNS`].
+    pub fn with_log_columns(t: f64, position: DVec2, columns: [Option<f64>; 7]) -> Self {
+        let [height, vx, vy, vz, wx, wy, wz] = columns.map(|value| value.unwrap_or(f64::NAN));
+        Self { t, position, height, velocity: DVec3::new(vx, vy, vz), spin: DVec3::new(wx, wy, wz), is_blurred: false }
+    }
+
+    pub fn of_state(t: f64, state: &BallState) -> Self {
+        let BallState { position, velocity, spin } = *state;
+        Self { t, position: position.truncate(), height: position.z, velocity, spin, is_blurred: false }
+    }
+
+    pub fn log_columns(&self) -> [Option<f64>; 7] {
+        let Self { height, velocity, spin, .. } = *self;
         [height, velocity.x, velocity.y, velocity.z, spin.x, spin.y, spin.z]
             .map(|value| (!value.is_nan()).then_some(value))
     }
 
-    /// Whether it has the velocity in the plane.
+    pub fn state(&self) -> BallState {
+        BallState { position: self.position.extend(self.height), velocity: self.velocity, spin: self.spin }
+    }
+
+    pub fn planar_velocity(&self) -> DVec2 {
+        self.velocity.truncate()
+    }
+
     pub fn has_velocity(&self) -> bool {
-        !self.velocity.truncate().is_nan()
+        !self.planar_velocity().is_nan()
     }
 }
 
-impl PartialEq for Logged {
+/// Two numbers that were both not measured are equal.
+impl PartialEq for Sample {
     fn eq(&self, other: &Self) -> bool {
-        self.columns() == other.columns()
+        (self.t, self.position, self.log_columns()) == (other.t, other.position, other.log_columns())
     }
 }
 
 /// One ball's samples: at least one, in order of time. A resting ball may have none for a long while.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Trail {
+pub struct BallTrack {
     pub id: String,
     pub samples: Vec<Sample>,
 }
@@ -70,7 +81,7 @@ pub struct Trail {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Track {
     pub(crate) id: String,
-    pub(crate) balls: Vec<Trail>,
+    pub(crate) balls: Vec<BallTrack>,
     /// What its file's clock read at its time zero, s.
     pub(crate) clock_start: f64,
     /// The m/s in one of a log's velocities, as it was read.
@@ -87,7 +98,7 @@ pub struct Track {
 }
 
 impl Track {
-    pub(crate) fn new(id: String, balls: Vec<Trail>) -> Self {
+    pub(crate) fn new(id: String, balls: Vec<BallTrack>) -> Self {
         Self {
             id,
             balls,
@@ -137,7 +148,7 @@ impl Track {
 
     /// Whether it has velocities, as an engine's log has and a camera's track has not.
     pub(crate) fn is_a_log(&self) -> bool {
-        self.all_samples().any(|sample| sample.logged.has_velocity())
+        self.all_samples().any(|sample| sample.has_velocity())
     }
 
     pub(crate) fn all_samples(&self) -> impl Iterator<Item = &Sample> {
@@ -169,7 +180,7 @@ impl Track {
     }
 }
 
-impl Trail {
+impl BallTrack {
     pub fn start(&self) -> DVec2 {
         self.samples[0].position
     }

@@ -1,6 +1,6 @@
 //! A simulated run as a track: what a camera would see of it, or its engine would log.
 
-use super::{Logged, Sample, Track, Trail};
+use super::{BallTrack, Sample, Track};
 use crate::sim::math::spaced;
 use crate::sim::run::Shot;
 
@@ -15,7 +15,7 @@ impl Shot {
     pub fn sampled_at(&self, id: String, times: impl Iterator<Item = f64> + Clone) -> Track {
         let trail = |(ball, id): (usize, &str)| {
             let samples = times.clone().map(|t| Sample::new(t, self.run.place_at(ball, t)));
-            Trail { id: id.into(), samples: samples.collect() }
+            BallTrack { id: id.into(), samples: samples.collect() }
         };
         Track::new(id, self.scene.ball_ids().enumerate().map(trail).collect())
     }
@@ -26,7 +26,7 @@ impl Shot {
         for (ball, trail) in track.balls.iter_mut().enumerate() {
             for sample in &mut trail.samples {
                 let (state, _) = self.run.state_at(ball, sample.t);
-                sample.logged = Logged { height: state.position.z, velocity: state.velocity, spin: state.spin };
+                *sample = Sample::of_state(sample.t, &state);
             }
         }
         track

@@ -1,12 +1,12 @@
 //! How fast a tracked ball goes.
 
-use super::Trail;
+use super::BallTrack;
 
 /// Speeds are taken over at least this long, because a camera's clock is rounded to its frames, s.
 const WINDOW: f64 = 0.075;
 
 /// Mean speed over each stretch of at least [`WINDOW`], as (time, m/s).
-pub fn speeds(trail: &Trail) -> impl Iterator<Item = [f64; 2]> {
+pub fn speeds(trail: &BallTrack) -> impl Iterator<Item = [f64; 2]> {
     trail.samples.iter().enumerate().filter_map(|(index, from)| {
         let later = &trail.samples[index..];
         let to = later.get(later.partition_point(|sample| sample.t < from.t + WINDOW))?;

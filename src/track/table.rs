@@ -2,10 +2,10 @@
 
 use glam::DVec2;
 
-use super::contacts::{OUTWARD, reversals};
 use super::samples::{CAMERA_SLACK, nearly_all};
-use super::{Track, Trail};
-use crate::ambiguity::Doubt;
+use super::turns::{OUTWARD, reversals};
+use super::{BallTrack, Track};
+use crate::ambiguity::AmbiguityDetail;
 use crate::error::Result;
 use crate::sim::math::Interval;
 use crate::sim::model::{Edge, Params, Preset};
@@ -45,7 +45,7 @@ fn explains(table: &Params, turns: &[Turn<'_>]) -> bool {
     2 * at_cushions > turns.len() - excused
 }
 
-fn turns_of<'a>(track: &'a Track, trail: &Trail) -> Vec<Turn<'a>> {
+fn turns_of<'a>(track: &'a Track, trail: &BallTrack) -> Vec<Turn<'a>> {
     /// Two of the largest balls touch at this distance, with a camera's error, m.
     const TOUCHING: f64 = 0.08;
     /// The turn is beyond the nearest sample by half a step, or more if the ball comes back slower.
@@ -103,7 +103,7 @@ pub fn shown_by(tracks: &[Track], tables: Vec<Preset>) -> Result<Preset> {
             format!("the balls could be turning at the cushions of {}", names.join(" or "))
         }
     };
-    Err(Doubt::TableUnknown { reason }.into())
+    Err(AmbiguityDetail::TableUnknown { reason }.into())
 }
 
 #[cfg(test)]

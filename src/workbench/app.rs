@@ -15,13 +15,12 @@ use super::recovery::{Recovery, UnsavedScene, Work};
 use super::screen;
 use super::state::{Action, Purpose, State};
 use crate::error::Result;
+use crate::formats::migrations::RELEASE_1_UNSAVED_SCENE;
 use crate::formats::native::builtin;
 use crate::formats::{Overrides, Reading};
 use crate::sim::model::Scene;
 use crate::text::printable;
 
-/// Where release 1 kept its one unsaved scene, in the window's saved state.
-const RELEASE_1_SCENE: &str = "unsaved-scene";
 const FRAMES_TIMED: usize = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,8 +31,6 @@ enum Closing {
 }
 
 pub struct Options {
-    /// Whether to try the system's file dialog.
-    pub native_dialogs: bool,
     /// How long a frame waits for work that it has just started.
     pub patience: Duration,
     /// Where windows keep their unsaved work.
@@ -65,7 +62,7 @@ impl Workbench {
             state: State::new(jobs, first),
             memory: Memory::default(),
             views: Views::default(),
-            dialogs: Dialogs::new(options.native_dialogs),
+            dialogs: Dialogs::new(),
             closing: Closing::No,
             title: String::new(),
             has_migrated: false,
@@ -92,7 +89,9 @@ impl Workbench {
                 self.state.complain(&error);
             }
         }
-        if let Some(scene) = storage.and_then(|storage| Scene::from_json(&storage.get_string(RELEASE_1_SCENE)?).ok()) {
+        if let Some(scene) =
+            storage.and_then(|storage| Scene::from_json(&storage.get_string(RELEASE_1_UNSAVED_SCENE)?).ok())
+        {
             self.state.restore(Work { scenes: vec![UnsavedScene { scene, track: None }], ..Work::default() });
             self.has_migrated = self.recovery.keep_now(self.state.unsaved_work()).is_ok();
         }
@@ -207,8 +206,7 @@ impl Workbench {
             panes::keys::read(context, &self.state, &mut self.memory, actions);
         }
 
-        Panel::top("menu")
-            .show(ui, |ui| panes::menu::show(ui, &self.state, &mut self.memory, &mut self.dialogs.native, actions));
+        Panel::top("menu").show(ui, |ui| panes::menu::show(ui, &self.state, &mut self.memory, actions));
         if !self.recovery.leftovers.is_empty() || self.recovery.trouble.is_some() {
             let offer = Panel::top("recovery").show(ui, |ui| unsaved::offers(ui, &self.recovery)).inner;
             actions.extend(offer.and_then(|offer| self.take_up(offer).err()).map(Action::Complain));
@@ -246,7 +244,7 @@ impl eframe::App for Workbench {
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
         Preferences::store(storage, &self.state, &self.memory);
         if self.has_migrated {
-            storage.remove_string(RELEASE_1_SCENE);
+            storage.remove_string(RELEASE_1_UNSAVED_SCENE);
         }
     }
 

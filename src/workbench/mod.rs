@@ -34,7 +34,7 @@ pub fn open(files: Vec<PathBuf>, overrides: Overrides, reading: Reading) -> Resu
     };
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
         let recovery_folder = eframe::storage_dir(NAME).map(|folder| folder.join("recovery"));
-        let options = Options { native_dialogs: true, patience: Duration::from_millis(6), recovery_folder };
+        let options = Options { patience: Duration::from_millis(6), recovery_folder };
         let mut app = Workbench::new(&creation.egui_ctx, options)?;
         app.start(creation.storage, &files, &overrides, reading);
         Ok(Box::new(app))

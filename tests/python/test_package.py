@@ -155,3 +155,22 @@ def test_a_forked_process_can_use_all_cores_too(scene):
     here = durations(scene)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(durations, [scene]).get(timeout=60) == here
+
+
+def test_pixels_are_read_through_a_camera_and_predicted_as_by_the_program(scene, tmp_path):
+    corners = [[426, 416], [1225, 1040], [1669, 672], [838, 289]]
+    camera = pickle.loads(pickle.dumps(cushionlab.Camera.from_corners(corners, (1920, 1080), "carom")))
+    camera.save(tmp_path / "camera.json")
+    filmed = cushionlab.simulate(scene).sample(rate=50)
+    times, positions = filmed["time"][:100], filmed["position"][:100, 0, :2]
+    clip = tmp_path / "clip.csv"
+    np.savetxt(clip, np.column_stack([times, camera.to_pixel(positions)]), delimiter=",", header="t,x,y", comments="")
+
+    (track,) = cushionlab.read_tracks(clip, "carom", camera=camera)
+    np.testing.assert_allclose(track["1"][:, 1:], positions, atol=1e-9)
+    (prediction,) = cushionlab.predict(track, "carom")
+    printed = ask("predict", clip, "--preset", "carom", "--camera", tmp_path / "camera.json", "-o", tmp_path / "out")
+    assert prediction.balls == printed["shots"][0]["balls"]
+    assert prediction.ends.shape == (200, 1, 3)
+    with pytest.raises(cushionlab.InputError, match="crossed"):
+        cushionlab.Camera.from_corners([corners[index] for index in (0, 2, 1, 3)], (1920, 1080), "carom")

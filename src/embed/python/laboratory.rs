@@ -1,9 +1,8 @@
-//! Targets, logs and measured tracks.
+//! The laboratory's long work: auditing, tuning, fitting, calibrating and predicting.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use serde_json::json;
@@ -11,74 +10,8 @@ use serde_json::json;
 use super::boundary::{bytes_of, guarded, interruptible, to_json};
 use super::run::Run;
 use super::scene::{Preset, Scene};
-use crate::{CalibrationPlan, FitPlan, Reading, Score, ShotSet};
-
-#[pyclass(frozen)]
-pub struct Track(pub crate::Track);
-
-#[pymethods]
-impl Track {
-    fn id(&self) -> &str {
-        self.0.id()
-    }
-
-    fn ball_ids(&self) -> Vec<&str> {
-        self.0.ball_ids().collect()
-    }
-
-    fn duration(&self) -> f64 {
-        self.0.duration()
-    }
-
-    fn samples<'py>(&self, python: Python<'py>, ball: &str) -> PyResult<Option<Bound<'py, PyByteArray>>> {
-        self.0.samples(ball).map(|samples| bytes_of(python, samples.as_flattened())).transpose()
-    }
-
-    fn to_json(&self) -> String {
-        self.0.to_json()
-    }
-}
-
-fn own_tracks(tracks: &[PyRef<'_, Track>]) -> Vec<crate::Track> {
-    tracks.iter().map(|track| track.0.clone()).collect()
-}
-
-fn reading(table: Option<&Preset>, options: BTreeMap<String, String>) -> PyResult<Reading> {
-    let start = table.map_or_else(Reading::new, |table| Reading::new().table(table.0.clone()));
-    options.iter().try_fold(start, |reading, (option, value)| {
-        let state = match option.as_str() {
-            "units" => Reading::units,
-            "origin" => Reading::origin,
-            "time_unit" => Reading::time_unit,
-            "axes" => Reading::axes,
-            "velocity_unit" => Reading::velocity_unit,
-            "spin_unit" => Reading::spin_unit,
-            "shot" => return Ok(reading.shot(value)),
-            _ if let Some(quantity) = option.strip_prefix("column:") => {
-                return guarded(|| reading.column(quantity, value));
-            }
-            _ => return Err(PyTypeError::new_err(format!("got an unexpected keyword argument '{option}'"))),
-        };
-        guarded(|| state(reading, value))
-    })
-}
-
-/// The tracks, and notes on what was repaired or assumed.
-#[pyfunction]
-pub fn read_tracks(
-    path: PathBuf,
-    table: Option<&Preset>,
-    options: BTreeMap<String, String>,
-) -> PyResult<(Vec<Track>, Vec<String>)> {
-    let reading = reading(table, options)?;
-    let file = guarded(|| crate::read_tracks(path, &reading))?;
-    Ok((file.tracks.into_iter().map(Track).collect(), file.notes))
-}
-
-#[pyfunction]
-pub fn table_of(tracks: Vec<PyRef<'_, Track>>) -> PyResult<Preset> {
-    guarded(|| crate::table_of(&own_tracks(&tracks))).map(Preset)
-}
+use super::tracks::{Camera, Track, own_tracks, reading};
+use crate::{CalibrationPlan, FitPlan, ShotSet};
 
 #[pyfunction]
 pub fn audit(
@@ -88,7 +21,7 @@ pub fn audit(
     options: BTreeMap<String, String>,
 ) -> PyResult<(String, Preset)> {
     let reading = reading(table, options)?;
-    let report = interruptible(python, |progress| crate::lab::audit(log, &reading, progress))?;
+    let report = interruptible(python, |progress| crate::audit(log, &reading, progress))?;
     Ok((
         to_json(&json!({ "summary": report.summary, "notes": report.notes, "details": report })),
         Preset(report.preset),
@@ -158,7 +91,8 @@ pub fn calibrate(
     keys: Option<Vec<String>>,
     hold_out: f64,
     flat: bool,
-) -> PyResult<(String, Preset, Vec<Fitted>)> {
+    camera: Option<&Camera>,
+) -> PyResult<(String, Preset, Vec<Fitted>, Option<Camera>)> {
     let tracks = own_tracks(&tracks);
     let table = crate::Scene::new(start.0.clone());
     let mut plan = CalibrationPlan::usual(&table);
@@ -169,13 +103,25 @@ pub fn calibrate(
     }
     plan.hold_out = hold_out;
     plan.flat = flat;
+    plan.camera = camera.map(|camera| camera.0);
     let found = interruptible(python, |progress| crate::calibrate(&tracks, &table, &plan, progress))?;
-    let scores = |held_out: bool| {
-        let of = |fits: &[crate::Fit]| {
-            Score::of(fits.iter().zip(&found.held_out).filter(|(_, out)| **out == held_out).map(|(fit, _)| fit))
-        };
-        json!({ "before": of(&found.before), "after": of(&found.after) })
-    };
-    let report = json!({ "constants": found.estimates, "used": scores(false), "held_out": scores(true) });
-    Ok((to_json(&report), Preset(found.preset), fitted(&found.after)))
+    let report =
+        json!({ "constants": found.estimates, "used": found.scores_of_used(), "held_out": found.scores_of_held_out() });
+    Ok((to_json(&report), Preset(found.preset), fitted(&found.after), found.camera.map(Camera)))
+}
+
+/// The summary, the likeliest run and the fan's final positions, by run and ball.
+#[pyfunction]
+pub fn predict<'py>(
+    python: Python<'py>,
+    track: &Track,
+    table: &Preset,
+) -> PyResult<(String, Run, Bound<'py, PyByteArray>)> {
+    let table = crate::Scene::new(table.0.clone());
+    let prediction = interruptible(python, |progress| crate::predict(&track.0, &table, progress))?;
+    let summary = prediction.summary();
+    let balls = 0..summary.balls.len();
+    let ends =
+        prediction.fan().iter().flat_map(|run| balls.clone().flat_map(|ball| run.final_state(ball).0.position()));
+    Ok((to_json(&summary), Run(prediction.recording()), bytes_of(python, &ends.collect::<Vec<_>>())?))
 }

@@ -6,17 +6,20 @@ mod boundary;
 mod laboratory;
 mod run;
 mod scene;
+mod tracks;
 
 use pyo3::prelude::*;
 
 #[pymodule]
 mod _engine {
     #[pymodule_export]
-    use super::laboratory::{Track, audit, calibrate, check, fit, read_tracks, table_of, tune};
+    use super::laboratory::{audit, calibrate, check, fit, predict, tune};
     #[pymodule_export]
     use super::run::{Run, simulate, simulate_many};
     #[pymodule_export]
     use super::scene::{Preset, Scene, keys};
+    #[pymodule_export]
+    use super::tracks::{Camera, Track, read_tracks, table_of};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

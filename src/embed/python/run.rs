@@ -7,8 +7,8 @@ use pyo3::types::PyByteArray;
 use serde_json::json;
 
 use super::boundary::{bytes_of, guarded, interruptible, numbers_in, to_json};
-use super::laboratory::Track;
 use super::scene::{Input, Scene};
+use super::tracks::Track;
 use crate::{Measure, MotionState, Recording, Value};
 
 /// In arrays a state is its place in this list.

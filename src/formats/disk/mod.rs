@@ -1,4 +1,4 @@
-//! Reading within the size limit, in whatever encoding.
+//! Reading files within the size limit.
 
 pub mod output_folder;
 pub mod saving;
@@ -10,7 +10,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::LazyLock;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -62,24 +62,16 @@ fn read_to_the_limit(source: impl Read) -> Result<Vec<u8>> {
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
-    // This also keeps the tables of text encodings out of the JavaScript package, where they would be a third of its
-    // size.
+    // Returning here also keeps the decoder's tables out of the JavaScript package, of which they would be a third.
     if cfg!(all(target_family = "wasm", target_os = "unknown")) {
         return Err(Error::new(ErrorKind::Io, "this build cannot read files; give the file's text"));
     }
     read(path).map(|bytes| decode(&bytes).into_owned())
 }
 
-/// UTF-8 or UTF-16, with or without a byte-order mark; failing those, the Windows code page of western Europe.
+/// UTF-8, or the encoding that a byte-order mark names. A byte that is neither becomes U+FFFD.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let guess = || match bytes {
-        [0, 1..=255, ..] => UTF_16BE,
-        [1..=255, 0, ..] => UTF_16LE,
-        _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    let encoding = Encoding::for_bom(bytes).map_or_else(guess, |(encoding, _)| encoding);
-    encoding.decode(bytes).0
+    UTF_8.decode(bytes).0
 }
 
 /// A path's extension, in lower case.
@@ -90,19 +82,4 @@ pub fn extension(path: &Path) -> String {
 /// A file's name without its extension.
 pub fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_common_encoding_gives_the_same_text() {
-        let units = || "{é}".encode_utf16();
-        let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
-        let big_marked: Vec<u8> = [0xfeff].into_iter().chain(units()).flat_map(u16::to_be_bytes).collect();
-        for bytes in ["{é}".as_bytes(), "\u{feff}{é}".as_bytes(), b"{\xe9}", &little, &big_marked] {
-            assert_eq!(decode(bytes), "{é}");
-        }
-    }
 }

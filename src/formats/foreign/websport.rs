@@ -6,7 +6,7 @@ use super::tree::Node;
 use crate::error::Result;
 use crate::formats::Notes;
 use crate::formats::tracks::tidy;
-use crate::track::{Sample, Track, Trail};
+use crate::track::{BallTrack, Sample, Track};
 
 const TICKS_A_SECOND: f64 = 2000.0;
 /// A point further off the table than this share of its side is the camera's mistake.
@@ -42,7 +42,7 @@ fn track(id: String, tracking: &Node<'_>, notes: &mut Notes) -> Result<Track> {
     }
     let mut balls = Vec::new();
     for set in tracking.get("DataSets")?.items()? {
-        let mut trail = Trail { id: set.get("BallColor")?.name()?, samples: Vec::new() };
+        let mut trail = BallTrack { id: set.get("BallColor")?.name()?, samples: Vec::new() };
         for point in set.get("Coords")?.items()? {
             let t = point.number_at("DeltaT_500us")? / TICKS_A_SECOND;
             let share = point.point()? - 0.5;

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::formats::disk;
 use crate::formats::json::{self, Outline};
 use crate::sim::model::Taped;
-use crate::track::camera::{Camera, Lens, Survey};
+use crate::track::camera::{Camera, CameraSetup, Lens};
 
 pub const FORMAT: &str = "cushionlab-camera";
 const VERSION: u32 = 1;
@@ -33,27 +33,46 @@ struct CameraFile {
     lens: Lens,
 }
 
-pub fn parse(text: &str) -> Result<Camera> {
-    Outline::of(text)?.require(FORMAT, VERSION)?;
-    let CameraFile { image_size, corners, table, height, lens, .. } = json::parse(text)?;
-    Camera::new(Survey { image_size, corners, table, height, lens })
-}
+impl Camera {
+    /// Reads the text of a camera file.
+    ///
+    /// # Errors
+    /// If it is not a valid one.
+    pub fn from_json(text: &str) -> Result<Self> {
+        Outline::of(text)?.require(FORMAT, VERSION)?;
+        let CameraFile { image_size, corners, table, height, lens, .. } = json::parse(text)?;
+        Self::new(CameraSetup { image_size, corners, table, height, lens })
+    }
 
-pub fn open(path: &Path) -> Result<Camera> {
-    disk::read_text(path).and_then(|text| parse(&text)).map_err(|error| error.in_file(disk::name(path)))
-}
+    /// Reads a camera file, such as `--save-camera` writes.
+    ///
+    /// # Errors
+    /// If it cannot be read, or is not a valid one.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        disk::read_text(path).and_then(|text| Self::from_json(&text)).map_err(|error| error.in_file(disk::name(path)))
+    }
 
-pub fn to_json(camera: &Camera) -> String {
-    let Survey { image_size, corners, table, height, lens } = *camera.survey();
-    let format = FORMAT.into();
-    json::document(&CameraFile {
-        format,
-        version: VERSION,
-        note: String::new(),
-        image_size,
-        corners,
-        table,
-        height,
-        lens,
-    })
+    /// The text of a camera file.
+    pub fn to_json(&self) -> String {
+        let CameraSetup { image_size, corners, table, height, lens } = *self.setup();
+        json::document(&CameraFile {
+            format: FORMAT.into(),
+            version: VERSION,
+            note: String::new(),
+            image_size,
+            corners,
+            table,
+            height,
+            lens,
+        })
+    }
+
+    /// Writes a camera file, all or nothing.
+    ///
+    /// # Errors
+    /// If it cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        disk::saving::write_text(path.as_ref(), &self.to_json())
+    }
 }

@@ -8,8 +8,8 @@ use serde_json::{Value as Json, json};
 
 use super::builtin;
 use crate::error::{Error, Result};
-use crate::formats::disk;
 use crate::formats::json::{self, Entries, Outline, Plain};
+use crate::formats::{disk, migrations};
 use crate::sim::model::{Params, Preset, Provenance, Scene, Taped, schema};
 
 pub const FORMAT: &str = "cushionlab-preset";
@@ -48,18 +48,13 @@ pub fn parse(text: &str) -> Result<Preset> {
     }
     params.validate()?;
     let mut fitted = file.fitted;
-    fitted.taped = fitted.taped.or_else(|| taped_from_note(&file.note)).or_else(|| inherited_sizes(&base?, params));
+    fitted.taped =
+        fitted.taped.or_else(|| migrations::taped_from_note(&file.note)).or_else(|| inherited_sizes(&base?, params));
     fitted
         .taped
         .map_or(Ok(()), |taped| taped.check())
         .map_err(|error| Error::invalid("fitted.taped", error.to_string()))?;
     Ok(Preset { name: file.name, note: file.note, params, fitted })
-}
-
-/// A calibration that has no `fitted` names the preset that it started from in its note.
-fn taped_from_note(note: &str) -> Option<Taped> {
-    let (start, _) = note.strip_prefix("Calibrated from ")?.split_once(". Shots used")?;
-    builtin::preset(start).ok().map(|start| start.taped())
 }
 
 /// The taped sizes of a fitted preset that another builds on.

@@ -11,6 +11,7 @@ use super::{builtin, preset};
 use crate::error::{Error, Result};
 use crate::formats::Overrides;
 use crate::formats::json::{self, Entries, Outline, Plain};
+use crate::formats::migrations;
 use crate::sim::math::Interval;
 use crate::sim::model::{
     Adjust, Ball, Fixtures, GameState, IntegerShot, Kind, MAX_BALLS, MAX_FIXTURES, Nose, Params, Preset, Rack, Scene,
@@ -20,9 +21,6 @@ use crate::sim::model::{
 pub const FORMAT: &str = "cushionlab-scene";
 pub const VERSION: u32 = 1;
 const DEFAULT_PRESET: &str = "pool-9ft";
-/// How many constants release 1 wrote into each scene that it saved. Later releases write more.
-const CONSTANTS_IN_A_SAVED_SCENE: usize = 58;
-
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, expecting = "a scene: an object with \"balls\"")]
 #[schemars(title = FORMAT, extend("required" = ["balls"]))]
@@ -174,9 +172,8 @@ fn open(mut file: SceneFile, folder: &Path, overrides: &Overrides) -> Result<Sce
 impl SceneFile {
     /// A scene that lists every constant holds a copy of its table, not changes to it. Another preset replaces that.
     fn forget_saved_constants(&mut self) {
-        let is_constant = |entry: &(String, Plain)| Params::find(&entry.0).is_some();
-        if self.set.0.iter().filter(|entry| is_constant(entry)).count() >= CONSTANTS_IN_A_SAVED_SCENE {
-            self.set.0.retain(|entry| !is_constant(entry));
+        if migrations::lists_every_constant(|wanted| self.set.0.iter().any(|(key, _)| key == wanted)) {
+            self.set.0.retain(|(key, _)| Params::find(key).is_none());
         }
     }
 

@@ -1,8 +1,7 @@
 //! Tells one format from another.
 
+use crate::track::camera::Camera;
 use std::path::Path;
-
-use infer::MatcherType;
 
 use super::Opener;
 use crate::error::{Error, Result};
@@ -18,23 +17,12 @@ pub fn is_pasted(text: &str) -> bool {
     [one_line::PREFIX, "{"].iter().any(|start| text.trim_start().starts_with(start)) || foreign::is_link(text)
 }
 
-/// What to say of a file that failed to read because it is of a kind that is not text.
-fn not_text(bytes: &[u8]) -> Option<Error> {
-    // Some signatures are plain letters, which a table may start with too.
-    if !bytes.contains(&0) {
-        return None;
-    }
-    let kind = infer::get(bytes)?;
-    let message = match (kind.matcher_type(), kind.extension()) {
-        (MatcherType::Text | MatcherType::Audio, _) => return None,
-        (MatcherType::Video, _) => {
-            "this is a video; follow its balls with a program such as Tracker or Kinovea, and give its export".into()
-        }
-        (_, "xlsx" | "xls" | "ods") => "this is a spreadsheet; save its sheet of tracks as CSV".into(),
-        (_, "zip") => "this is a zip archive or a spreadsheet; unpack it, or save its sheet of tracks as CSV".into(),
-        (_, extension) => format!("this is a {extension} file; give JSON, a link, or a table as CSV"),
-    };
-    Some(Error::format(message))
+/// The error for a file that failed to read because it is not text. Binary formats have a zero in their headers.
+fn not_text(text: &str) -> Option<Error> {
+    const HEADER_LENGTH: usize = 512;
+    let message = "this is not UTF-8 text. Save a spreadsheet as CSV, and unpack an archive. For a video, follow its \
+                   balls with a program such as Tracker or Kinovea, and give the export";
+    text.chars().take(HEADER_LENGTH).any(|letter| letter == '\0').then(|| Error::format(message))
 }
 
 impl Opener<'_> {
@@ -42,7 +30,8 @@ impl Opener<'_> {
         if foreign::is_msgpack(bytes) {
             foreign::read_msgpack(bytes, self.overrides, self.reading, &mut self.notes)
         } else {
-            self.parse(&disk::decode(bytes), folder).map_err(|error| not_text(bytes).unwrap_or(error))
+            let text = disk::decode(bytes);
+            self.parse(&text, folder).map_err(|error| not_text(&text).unwrap_or(error))
         }
     }
 
@@ -113,7 +102,7 @@ impl Opener<'_> {
             Some(preset::FORMAT) => Ok(Document::Preset(preset::parse(text)?.into())),
             None if outline.is_object("balls") => self.tracks(text, tracks::json::parse),
             None if holds_only_constants => Ok(Document::Preset(preset::parse(text)?.into())),
-            Some(camera::FORMAT) => Ok(Document::Camera(camera::parse(text)?.into())),
+            Some(camera::FORMAT) => Ok(Document::Camera(Camera::from_json(text)?.into())),
             Some(scene::FORMAT) | None => self.scene(text, folder),
             Some(other) => {
                 Err(Error::unknown("format", other, [scene::FORMAT, preset::FORMAT, recording::FORMAT]).at("format"))

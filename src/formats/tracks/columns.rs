@@ -14,7 +14,7 @@ pub struct Pair {
     pub x: usize,
     /// In a log with y up and no heights, this is its z.
     pub y: usize,
-    /// Those of the same ball's [`Logged::NAMES`](crate::track::Logged::NAMES).
+    /// Those of the same ball's [`Sample::LOG_COLUMNS`](crate::track::Sample::LOG_COLUMNS).
     pub logged: [Option<usize>; 7],
 }
 

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::ambiguity::{Ambiguity, Doubt};
+use crate::ambiguity::{Ambiguity, AmbiguityDetail};
 use crate::error::{Error, Result};
 use crate::formats::axes::Axes;
 use crate::formats::native::builtin;
@@ -10,7 +10,7 @@ use crate::formats::units::STRETCHED_REACH;
 use crate::formats::{Frame, Notes, Origin, Reading, Units};
 use crate::sim::math::{Bounds, brief};
 use crate::track::samples::{CAMERA_SLACK, nearly_all};
-use crate::track::{Logged, Sample, Track, Trail};
+use crate::track::{BallTrack, Sample, Track};
 
 /// Room beyond the cushion lines for a ball that drops into a pocket, m.
 const POCKET_ROOM: f64 = 0.1;
@@ -50,11 +50,11 @@ pub fn positions(tracks: &[Track]) -> impl Iterator<Item = DVec2> {
 fn keep_to_the_table(tracks: &[Track], is_on_it: impl Fn(DVec2) -> bool) -> bool {
     let trails = || tracks.iter().flat_map(|track| &track.balls);
     let leavers = || trails().filter(|trail| !trail.samples.iter().all(|sample| is_on_it(sample.position)));
-    let never_returns = |trail: &Trail| {
+    let never_returns = |trail: &BallTrack| {
         let mut after_leaving = trail.samples.iter().skip_while(|sample| is_on_it(sample.position));
         after_leaving.all(|sample| !is_on_it(sample.position))
     };
-    let starts_on_it = |trail: &Trail| trail.samples.first().is_none_or(|first| is_on_it(first.position));
+    let starts_on_it = |trail: &BallTrack| trail.samples.first().is_none_or(|first| is_on_it(first.position));
     let has_few_leavers = || {
         let strays = positions(tracks).filter(|position| !is_on_it(*position)).count();
         let starters = trails().filter(|trail| starts_on_it(trail)).count();
@@ -68,32 +68,33 @@ fn samples_mut(tracks: &mut [Track]) -> impl Iterator<Item = &mut Sample> {
 }
 
 /// Refuses a log whose balls travel in z, and hardly in y.
-fn check_that_z_is_up(tracks: &[Track]) -> Result<(), Doubt> {
+fn check_that_z_is_up(tracks: &[Track]) -> Result<(), AmbiguityDetail> {
     let steps = tracks.iter().flat_map(|track| &track.balls).flat_map(|trail| trail.samples.array_windows());
-    let travel =
-        |[from, to]: &[Sample; 2]| DVec2::new(to.position.y - from.position.y, to.logged.height - from.logged.height);
+    let travel = |[from, to]: &[Sample; 2]| DVec2::new(to.position.y - from.position.y, to.height - from.height);
     let [in_y, in_z] = steps.map(travel).filter(|travel| !travel.is_nan()).map(DVec2::abs).sum::<DVec2>().to_array();
     let spread = |of: fn(&Sample) -> f64| {
         let values = || tracks.iter().flat_map(Track::all_samples).map(of);
         values().fold(f64::NEG_INFINITY, f64::max) - values().fold(f64::INFINITY, f64::min)
     };
     // A ball that jumps straight along the table also travels in z, but not for so much of the way.
-    let is_flat = spread(|sample| sample.logged.height) > 0.15 * spread(|sample| sample.position.x);
+    let is_flat = spread(|sample| sample.height) > 0.15 * spread(|sample| sample.position.x);
     if in_z > 4.0 * in_y && is_flat {
         let finding = "the balls travel in x and z, so y seems to be up".into();
-        return Err(Doubt::Mismatch { about: Ambiguity::Axes, finding, answer: "y-up".into() });
+        return Err(AmbiguityDetail::Mismatch { about: Ambiguity::Axes, finding, answer: "y-up".into() });
     }
     Ok(())
 }
 
 fn turn(tracks: &mut [Track], axes: Axes) -> Result<()> {
-    for Sample { position, logged, .. } in samples_mut(tracks) {
-        let turned = axes.vector(position.extend(logged.height));
+    for sample in samples_mut(tracks) {
+        let turned = axes.vector(sample.position.extend(sample.height));
         if turned.truncate().is_nan() {
             return Err(Error::invalid("axes", "these axes need a z for every position; add it, or choose others"));
         }
-        *position = turned.truncate();
-        *logged = Logged { height: turned.z, velocity: axes.vector(logged.velocity), spin: axes.spin(logged.spin) };
+        sample.position = turned.truncate();
+        sample.height = turned.z;
+        sample.velocity = axes.vector(sample.velocity);
+        sample.spin = axes.spin(sample.spin);
     }
     Ok(())
 }
@@ -165,9 +166,9 @@ pub fn place(tracks: &mut [Track], stated: &Stated, reading: &Reading, notes: &m
         };
     }
     for sample in samples_mut(tracks) {
-        sample.logged.height *= units.metres();
-        sample.logged.velocity *= velocity_unit;
-        sample.logged.spin *= spin_unit;
+        sample.height *= units.metres();
+        sample.velocity *= velocity_unit;
+        sample.spin *= spin_unit;
         let position = units.to_metres(sample.position);
         sample.t *= seconds;
         sample.position = match origin {
@@ -178,16 +179,16 @@ pub fn place(tracks: &mut [Track], stated: &Stated, reading: &Reading, notes: &m
     }
     if origin == Origin::TopLeft {
         // Its y runs down, so its velocities and spins are seen in a mirror.
-        for Sample { logged, .. } in samples_mut(tracks) {
-            logged.velocity = Axes::Y_DOWN.vector(logged.velocity);
-            logged.spin = Axes::Y_DOWN.spin(logged.spin);
+        for sample in samples_mut(tracks) {
+            sample.velocity = Axes::Y_DOWN.vector(sample.velocity);
+            sample.spin = Axes::Y_DOWN.spin(sample.spin);
         }
     }
     let room = if origin == Origin::Centre { largest } else { half_size + POCKET_ROOM };
     let needs_checking = reading.frame.units.is_some() || origin != Origin::Centre;
     if needs_checking && !reading.is_a_sketch && !keep_to_the_table(tracks, |position| position.abs().cmple(room).all())
     {
-        return Err(Doubt::OffTheTable { extent }.into());
+        return Err(AmbiguityDetail::OffTheTable { extent }.into());
     }
     Ok(())
 }
@@ -226,11 +227,11 @@ impl<'a> Evidence<'a> {
         keep_to_the_table(self.tracks, |position| units.to_metres(position).abs().cmple(room).all())
     }
 
-    fn units(&self, notes: &mut Notes) -> Result<Units, Doubt> {
+    fn units(&self, notes: &mut Notes) -> Result<Units, AmbiguityDetail> {
         if self.source == Source::Video {
-            Err(Doubt::UnitsUnstated { extent: self.extent() })
+            Err(AmbiguityDetail::UnitsUnstated { extent: self.extent() })
         } else if !self.fits(Units::METRES, 2.0 * self.largest) {
-            Err(Doubt::TooLargeForMetres { extent: self.extent() })
+            Err(AmbiguityDetail::TooLargeForMetres { extent: self.extent() })
         } else if self.source == Source::Format && self.is_stretched() {
             notes.say(
                 "the balls turn at the cushions of tailuge's stretched table, so lengths were scaled by 0.9389; \
@@ -253,32 +254,32 @@ impl<'a> Evidence<'a> {
     }
 
     /// Without the units, only what holds in any unit can be doubted.
-    fn origin(&self, known_units: Option<Units>) -> Result<Origin, Doubt> {
+    fn origin(&self, known_units: Option<Units>) -> Result<Origin, AmbiguityDetail> {
         let units = known_units.unwrap_or(Units::METRES);
         let is_positive = nearly_all(self.tracks, |position| units.to_metres(position).min_element() > -CAMERA_SLACK);
         let is_plainly_centred = self.source == Source::Format && self.fits(units, self.half_size);
         if self.source == Source::Video {
-            Err(Doubt::OriginUnstated { extent: self.extent() })
+            Err(AmbiguityDetail::OriginUnstated { extent: self.extent() })
         } else if is_positive && self.source == Source::Cornered {
             Ok(Origin::Corner)
         } else if is_positive && !is_plainly_centred {
-            Err(Doubt::NoneNegative { extent: self.extent() })
+            Err(AmbiguityDetail::NoneNegative { extent: self.extent() })
         } else if known_units.is_some() && !self.fits(units, self.largest) {
-            Err(Doubt::OffCentre { extent: self.extent() })
+            Err(AmbiguityDetail::OffCentre { extent: self.extent() })
         } else {
             Ok(Origin::Centre)
         }
     }
 
     /// Times are seconds, unless no two samples are closer than a whole one: those are frames or milliseconds.
-    fn seconds(&self) -> Result<f64, Doubt> {
+    fn seconds(&self) -> Result<f64, AmbiguityDetail> {
         if let Some(heading) = &self.unknown_time_unit {
-            return Err(Doubt::TimeUnitUnknown { heading: heading.clone() });
+            return Err(AmbiguityDetail::TimeUnitUnknown { heading: heading.clone() });
         }
         let trails = self.tracks.iter().flat_map(|track| &track.balls).filter(|trail| trail.samples.len() > 4);
         let steps = trails.flat_map(|trail| trail.samples.windows(2)).map(|pair| (pair[1].t - pair[0].t).abs());
         match steps.filter(|step| *step > 0.0).reduce(f64::min) {
-            Some(step) if step >= 1.0 => Err(Doubt::LongForSeconds { step: brief(step, 4) }),
+            Some(step) if step >= 1.0 => Err(AmbiguityDetail::LongForSeconds { step: brief(step, 4) }),
             _ => Ok(1.0),
         }
     }

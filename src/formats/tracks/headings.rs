@@ -67,7 +67,7 @@ impl Heading {
         words(name).iter().any(|word| ["p", "px", "py", "pz"].contains(&word.as_str()))
     }
 
-    /// Its place among [`Logged::NAMES`](crate::track::Logged::NAMES). `None` for x and y.
+    /// Its place among [`Sample::LOG_COLUMNS`](crate::track::Sample::LOG_COLUMNS). `None` for x and y.
     pub fn logged_column(&self) -> Option<usize> {
         match self.quantity {
             Quantity::Position => (self.axis == 2).then_some(0),

@@ -15,7 +15,7 @@ use crate::formats::native::preset;
 use crate::formats::{Frame, Notes, Origin, Reading, Units};
 use crate::text::{excerpt, printable};
 use crate::track::control::BadShot;
-use crate::track::{KnownStroke, Logged, Sample, Track, Trail};
+use crate::track::{BallTrack, KnownStroke, Sample, Track};
 
 // Other tools add keys of their own, so unknown ones are passed over here.
 #[derive(Deserialize)]
@@ -102,13 +102,13 @@ pub fn to_json(tracks: &[Track]) -> String {
 
 /// It states its frame, so that reading it back guesses nothing.
 pub fn line_of(track: &Track) -> String {
-    let columns = |trail: &Trail| {
+    let columns = |trail: &BallTrack| {
         let column = |of: fn(&Sample) -> f64| trail.samples.iter().map(of).collect::<Vec<_>>();
         let x = column(|sample| sample.position.x);
         let y = column(|sample| sample.position.y);
         let mut columns = json!({ "t": column(|sample| sample.t), "x": x, "y": y });
-        for (place, name) in Logged::NAMES.iter().enumerate() {
-            let values = || trail.samples.iter().map(|sample| sample.logged.columns()[place]);
+        for (place, name) in Sample::LOG_COLUMNS.iter().enumerate() {
+            let values = || trail.samples.iter().map(|sample| sample.log_columns()[place]);
             if values().any(|value| value.is_some()) {
                 columns[name] = values().collect();
             }
@@ -156,7 +156,7 @@ impl ShotEntry {
         let balls = self.balls.0.into_iter().map(|(id, columns)| {
             let place = format!("[{index}].balls.{}", excerpt(&id));
             let samples = columns.samples(&place, notes).map_err(|message| Error::invalid(place, message))?;
-            Ok(Trail { id, samples })
+            Ok(BallTrack { id, samples })
         });
         let table = self.preset.as_ref().map(preset::from_brief).transpose();
         let table = table.map_err(|error| Error::invalid(format!("[{index}].preset"), error.to_string()))?;
@@ -196,7 +196,7 @@ impl Columns {
             }
             match [number_or_gap(t)?, number_or_gap(x)?, number_or_gap(y)?] {
                 [Some(t), Some(x), Some(y)] => {
-                    samples.push(Sample { t, position: DVec2::new(x, y), logged: Logged::from_columns(values) });
+                    samples.push(Sample::with_log_columns(t, DVec2::new(x, y), values));
                 }
                 _ => notes.count("gaps left where a value is empty", || place.into()),
             }

@@ -17,18 +17,18 @@ pub fn place(tracks: &mut [Track], camera: &Camera, frame: &Frame, seconds: f64,
         let error = Error::invalid("camera", "it is for pixels, but these tracks are said to be in a unit of length");
         return Err(error.with_option("; leave out the camera, or --units"));
     }
-    let survey = camera.survey();
+    let setup = camera.setup();
     let from_top_left = |pixel: DVec2| match frame.origin {
         None | Some(Origin::TopLeft) => pixel,
-        Some(Origin::Corner) => DVec2::new(pixel.x, survey.image_size.y - pixel.y),
-        Some(Origin::Centre) => 0.5 * survey.image_size + DVec2::new(pixel.x, -pixel.y),
+        Some(Origin::Corner) => DVec2::new(pixel.x, setup.image_size.y - pixel.y),
+        Some(Origin::Centre) => 0.5 * setup.image_size + DVec2::new(pixel.x, -pixel.y),
     };
     for sample in tracks.iter_mut().flat_map(|track| &mut track.balls).flat_map(|trail| &mut trail.samples) {
         sample.t *= seconds;
         sample.position = from_top_left(sample.position);
         *sample = camera.read(sample);
     }
-    let reach = 0.5 * DVec2::new(survey.table.length, survey.table.width) + ROOM;
+    let reach = 0.5 * DVec2::new(setup.table.length, setup.table.width) + ROOM;
     let is_on_the_table = |position: DVec2| position.abs().cmple(reach).all();
     // One bad shot among several is no fault of the camera's.
     let on_the_table = tracks.iter().filter(|track| nearly_all(std::slice::from_ref(track), is_on_the_table)).count();

@@ -4,7 +4,7 @@ use super::columns::{position_axis, split_unit};
 use super::headings::{Heading, Quantity};
 use crate::error::{Error, Result};
 use crate::formats::Reading;
-use crate::track::Logged;
+use crate::track::Sample;
 
 pub fn in_our_words(written: &[String], reading: &Reading) -> Vec<String> {
     // Tracker may keep its subscripts, as in `p_{x}`.
@@ -57,9 +57,9 @@ fn claims(heading: &str, quantity: &str) -> bool {
     match quantity {
         "x" => position_axis(heading) == Some(0),
         "y" => position_axis(heading) == Some(1),
-        _ if Logged::NAMES.contains(&quantity) => {
+        _ if Sample::LOG_COLUMNS.contains(&quantity) => {
             let logged = Heading::of(name).and_then(|heading| heading.logged_column());
-            logged.is_some_and(|column| Logged::NAMES[column] == quantity)
+            logged.is_some_and(|column| Sample::LOG_COLUMNS[column] == quantity)
         }
         _ => name.eq_ignore_ascii_case(quantity),
     }

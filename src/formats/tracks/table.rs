@@ -13,7 +13,7 @@ use crate::formats::native::preset;
 use crate::formats::non_finite::is_not_finite;
 use crate::formats::{Notes, Reading};
 use crate::text::excerpt;
-use crate::track::{Logged, Sample, Track, Trail};
+use crate::track::{BallTrack, Sample, Track};
 
 pub struct Table {
     columns: Columns,
@@ -194,13 +194,13 @@ impl Table {
             let id = id.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(id);
             let balls = &mut self.tracks[shot].balls;
             let trail = *self.trails.entry((shot, index, id.to_lowercase())).or_insert_with(|| {
-                balls.push(Trail { id: id.into(), samples: Vec::new() });
+                balls.push(BallTrack { id: id.into(), samples: Vec::new() });
                 balls.len() - 1
             });
             match position {
                 Some((x, y)) => {
                     let position = DVec2::new(x, if self.columns.lacks_y { 0.0 } else { y });
-                    balls[trail].samples.push(Sample { t, position, logged: Logged::from_columns(logged) });
+                    balls[trail].samples.push(Sample::with_log_columns(t, position, logged));
                 }
                 None => notes.count("gaps left where a position is empty", here),
             }

@@ -96,7 +96,7 @@ fn check_ranges(samples: &[Sample], place: &str) -> Result<()> {
         let message = format!("{} is out of range; positions are metres from the table's centre", sample.position);
         return Err(fault(message).with_option(", unless --units says otherwise"));
     }
-    let is_absurd = |sample: &&Sample| sample.logged.columns().into_iter().flatten().any(|value| value.abs() > LARGEST);
+    let is_absurd = |sample: &&Sample| sample.log_columns().into_iter().flatten().any(|value| value.abs() > LARGEST);
     if let Some(sample) = samples.iter().find(is_absurd) {
         return Err(fault(format!(
             "a height, velocity or spin at t = {} is over {LARGEST:e}; end the log before it",

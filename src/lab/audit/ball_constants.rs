@@ -3,15 +3,10 @@
 use super::compare::SLOWEST;
 use super::contacts::{Contact, Touch};
 use super::finding::Finding;
-use crate::lab::calibration::Estimate;
+use crate::lab::constant_fitter::{Estimate, FreeConstant};
 use crate::sim::math::stats;
 use crate::sim::model::{Params, Scene};
 use crate::sim::physics::ball_ball;
-
-pub fn estimate(key: &str, start: &Params, value: f64, uncertainty: f64) -> Option<Estimate> {
-    let constant = Params::find(key)?.number()?;
-    Some(Estimate::of(&constant, (constant.get)(start), constant.range.clamp(value), uncertainty))
-}
 
 /// With each estimate that leaves the constants valid.
 pub fn with_estimates(params: &Params, estimates: &[Estimate]) -> Params {
@@ -35,7 +30,8 @@ pub fn ball_restitution(contacts: &[Contact], start: &Params) -> Option<Estimate
     let (value, scatter, count) = median_and_scatter(ratios)?;
     // One contact has no scatter, but carrying its balls between frames is good to about this, m/s.
     const CARRYING: f64 = 0.01;
-    estimate("ball.restitution", start, value, (scatter + CARRYING / fastest) / count.sqrt())
+    let uncertainty = (scatter + CARRYING / fastest) / count.sqrt();
+    Some(FreeConstant::named("ball.restitution", start)?.estimate(value, uncertainty))
 }
 
 /// The floor under our law of friction between balls that gives the log's changes of side spin.
@@ -63,8 +59,7 @@ pub fn ball_friction(contacts: &[Contact], findings: &[Finding], table: &Scene) 
     }
     let telling = contacts.iter().filter(|contact| contact.is_clear && contact.approach() > SLOWEST);
     let (value, scatter, count) = median_and_scatter(telling.filter_map(floor).collect())?;
-
-    estimate("ball.friction_floor", params, value, scatter / count.sqrt() + LAWS_DIFFER)
+    Some(FreeConstant::named("ball.friction_floor", params)?.estimate(value, scatter / count.sqrt() + LAWS_DIFFER))
 }
 
 /// The median, a standard deviation that outliers do not move, and how many there are.

@@ -2,11 +2,12 @@
 
 use glam::{DVec2, DVec3};
 
-use super::log::{Evidence, Frame, Log};
+use super::log::{Evidence, Log};
 use super::noise::Noise;
-use crate::lab::calibration::Estimate;
+use crate::lab::constant_fitter::{Estimate, FreeConstant};
 use crate::sim::math::stats;
 use crate::sim::model::{BallState, Params};
+use crate::track::Sample;
 
 /// A ball that is higher than this is in the air, m.
 const OFF_THE_CLOTH: f64 = 2e-4;
@@ -49,32 +50,40 @@ impl Cloth {
         // Six times the usual decay, or twice the chosen table's if that is more, rad/s².
         let fastest_spin_decay = (2.0 * chosen.cloth.spin_decay).max(60.0);
         let least_slip = 0.003 + noise.velocity(0.0) + radius * noise.spin;
-        let acceleration = |from: &Frame, to: &Frame| (to.velocity() - from.velocity()).length() / (to.t - from.t);
-        let slides = |from: &Frame, to: &Frame| {
-            let [before, after] = [from, to].map(|frame| frame.state.slip(radius));
+        let acceleration =
+            |from: &Sample, to: &Sample| (to.planar_velocity() - from.planar_velocity()).length() / (to.t - from.t);
+        let slides = |from: &Sample, to: &Sample| {
+            let [before, after] = [from, to].map(|sample| sample.state().slip(radius));
             if log.has_spin {
                 after.length() > 5.0 * least_slip && before.dot(after) > 0.0
             } else {
                 acceleration(from, to) > slowest_slide
             }
         };
-        let rolls = |from: &Frame, to: &Frame| {
-            let grips = [from, to]
-                .iter()
-                .all(|frame| frame.state.slip(radius).length() < least_slip + 0.002 * frame.velocity().length());
-            to.velocity().length() > 0.02 && if log.has_spin { grips } else { acceleration(from, to) < slowest_slide }
+        let rolls = |from: &Sample, to: &Sample| {
+            let grips = [from, to].iter().all(|sample| {
+                sample.state().slip(radius).length() < least_slip + 0.002 * sample.planar_velocity().length()
+            });
+            to.planar_velocity().length() > 0.02
+                && if log.has_spin { grips } else { acceleration(from, to) < slowest_slide }
         };
-        let spins = |from: &Frame, to: &Frame| {
-            let change = from.state.spin.z - to.state.spin.z;
-            to.state.spin.z.abs() > 1.0 + noise.spin
+        let spins = |from: &Sample, to: &Sample| {
+            let change = from.spin.z - to.spin.z;
+            to.spin.z.abs() > 1.0 + noise.spin
                 && change.abs() < noise.spin + fastest_spin_decay * (to.t - from.t).max(1.0 / 60.0)
         };
-        let slowing = |from: &Frame, to: &Frame| from.velocity().length() - to.velocity().length();
+        let slowing = |from: &Sample, to: &Sample| from.planar_velocity().length() - to.planar_velocity().length();
         let velocity_noise = noise.velocity(1.0);
         let mut cloth = Self {
-            sliding: rate(log, noise, slides, |from, to| from.velocity().distance(to.velocity()), velocity_noise),
+            sliding: rate(
+                log,
+                noise,
+                slides,
+                |from, to| from.planar_velocity().distance(to.planar_velocity()),
+                velocity_noise,
+            ),
             rolling: rate(log, noise, rolls, slowing, velocity_noise),
-            spinning: rate(log, noise, spins, |from, to| from.state.spin.z.abs() - to.state.spin.z.abs(), noise.spin),
+            spinning: rate(log, noise, spins, |from, to| from.spin.z.abs() - to.spin.z.abs(), noise.spin),
             usual_sliding: chosen.cloth.slide_friction * chosen.gravity,
             radius,
             least_slip,
@@ -85,7 +94,7 @@ impl Cloth {
         if log.evidence == Evidence::Camera {
             return Self { sliding: None, rolling: None, ..cloth };
         }
-        let slow = || log.steps().filter(|[from, _]| (0.03..SLOW).contains(&from.velocity().length()));
+        let slow = || log.steps().filter(|[from, _]| (0.03..SLOW).contains(&from.planar_velocity().length()));
         let unslowed = slow().filter(|[from, to]| acceleration(from, to) < cloth.least_slowing());
         cloth.shows_in_every_frame = 4 * unslowed.count() < slow().count();
         cloth
@@ -97,8 +106,8 @@ impl Cloth {
     }
 
     /// Whether a ball's `change` of velocity is surely less than the cloth would make it, as it is in the air.
-    pub fn is_unslowed(&self, frame: &Frame, change: DVec2, duration: f64, noise: &Noise) -> bool {
-        let speed = frame.velocity().length();
+    pub fn is_unslowed(&self, sample: &Sample, change: DVec2, duration: f64, noise: &Noise) -> bool {
+        let speed = sample.planar_velocity().length();
         let (slowest, error) =
             if self.shows_in_every_frame { (0.03, 0.0) } else { (SLOW, 0.5 * noise.velocity(speed)) };
         speed > slowest && change.length() + error < self.least_slowing() * duration
@@ -154,7 +163,8 @@ impl Cloth {
         ];
         let estimate = |(key, rate, unit): (&str, Option<Rate>, f64)| {
             let Rate { value, error } = rate?;
-            super::ball_constants::estimate(key, start, value / unit, error.max(LEAST_SHARE * value.abs()) / unit)
+            let uncertainty = error.max(LEAST_SHARE * value.abs());
+            Some(FreeConstant::named(key, start)?.estimate(value / unit, uncertainty / unit))
         };
         rates.into_iter().filter_map(estimate).collect()
     }
@@ -164,22 +174,22 @@ impl Cloth {
 fn rate(
     log: &Log,
     noise: &Noise,
-    is_so: impl Fn(&Frame, &Frame) -> bool,
-    change: impl Fn(&Frame, &Frame) -> f64,
+    is_so: impl Fn(&Sample, &Sample) -> bool,
+    change: impl Fn(&Sample, &Sample) -> f64,
     error_of_a_change: f64,
 ) -> Option<Rate> {
-    let is_smooth = |from: &Frame, to: &Frame| {
-        let most = log.most_change(to.t - from.t) + noise.velocity(from.velocity().length());
-        let is_on_the_cloth = !is_airborne(&from.state) && !is_airborne(&to.state);
+    let is_smooth = |from: &Sample, to: &Sample| {
+        let most = log.most_change(to.t - from.t) + noise.velocity(from.planar_velocity().length());
+        let is_on_the_cloth = !is_airborne(&from.state()) && !is_airborne(&to.state());
         !log.is_a_gap(to.t - from.t)
             && is_on_the_cloth
-            && from.velocity().distance(to.velocity()) < most
+            && from.planar_velocity().distance(to.planar_velocity()) < most
             && is_so(from, to)
     };
-    let stretches = log.paths.iter().flat_map(|path| path.frames.chunk_by(is_smooth));
+    let stretches = log.balls.iter().flat_map(|trail| trail.samples.chunk_by(is_smooth));
     // Without spin, the end frames of a stretch may be partly of the stretch beside it.
     let trim = usize::from(!log.has_spin);
-    let measured = |stretch: &[Frame]| match stretch.get(trim..stretch.len() - trim)? {
+    let measured = |stretch: &[Sample]| match stretch.get(trim..stretch.len() - trim)? {
         [first, _, .., last] => Some((change(first, last) / (last.t - first.t), last.t - first.t)),
         _ => None,
     };

@@ -3,11 +3,11 @@
 use rayon::prelude::*;
 
 use super::contacts::{Contact, Touch};
-use super::context::Yardsticks;
+use super::context::LogContext;
 use super::finding::Finding;
-use crate::lab::calibration::Estimate;
+use crate::lab::constant_fitter::{ConstantFitter, Estimate};
 use crate::lab::measure::impact::rebound_under;
-use crate::sim::math::least_squares::{self, Unknown, softened, sum_of_squares};
+use crate::sim::math::least_squares::{softened, sum_of_squares};
 use crate::sim::math::stats;
 use crate::sim::model::{BallState, CushionModel, Fitting, Group, Number, PARAMS, Params, Spec};
 use crate::sim::physics::Twist;
@@ -49,7 +49,7 @@ pub struct Bounces<'a> {
 }
 
 impl<'a> Bounces<'a> {
-    pub fn of(contacts: &'a [Contact], findings: &[Finding], by: &Yardsticks<'_>, start: Params) -> Self {
+    pub fn of(contacts: &'a [Contact], findings: &[Finding], by: &LogContext<'_>, start: Params) -> Self {
         const MOST: usize = 300;
         let mut accused: Vec<f64> = findings.iter().map(|finding| finding.t).collect();
         accused.sort_by(f64::total_cmp);
@@ -62,13 +62,13 @@ impl<'a> Bounces<'a> {
             contact.is_clear && matches!(contact.touch, Touch::Rail(_)) && is_firm && is_sound && is_seen
         };
         let bounce = |contact: &'a Contact| {
-            let frame = RailFrame::facing(contact.normal);
+            let sample = RailFrame::facing(contact.normal);
             let party = &contact.parties[0];
             let before = arriving(&party.before, by.table.radius, by.log.has_spin);
             Bounce {
                 contact,
-                before: frame.enter(&before, by.table.radius),
-                after: frame.enter(&party.after, by.table.radius),
+                before: sample.enter(&before, by.table.radius),
+                after: sample.enter(&party.after, by.table.radius),
             }
         };
         let stride = contacts.iter().filter(is_telling).count().div_ceil(MOST).max(1);
@@ -114,7 +114,12 @@ impl<'a> Bounces<'a> {
 
     fn fit(&self, model: CushionModel) -> Option<ModelFit> {
         /// Moving a constant across its whole slider costs as much as a miss of this share.
-        const RESTRAINT: f64 = 0.003;
+        const PRIOR_WEIGHT: f64 = 0.003;
+        const ROUNDS: usize = 40;
+        /// Of a residual. No bounce is recovered to better than a thousandth of its speed.
+        const MIN_VARIANCE: f64 = 1e-6;
+        /// With no more residuals than constants, the fit says nothing of its own error, which is taken to be a tenth.
+        const UNKNOWN_VARIANCE: f64 = 1e-2;
         let mut start = self.start.with_model(model);
         start.cushion.mathavan.cloth_friction = start.cloth.slide_friction.min(1.0);
         let is_fitted = |spec: &&Spec<Params>| {
@@ -122,37 +127,23 @@ impl<'a> Bounces<'a> {
             is_its_own || (model.is_physical() && self.has_spin && spec.key == "cushion.nose_height")
         };
         let constants: Vec<Number<Params>> = PARAMS.iter().filter(is_fitted).filter_map(Spec::number).collect();
-        let first: Vec<f64> = constants.iter().map(|constant| (constant.get)(&start)).collect();
-        let unknown = |constant: &Number<Params>| Unknown {
-            bounds: constant.range.valid,
-            step: 1e-3 * constant.range.typical.width(),
-        };
-        let unknowns: Vec<Unknown> = constants.iter().map(unknown).collect();
-        let mut residuals = |point: &[f64], residuals: &mut Vec<f64>| {
-            self.misses(&start.with_values(&constants, point), residuals);
-            let moves = point.iter().zip(&first).zip(&constants);
-            residuals.extend(
-                moves.map(|((value, first), constant)| RESTRAINT * (value - first) / constant.range.typical.width()),
-            );
-        };
-        let mut point = first.clone();
-        least_squares::minimise(&mut point, &unknowns, 40, residuals);
+        let fitter = ConstantFitter::new(&constants, &start, PRIOR_WEIGHT);
+        let data =
+            |point: &[f64], residuals: &mut Vec<f64>| self.misses(&start.with_values(&constants, point), residuals);
+        let mut point = fitter.start();
+        fitter.minimise(&mut point, ROUNDS, data);
         let params = start.with_values(&constants, &point);
         params.validate().ok()?;
 
-        let mut at_best = Vec::new();
-        residuals(&point, &mut at_best);
-        let misses = &at_best[..at_best.len() - constants.len()];
-        let slopes = least_squares::jacobian(&point, &at_best, &unknowns, &mut residuals);
-        let spread = slopes.tr_mul(&slopes).try_inverse()?;
-        // With no more misses than constants, the fit says nothing of its own error.
-        let variance = sum_of_squares(misses) / misses.len().saturating_sub(constants.len()) as f64;
-        let variance = if variance.is_finite() { variance.max(1e-6) } else { 1e-2 };
-        let estimate = |(index, constant): (usize, &Number<Params>)| {
-            let uncertainty = (variance * spread[(index, index)]).sqrt() * unknowns[index].step;
-            Estimate::of(constant, (constant.get)(&self.start), point[index], uncertainty)
-        };
-        let estimates = constants.iter().enumerate().map(estimate).collect();
+        let mut misses = Vec::new();
+        data(&point, &mut misses);
+        let variance = sum_of_squares(&misses) / misses.len().saturating_sub(constants.len()) as f64;
+        let variance = if variance.is_finite() { variance.max(MIN_VARIANCE) } else { UNKNOWN_VARIANCE };
+        let mut estimates = fitter.estimates(&point, variance, data);
+        // The search began from the log's own cloth, but what a user changes is the table's constant.
+        for (estimate, constant) in estimates.iter_mut().zip(&constants) {
+            estimate.start = (constant.get)(&self.start);
+        }
         Some(ModelFit { model, params, error: stats::rms(misses.iter().copied()), bounces: self.list.len(), estimates })
     }
 }

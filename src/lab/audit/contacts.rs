@@ -3,10 +3,12 @@
 use glam::DVec2;
 
 use super::cloth::is_airborne;
-use super::context::Yardsticks;
+use super::context::LogContext;
 use super::interval::{Step, meeting_time};
-use super::log::{Evidence, Frame};
+use super::log::Evidence;
 use crate::sim::model::{BallState, Rail};
+use crate::track::Sample;
+use crate::track::turns::Turn;
 
 /// The least change of velocity that counts as a contact, beyond the log's noise, m/s.
 const FAINTEST: f64 = 0.008;
@@ -72,6 +74,12 @@ impl Contact {
         self.parting_speed(|party| &party.after) / self.approach()
     }
 
+    /// The impulse across the normal over that along it: the least coefficient of friction that it could have had.
+    pub fn friction(&self) -> f64 {
+        let impulse = self.impulse().abs();
+        impulse.y / impulse.x
+    }
+
     /// Along the normal and across it, for each unit of a ball's mass, m/s.
     pub fn impulse(&self) -> DVec2 {
         let changes = self.parties.iter().zip([1.0, -1.0]).map(|(party, sign)| sign * party.change());
@@ -93,12 +101,12 @@ pub struct Move<'a> {
 /// Two moves, by their places in a list.
 type Pair = [usize; 2];
 
-impl Yardsticks<'_> {
+impl LogContext<'_> {
     pub(super) fn moved<'a>(&self, step: Step<'a>) -> Move<'a> {
-        let expected = self.cloth.carry(&step.from.state, step.duration()).velocity.truncate();
+        let expected = self.cloth.carry(&step.from.state(), step.duration()).velocity.truncate();
         let is_hard =
             step.change().length() > self.log.most_change(step.duration()) + self.noise.velocity(step.speed());
-        Move { step, kick: step.to.velocity() - expected, is_hard }
+        Move { step, kick: step.to.planar_velocity() - expected, is_hard }
     }
 
     fn faintest(&self, step: &Step<'_>) -> f64 {
@@ -146,7 +154,7 @@ impl Yardsticks<'_> {
             let nearer = |a: &usize, b: &usize| self.gap(moved, &moves[*a]).total_cmp(&self.gap(moved, &moves[*b]));
             if let Some(other) = (0..moves.len()).filter(is_within_reach).min_by(nearer) {
                 pairs.push([index, other]);
-            } else if self.table.is_by_a_pocket(moved.step.from.place(), moved.step.reach()) {
+            } else if self.table.is_by_a_pocket(moved.step.from.position, moved.step.reach()) {
                 rails.push((index, Touch::Jaw));
             }
         }
@@ -171,7 +179,7 @@ impl Yardsticks<'_> {
     /// Between two balls' surfaces, at whichever end they are nearer.
     pub(super) fn gap(&self, first: &Move<'_>, second: &Move<'_>) -> f64 {
         let [first, second] = [first.step, second.step];
-        first.from.place().distance(second.from.place()).min(first.to.place().distance(second.to.place()))
+        first.from.position.distance(second.from.position).min(first.to.position.distance(second.to.position))
             - self.diameter()
     }
 
@@ -213,8 +221,8 @@ impl Yardsticks<'_> {
             + if first.is_hard || second.is_hard { doubt } else { 0.0 };
         let ends = [(first.step.from, second.step.from, duration), (first.step.to, second.step.to, -duration)];
         ends.into_iter().any(|(one, other, time)| {
-            let travel = (one.velocity() - other.velocity()) * time;
-            let Some(line) = first_touch(one.place() - other.place(), travel, self.diameter(), slack) else {
+            let travel = (one.planar_velocity() - other.planar_velocity()) * time;
+            let Some(line) = first_touch(one.position - other.position, travel, self.diameter(), slack) else {
                 return false;
             };
             let pushes = [first.kick.dot(line), -second.kick.dot(line)];
@@ -223,7 +231,7 @@ impl Yardsticks<'_> {
             let is_one = |moved: &Move<'_>, push: f64| {
                 moved.is_hard
                     && push > 0.9 * moved.kick.length()
-                    && self.table.nearest_rail(moved.step.from.place()).1 > moved.step.reach()
+                    && self.table.nearest_rail(moved.step.from.position).1 > moved.step.reach()
             };
             let is_arriving = time > 0.0 && travel.dot(line) < 0.0;
             let are_both_hard = first.is_hard && second.is_hard && is_arriving && pushes[0].max(pushes[1]) > 0.0;
@@ -233,15 +241,15 @@ impl Yardsticks<'_> {
 
     fn meets_rail(&self, moved: &Move<'_>, rail: Rail) -> bool {
         let step = &moved.step;
-        let [before, after] = [step.from, step.to].map(|frame| rail.outward().dot(frame.velocity()));
+        let Turn { speed_before: before, speed_after: after, .. } = Turn::between(step.from, step.to, rail.outward());
         let reach = before.max(0.0) * step.duration() + self.slack(moved) + self.table.doubt(rail, moved.is_hard);
         let is_turned = after < 0.0 || (moved.is_hard && after < 0.1 * before);
         let is_pushed = -moved.kick.dot(rail.outward()) > self.faintest(step).max(0.5 * moved.kick.length());
         // Spin may drive a ball back to a rail within the frame.
-        (before > self.noise.velocity(0.0) || (moved.is_hard && self.cloth.is_sliding(&step.from.state)))
+        (before > self.noise.velocity(0.0) || (moved.is_hard && self.cloth.is_sliding(&step.from.state())))
             && is_turned
             && is_pushed
-            && self.table.clearance(rail, step.from.place()) < reach
+            && self.table.clearance(rail, step.from.position) < reach
     }
 
     /// For a ball that also meets another: whether the two have lost momentum towards a rail that it can reach.
@@ -249,7 +257,7 @@ impl Yardsticks<'_> {
         let partners = pairs.iter().filter(|pair| pair.contains(&index)).flatten().filter(|&&other| other != index);
         let group = || partners.clone().chain([&index]).map(|&each| &moves[each]);
         let clearance = |moved: &Move<'_>| {
-            self.table.clearance(rail, moved.step.from.place()).min(self.table.clearance(rail, moved.step.to.place()))
+            self.table.clearance(rail, moved.step.from.position).min(self.table.clearance(rail, moved.step.to.position))
         };
         let reach = group().map(|moved| moved.step.reach()).fold(0.0, f64::max) + SLACK;
         let lost = -rail.outward().dot(group().map(|moved| moved.kick).sum());
@@ -270,7 +278,8 @@ impl Yardsticks<'_> {
             };
             moves.iter().map(party).collect::<Vec<_>>()
         };
-        let mut time = meeting_time(moves.iter().map(|moved| [moved.step.from.state, moved.step.to.state]), duration);
+        let mut time =
+            meeting_time(moves.iter().map(|moved| [moved.step.from.state(), moved.step.to.state()]), duration);
         // The paths curve, so the time is found again from where they then are.
         let straightened = |party: Party| {
             [(party.before, -time), (party.after, duration - time)]
@@ -293,10 +302,10 @@ impl Yardsticks<'_> {
     }
 
     /// Carries one of a step's frames. With no spin to go by, it is as in the step beside that frame.
-    fn carry(&self, step: &Step<'_>, frame: &Frame, time: f64) -> BallState {
-        let mut state = self.cloth.carry(&frame.state, time);
+    fn carry(&self, step: &Step<'_>, sample: &Sample, time: f64) -> BallState {
+        let mut state = self.cloth.carry(&sample.state(), time);
         let [earlier, later] = step.neighbouring_changes();
-        let beside = if std::ptr::eq(frame, step.from) { earlier } else { later };
+        let beside = if std::ptr::eq(sample, step.from) { earlier } else { later };
         if let Some(change) = beside.filter(|change| change.length() < self.log.most_change(step.duration()))
             && !self.log.has_spin
             && self.log.evidence != Evidence::Camera
@@ -316,19 +325,18 @@ impl Yardsticks<'_> {
         let step = &moved.step;
         let most = self.log.most_change(step.duration()) + self.noise.velocity(step.speed());
         let is_brief = step.neighbouring_changes().into_iter().flatten().all(|change| change.length() < most);
-        let is_low = step.from.state.position.z < HIGH
-            && (!is_airborne(&step.from.state) || step.from.state.velocity.z.abs() < 0.25);
+        let is_low = step.from.height < HIGH && (!is_airborne(&step.from.state()) || step.from.velocity.z.abs() < 0.25);
         let [earlier, later] = step.neighbouring_changes();
-        let is_unslowed = |(frame, change): (&Frame, Option<DVec2>)| {
-            change.is_some_and(|change| self.cloth.is_unslowed(frame, change, step.duration(), &self.noise))
+        let is_unslowed = |(sample, change): (&Sample, Option<DVec2>)| {
+            change.is_some_and(|change| self.cloth.is_unslowed(sample, change, step.duration(), &self.noise))
         };
         let may_hop = !self.log.has_height && [(step.from, earlier), (step.to, later)].into_iter().any(is_unslowed);
         let is_by = |rail: Rail| {
-            let [before, after] = [step.from, step.to].map(|frame| self.table.clearance(rail, frame.place()));
+            let [before, after] = [step.from, step.to].map(|sample| self.table.clearance(rail, sample.position));
             before + after < step.speed() * step.duration() + 2.0 * SLACK
         };
         let is_by_another_rail = Rail::ALL.iter().any(|&rail| touch != Touch::Rail(rail) && is_by(rail));
-        step.from.is_sure && step.to.is_sure && is_brief && is_low && !may_hop && !is_by_another_rail
+        !step.is_blurred() && is_brief && is_low && !may_hop && !is_by_another_rail
     }
 }
 

@@ -10,14 +10,14 @@ use super::table::Table;
 use crate::sim::model::BallState;
 
 /// What every part of the audit measures against.
-pub struct Yardsticks<'a> {
+pub struct LogContext<'a> {
     pub log: &'a Log,
     pub noise: Noise,
     pub cloth: Cloth,
     pub table: Table,
 }
 
-impl Yardsticks<'_> {
+impl LogContext<'_> {
     /// Of its travel in the plane and its spin, for each unit of mass.
     pub fn energy(&self, state: &BallState) -> f64 {
         0.5 * state.velocity.truncate().length_squared() + 0.2 * (self.table.radius * state.spin).length_squared()
@@ -36,13 +36,16 @@ impl Yardsticks<'_> {
     /// How much further a ball has gone than its speed allows, m.
     pub fn leap(&self, step: &Step<'_>) -> f64 {
         const LEAST: f64 = 0.001;
-        step.from.place().distance(step.to.place()) - 1.2 * step.reach() - 2.0 * self.noise.place(step.speed()) - LEAST
+        step.from.position.distance(step.to.position)
+            - 1.2 * step.reach()
+            - 2.0 * self.noise.place(step.speed())
+            - LEAST
     }
 
     /// In a log with no heights, a ball that the cloth does not slow at all may be in the air.
     pub fn may_be_flying(&self, step: &Step<'_>, change: DVec2) -> bool {
         if self.log.has_height {
-            [step.from, step.to].iter().any(|frame| super::cloth::is_airborne(&frame.state))
+            [step.from, step.to].iter().any(|sample| super::cloth::is_airborne(&sample.state()))
         } else {
             self.cloth.is_unslowed(step.from, change, step.duration(), &self.noise)
         }
@@ -54,6 +57,6 @@ impl Yardsticks<'_> {
     }
 
     pub fn name(&self, ball: usize) -> String {
-        format!("ball {}", self.log.paths[ball].id)
+        format!("ball {}", self.log.balls[ball].id)
     }
 }

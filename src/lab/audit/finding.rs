@@ -1,6 +1,7 @@
 //! A breach of a law that every sound engine obeys.
 
 use glam::DVec2;
+use serde::Serialize;
 
 use super::log::Log;
 use super::table::Table;
@@ -9,23 +10,36 @@ use crate::sim::run::{Alarm, AlarmKind};
 use crate::track::alarms;
 
 named_enum! {
-    Breach {
+    /// The law that an audited log breaks.
+    #[non_exhaustive]
+    FindingKind {
+        /// There is more energy after a contact than before, or a ball gains some with nothing near.
         EnergyGain = "energy-gain",
+        /// Two balls are not given equal and opposite impulses.
         Momentum = "momentum",
+        /// Friction adds to the slip.
         Friction = "friction",
+        /// A change of side spin does not match the friction's impulse.
         Torque = "torque",
+        /// A ball goes deep into another and is not turned.
         ThroughBall = "through-ball",
+        /// A ball goes deep into a rail and is not turned.
         ThroughRail = "through-rail",
+        /// A ball moves further than its speed allows.
         PositionJump = "position-jump",
+        /// A ball's velocity changes suddenly with nothing near.
         VelocityJump = "velocity-jump",
+        /// A ball's spin changes suddenly with nothing near.
         SpinJump = "spin-jump",
+        /// One rail returns a ball faster or slower than the others.
         UnlikeRail = "unlike-rail",
+        /// A ball goes to and fro instead of resting.
         Jitter = "jitter",
     }
 }
 
-impl Breach {
-    /// Of a finding's size.
+impl FindingKind {
+    /// The unit of a finding's size.
     pub fn unit(self) -> &'static str {
         match self {
             Self::EnergyGain | Self::Momentum | Self::UnlikeRail => "%",
@@ -39,13 +53,51 @@ impl Breach {
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub t: f64,
-    pub kind: Breach,
+    pub kind: FindingKind,
     pub balls: Vec<usize>,
     pub place: DVec2,
     /// In its kind's unit. `None` for a camera's track.
     pub size: Option<f64>,
     /// What happened, and where a programmer should look.
     pub message: String,
+}
+
+/// One breach of a law in an audited log, in the log's own names and on its own clock.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct AuditFinding {
+    /// The law that is broken.
+    pub kind: FindingKind,
+    /// Where on the table, m.
+    pub place: [f64; 2],
+    /// How large the breach is. `None` for a camera's track.
+    pub size: Option<f64>,
+    /// The unit of the size.
+    pub unit: &'static str,
+    /// What happened, and where a programmer should look.
+    pub message: String,
+    /// When, s.
+    pub t: f64,
+    /// The id of the shot.
+    pub shot: String,
+    /// The ids of the balls.
+    pub balls: Vec<String>,
+}
+
+impl Finding {
+    pub fn as_reported(&self, log: &Log) -> AuditFinding {
+        let (shot, t) = log.clock(self.t);
+        AuditFinding {
+            kind: self.kind,
+            place: self.place.into(),
+            size: self.size,
+            unit: self.kind.unit(),
+            message: self.message.clone(),
+            t,
+            shot: shot.into(),
+            balls: log.ids(&self.balls).into_iter().map(String::from).collect(),
+        }
+    }
 }
 
 /// The faults that are too gross for a camera's noise to have caused.
@@ -59,17 +111,17 @@ pub fn of_a_camera(log: &Log, table: &Table, scene: &Scene) -> Vec<Finding> {
     for track in log.tracks() {
         for (Alarm { t, kind, detail }, balls) in alarms::with_their_balls(&track, &lenient) {
             let kind = match kind {
-                AlarmKind::EnergyGain => Breach::EnergyGain,
-                AlarmKind::Overlap => Breach::ThroughBall,
-                AlarmKind::Escape => Breach::ThroughRail,
-                AlarmKind::Jump | AlarmKind::NonFinite | AlarmKind::Budget => Breach::PositionJump,
+                AlarmKind::EnergyGain => FindingKind::EnergyGain,
+                AlarmKind::Overlap => FindingKind::ThroughBall,
+                AlarmKind::Escape => FindingKind::ThroughRail,
+                AlarmKind::Jump | AlarmKind::NonFinite | AlarmKind::Budget => FindingKind::PositionJump,
             };
             let place = track.balls[balls[0]].at(t);
             let may_be_potted = table.may_have_pockets && table.is_by_a_pocket(place, 2.0 * table.radius);
-            if kind == Breach::ThroughRail && (may_be_potted || !table.has_rails.all()) {
+            if kind == FindingKind::ThroughRail && (may_be_potted || !table.has_rails.all()) {
                 continue;
             }
-            let in_the_log = |ball: usize| log.paths.iter().position(|path| path.id == track.balls[ball].id);
+            let in_the_log = |ball: usize| log.balls.iter().position(|trail| trail.id == track.balls[ball].id);
             let balls = balls.into_iter().filter_map(in_the_log).collect();
             let message = format!("Here {detail}. If this is a camera's track, look at the tracker first.");
             findings.push(Finding { t, kind, balls, place, size: None, message });

@@ -2,19 +2,20 @@
 
 use glam::DVec2;
 
-use super::log::{Frame, Log};
-use crate::progress::Progress;
+use super::log::Log;
+use crate::progress::{Cancelled, Progress};
 use crate::sim::model::BallState;
+use crate::track::Sample;
 
 /// One ball, from one frame to the next.
 #[derive(Clone, Copy)]
 pub struct Step<'a> {
     pub ball: usize,
-    pub from: &'a Frame,
-    pub to: &'a Frame,
+    pub from: &'a Sample,
+    pub to: &'a Sample,
     /// The frames on either side.
-    pub earlier: Option<&'a Frame>,
-    pub later: Option<&'a Frame>,
+    pub earlier: Option<&'a Sample>,
+    pub later: Option<&'a Sample>,
 }
 
 impl Step<'_> {
@@ -24,12 +25,12 @@ impl Step<'_> {
 
     /// Of its velocity.
     pub fn change(&self) -> DVec2 {
-        self.to.velocity() - self.from.velocity()
+        self.to.planar_velocity() - self.from.planar_velocity()
     }
 
     /// The greater of its speeds at the two ends.
     pub fn speed(&self) -> f64 {
-        self.from.velocity().length().max(self.to.velocity().length())
+        self.from.planar_velocity().length().max(self.to.planar_velocity().length())
     }
 
     /// How far it can have gone.
@@ -37,15 +38,20 @@ impl Step<'_> {
         self.speed() * self.duration()
     }
 
+    /// Whether the velocity at either end may be wrong.
+    pub fn is_blurred(&self) -> bool {
+        self.from.is_blurred || self.to.is_blurred
+    }
+
     pub fn is_still(&self) -> bool {
-        self.from.state == self.to.state && self.from.velocity() == DVec2::ZERO
+        self.from.state() == self.to.state() && self.from.planar_velocity() == DVec2::ZERO
     }
 
     /// The changes of velocity in the steps before and after it.
     pub fn neighbouring_changes(&self) -> [Option<DVec2>; 2] {
         [
-            self.earlier.map(|earlier| self.from.velocity() - earlier.velocity()),
-            self.later.map(|later| later.velocity() - self.to.velocity()),
+            self.earlier.map(|earlier| self.from.planar_velocity() - earlier.planar_velocity()),
+            self.later.map(|later| later.planar_velocity() - self.to.planar_velocity()),
         ]
     }
 }
@@ -60,37 +66,37 @@ pub struct Interval<'a> {
 }
 
 /// Visits every interval in which anything changes.
-pub fn each<'a>(log: &'a Log, progress: &Progress, mut visit: impl FnMut(&Interval<'a>)) {
-    let mut cursors = vec![0; log.paths.len()];
+pub fn each<'a>(log: &'a Log, progress: &Progress, mut visit: impl FnMut(&Interval<'a>)) -> Result<(), Cancelled> {
+    let mut cursors = vec![0; log.balls.len()];
     let mut interval = Interval { steps: Vec::new(), is_incomplete: false, follows_a_gap: true };
     progress.expect(log.times.len());
     for &[start, end] in log.times.array_windows() {
         progress.advance(1);
-        if progress.is_cancelled() {
-            return;
-        }
+        progress.check()?;
         interval.steps.clear();
         interval.is_incomplete = false;
-        for (ball, (path, cursor)) in log.paths.iter().zip(&mut cursors).enumerate() {
-            let frames = &path.frames;
-            while frames.get(*cursor + 1).is_some_and(|next| next.t <= start) {
+        for (ball, (trail, cursor)) in log.balls.iter().zip(&mut cursors).enumerate() {
+            let samples = &trail.samples;
+            while samples.get(*cursor + 1).is_some_and(|next| next.t <= start) {
                 *cursor += 1;
             }
-            match (frames.get(*cursor), frames.get(*cursor + 1)) {
+            match (samples.get(*cursor), samples.get(*cursor + 1)) {
                 (Some(from), Some(to)) if from.t == start && to.t == end => {
-                    let is_near = |frame: &&Frame| !log.is_a_gap((frame.t - start).abs().min((frame.t - end).abs()));
-                    let earlier = cursor.checked_sub(1).map(|index| &frames[index]).filter(is_near);
+                    let is_near =
+                        |sample: &&Sample| !log.is_a_gap((sample.t - start).abs().min((sample.t - end).abs()));
+                    let earlier = cursor.checked_sub(1).map(|index| &samples[index]).filter(is_near);
                     interval.steps.push(Step {
                         ball,
                         from,
                         to,
                         earlier,
-                        later: frames.get(*cursor + 2).filter(is_near),
+                        later: samples.get(*cursor + 2).filter(is_near),
                     });
                 }
                 (Some(first), _) if first.t > start => interval.is_incomplete |= first.t == end,
                 (Some(last), next) => {
-                    interval.is_incomplete |= next.is_some_and(|next| next.t == end || last.velocity() != DVec2::ZERO);
+                    interval.is_incomplete |=
+                        next.is_some_and(|next| next.t == end || last.planar_velocity() != DVec2::ZERO);
                 }
                 (None, _) => {}
             }
@@ -102,6 +108,7 @@ pub fn each<'a>(log: &'a Log, progress: &Progress, mut visit: impl FnMut(&Interv
             interval.follows_a_gap = false;
         }
     }
+    Ok(())
 }
 
 /// When straight paths forwards from the start and backwards from the end come nearest, from the start. Each item is a

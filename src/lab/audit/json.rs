@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Audit, Contact, Finding, Happening, Touch};
+use super::{Audit, Contact, GameEvent, Touch};
 
 impl Contact {
     /// A jaw counts as a cushion.
@@ -28,7 +28,6 @@ impl Audit {
             });
             let outgoing: serde_json::Map<String, Value> =
                 self.outgoings(contact).into_iter().map(|(name, balls)| (name.into(), json!(balls))).collect();
-            let impulse = contact.impulse().abs();
             let fields = json!({
                 "kind": contact.kind(),
                 "place": contact.place(),
@@ -36,26 +35,18 @@ impl Audit {
                 "clear": contact.is_clear,
                 "before_and_after": states.collect::<Vec<_>>(),
                 "restitution": contact.is_clear.then(|| contact.rebound_ratio()),
-                "friction": contact.is_clear.then_some(impulse.y / impulse.x),
+                "friction": contact.is_clear.then(|| contact.friction()),
                 "outgoing": outgoing,
             });
             stamped(contact.t, &contact.balls(), fields)
         };
-        let finding = |finding: &Finding| {
-            let Finding { kind, place, size, message, .. } = finding;
-            stamped(
-                finding.t,
-                &finding.balls,
-                json!({ "kind": kind, "place": place, "size": size, "unit": kind.unit(), "message": message }),
-            )
-        };
-        let happening =
-            |happening: &Happening| stamped(happening.t, &[happening.ball], json!({ "kind": happening.kind }));
+        let game_event =
+            |game_event: &GameEvent| stamped(game_event.t, &[game_event.ball], json!({ "kind": game_event.kind }));
         let params = &self.table.params;
         json!({
-            "findings": self.findings.iter().map(finding).collect::<Vec<_>>(),
+            "findings": self.findings.iter().map(|finding| finding.as_reported(log)).collect::<Vec<_>>(),
             "contacts": self.contacts.iter().map(contact).collect::<Vec<_>>(),
-            "events": self.happenings.iter().map(happening).collect::<Vec<_>>(),
+            "events": self.game_events.iter().map(game_event).collect::<Vec<_>>(),
             "table": { "length": params.table.length, "width": params.table.width, "ball_radius": params.ball.radius },
             "models": self.models.iter().map(|fit| json!({ "model": fit.model, "error": fit.error })).collect::<Vec<_>>(),
             "constants": self.constants,

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use crate::error::{Error, Result};
 use crate::sim::math::stats;
 use crate::sim::model::{BallState, MAX_BALLS, Params};
-use crate::track::{Sample, Track, Trail};
+use crate::track::{BallTrack, Sample, Track};
 
 /// Between one shot of a file and the next, s.
 const PAUSE: f64 = 10.0;
@@ -21,30 +21,6 @@ pub enum Evidence {
     Camera,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Frame {
-    pub t: f64,
-    /// Its z is the height of the ball's lowest point, so zero on the cloth. What is not logged is zero.
-    pub state: BallState,
-    /// False if its velocity was taken from positions with a contact among them.
-    pub is_sure: bool,
-}
-
-impl Frame {
-    pub fn place(&self) -> DVec2 {
-        self.state.position.truncate()
-    }
-
-    pub fn velocity(&self) -> DVec2 {
-        self.state.velocity.truncate()
-    }
-}
-
-pub struct Path {
-    pub id: String,
-    pub frames: Vec<Frame>,
-}
-
 /// One track's part of the log's clock.
 struct Shot {
     id: String,
@@ -53,7 +29,8 @@ struct Shot {
 }
 
 pub struct Log {
-    pub paths: Vec<Path>,
+    /// Their samples have zero for whatever was not logged. A height is that of the ball's lowest point.
+    pub balls: Vec<BallTrack>,
     /// Every time at which anything was logged.
     pub times: Vec<f64>,
     /// The usual time from one to the next.
@@ -75,28 +52,29 @@ impl Log {
         const MOST_FRICTION: f64 = 0.5;
         /// A cloth may have this many times the friction that is expected of it.
         const MARGIN: f64 = 1.5;
-        let samples = || tracks.iter().flat_map(Track::all_samples);
-        let is_usual =
-            |test: fn(&Sample) -> bool| 10 * samples().filter(|sample| test(sample)).count() >= 9 * samples().count();
+        let all_samples = || tracks.iter().flat_map(Track::all_samples);
+        let is_usual = |test: fn(&Sample) -> bool| {
+            10 * all_samples().filter(|sample| test(sample)).count() >= 9 * all_samples().count()
+        };
         let is_in_step = tracks.iter().all(is_in_step);
-        let evidence = match (is_in_step, is_usual(|sample| sample.logged.has_velocity())) {
+        let evidence = match (is_in_step, is_usual(|sample| sample.has_velocity())) {
             (true, true) => Evidence::Velocities,
             (true, false) => Evidence::Positions,
             (false, _) => Evidence::Camera,
         };
         let mut log = Self {
-            paths: Vec::new(),
+            balls: Vec::new(),
             times: Vec::new(),
             step: 0.0,
             evidence,
-            has_spin: evidence == Evidence::Velocities && is_usual(|sample| !sample.logged.spin.is_nan()),
-            has_height: is_in_step && is_usual(|sample| !sample.logged.height.is_nan()),
+            has_spin: evidence == Evidence::Velocities && is_usual(|sample| !sample.spin.is_nan()),
+            has_height: is_in_step && is_usual(|sample| !sample.height.is_nan()),
             gravity: given.gravity,
             most_slowing: given.gravity * MOST_FRICTION.max(MARGIN * given.cloth.slide_friction),
             shots: Vec::new(),
         };
-        let heights = samples().map(|sample| sample.logged.height).filter(|height| !height.is_nan());
-        let cloth_level = stats::quantile(heights.step_by(1 + samples().count() / 50_000), 0.5).unwrap_or(0.0);
+        let heights = all_samples().map(|sample| sample.height).filter(|height| !height.is_nan());
+        let cloth_level = stats::quantile(heights.step_by(1 + all_samples().count() / 50_000), 0.5).unwrap_or(0.0);
         for track in tracks {
             log.add(track, cloth_level)?;
         }
@@ -112,21 +90,21 @@ impl Log {
             return Err(Error::limit("the balls' times differ too much to be put in step; log every ball at one time"));
         }
         for trail in &track.balls {
-            let mut frames: Vec<Frame> = if is_filled_in {
-                times.iter().map(|&t| self.frame(&Sample::new(t, trail.at(t)), cloth_level)).collect()
+            let mut samples: Vec<Sample> = if is_filled_in {
+                times.iter().map(|&t| self.completed(&Sample::new(t, trail.at(t)), cloth_level)).collect()
             } else {
-                self.frames_of(trail, &times, cloth_level)
+                self.samples_of(trail, &times, cloth_level)
             };
             if self.evidence != Evidence::Velocities {
-                derive_velocities(&mut frames, self.most_slowing);
+                derive_velocities(&mut samples, self.most_slowing);
             }
-            frames.iter_mut().for_each(|frame| frame.t += start);
-            match self.paths.iter_mut().find(|path| path.id == trail.id) {
-                Some(path) => path.frames.append(&mut frames),
-                None => self.paths.push(Path { id: trail.id.clone(), frames }),
+            samples.iter_mut().for_each(|sample| sample.t += start);
+            match self.balls.iter_mut().find(|known| known.id == trail.id) {
+                Some(known) => known.samples.append(&mut samples),
+                None => self.balls.push(BallTrack { id: trail.id.clone(), samples }),
             }
         }
-        if self.paths.len() > MAX_BALLS {
+        if self.balls.len() > MAX_BALLS {
             return Err(Error::limit("the shots have over 1,000 balls between them; choose one shot"));
         }
         self.times.extend(times.iter().map(|t| t + start));
@@ -134,43 +112,50 @@ impl Log {
         Ok(())
     }
 
-    fn frame(&self, Sample { t, position, logged }: &Sample, cloth_level: f64) -> Frame {
-        let known = |vector: DVec3| DVec3::select(vector.is_nan_mask(), DVec3::ZERO, vector);
+    /// A sample with zero for whatever the log lacks, and its height measured from the cloth.
+    fn completed(&self, sample: &Sample, cloth_level: f64) -> Sample {
+        let or_zero = |vector: DVec3| DVec3::select(vector.is_nan_mask(), DVec3::ZERO, vector);
+        let height = if self.has_height { sample.height - cloth_level } else { 0.0 };
         let state = BallState {
-            position: known(position.extend(if self.has_height { logged.height - cloth_level } else { 0.0 })),
-            velocity: if self.evidence == Evidence::Velocities { known(logged.velocity) } else { DVec3::ZERO },
-            spin: if self.has_spin { known(logged.spin) } else { DVec3::ZERO },
+            position: or_zero(sample.position.extend(height)),
+            velocity: if self.evidence == Evidence::Velocities { or_zero(sample.velocity) } else { DVec3::ZERO },
+            spin: if self.has_spin { or_zero(sample.spin) } else { DVec3::ZERO },
         };
-        Frame { t: *t, state, is_sure: true }
+        Sample::of_state(sample.t, &state)
     }
 
     /// A log may leave out a ball while it rests. Such a ball gets a frame just before it is next logged.
-    fn frames_of(&self, trail: &Trail, times: &[f64], cloth_level: f64) -> Vec<Frame> {
+    fn samples_of(&self, trail: &BallTrack, times: &[f64], cloth_level: f64) -> Vec<Sample> {
         let is_whole = |sample: &&Sample| {
-            (self.evidence != Evidence::Velocities || sample.logged.has_velocity())
-                && !(self.has_spin && sample.logged.spin.is_nan())
+            (self.evidence != Evidence::Velocities || sample.has_velocity()) && !(self.has_spin && sample.spin.is_nan())
         };
-        let mut frames = Vec::<Frame>::with_capacity(trail.samples.len());
+        let mut samples = Vec::<Sample>::with_capacity(trail.samples.len());
         let mut place = 0;
         for sample in trail.samples.iter().filter(is_whole) {
             place += times[place..].iter().take_while(|&&t| t < sample.t).count();
-            match frames.last().copied() {
-                Some(last) if last.t == sample.t => drop(frames.pop()),
+            match samples.last().copied() {
+                Some(last) if last.t == sample.t => drop(samples.pop()),
                 Some(last)
-                    if last.t < times[place - 1] && self.evidence == Evidence::Velocities && last.state.is_still() =>
+                    if last.t < times[place - 1]
+                        && self.evidence == Evidence::Velocities
+                        && last.state().is_still() =>
                 {
-                    frames.push(Frame { t: times[place - 1], ..last });
+                    samples.push(Sample { t: times[place - 1], ..last });
                 }
                 _ => {}
             }
-            frames.push(self.frame(sample, cloth_level));
+            samples.push(self.completed(sample, cloth_level));
         }
-        frames
+        samples
+    }
+
+    pub fn samples(&self) -> impl Iterator<Item = &Sample> {
+        self.balls.iter().flat_map(|trail| &trail.samples)
     }
 
     pub fn centre_on(&mut self, centre: DVec2) {
-        for frame in self.paths.iter_mut().flat_map(|path| &mut path.frames) {
-            frame.state.position -= centre.extend(0.0);
+        for sample in self.balls.iter_mut().flat_map(|trail| &mut trail.samples) {
+            sample.position -= centre;
         }
     }
 
@@ -197,27 +182,27 @@ impl Log {
     }
 
     /// Every two frames of a ball that follow each other with no gap.
-    pub fn steps(&self) -> impl Iterator<Item = &[Frame; 2]> {
-        self.paths
+    pub fn steps(&self) -> impl Iterator<Item = &[Sample; 2]> {
+        self.balls
             .iter()
-            .flat_map(|path| path.frames.array_windows())
+            .flat_map(|trail| trail.samples.array_windows())
             .filter(|[from, to]| !self.is_a_gap(to.t - from.t))
     }
 
     pub fn ids(&self, balls: &[usize]) -> Vec<&str> {
-        balls.iter().map(|&ball| self.paths[ball].id.as_str()).collect()
+        balls.iter().map(|&ball| self.balls[ball].id.as_str()).collect()
     }
 
     /// Each shot as a track of its own.
     pub fn tracks(&self) -> impl Iterator<Item = Track> {
         self.shots.iter().enumerate().map(|(index, shot)| {
             let end = self.shots.get(index + 1).map_or(f64::INFINITY, |next| next.start);
-            let trail = |path: &Path| {
-                let [first, last] = [shot.start, end].map(|t| path.frames.partition_point(|frame| frame.t < t));
-                let samples = path.frames[first..last].iter().map(|frame| Sample::new(frame.t, frame.place()));
-                (first < last).then(|| Trail { id: path.id.clone(), samples: samples.collect() })
+            let part = |trail: &BallTrack| {
+                let [first, last] = [shot.start, end].map(|t| trail.samples.partition_point(|sample| sample.t < t));
+                let samples = trail.samples[first..last].iter().map(|sample| Sample::new(sample.t, sample.position));
+                (first < last).then(|| BallTrack { id: trail.id.clone(), samples: samples.collect() })
             };
-            Track::new(shot.id.clone(), self.paths.iter().filter_map(trail).collect())
+            Track::new(shot.id.clone(), self.balls.iter().filter_map(part).collect())
         })
     }
 }
@@ -241,20 +226,21 @@ fn is_in_step(track: &Track) -> bool {
 
 /// Each velocity comes from the parabola through the smoothest three frames that include its own, so that a contact
 /// spoils neither of the frames beside it.
-fn derive_velocities(frames: &mut [Frame], most_slowing: f64) {
+fn derive_velocities(samples: &mut [Sample], most_slowing: f64) {
     /// A path is rough if it bends by this many times what the cloth can cause.
     const ROUGH: f64 = 1.223;
-    for index in 0..frames.len() {
-        let parabola = |[first, second, third]: &[Frame; 3]| {
+    for index in 0..samples.len() {
+        let parabola = |[first, second, third]: &[Sample; 3]| {
             let [early, late] = [[first, second], [second, third]]
-                .map(|[from, to]| (to.state.position - from.state.position) / (to.t - from.t));
+                .map(|[from, to]| (to.state().position - from.state().position) / (to.t - from.t));
             let bend = (late - early) / (third.t - first.t);
-            (2.0 * bend.truncate().length(), early + bend * (2.0 * frames[index].t - first.t - second.t))
+            (2.0 * bend.truncate().length(), early + bend * (2.0 * samples[index].t - first.t - second.t))
         };
-        let around = &frames[index.saturating_sub(2)..frames.len().min(index + 3)];
+        let around = &samples[index.saturating_sub(2)..samples.len().min(index + 3)];
         let smoothest = around.array_windows().map(parabola).min_by(|a, b| a.0.total_cmp(&b.0));
         let (acceleration, velocity) = smoothest.unwrap_or((f64::INFINITY, DVec3::ZERO));
-        frames[index].state.velocity = velocity;
-        frames[index].is_sure = acceleration < ROUGH * most_slowing;
+        samples[index].velocity = velocity;
+        let is_smooth = acceleration < ROUGH * most_slowing;
+        samples[index].is_blurred = !is_smooth;
     }
 }

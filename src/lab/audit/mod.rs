@@ -11,7 +11,8 @@ mod compare;
 mod contacts;
 mod context;
 mod finding;
-mod happening;
+mod game_event;
+mod geometry;
 mod interval;
 mod json;
 mod laws;
@@ -21,15 +22,14 @@ mod outgoing;
 mod replay;
 pub mod report;
 mod scenes;
-mod soundings;
 mod table;
 #[cfg(test)]
 mod tests;
 
 pub use compare::ModelFit;
 pub use contacts::{Contact, Touch};
-pub use finding::{Breach, Finding};
-pub use happening::Happening;
+pub use finding::{AuditFinding, Finding, FindingKind};
+pub use game_event::GameEvent;
 pub use log::{Evidence, Log};
 pub use outgoing::Outgoing;
 pub use replay::is_a_replay;
@@ -38,7 +38,7 @@ use self::cloth::Cloth;
 use self::noise::Noise;
 use self::table::Table;
 use crate::error::{Error, Result};
-use crate::lab::calibration::Estimate;
+use crate::lab::constant_fitter::Estimate;
 use crate::progress::Progress;
 use crate::sim::math::brief;
 use crate::sim::model::{Preset, Scene, Value};
@@ -46,8 +46,8 @@ use crate::sim::run::Shot;
 use crate::text::counted;
 use crate::track::Track;
 use ball_constants::{ball_friction, ball_restitution, with_estimates};
-use context::Yardsticks;
-use laws::{Record, Trial};
+use context::LogContext;
+use laws::{LawChecker, Record};
 
 const NOT_JUDGED: &str = "Nothing was judged: the laws are for equal balls within four rails, and this table has other \
                           things on it, or is over 90 balls long.";
@@ -58,7 +58,7 @@ pub struct Audit {
     pub table: Scene,
     /// Each of these is in order of time.
     pub contacts: Vec<Contact>,
-    pub happenings: Vec<Happening>,
+    pub game_events: Vec<GameEvent>,
     pub findings: Vec<Finding>,
     /// Each cushion model as fitted to the log, nearest first. Empty if no bounce could be made out.
     pub models: Vec<ModelFit>,
@@ -97,7 +97,7 @@ impl Audit {
             /// Between a pool ball's and a carom ball's, m.
             const USUAL_RADIUS: f64 = 0.03;
             let radius = named.map_or(USUAL_RADIUS, |table| table.params.ball.radius);
-            log.centre_on(soundings::centre_from(corner, &log, &noise, radius));
+            log.centre_on(geometry::centre_from(corner, &log, &noise, radius));
         }
         let chosen = &with_constants(named.cloned().map_or_else(|| Table::nearest_preset(&log, &noise), Ok)?)?;
         if named.is_none() {
@@ -112,23 +112,20 @@ impl Audit {
         )?;
         let cloth = Cloth::measure(&log, &noise, table.radius, &chosen.params);
         let mut scene = table.scene(chosen, &mut remarks);
-        let yardsticks = Yardsticks { log: &log, noise, cloth, table };
+        let context = LogContext { log: &log, noise, cloth, table };
 
-        let mut trial = Trial::new(&yardsticks);
-        interval::each(&log, progress, |interval| trial.judge(interval));
-        if progress.is_cancelled() {
-            return Err(Error::format("the audit was cancelled"));
-        }
-        let Record { contacts, happenings, mut findings } = trial.finish();
+        let mut checker = LawChecker::new(&context);
+        interval::each(&log, progress, |interval| checker.judge(interval))?;
+        let Record { contacts, game_events, mut findings } = checker.finish();
 
-        let mut constants = yardsticks.cloth.estimates(&scene.params);
+        let mut constants = context.cloth.estimates(&scene.params);
         constants.extend(ball_restitution(&contacts, &scene.params));
         constants.extend(ball_friction(&contacts, &findings, &scene));
         scene.params = with_estimates(&scene.params, &constants);
-        let bounces = compare::Bounces::of(&contacts, &findings, &yardsticks, scene.params);
+        let bounces = compare::Bounces::of(&contacts, &findings, &context, scene.params);
         let models = bounces.fit_every_model();
         if let Some(nearest) = models.first() {
-            findings.extend(laws::unlike_rails(&bounces.ratios(nearest), &yardsticks));
+            findings.extend(laws::unlike_rails(&bounces.ratios(nearest), &context));
             constants.extend(nearest.estimates.iter().cloned());
             scene.params = nearest.params;
         }
@@ -140,7 +137,7 @@ impl Audit {
         }
         findings.sort_by(|a, b| a.t.total_cmp(&b.t));
         remarks.extend(limits(&log, &table, &contacts));
-        Ok(Self { log, table: scene, contacts, happenings, findings, models, constants, remarks })
+        Ok(Self { log, table: scene, contacts, game_events, findings, models, constants, remarks })
     }
 
     /// Audits a run as its engine would have logged it.
@@ -150,8 +147,8 @@ impl Audit {
         if shot.scene.balls.is_empty() {
             return Err(Error::format("it has no balls; give a log, or a run with balls"));
         }
-        let frames = (shot.run.duration * RATE).ceil().min(MOST_ROWS / shot.scene.balls.len() as f64).max(1.0);
-        let times = crate::sim::math::spaced(0.0, shot.run.duration, frames as usize + 1);
+        let intervals = (shot.run.duration * RATE).ceil().min(MOST_ROWS / shot.scene.balls.len() as f64).max(1.0);
+        let times = crate::sim::math::spaced(0.0, shot.run.duration, intervals as usize + 1);
         Self::of(&[shot.logged_at("0".into(), times)], Some(&shot.scene), progress)
     }
 
@@ -159,7 +156,7 @@ impl Audit {
     pub fn summary(&self) -> String {
         let findings =
             if self.findings.is_empty() { "No findings".into() } else { counted(self.findings.len(), "finding") };
-        let balls = counted(self.log.paths.len(), "ball");
+        let balls = counted(self.log.balls.len(), "ball");
         format!(
             "{findings} in {} of {balls}, logged at {:.0} Hz.",
             counted(self.contacts.len(), "contact"),
@@ -220,7 +217,7 @@ fn limits(log: &Log, table: &Table, contacts: &[Contact]) -> Vec<String> {
          show. The models were started from a rolling ball.",
     );
     say(
-        log.paths.len() == 1,
+        log.balls.len() == 1,
         "Only one ball is logged. A turn in mid-table could be from another ball, so none is a finding.",
     );
     say(!table.has_rails.all(), "Not both pairs of rails were met, so a ball passing through one may not show.");

@@ -46,10 +46,10 @@ impl Audit {
             rows.push(("ours", collision.apply([first, second], [&body; 2], normal).iter().map(outgoing).collect()));
             return rows;
         }
-        let frame = RailFrame::facing(contact.normal);
+        let sample = RailFrame::facing(contact.normal);
         for fit in &self.models {
-            let after = rebound_under(fit.model, &fit.params, &frame.enter(&before[0], body.radius)).after;
-            rows.push((fit.model.name(), vec![outgoing(&frame.leave(&after, DVec3::ZERO, body.radius))]));
+            let after = rebound_under(fit.model, &fit.params, &sample.enter(&before[0], body.radius)).after;
+            rows.push((fit.model.name(), vec![outgoing(&sample.leave(&after, DVec3::ZERO, body.radius))]));
         }
         rows
     }

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 use super::Audit;
 use super::cloth::is_airborne;
 use super::contacts::{Contact, Touch};
-use super::happening::{Happening, HappeningKind};
+use super::game_event::{GameEvent, GameEventKind};
 use crate::sim::math::Interval;
 use crate::sim::model::{Ball, BallState, Body, Motion, MotionState, Scene, Work};
 use crate::sim::run::{Event, EventKind, Run, Segment, Shot};
@@ -43,7 +43,7 @@ impl Audit {
     /// Part of it, with time zero at the part's start. The span is from [`Self::frames_around`].
     pub fn replay_of(&self, span: Interval) -> Shot {
         let body = self.table.body_of_kind(None);
-        let count = self.log.paths.len();
+        let count = self.log.balls.len();
         let contacts: Vec<&Contact> = self.contacts.iter().filter(|contact| span.contains(contact.t)).collect();
         let mut knots: Vec<Vec<Knot>> = (0..count).map(|ball| self.knots_of(ball, span)).collect();
         for contact in &contacts {
@@ -61,8 +61,8 @@ impl Audit {
             firsts.push(Segment { t: span.low, ..segments[0] });
             rest.extend_from_slice(&segments[1..]);
         }
-        let happenings = self.happenings.iter().filter(|happening| span.contains(happening.t));
-        events.extend(happenings.filter_map(|happening| self.event_for(happening, &body)));
+        let game_events = self.game_events.iter().filter(|game_event| span.contains(game_event.t));
+        events.extend(game_events.filter_map(|game_event| self.event_for(game_event, &body)));
         rest.sort_by(|a, b| a.t.total_cmp(&b.t));
         events.sort_by(|a, b| a.t.total_cmp(&b.t));
         for event in &mut events {
@@ -71,8 +71,8 @@ impl Audit {
         }
         let balls = firsts
             .iter()
-            .zip(&self.log.paths)
-            .map(|(first, path)| Ball::from_state(&path.id, &first.motion.start, body.radius));
+            .zip(&self.log.balls)
+            .map(|(first, trail)| Ball::from_state(&trail.id, &first.motion.start, body.radius));
         let scene = Scene { balls: balls.collect(), ..self.table.clone() };
         let run = Run {
             bodies: vec![body; count],
@@ -92,13 +92,13 @@ impl Audit {
 
     /// A ball's frames within a span. It is held still until the first of them.
     fn knots_of(&self, ball: usize, span: Interval) -> Vec<Knot> {
-        let frames = &self.log.paths[ball].frames;
-        let first = frames.partition_point(|frame| frame.t < span.low);
-        let within = frames[first..].iter().take_while(|frame| frame.t <= span.high);
+        let samples = &self.log.balls[ball].samples;
+        let first = samples.partition_point(|sample| sample.t < span.low);
+        let within = samples[first..].iter().take_while(|sample| sample.t <= span.high);
         let mut knots: Vec<Knot> =
-            within.map(|frame| Knot { t: frame.t, arriving: frame.state, leaving: frame.state }).collect();
+            within.map(|sample| Knot { t: sample.t, arriving: sample.state(), leaving: sample.state() }).collect();
         if knots.first().is_none_or(|knot| knot.t > span.low) {
-            let still = BallState::at_rest(frames[first.saturating_sub(1)].state.position);
+            let still = BallState::at_rest(samples[first.saturating_sub(1)].state().position);
             knots.insert(0, Knot { t: span.low, arriving: still, leaving: still });
         }
         knots
@@ -157,14 +157,14 @@ impl Audit {
         segments
     }
 
-    fn event_for(&self, &Happening { t, kind, ball }: &Happening, body: &Body) -> Option<Event> {
-        let frames = &self.log.paths[ball].frames;
-        let place = frames.partition_point(|frame| frame.t < t);
-        let [before, after] = [frames[place.checked_sub(1)?].state, frames.get(place)?.state];
+    fn event_for(&self, &GameEvent { t, kind, ball }: &GameEvent, body: &Body) -> Option<Event> {
+        let samples = &self.log.balls[ball].samples;
+        let place = samples.partition_point(|sample| sample.t < t);
+        let [before, after] = [samples[place.checked_sub(1)?].state(), samples.get(place)?.state()];
         let kind = match kind {
-            HappeningKind::Stroke => EventKind::Strike,
-            HappeningKind::Pot => EventKind::Pocket,
-            HappeningKind::Placed | HappeningKind::Snap => return None,
+            GameEventKind::Stroke => EventKind::Strike,
+            GameEventKind::Pot => EventKind::Pocket,
+            GameEventKind::Placed | GameEventKind::Snap => return None,
         };
         let push = if kind == EventKind::Strike { after.velocity - before.velocity } else { DVec3::ZERO };
         let loss = kinetic_energy(body, &before) - kinetic_energy(body, &after);

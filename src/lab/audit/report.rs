@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::Audit;
+use super::{Audit, AuditFinding};
 use crate::error::Result;
 use crate::formats::opener::Opener;
 use crate::formats::table_choice::{named_table, stated_table};
@@ -47,7 +47,10 @@ pub struct AuditReport {
     /// Whether no law is broken.
     #[serde(skip)]
     pub is_sound: bool,
-    /// The same in a sentence.
+    /// Each breach of a law, in order of time.
+    #[serde(skip)]
+    pub findings: Vec<AuditFinding>,
+    /// How much was looked at and found, in a sentence.
     #[serde(skip)]
     pub summary: String,
     /// With the constants that were recovered.
@@ -66,6 +69,9 @@ pub struct AuditReport {
 /// use cushionlab::{Progress, Reading, audit};
 ///
 /// let report = audit("round-the-table", &Reading::new(), &Progress::new())?;
+/// for finding in &report.findings {
+///     println!("{} at {} s: {}", finding.kind, finding.t, finding.message);
+/// }
 /// assert!(report.is_sound, "{}", report.summary);
 /// # Ok::<(), cushionlab::Error>(())
 /// ```
@@ -79,6 +85,7 @@ pub fn audit(log: impl AsRef<Path>, reading: &Reading, progress: &Progress) -> R
     let audit = Opener::new(Overrides::NONE, reading).audit(opener.open(path)?, path, progress)?;
     Ok(AuditReport {
         is_sound: audit.findings.is_empty(),
+        findings: audit.findings.iter().map(|finding| finding.as_reported(&audit.log)).collect(),
         summary: audit.summary(),
         preset: audit.preset("recovered"),
         notes: opener.notes.without_options().lines(),

@@ -2,9 +2,9 @@
 
 use glam::{BVec2, DVec2};
 
+use super::geometry::GeometrySamples;
 use super::log::{Evidence, Log};
 use super::noise::Noise;
-use super::soundings::Soundings;
 use crate::error::Result;
 use crate::formats::native::builtin;
 use crate::sim::math::{Bounds, brief, stats};
@@ -50,7 +50,7 @@ impl Table {
 
     /// `is_named` says whether the user chose the table.
     pub fn measure(log: &Log, noise: &Noise, chosen: &Scene, is_named: bool) -> Self {
-        let Soundings { turns, diameters } = Soundings::of(log, noise, chosen.params.ball.radius);
+        let GeometrySamples { turns, diameters } = GeometrySamples::of(log, noise, chosen.params.ball.radius);
         let params = &chosen.params;
         let error = SAME_TABLE + 2.0 * noise.position;
         let reach = |rail: Rail| reach_towards(rail, &turns, log, params.room()[1 - rail.axis()], error);
@@ -62,10 +62,10 @@ impl Table {
         let is_confirmed = is_named && (is_usual(head.or(foot), 0) || is_usual(right.or(left), 1));
         has_rails |= BVec2::splat(is_confirmed);
         let extent = log
-            .paths
+            .balls
             .iter()
-            .flat_map(|path| &path.frames)
-            .map(|frame| frame.place().abs())
+            .flat_map(|trail| &trail.samples)
+            .map(|sample| sample.position.abs())
             .fold(DVec2::ZERO, DVec2::max);
         // A rail that was never met is like its opposite. Failing that, the table is twice as long as it is wide, or
         // is the chosen one; but the balls are within it.
@@ -219,8 +219,7 @@ fn reach_towards(rail: Rail, turns: &[(Rail, f64)], log: &Log, usual: f64, error
         .map(|(_, reach)| *reach)
         .collect();
     let reach = stats::quantile(own.iter().copied(), 0.3)?;
-    let is_passed =
-        || log.paths.iter().flat_map(|path| &path.frames).any(|frame| rail.outward().dot(frame.place()) > reach + 0.05);
+    let is_passed = || log.samples().any(|sample| rail.outward().dot(sample.position) > reach + 0.05);
     let is_confirmed = of_the_pair().filter(|(_, other)| (other - reach).abs() < error).count() > 1;
     (is_confirmed || (reach - usual).abs() < error || !is_passed()).then_some(reach)
 }

@@ -11,11 +11,11 @@ use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
 use super::reduction::{ReducedNormalEquations, Weighting, limit_influence};
-use super::shared::{Shared, Term};
+use super::shared::Shared;
 use crate::lab::stroke_fit::problem::{Candidate, Conditions, Objective, Problem, STROKE, Stroke};
 use crate::lab::stroke_fit::stroke;
 use crate::progress::Progress;
-use crate::sim::math::least_squares::{Batched, Residuals, Unknown, damped_step, gentler_jacobian};
+use crate::sim::math::least_squares::{Batched, Residuals, damped_step, gentler_jacobian};
 use crate::sim::math::{log, stats};
 
 /// What the constants are fitted to in each round. Wrong constants can only fit the start of a shot.
@@ -33,10 +33,6 @@ const STEPS_A_ROUND: usize = 14;
 const TRIES_A_STEP: usize = 4;
 /// Of the minimiser, for a stroke that has been carried along.
 const POLISHING_ROUNDS: usize = 8;
-/// How hard a constant is held to its starting value, against a shot's cost of about one, at its leeway away.
-const PRIOR_WEIGHT: f64 = 1.0;
-/// The same in the normal equations.
-pub const PRIOR_CURVATURE: f64 = PRIOR_WEIGHT * Shared::STEP * Shared::STEP;
 /// The share of the shots, at each extreme, that has no say in whether a step is taken.
 const TRIMMED: f64 = 0.1;
 
@@ -71,13 +67,8 @@ impl<'a> Descent<'a> {
         self.shared.conditions(&self.values)
     }
 
-    fn unknowns(&self) -> Vec<Unknown> {
-        self.shared.terms.iter().map(Term::unknown).collect()
-    }
-
     fn prior_cost(&self, values: &[f64]) -> f64 {
-        let drifts = self.shared.terms.iter().zip(values).map(|(term, &value)| term.drift(value));
-        PRIOR_WEIGHT * drifts.map(|drift| drift * drift).sum::<f64>()
+        self.shared.fitter.prior_residuals(values).map(|residual| residual * residual).sum()
     }
 
     /// Its cost, with a scale that other searches share.
@@ -123,7 +114,7 @@ impl<'a> Descent<'a> {
             let curvature = self.curvature(&shots);
             let gradient = self.gradient(&shots);
             for _ in 0..TRIES_A_STEP {
-                let step = damped_step(&self.values, &self.unknowns(), &curvature, &gradient, damping);
+                let step = damped_step(&self.values, &self.shared.fitter.unknowns(), &curvature, &gradient, damping);
                 damping *= 8.0;
                 let Some(values) = step.filter(|values| self.shared.are_valid(values)) else { continue };
                 let trial = self.polish_all(&values, self.carried_to(&values, &shots), objective);
@@ -142,7 +133,7 @@ impl<'a> Descent<'a> {
 
     /// Each shot's stroke, moved by its linear response to new constants.
     fn carried_to(&self, values: &[f64], shots: &[ReducedNormalEquations]) -> Vec<Stroke> {
-        let shared = self.unknowns();
+        let shared = self.shared.fitter.unknowns();
         let change = DVector::from_fn(values.len(), |row, _| (values[row] - self.values[row]) / shared[row].step);
         let carry = |(problem, shot): (&Problem, &ReducedNormalEquations)| {
             let shift = &shot.stroke_response * &change;
@@ -153,7 +144,7 @@ impl<'a> Descent<'a> {
     }
 
     fn reduce_each(&self, objective: Objective, weighting: Weighting) -> Vec<ReducedNormalEquations> {
-        let unknowns = self.unknowns();
+        let unknowns = self.shared.fitter.unknowns();
         let reduce = |problem: &Problem| {
             let point = [&problem.stroke[..], &self.values].concat();
             let unknowns = [&problem.unknowns()[..], &unknowns].concat();
@@ -182,13 +173,12 @@ impl<'a> Descent<'a> {
     /// Of the whole cost: the prior's, and every shot's.
     pub fn curvature(&self, shots: &[ReducedNormalEquations]) -> DMatrix<f64> {
         let count = self.values.len();
-        let of_prior = DMatrix::from_diagonal_element(count, count, PRIOR_CURVATURE);
+        let of_prior = DMatrix::from_diagonal_element(count, count, self.shared.fitter.prior_curvature());
         shots.iter().fold(of_prior, |sum, shot| sum + &shot.curvature)
     }
 
     fn gradient(&self, shots: &[ReducedNormalEquations]) -> DVector<f64> {
-        let drift = |row: usize| self.shared.terms[row].drift(self.values[row]);
-        let of_prior = DVector::from_fn(self.values.len(), |row, _| PRIOR_WEIGHT * Shared::STEP * drift(row));
+        let of_prior = self.shared.fitter.prior_gradient(&self.values);
         shots.iter().fold(of_prior, |sum, shot| sum + &shot.gradient)
     }
 }

@@ -5,7 +5,6 @@
 //! `uncertainty`.
 
 mod descent;
-mod estimate;
 mod plan;
 mod reduction;
 mod shared;
@@ -14,6 +13,7 @@ mod uncertainty;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
+use crate::lab::constant_fitter::Estimate;
 use crate::lab::stroke_fit::problem::{Conditions, Problem};
 use crate::lab::stroke_fit::{DEFAULT_EFFORT, Fit, Score, fit_each};
 use crate::progress::Progress;
@@ -22,7 +22,6 @@ use crate::sim::model::{Params, Preset, Provenance, Scene};
 use crate::track::Track;
 use crate::track::camera::Camera;
 use descent::{Descent, ROUNDS, cauchy_scale};
-pub use estimate::Estimate;
 pub use plan::CalibrationPlan;
 use shared::Shared;
 
@@ -42,23 +41,28 @@ pub struct Calibration {
     pub held_out: Vec<bool>,
     /// If so, these are the best constants so far, and the fits are rough.
     pub cancelled: bool,
-    /// With its lens, if that was fitted.
-    pub(crate) camera: Option<Camera>,
+    /// The plan's camera, with the lens that was fitted.
+    pub camera: Option<Camera>,
 }
 
-/// How well some shots fit.
-#[derive(Clone, Copy, Serialize)]
-pub struct Scores {
+/// How well some shots fit, before and after a calibration.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CalibrationScores {
+    /// Under the starting constants.
     pub before: Score,
+    /// Under the new ones.
     pub after: Score,
 }
 
 impl Calibration {
-    pub(crate) fn scores_of_used(&self) -> Scores {
+    /// How well the shots fit that the constants were fitted to.
+    pub fn scores_of_used(&self) -> CalibrationScores {
         self.scores(false)
     }
 
-    pub(crate) fn scores_of_held_out(&self) -> Scores {
+    /// How well the other shots fit, which is the honest score.
+    pub fn scores_of_held_out(&self) -> CalibrationScores {
         self.scores(true)
     }
 
@@ -79,11 +83,11 @@ impl Calibration {
         };
     }
 
-    fn scores(&self, held_out: bool) -> Scores {
+    fn scores(&self, held_out: bool) -> CalibrationScores {
         let score = |fits: &[Fit]| {
             Score::of(fits.iter().zip(&self.held_out).filter(|(_, out)| **out == held_out).map(|(fit, _)| fit))
         };
-        Scores { before: score(&self.before), after: score(&self.after) }
+        CalibrationScores { before: score(&self.before), after: score(&self.after) }
     }
 }
 
@@ -119,8 +123,8 @@ pub fn calibrate(tracks: &[Track], table: &Scene, plan: &CalibrationPlan, progre
     let shared = Shared::new(plan.starting_params(&table.params), plan.constants(&table.params)?, plan.camera);
     let used: Vec<usize> = (0..tracks.len()).filter(|&shot| !plan.holds_out(shot)).collect();
     let problems = used.iter().map(|&shot| Problem::new(&tracks[shot], table)).collect::<Result<Vec<_>>>()?;
-    if shared.terms.is_empty() || problems.len() < 2 {
-        let counts = format!("{} constants and {} shots", shared.terms.len(), problems.len());
+    if shared.fitter.constants.is_empty() || problems.len() < 2 {
+        let counts = format!("{} constants and {} shots", shared.fitter.constants.len(), problems.len());
         return Err(Error::invalid("calibrate", format!("{counts} are too few; give at least one and two")));
     }
 
@@ -169,7 +173,7 @@ fn searches_for(shots: usize) -> usize {
 fn ranked_descents<'a>(shared: &'a Shared, problems: &[Problem], progress: &Progress) -> Vec<Descent<'a>> {
     let descend =
         |start, seed| Descent::run(shared, start, problems.iter().map(Problem::afresh).collect(), seed, progress);
-    let mut descents = vec![descend(shared.start(), 0)];
+    let mut descents = vec![descend(shared.fitter.start(), 0)];
     for seed in 1..searches_for(problems.len()) as u64 {
         let descent = descend(shared.scattered(&descents[0].values, &mut Random::new(seed, 0)), seed);
         if progress.is_cancelled() {

@@ -15,7 +15,7 @@ pub struct CalibrationPlan {
     /// Leave out hops while searching, which is a little quicker. The result is scored and saved with them.
     pub flat: bool,
     /// The camera that the tracks were read through, if its lens is to be fitted too.
-    pub(crate) camera: Option<Camera>,
+    pub camera: Option<Camera>,
 }
 
 impl CalibrationPlan {

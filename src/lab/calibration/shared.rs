@@ -1,66 +1,40 @@
 //! The unknowns that all the shots share: the table's constants, and then perhaps the terms of the camera's lens.
 
+use crate::lab::constant_fitter::{ConstantFitter, FreeConstant};
 use crate::lab::stroke_fit::problem::Conditions;
-use crate::sim::math::least_squares::Unknown;
 use crate::sim::math::random::Random;
-use crate::sim::model::{Number, Params, Range};
+use crate::sim::model::{Number, Params};
 use crate::track::camera::{Camera, Lens, Rereading};
 
-/// The finite difference in a term, as a share of its leeway.
-const DIFFERENCE: f64 = 2e-4;
-
-pub struct Term {
-    pub key: &'static str,
-    pub range: Range,
-    pub start: f64,
-}
-
-impl Term {
-    fn of<T>(number: &Number<T>, start: &T) -> Self {
-        Self { key: number.key, range: number.range, start: (number.get)(start) }
-    }
-
-    pub fn unknown(&self) -> Unknown {
-        Unknown { bounds: self.range.valid, step: DIFFERENCE * self.range.leeway }
-    }
-
-    /// How far a value is from the start, in leeways.
-    pub fn drift(&self, value: f64) -> f64 {
-        (value - self.start) / self.range.leeway
-    }
-}
+/// The finite difference, in leeways. It is finer than usual, since a long shot magnifies a change many times.
+const STEP: f64 = 2e-4;
+/// Moving a constant by one leeway costs about as much as one shot does.
+const PRIOR_WEIGHT: f64 = 1.0;
 
 pub struct Shared {
     params: Params,
     constants: Vec<Number<Params>>,
     camera: Option<Camera>,
-    pub terms: Vec<Term>,
+    pub fitter: ConstantFitter,
 }
 
 impl Shared {
-    /// A term's finite difference, in leeways. The normal equations count in these.
-    pub const STEP: f64 = DIFFERENCE;
-
     pub fn new(params: Params, constants: Vec<Number<Params>>, camera: Option<Camera>) -> Self {
-        let mut terms: Vec<Term> = constants.iter().map(|constant| Term::of(constant, &params)).collect();
+        let mut fitter = ConstantFitter { step: STEP, ..ConstantFitter::new(&constants, &params, PRIOR_WEIGHT) };
         if let Some(camera) = &camera {
-            terms.extend(Lens::TERMS.iter().map(|term| Term::of(term, &camera.survey().lens)));
+            fitter.constants.extend(Lens::TERMS.iter().map(|term| FreeConstant::of(term, &camera.setup().lens)));
         }
-        Self { params, constants, camera, terms }
-    }
-
-    pub fn start(&self) -> Vec<f64> {
-        self.terms.iter().map(|term| term.start).collect()
+        Self { params, constants, camera, fitter }
     }
 
     /// Other values, about as far from these as a preset may be from a real table.
     pub fn scattered(&self, values: &[f64], random: &mut Random) -> Vec<f64> {
         /// One standard deviation, in leeways.
         const SCATTER: f64 = 0.06;
-        let scatter = |(term, &value): (&Term, &f64)| {
+        let scatter = |(term, &value): (&FreeConstant, &f64)| {
             term.range.around(value, 1.0).clamp(value + SCATTER * term.range.leeway * random.normal())
         };
-        let scattered: Vec<f64> = self.terms.iter().zip(values).map(scatter).collect();
+        let scattered: Vec<f64> = self.fitter.constants.iter().zip(values).map(scatter).collect();
         if self.are_valid(&scattered) { scattered } else { values.to_vec() }
     }
 

@@ -11,10 +11,10 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::Estimate;
-use super::descent::{Descent, PRIOR_CURVATURE};
+use super::descent::Descent;
 use super::reduction::ReducedNormalEquations;
-use super::shared::{Shared, Term};
+use super::shared::Shared;
+use crate::lab::constant_fitter::{Estimate, FreeConstant};
 use crate::sim::math::stats;
 
 /// Two constants whose errors are correlated beyond this trade against each other.
@@ -27,27 +27,28 @@ const POOLED_SEARCHES: f64 = 2.0;
 
 /// `rivals` are the values at which other searches ended.
 pub fn estimates(shared: &Shared, best: &mut Descent<'_>, rivals: &[Vec<f64>]) -> Vec<Estimate> {
+    let constants = &shared.fitter.constants;
     let shots = best.linearised();
     let whitening = inverse_root(best.curvature(&shots));
     let covariance = &whitening * &whitening;
-    let steps = DVector::from_iterator(shared.terms.len(), shared.terms.iter().map(|term| term.unknown().step));
+    let steps = DVector::from_iterator(constants.len(), shared.fitter.unknowns().iter().map(|unknown| unknown.step));
     let of_shots = between_shots(&shots, &whitening).component_mul(&steps).component_mul(&steps);
     let of_searches = between_searches(&best.values, rivals, &of_shots);
-    let lean_on_the_start = &covariance * PRIOR_CURVATURE;
+    let lean_on_the_start = &covariance * shared.fitter.prior_curvature();
 
-    let estimate = |(index, term): (usize, &Term)| {
-        let of_start = lean_on_the_start.row(index).norm() * ERROR_OF_THE_START * term.range.leeway;
+    let estimate = |(index, constant): (usize, &FreeConstant)| {
+        let of_start = lean_on_the_start.row(index).norm() * ERROR_OF_THE_START * constant.range.leeway;
         let uncertainty = (of_shots[index] + of_searches[index] + of_start * of_start).sqrt();
         let correlation = |other: usize| {
             covariance[(index, other)] / (covariance[(index, index)] * covariance[(other, other)]).sqrt()
         };
-        let partners = (0..shared.terms.len()).filter(|&other| other != index && correlation(other).abs() > TRADING);
+        let partners = (0..constants.len()).filter(|&other| other != index && correlation(other).abs() > TRADING);
         Estimate {
-            trades_with: partners.map(|other| shared.terms[other].key).collect(),
-            ..Estimate::within(term.key, &term.range, term.start, best.values[index], uncertainty)
+            trades_with: partners.map(|other| constants[other].key).collect(),
+            ..constant.estimate(best.values[index], uncertainty)
         }
     };
-    shared.terms.iter().enumerate().map(estimate).collect()
+    constants.iter().enumerate().map(estimate).collect()
 }
 
 /// The inverse of the square root of a positive definite matrix.

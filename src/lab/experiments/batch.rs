@@ -33,25 +33,20 @@ impl<'a> Ensembles<'a> {
         read: impl Fn(&I, &Scene, &Run) -> T + Sync,
     ) -> Vec<Result<T, E>> {
         let idle = || self.idle.lock().expect("nothing panics while it holds the list");
-        let vary = |item: &I, scene: &mut Scene| {
-            if self.progress.is_cancelled() { Err(None) } else { vary(item, scene).map_err(Some) }
-        };
-        let read = |item: &I, scene: &Scene, run: &Run| (!self.progress.is_cancelled()).then(|| read(item, scene, run));
         let run_share = |items: &[I]| {
             let kept = idle().pop();
-            let mut ensemble = kept.unwrap_or_else(|| Ensemble::heeding(self.template.clone(), self.progress));
-            let results = ensemble.run(items, RunLength::Whole, vary, read);
+            let mut ensemble = kept.unwrap_or_else(|| Ensemble::new(self.template.clone()).with_cancel(self.progress));
+            let results = ensemble.run(items, RunLength::Whole, &vary, &read);
             idle().push(ensemble);
             results
         };
         // A few slow runs are still spread over every thread.
         let share = items.len().div_ceil(rayon::current_num_threads()).clamp(1, Ensemble::SHARE);
-        let shares: Vec<Vec<_>> = items.par_chunks(share).map(run_share).collect();
-        let finished = |result: Result<Option<T>, Option<E>>| match result {
-            Ok(found) => found.map(Ok),
-            Err(refusal) => refusal.map(Err),
-        };
-        shares.into_iter().flatten().map_while(finished).collect()
+        let mut shares: Vec<Vec<_>> = items.par_chunks(share).map(run_share).collect();
+        if let Some(first_short) = shares.iter().position(|results| results.len() < share) {
+            shares.truncate(first_short + 1);
+        }
+        shares.into_iter().flatten().collect()
     }
 }
 
@@ -95,9 +90,7 @@ pub fn simulate_many<T: Send>(
     for batch in values.chunks(BATCH * keys.len()) {
         let rows: Vec<&[f64]> = batch.chunks(keys.len()).collect();
         let found = ensembles.run(&rows, vary, |_, varied, run| read(varied, run));
-        if progress.is_cancelled() {
-            return Err(Error::format("the work was cancelled"));
-        }
+        progress.check()?;
         for result in found {
             let row = results.len();
             results.push(result.map_err(|error| Error::invalid(format!("row {row}"), error.to_string()))?);

@@ -49,7 +49,6 @@ struct Player<'a> {
     scene: &'a Scene,
     surroundings: &'a Surroundings<'a>,
     ensemble: Ensemble,
-    progress: &'a Progress,
 }
 
 impl Player<'_> {
@@ -63,7 +62,7 @@ impl Player<'_> {
     fn scoring<T>(&mut self, strikes: &[Strike], keep: impl Fn(Strike, Verdict, &Run) -> T) -> Vec<T> {
         let judge = |&strike: &Strike, scene: &Scene, run: &Run| {
             let verdict = rules::judge(scene, run)?;
-            let scores = !self.progress.is_cancelled() && verdict.scores() && run.alarms.is_empty();
+            let scores = verdict.scores() && run.alarms.is_empty();
             scores.then(|| keep(strike, verdict, run))
         };
         let judged =
@@ -190,7 +189,7 @@ pub fn search(scene: &Scene, tries: usize, seed: u64, progress: &Progress) -> Re
     let scene = &at_rest(scene)?;
     let surroundings = &Surroundings::new(scene, |ball| scene.balls[ball].place);
     let player =
-        |progress| Player { scene, surroundings, ensemble: Ensemble::heeding(scene.clone(), progress), progress };
+        |progress| Player { scene, surroundings, ensemble: Ensemble::new(scene.clone()).with_cancel(progress) };
     progress.expect(tries);
     let attempt = |player: &mut Player<'_>, first: usize| {
         let numbers = first..tries.min(first + Ensemble::SHARE);

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use crate::lab::measure::Measure;
-use crate::progress::Progress;
-use crate::sim::engine::Simulator;
+use crate::progress::{Cancelled, Progress};
+use crate::sim::engine::{RunLength, Simulator};
 use crate::sim::model::{Group, Number, PARAMS, Params, STRIKE_INPUTS, Scene, Spec};
 
 /// The constants that can be varied smoothly, and can affect this scene's run.
@@ -34,10 +34,12 @@ pub struct Influence {
 }
 
 /// Every constant, nudged by a hundredth of its slider's span, with the largest effect first.
-pub fn sensitivity(scene: &Scene, measure: &Measure, progress: &Progress) -> Vec<Influence> {
-    let simulator = || Simulator::heeding(progress);
-    let measured = |simulator: &mut Simulator, scene: &Scene| measure.of(scene, simulator.run(scene))?.to_number().ok();
-    let base = measured(&mut simulator(), scene);
+pub fn sensitivity(scene: &Scene, measure: &Measure, progress: &Progress) -> Result<Vec<Influence>, Cancelled> {
+    let measured = |simulator: &mut Simulator, scene: &Scene| {
+        let run = simulator.try_run(scene, RunLength::Whole, progress).ok()?;
+        measure.of(scene, run)?.to_number().ok()
+    };
+    let base = measured(&mut Simulator::new(), scene);
     let influence = |simulator: &mut Simulator, constant: Number<Params>| {
         let nudge = 0.01 * constant.range.typical.width();
         let effects = [1.0, -1.0].into_iter().filter_map(|direction| {
@@ -49,7 +51,7 @@ pub fn sensitivity(scene: &Scene, measure: &Measure, progress: &Progress) -> Vec
         Influence { key: constant.key, nudge, effect: effects.iter().sum::<f64>() / effects.len().max(1) as f64 }
     };
     let constants: Vec<_> = variable_constants(scene).collect();
-    let mut influences: Vec<Influence> = constants.into_par_iter().map_init(simulator, influence).collect();
+    let mut influences: Vec<Influence> = constants.into_par_iter().map_init(Simulator::new, influence).collect();
     influences.sort_by(|a, b| b.effect.abs().total_cmp(&a.effect.abs()));
-    influences
+    progress.check().map(|()| influences)
 }

@@ -1,13 +1,14 @@
 //! Cuts a scene that raises an alarm down to the balls that it needs to do so.
 
-use crate::progress::Progress;
-use crate::sim::engine::Simulator;
+use crate::progress::{Cancelled, Progress};
+use crate::sim::engine::{RunLength, Simulator};
 use crate::sim::model::Scene;
 use crate::sim::run::{AlarmKind, Shot};
 
 /// The fewest balls found that still raise a shot's first alarm. `None` if it has none, or it does not come again.
-pub fn to_first_alarm(shot: &Shot, progress: &Progress) -> Option<Scene> {
-    smallest(&shot.scene, shot.run.alarms.first()?.kind, progress)
+pub fn to_first_alarm(shot: &Shot, progress: &Progress) -> Result<Option<Scene>, Cancelled> {
+    let smallest = shot.run.alarms.first().and_then(|alarm| smallest(&shot.scene, alarm.kind, progress));
+    progress.check().map(|()| smallest)
 }
 
 /// The smallest set found that still raises an alarm of this kind. `None` if the scene does not raise it.
@@ -23,9 +24,10 @@ fn smallest(scene: &Scene, kind: AlarmKind, progress: &Progress) -> Option<Scene
         }
         smaller
     };
-    let mut simulator = Simulator::heeding(progress);
+    let mut simulator = Simulator::new();
     let mut raises = |kept: &[usize]| {
-        simulator.run(&only(kept)).alarms().iter().any(|alarm| alarm.kind() == kind) && !progress.is_cancelled()
+        let run = simulator.try_run(&only(kept), RunLength::Whole, progress);
+        run.is_ok_and(|run| run.alarms().iter().any(|alarm| alarm.kind() == kind))
     };
     let mut kept: Vec<usize> = (0..scene.balls.len()).collect();
     if !raises(&kept) {

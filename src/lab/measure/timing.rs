@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use crate::sim::engine::{Observer, Simulator, play};
+use crate::progress::{Cancelled, Progress};
+use crate::sim::engine::{Observer, RunLength, Simulator, play};
 use crate::sim::model::Scene;
 use crate::sim::run::{Run, Shot};
 
@@ -51,22 +52,26 @@ pub fn timed_play(scene: Scene) -> (Shot, f64) {
 /// run, its laps and the whole time, µs.
 ///
 /// A quick run is timed twice and the quicker of each lap kept, since one interruption would dwarf all the rest.
-pub fn laps<'a>(simulator: &'a mut Simulator, scene: &Scene) -> (&'a Run, Vec<Lap>, f64) {
+pub fn laps<'a>(
+    simulator: &'a mut Simulator,
+    scene: &Scene,
+    progress: &Progress,
+) -> Result<(&'a Run, Vec<Lap>, f64), Cancelled> {
     const QUICK: f64 = 150.0;
     let stopwatch = || Stopwatch { laps: Vec::with_capacity(256), detection: 0.0, since: Instant::now() };
     let mut first = stopwatch();
     let start = first.since;
-    simulator.observe(scene, &mut first);
+    simulator.solve(scene, RunLength::Whole, progress.token(), &mut first)?;
     let mut whole = micros_since(start);
     if whole < QUICK {
         let mut second = stopwatch();
         let start = second.since;
-        simulator.observe(scene, &mut second);
+        simulator.solve(scene, RunLength::Whole, progress.token(), &mut second)?;
         whole = whole.min(micros_since(start));
         for (lap, again) in first.laps.iter_mut().zip(second.laps) {
             lap.detection = lap.detection.min(again.detection);
             lap.resolution = lap.resolution.min(again.resolution);
         }
     }
-    (simulator.last_run(), first.laps, whole)
+    Ok((simulator.last_run(), first.laps, whole))
 }

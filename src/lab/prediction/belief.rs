@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::sightings::{Noise, velocity_at};
 use crate::sim::model::{BallState, MotionState};
-use crate::track::{Trail, movement};
+use crate::track::{BallTrack, movement};
 
 /// Place, velocity and slip, each in x and y, and then side spin as a surface speed. A rolling ball has no slip.
 pub const COORDINATES: usize = 7;
@@ -67,7 +67,7 @@ impl Belief {
     }
 
     /// From the ball's next samples, taken to be rolling. They cannot show its side spin, rad/s.
-    pub fn seen(trail: &Trail, time: f64, side_spin: f64, noise: Noise, radius: f64) -> Self {
+    pub fn seen(trail: &BallTrack, time: f64, side_spin: f64, noise: Noise, radius: f64) -> Self {
         /// A ball that is next seen later than this is still waiting, s.
         const SOON: f64 = 0.1;
         /// Slower than this is jitter, m/s.

@@ -8,81 +8,68 @@ mod belief;
 mod follow;
 mod kicks;
 mod plausible;
+mod result;
 mod sightings;
 #[cfg(test)]
 mod tests;
 mod window;
 
-use std::sync::Arc;
-
 use nalgebra::DVector;
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::formats::Recording;
 use crate::progress::Progress;
 use crate::sim::engine::{Simulator, play};
 use crate::sim::math::random::Random;
-use crate::sim::math::{brief, stats};
 use crate::sim::model::{Ball, MAX_DURATION, Opening, Scene, Solver};
-use crate::sim::run::{Run, Shot};
+use crate::sim::run::Run;
 use crate::track::opening::read_as_touching;
-use crate::track::{Sample, Track, Trail};
+use crate::track::{BallTrack, Sample, Track};
 use belief::{COORDINATES, shifted};
 use kicks::{Chance, Kicks};
+pub use result::{PredictedBall, Prediction, PredictionSummary, Spread};
 use window::Ending;
 
 /// The most balls that a track may have.
 const MOST_BALLS: usize = 32;
 const RUNS_IN_THE_FAN: usize = 200;
 
-pub struct Prediction {
-    /// The track's last time, which is the shot's time zero, s.
-    pub start: f64,
-    /// It has the track's balls, but for any that have left the table.
-    pub shot: Arc<Shot>,
-    /// What else could happen, all equally likely.
-    pub fan: Vec<Run>,
-    /// Whether the balls' last moments could not be explained, so that neither the shot nor the fan is to be trusted.
-    pub is_doubtful: bool,
-}
-
-impl Prediction {
-    /// How far from the shot's ball that ball is in a share of the fan, at a time, m.
-    pub fn spread(&self, ball: usize, time: f64, share: f64) -> f64 {
-        let place = self.shot.run.place_at(ball, time);
-        stats::quantile(self.fan.iter().map(|run| run.place_at(ball, time).distance(place)), share).unwrap_or(0.0)
-    }
-
-    /// Until every run has ended, s.
-    pub fn duration(&self) -> f64 {
-        self.fan.iter().map(Run::duration).fold(self.shot.run.duration, f64::max)
-    }
-
-    pub fn recording(&self) -> Recording {
-        let note =
-            format!("Predicted from a measured shot. Time zero is its last sample, at {} s.", brief(self.start, 6));
-        Recording { note, ..Recording::of(self.shot.clone()) }
-    }
-}
-
 /// Predicts on all cores, and keeps only what `keep` makes of each prediction and its shot's place, since a fan is
-/// large. Once cancelled, it gives `None` for the rest.
+/// large. Each shot that was unfinished when the work was cancelled has that as its error.
 pub fn predict_each<T: Send>(
     tracks: &[Track],
     table: &Scene,
     progress: &Progress,
     keep: impl Fn(usize, Prediction) -> T + Sync,
-) -> Vec<Option<Result<T>>> {
+) -> Vec<Result<T>> {
     progress.expect(tracks.len());
     let attempt = |(shot, track): (usize, &Track)| {
         let found = predict(track, table, progress);
         progress.advance(1);
-        (!progress.is_cancelled()).then(|| found.map(|prediction| keep(shot, prediction)))
+        found.map(|prediction| keep(shot, prediction))
     };
     tracks.par_iter().enumerate().with_max_len(1).map(attempt).collect()
 }
 
+/// Predicts the rest of a shot from a track of its start, under `table`'s constants.
+///
+/// ```
+/// use cushionlab::{Preset, Progress, Reading, Scene, predict, read_tracks};
+///
+/// let rows = (0..30).map(|frame| format!("{},white,{},0.1\n", 0.02 * frame as f64, 0.008 * frame as f64 - 1.0));
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("clip.csv");
+/// std::fs::write(&path, format!("t,ball,x,y\n{}", rows.collect::<String>()))?;
+/// let track = &read_tracks(&path, &Reading::new().units("m")?)?.tracks[0];
+///
+/// let summary = predict(track, &Scene::new(Preset::open("carom")?), &Progress::new())?.summary();
+/// let end = summary.balls[0].spread.last().unwrap();
+/// assert!(end.position[0] > -0.7 && end.radius_90 > end.radius_50);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If the track has over 32 balls, its end does not fit the table, or the work is cancelled.
 pub fn predict(track: &Track, table: &Scene, progress: &Progress) -> Result<Prediction> {
     if track.balls.len() > MOST_BALLS {
         let message =
@@ -98,6 +85,7 @@ pub fn predict(track: &Track, table: &Scene, progress: &Progress) -> Result<Pred
     scene.params.solver = Solver::Event;
     scene.balls = track.balls.iter().map(|trail| Ball::resting(&trail.id, trail.start())).collect();
     let (ending, is_doubtful) = follow::to_the_end(track, &scene, progress);
+    progress.check()?;
 
     let radius = scene.params.ball.radius;
     let is_in_play =
@@ -113,11 +101,19 @@ pub fn predict(track: &Track, table: &Scene, progress: &Progress) -> Result<Pred
         )
     })?;
     let fan = fan(&scene, &in_play, &ending);
-    Ok(Prediction { start: track.duration(), shot: play(scene).into(), fan, is_doubtful })
+    Ok(Prediction {
+        id: track.id.clone(),
+        start: track.duration(),
+        clock_start: track.clock_start,
+        gone: track.ball_ids().filter(|id| scene.ball_index(id).is_err()).map(String::from).collect(),
+        shot: play(scene).into(),
+        fan,
+        is_doubtful,
+    })
 }
 
 /// Whether a ball was last seen running into a pocket's mouth, and the track goes on without it.
-fn vanishes_into_a_pocket(trail: &Trail, track: &Track, table: &Scene) -> bool {
+fn vanishes_into_a_pocket(trail: &BallTrack, track: &Track, table: &Scene) -> bool {
     /// A ball that rattles out is seen again sooner than this, s.
     const UNSEEN: f64 = 0.25;
     /// A slower ball may have stopped in the jaws, where a tracker that writes only what moves says no more, m/s.

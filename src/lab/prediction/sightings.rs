@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::sim::math::stats;
 use crate::track::movement::{self, MOVED};
-use crate::track::{Sample, Track, Trail};
+use crate::track::{BallTrack, Sample, Track};
 
 /// Samples nearer in time than this are more work and little more evidence, s.
 const CLOSEST: f64 = 0.015;
@@ -70,7 +70,7 @@ impl Noise {
 }
 
 /// A ball's sightings up to the track's end, in order of time.
-pub fn of(trail: &Trail, noise: Noise, end: f64) -> Vec<Sighting> {
+pub fn of(trail: &BallTrack, noise: Noise, end: f64) -> Vec<Sighting> {
     let moving = movement::moving(trail);
     let mut sightings: Vec<Sighting> = Vec::new();
     for (index, sample) in trail.samples.iter().enumerate() {

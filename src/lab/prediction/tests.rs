@@ -1,5 +1,7 @@
 //! Predictions of simulated shots, whose future is known.
 
+use crate::sim::math::stats;
+use crate::sim::run::Shot;
 use glam::DVec2;
 
 use super::*;

@@ -13,7 +13,7 @@ use crate::sim::model::{BallState, Params, Scene, Strike};
 use crate::sim::physics::cue;
 use crate::sim::run::Run;
 use crate::track::camera::Rereading;
-use crate::track::{Sample, Track, Trail, opening};
+use crate::track::{BallTrack, Sample, Track, opening};
 
 /// The unknowns of a stroke, as a vector for the minimiser. The constants below name its places.
 pub type Stroke = [f64; STROKE];
@@ -75,7 +75,7 @@ pub struct Problem {
 }
 
 /// Samples no closer than they need be, and more where a ball waits, so that hitting it by mistake is noticed.
-fn thin(trail: &Trail, start: f64) -> Vec<Sample> {
+fn thin(trail: &BallTrack, start: f64) -> Vec<Sample> {
     /// Between the samples added to a wait, s.
     const WAIT: f64 = 0.5;
     /// Samples nearer each other than this have a wait between them, m.

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use super::goal::{self, Goal};
 use super::scores::{Inferred, Scores};
 use crate::error::{Error, Result};
-use crate::progress::Progress;
-use crate::sim::engine::Simulator;
+use crate::progress::{Cancelled, Progress};
+use crate::sim::engine::{RunLength, Simulator};
 use crate::sim::math::least_squares::{self, Unknown, softened};
 use crate::sim::math::random::Random;
 use crate::sim::model::{MAX_DURATION, Scene, UnknownInput};
@@ -39,22 +39,31 @@ impl Case {
     }
 
     /// Scores its targets, with its unknown inputs fitted to them.
-    pub(crate) fn score(&self, simulator: &mut Simulator) -> Scores {
+    pub(crate) fn score(&self, simulator: &mut Simulator, progress: &Progress) -> Result<Scores, Cancelled> {
         let mut scene = self.scene.clone();
-        let values = self.search_unknown(&mut scene, simulator);
-        let run = simulator.run(&scene);
+        let values = self.search_unknown(&mut scene, simulator, progress);
+        let run = simulator.try_run(&scene, RunLength::Whole, progress)?;
         let inferred =
             |(input, value): (&UnknownInput, f64)| Inferred { scene: self.name.clone(), key: input.key.clone(), value };
-        Scores {
+        Ok(Scores {
             targets: self.goals.iter().map(|goal| goal.row(&self.name, &scene, run)).collect(),
             unknown: scene.unknown.iter().zip(values).map(inferred).collect(),
-        }
+        })
     }
 
     /// Adds each target's miss, in tolerances, for the scene with these values for its unknown inputs.
-    fn misses(&self, scene: &mut Scene, values: &[f64], simulator: &mut Simulator, misses: &mut Vec<f64>) {
-        if self.set_unknown(scene, values).is_ok() {
-            misses.extend(self.misses_in(scene, simulator.trial(scene, MAX_DURATION)));
+    fn misses(
+        &self,
+        scene: &mut Scene,
+        values: &[f64],
+        simulator: &mut Simulator,
+        progress: &Progress,
+        misses: &mut Vec<f64>,
+    ) {
+        if self.set_unknown(scene, values).is_ok()
+            && let Ok(run) = simulator.try_run(scene, RunLength::Trial { seconds: MAX_DURATION }, progress)
+        {
+            misses.extend(self.misses_in(scene, run));
         } else {
             misses.extend(std::iter::repeat_n(goal::IMPOSSIBLE, self.goals.len()));
         }
@@ -79,17 +88,18 @@ impl Case {
         rounds: usize,
         scale: f64,
         simulator: &mut Simulator,
+        progress: &Progress,
     ) -> f64 {
         let unknown = |input: &UnknownInput| Unknown { bounds: input.range, step: 1e-5 * input.range.width() };
         let unknowns: Vec<Unknown> = self.scene.unknown.iter().map(unknown).collect();
         least_squares::minimise(values, &unknowns, rounds, |values: &[f64], residuals: &mut Vec<f64>| {
-            self.misses(scene, values, simulator, residuals);
+            self.misses(scene, values, simulator, progress, residuals);
             residuals.iter_mut().for_each(|miss| *miss = softened(*miss, scale));
         })
     }
 
     /// Gives the scene the unknown inputs that best meet its targets, and returns them.
-    pub(crate) fn search_unknown(&self, scene: &mut Scene, simulator: &mut Simulator) -> Vec<f64> {
+    pub(crate) fn search_unknown(&self, scene: &mut Scene, simulator: &mut Simulator, progress: &Progress) -> Vec<f64> {
         const GUESSES_AN_INPUT: usize = 24;
         /// Rounds of refining, each with how many guesses go on from there. A ball can stop at one place before a
         /// cushion or after it, and which fits better shows only once both have been refined.
@@ -107,8 +117,9 @@ impl Case {
             guesses.push(inputs.iter().map(|input| random.between(input.range.low, input.range.high)).collect());
         }
         for (rounds, kept) in HEATS {
-            let refined =
-                |mut guess: Vec<f64>| (self.refine_unknown(scene, &mut guess, rounds, UNKNOWN_SCALE, simulator), guess);
+            let refined = |mut guess: Vec<f64>| {
+                (self.refine_unknown(scene, &mut guess, rounds, UNKNOWN_SCALE, simulator, progress), guess)
+            };
             guesses = cheapest(guesses.into_iter().map(refined).collect(), kept);
         }
         let best = guesses.remove(0);
@@ -139,21 +150,17 @@ pub fn cheapest(mut costed: Vec<(f64, Vec<f64>)>, count: usize) -> Vec<Vec<f64>>
 
 impl Scores {
     /// Scores every target, in order, with each scene's unknown inputs fitted to its own targets.
-    pub(crate) fn of(cases: &[Case]) -> Self {
-        Self::heeding(cases, &Progress::new())
-    }
-
-    pub(crate) fn heeding(cases: &[Case], progress: &Progress) -> Self {
+    pub(crate) fn of(cases: &[Case], progress: &Progress) -> Result<Self, Cancelled> {
         let mut all = Self::default();
-        for scores in Self::of_each(cases, progress) {
+        for scores in Self::of_each(cases, progress)? {
             all.targets.extend(scores.targets);
             all.unknown.extend(scores.unknown);
         }
-        all
+        Ok(all)
     }
 
-    /// The same, a case at a time. They mean nothing if the work was cancelled.
-    pub(crate) fn of_each(cases: &[Case], progress: &Progress) -> Vec<Self> {
-        cases.par_iter().map_init(|| Simulator::heeding(progress), |simulator, case| case.score(simulator)).collect()
+    /// Each case's scores on their own.
+    pub(crate) fn of_each(cases: &[Case], progress: &Progress) -> Result<Vec<Self>, Cancelled> {
+        cases.par_iter().map_init(Simulator::new, |simulator, case| case.score(simulator, progress)).collect()
     }
 }

@@ -3,15 +3,17 @@
 mod case;
 mod goal;
 mod scores;
-pub mod shot_set;
+mod shot_set;
 mod shots;
 mod spot;
 mod stroke;
 mod tune;
-pub mod tuner;
+mod tuner;
 
 pub use case::Case;
 pub use scores::{Row, Scores};
+pub use shot_set::{ShotSet, built_in_drills, built_in_set_names};
 pub use spot::{Spot, hold, target_on, want};
 pub use stroke::solve_stroke;
-pub use tune::{Conflict, Tuning, constants_to_tune, idle_constants, is_offered, tune};
+pub use tune::is_offered;
+pub use tuner::{LoadedSet, Tuned, Tuner};

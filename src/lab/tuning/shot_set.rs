@@ -17,12 +17,25 @@ use crate::sim::rules::Ruling;
 
 const DRILLS: &str = "drills";
 
-/// A set as it was read, which can be resolved under any overrides.
-pub struct Set {
+/// Shots with targets, which say what each should do.
+///
+/// ```
+/// use cushionlab::{Preset, Progress, Scene, ShotSet};
+///
+/// let shots = ShotSet::of(&[Scene::from_json(r#"{
+///     "preset": "carom", "balls": [{"id": "a", "position": [-1, 0]}], "strike": {"speed": 0.3, "top": 0.4},
+///     "targets": [{"measure": "stop-x:a", "value": -0.4, "tolerance": 0.01}]}"#)?]);
+/// let tuned = shots.tune(&["cloth.roll_friction".into()], None, 1, &Progress::new())?;
+/// assert!(!shots.check(None, &Progress::new())?.targets[0].met);
+/// assert!(shots.check(Some(&tuned.preset), &Progress::new())?.targets[0].met);
+/// # Ok::<(), cushionlab::Error>(())
+/// ```
+pub struct ShotSet {
     entries: Vec<Entry>,
-    is_built_in: bool,
+    /// Whether each shot keeps its own sizes of table and ball under another preset, since its layout depends on them.
+    keeps_its_sizes: bool,
     /// On the files of its folder that are no scenes.
-    pub notes: Vec<String>,
+    pub(crate) notes: Vec<String>,
 }
 
 struct Entry {
@@ -30,8 +43,16 @@ struct Entry {
     place: String,
     /// What to call it if it has no name.
     label: String,
-    text: Result<String>,
-    folder: PathBuf,
+    content: Content,
+}
+
+enum Content {
+    /// It is read again under each preset, since what a scene's text sets applies on top of that.
+    Text {
+        text: Result<String>,
+        folder: PathBuf,
+    },
+    Scene(Box<Scene>),
 }
 
 pub fn built_in_set_names() -> impl Iterator<Item = &'static str> {
@@ -43,10 +64,15 @@ pub fn built_in_drills() -> Result<Vec<(String, Scene)>> {
     builtin::DRILLS.iter().map(|&(name, text)| Ok((name.to_owned(), Scene::from_json(text)?))).collect()
 }
 
-impl Set {
-    pub fn open(path: &Path) -> Result<Self> {
+impl ShotSet {
+    /// A scene, a folder of scenes, a file with one a line, or a built-in set such as `pool-observations`.
+    ///
+    /// # Errors
+    /// If there is no such set, or it cannot be read.
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
+        let path = name_or_path.as_ref();
         let name = path.to_string_lossy();
-        let built_in = |entries| Ok(Self { entries, is_built_in: true, notes: Vec::new() });
+        let built_in = |entries| Ok(Self { entries, keeps_its_sizes: true, notes: Vec::new() });
         let entries = if path.is_dir() {
             return Self::in_folder(path);
         } else if disk::exists(path) {
@@ -63,10 +89,10 @@ impl Set {
         } else {
             return Err(Error::unknown("file, folder or built-in set", &name, built_in_set_names()));
         };
-        Ok(Self { entries, is_built_in: false, notes: Vec::new() })
+        Ok(Self { entries, keeps_its_sizes: false, notes: Vec::new() })
     }
 
-    pub fn in_folder(folder: &Path) -> Result<Self> {
+    pub(crate) fn in_folder(folder: &Path) -> Result<Self> {
         let Listing { scene_files, mut others } = Listing::of(folder)?;
         let mut entries = Vec::new();
         for path in scene_files {
@@ -87,11 +113,11 @@ impl Set {
         }
         let note =
             |first: &PathBuf| format!("files passed over, as no scenes: {} (first: {})", others.len(), first.display());
-        Ok(Self { entries, is_built_in: false, notes: others.first().map(note).into_iter().collect() })
+        Ok(Self { entries, keeps_its_sizes: false, notes: others.first().map(note).into_iter().collect() })
     }
 
     /// Every scene, with the name of its file or its line.
-    pub fn scenes(&self) -> Result<Vec<(String, Scene)>> {
+    pub(crate) fn scenes(&self) -> Result<Vec<(String, Scene)>> {
         let labelled = |entry: &Entry| {
             let scene = self.scene(entry, Overrides::NONE).map_err(|error| placed(&entry.place, &error))?;
             Ok((entry.label.clone(), scene))
@@ -99,22 +125,27 @@ impl Set {
         self.entries.iter().map(labelled).collect()
     }
 
+    /// These scenes, each with its own targets.
     pub fn of(scenes: &[Scene]) -> Self {
-        let entry = |(scene, number): (&Scene, usize)| {
-            Entry::of_file(Path::new(&format!("scene {number}")), Ok(scene.to_json()))
-        };
-        Self { entries: scenes.iter().zip(1..).map(entry).collect(), is_built_in: false, notes: Vec::new() }
+        let entry = |(scene, number): (&Scene, usize)| Entry::of_scene(format!("scene {number}"), scene.clone());
+        Self { entries: scenes.iter().zip(1..).map(entry).collect(), keeps_its_sizes: false, notes: Vec::new() }
+    }
+
+    /// The set whose shots keep their own sizes of table and ball under any preset.
+    #[cfg(feature = "gui")]
+    pub(crate) fn keeping_its_sizes(self) -> Self {
+        Self { keeps_its_sizes: true, ..self }
     }
 
     /// Whether a path holds several scenes, or names a built-in set.
-    pub fn is_at(path: &Path) -> bool {
+    pub(crate) fn is_at(path: &Path) -> bool {
         Self::open(path).is_ok_and(|set| {
             set.entries.len() > 1 && set.entries.iter().any(|entry| set.scene(entry, Overrides::NONE).is_ok())
         })
     }
 
     /// Every scene in order, or what is wrong with it.
-    pub fn cases(&self, overrides: &Overrides) -> Vec<Result<Case>> {
+    pub(crate) fn cases(&self, overrides: &Overrides) -> Vec<Result<Case>> {
         let case = |entry: &Entry| {
             let scene = self.scene(entry, overrides).map_err(|error| placed(&entry.place, &error))?;
             let name = if scene.name.is_empty() { entry.label.clone() } else { scene.name.clone() };
@@ -126,14 +157,16 @@ impl Set {
 
     fn scene(&self, entry: &Entry, overrides: &Overrides) -> Result<Scene> {
         let reading = Reading::new();
-        let read = |overrides: &Overrides| {
-            let mut opener = Opener::new(overrides, &reading);
-            let document = opener.parse(&entry.text.clone()?, &entry.folder)?;
-            opener.scene_in(document, Path::new(&entry.label))
+        let read = |overrides: &Overrides| match &entry.content {
+            Content::Scene(scene) => overrides.applied_to(Scene::clone(scene)),
+            Content::Text { text, folder } => {
+                let mut opener = Opener::new(overrides, &reading);
+                let document = opener.parse(&text.clone()?, folder)?;
+                opener.scene_in(document, Path::new(&entry.label))
+            }
         };
         match &overrides.preset {
-            // Its layouts depend on its own sizes of table and ball.
-            Some(preset) if self.is_built_in => {
+            Some(preset) if self.keeps_its_sizes => {
                 let scene = drills::under(&read(Overrides::NONE)?, &preset.params)?;
                 Overrides { preset: None, values: overrides.values.clone() }.applied_to(scene)
             }
@@ -167,12 +200,16 @@ fn objects_in(text: &str) -> Option<Vec<&str>> {
 impl Entry {
     fn of_file(path: &Path, text: Result<String>) -> Self {
         let folder = path.parent().unwrap_or(Path::new("")).into();
-        Self { place: disk::name(path), label: formats::stem(path), text, folder }
+        Self { place: disk::name(path), label: formats::stem(path), content: Content::Text { text, folder } }
+    }
+
+    fn of_scene(name: String, scene: Scene) -> Self {
+        Self { place: name.clone(), label: name, content: Content::Scene(scene.into()) }
     }
 
     fn of_drill((name, mut scene): (String, Scene)) -> Self {
         scene.targets.push(Target { measure: "verdict".into(), value: Ruling::Scored.name().into(), tolerance: None });
-        Self::of_file(Path::new(&name), Ok(scene.to_json()))
+        Self::of_scene(name, scene)
     }
 
     /// Each scene of a file: in a list, one after another, or on each line. The whole file may also be one.

@@ -53,8 +53,11 @@ impl<'a> Shots<'a> {
         if progress.is_cancelled() && !self.guesses.is_empty() {
             return;
         }
-        let search =
-            |simulator: &mut Simulator, case: &Case| case.search_unknown(&mut self.scene(case, point), simulator);
+        // Half a search would leave guesses that spoil the best constants so far.
+        let to_the_end = Progress::new();
+        let search = |simulator: &mut Simulator, case: &Case| {
+            case.search_unknown(&mut self.scene(case, point), simulator, &to_the_end)
+        };
         self.guesses = self.cases.par_iter().map_init(Simulator::new, search).collect();
     }
 
@@ -95,7 +98,7 @@ impl<'a> Shots<'a> {
             *scene = self.scene(case, &points[pairing.point]);
             let mut values = self.guesses[pairing.case].clone();
             if !values.is_empty() {
-                case.refine_unknown(scene, &mut values, REFINING_ROUNDS, scale, &mut simulator);
+                case.refine_unknown(scene, &mut values, REFINING_ROUNDS, scale, &mut simulator, progress);
             }
             case.set_unknown(scene, &values).map_err(drop)
         };

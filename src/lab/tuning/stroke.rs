@@ -13,7 +13,7 @@ const REACHES: [f64; 6] = [0.005, 0.02, 0.05, 0.15, 0.4, 1.0];
 /// The scores under the best stroke that was found. Its inputs are their `unknown`.
 pub fn solve_stroke(case: &Case, inputs: &[Number<Strike>], progress: &Progress) -> Result<Scores> {
     let strike = case.scene.strike.ok_or_else(|| Error::format("this shot has no stroke; strike a ball with a cue"))?;
-    let mut simulator = Simulator::heeding(progress);
+    let mut simulator = Simulator::new();
     let mut best: Option<Scores> = None;
     progress.expect(REACHES.len());
     for reach in REACHES {
@@ -23,7 +23,7 @@ pub fn solve_stroke(case: &Case, inputs: &[Number<Strike>], progress: &Progress)
         };
         let mut freed = case.clone();
         freed.scene.unknown = inputs.iter().map(around).collect();
-        let scores = freed.score(&mut simulator);
+        let scores = freed.score(&mut simulator, progress)?;
         progress.advance(1);
         let is_enough = scores.met() == scores.targets.len();
         best = best.filter(|best| best.is_better_than(&scores)).or(Some(scores));

@@ -7,7 +7,6 @@
 //! Last, each target that is still missed is forced in turn. If that breaks nothing it is kept; otherwise what it
 //! breaks is what it conflicts with.
 
-use nalgebra::DMatrix;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -15,10 +14,10 @@ use super::case::{Case, UNKNOWN_SCALE, cheapest};
 use super::goal;
 use super::shots::Shots;
 use crate::error::{Error, Result};
-use crate::lab::calibration::Estimate;
+use crate::lab::constant_fitter::{ConstantFitter, Estimate, FreeConstant};
 use crate::progress::Progress;
 use crate::sim::engine::{Ensemble, Simulator};
-use crate::sim::math::least_squares::{self, Batched, Residuals, Unknown, softened, sum_of_squares};
+use crate::sim::math::least_squares::{Batched, softened, sum_of_squares};
 use crate::sim::math::random::Random;
 use crate::sim::model::{Fitting, Group, MAX_DURATION, Number, Params, Spec};
 
@@ -29,7 +28,7 @@ const STARTS: usize = 8;
 const STAGES: [f64; 3] = [30.0, 4.0, 1.0];
 const ROUNDS: usize = 15;
 /// Moving a constant across its whole slider costs as much as missing a target by this many tolerances.
-const RESTRAINT: f64 = 2.0;
+const PRIOR_WEIGHT: f64 = 2.0;
 /// How many times the nearest missed targets are forced, in the hope of meeting more, and how many of them.
 const FORCINGS: usize = 3;
 const FORCED_AT_A_TIME: usize = 24;
@@ -102,17 +101,17 @@ pub fn tune(
         return Err(Error::invalid(key, "it has no effect on these shots; leave it out"));
     }
     progress.expect(STARTS * STAGES.len() + FORCINGS + 1);
-    problem.shots.guess_unknown_inputs(&problem.start, progress);
+    problem.shots.guess_unknown_inputs(&problem.fitter.start(), progress);
 
     let guesses: Vec<Vec<f64>> = (0..GUESSES).map(|number| problem.scattered(seed, number)).collect();
     let cost_each = |points: &[Vec<f64>]| {
         let residuals = problem.residuals(points, STAGES[1], &mut Ensemble::default());
-        residuals.into_iter().map(|residuals| sum_of_squares(&residuals))
+        points.iter().zip(residuals).map(|(point, residuals)| problem.cost(point, residuals)).collect::<Vec<_>>()
     };
     let costs: Vec<f64> = guesses.par_chunks(GUESSES_TOGETHER).flat_map_iter(cost_each).collect();
-    let mut starts = vec![problem.start.clone()];
+    let mut starts = vec![problem.fitter.start()];
     starts.extend(cheapest(costs.into_iter().zip(guesses).collect(), STARTS - 1));
-    let mut found = vec![problem.judge(problem.start.clone())];
+    let mut found = vec![problem.judge(problem.fitter.start())];
     found.par_extend(starts.into_par_iter().flat_map_iter(|point| problem.clone().descend(point)));
     let mut best = found.into_iter().reduce(Candidate::or_better).expect("the start is among them");
 
@@ -166,22 +165,18 @@ impl Candidate {
 struct Problem<'a> {
     shots: Shots<'a>,
     constants: &'a [Number<Params>],
-    start: Vec<f64>,
+    fitter: ConstantFitter,
     progress: &'a Progress,
 }
 
 impl<'a> Problem<'a> {
     fn new(cases: &'a [Case], table: &'a Params, constants: &'a [Number<Params>], progress: &'a Progress) -> Self {
-        let start = constants.iter().map(|constant| (constant.get)(table)).collect();
-        Self { shots: Shots::new(cases, table, constants), constants, start, progress }
-    }
-
-    fn unknowns(&self) -> Vec<Unknown> {
-        let unknown = |constant: &Number<Params>| Unknown {
-            bounds: constant.range.valid,
-            step: 1e-3 * constant.range.typical.width(),
-        };
-        self.constants.iter().map(unknown).collect()
+        let mut fitter = ConstantFitter::new(constants, table, PRIOR_WEIGHT);
+        // A tuning has no tape to go by, so even the table's size may be anywhere on its slider.
+        for FreeConstant { range, .. } in &mut fitter.constants {
+            range.leeway = range.typical.width();
+        }
+        Self { shots: Shots::new(cases, table, constants), constants, fitter, progress }
     }
 
     /// Anywhere on the sliders, and more often near the start.
@@ -191,7 +186,7 @@ impl<'a> Problem<'a> {
         let value = |(constant, start): (&Number<Params>, &f64)| {
             start + reach * (random.between(constant.range.typical.low, constant.range.typical.high) - start)
         };
-        self.constants.iter().zip(&self.start).map(value).collect()
+        self.constants.iter().zip(&self.fitter.start()).map(value).collect()
     }
 
     fn idle_constants(&self, seed: u64) -> Vec<&'static str> {
@@ -202,7 +197,7 @@ impl<'a> Problem<'a> {
             scene.validate().ok().map(|()| simulator.trial(&scene, MAX_DURATION).digest())
         };
         let bases: Vec<_> =
-            [self.start.clone()].into_iter().chain((0..3).map(|number| self.scattered(seed, number))).collect();
+            [self.fitter.start()].into_iter().chain((0..3).map(|number| self.scattered(seed, number))).collect();
         for (index, constant) in self.constants.iter().enumerate() {
             let mut acts_at = |base: &Vec<f64>, share: f64| {
                 let mut moved = base.clone();
@@ -229,37 +224,23 @@ impl<'a> Problem<'a> {
         self.shots.misses(points, UNKNOWN_SCALE, ensemble, &Progress::new())
     }
 
-    fn restraints(&self, point: &[f64]) -> impl Iterator<Item = f64> {
-        (0..point.len()).map(move |index| {
-            RESTRAINT * (point[index] - self.start[index]) / self.constants[index].range.typical.width()
-        })
-    }
-
-    /// At each point, what `residual` makes of each target's miss, and then the restraints.
-    fn restrained(
-        &self,
-        points: &[Vec<f64>],
-        misses: Vec<Vec<f64>>,
-        residual: impl Fn((usize, f64)) -> f64,
-    ) -> Vec<Vec<f64>> {
-        let at_point = |(point, misses): (&Vec<f64>, Vec<f64>)| {
-            misses.into_iter().enumerate().map(&residual).chain(self.restraints(point)).collect()
-        };
-        points.iter().zip(misses).map(at_point).collect()
-    }
-
+    /// At each point, every target's miss under a Cauchy loss of this scale.
     fn residuals(&self, points: &[Vec<f64>], scale: f64, ensemble: &mut Ensemble) -> Vec<Vec<f64>> {
-        self.restrained(points, self.trials(points, scale, ensemble), |(_, miss)| softened(miss, scale))
+        map_misses(self.trials(points, scale, ensemble), |(_, miss)| softened(miss, scale))
+    }
+
+    fn cost(&self, point: &[f64], mut residuals: Vec<f64>) -> f64 {
+        residuals.extend(self.fitter.prior_residuals(point));
+        sum_of_squares(&residuals)
     }
 
     fn judge(&self, point: Vec<f64>) -> Candidate {
         let misses = self.misses(std::slice::from_ref(&point), &mut Ensemble::default()).swap_remove(0);
-        let residuals: Vec<f64> =
-            misses.iter().map(|&miss| softened(miss, 1.0)).chain(self.restraints(&point)).collect();
+        let cost = self.cost(&point, misses.iter().map(|&miss| softened(miss, 1.0)).collect());
         // Constants that make some scene invalid are no answer, however many targets they meet in the others.
         let is_possible = !misses.contains(&goal::IMPOSSIBLE);
         let met = misses.iter().filter(|miss| is_possible && miss.abs() <= 1.0).count();
-        Candidate { cost: if is_possible { sum_of_squares(&residuals) } else { f64::INFINITY }, met, point, misses }
+        Candidate { cost: if is_possible { cost } else { f64::INFINITY }, met, point, misses }
     }
 
     /// Where each stage of one descent ends. As the constants move, the unknown inputs are searched for anew.
@@ -268,7 +249,7 @@ impl<'a> Problem<'a> {
         self.shots.guess_unknown_inputs(&point, self.progress);
         STAGES.map(|scale| {
             let residuals = Batched(|points: &[Vec<f64>]| self.residuals(points, scale, &mut ensemble));
-            least_squares::minimise(&mut point, &self.unknowns(), ROUNDS, residuals);
+            self.fitter.minimise(&mut point, ROUNDS, residuals);
             self.shots.guess_unknown_inputs(&point, self.progress);
             self.progress.advance(1);
             self.judge(point.clone())
@@ -334,34 +315,27 @@ impl<'a> Problem<'a> {
         };
         let residuals = Batched(|points: &[Vec<f64>]| {
             let misses = self.shots.misses_of(&heeded, points, UNKNOWN_SCALE, &mut ensemble, self.progress);
-            self.restrained(points, misses, residual)
+            map_misses(misses, residual)
         });
-        least_squares::minimise(&mut point, &self.unknowns(), FORCING_ROUNDS, residuals);
+        self.fitter.minimise(&mut point, FORCING_ROUNDS, residuals);
         self.judge(point)
     }
 
     /// A constant's uncertainty is how far it could move, with the others following, while the targets that are met
     /// move by one tolerance in all.
     fn estimates(&self, best: &Candidate) -> Vec<Estimate> {
-        let unknowns = self.unknowns();
         let mut ensemble = Ensemble::default();
         let change = |(target, miss): (usize, f64)| {
             // A verdict that flips, or a contact that vanishes, has no slope.
             let has_slope = best.meets(target) && miss.abs() < goal::WRONG_VERDICT;
             if has_slope { miss - best.misses[target] } else { 0.0 }
         };
-        let mut residuals =
-            Batched(|points: &[Vec<f64>]| self.restrained(points, self.misses(points, &mut ensemble), change));
-        let mut at_best = Vec::new();
-        residuals.at(&best.point, &mut at_best);
-        let slopes = least_squares::jacobian(&best.point, &at_best, &unknowns, &mut residuals);
-        let count = unknowns.len();
-        let spread =
-            slopes.tr_mul(&slopes).try_inverse().unwrap_or_else(|| DMatrix::repeat(count, count, f64::INFINITY));
-        let estimate = |(index, constant): (usize, &Number<Params>)| {
-            let uncertainty = spread[(index, index)].sqrt() * unknowns[index].step;
-            Estimate::of(constant, self.start[index], best.point[index], uncertainty)
-        };
-        self.constants.iter().enumerate().map(estimate).collect()
+        let changes = Batched(|points: &[Vec<f64>]| map_misses(self.misses(points, &mut ensemble), change));
+        self.fitter.estimates(&best.point, 1.0, changes)
     }
+}
+
+/// At each point, what `residual` makes of each target's place and miss.
+fn map_misses(misses: Vec<Vec<f64>>, residual: impl Fn((usize, f64)) -> f64) -> Vec<Vec<f64>> {
+    misses.into_iter().map(|at_point| at_point.into_iter().enumerate().map(&residual).collect()).collect()
 }

@@ -1,31 +1,28 @@
 //! Checking a set of shots against its targets, and tuning a preset to it.
 
-use std::path::Path;
-
 use serde::Serialize;
 
-use super::Conflict;
 use super::case::Case;
 use super::scores::Scores;
-use super::shot_set::Set;
+use super::shot_set::ShotSet;
+use super::tune::{self, Conflict};
 use crate::error::{Error, Result};
 use crate::formats::Overrides;
-use crate::lab::calibration::Estimate;
-use crate::lab::tuning;
+use crate::lab::constant_fitter::Estimate;
 use crate::progress::Progress;
 use crate::sim::model::{Number, PARAMS, Params, Preset, Scene, Spec, Value};
 use crate::text::excerpt;
 
 /// A set's scenes, sorted by whether they can be scored.
-pub struct Loaded {
+pub struct LoadedSet {
     pub cases: Vec<Case>,
     /// What was passed over: scenes with no targets, and files that are no scenes.
     pub notes: Vec<String>,
     pub refused: Vec<Error>,
 }
 
-impl Loaded {
-    pub fn of(set: &Set, overrides: &Overrides) -> Self {
+impl LoadedSet {
+    pub fn of(set: &ShotSet, overrides: &Overrides) -> Self {
         let mut loaded = Self { cases: Vec::new(), notes: set.notes.clone(), refused: Vec::new() };
         for case in set.cases(overrides) {
             match case {
@@ -50,13 +47,15 @@ impl Loaded {
     }
 }
 
-/// A tuning that has been checked, and is ready to run.
+/// A tuning that has been checked, and is ready to run. The command, the library and the window all go through it.
 pub struct Tuner<'a> {
-    set: &'a Set,
+    set: &'a ShotSet,
     start: Preset,
     /// What is changed in every scene, besides the constants that are tuned.
     values: Vec<(String, Value)>,
     constants: Vec<Number<Params>>,
+    /// The set under the starting constants.
+    pub loaded: LoadedSet,
 }
 
 /// What [`ShotSet::tune`] found. It serialises as `cushionlab tune --json` prints it.
@@ -77,11 +76,20 @@ pub struct Tuned {
     pub cancelled: bool,
 }
 
+impl Tuned {
+    /// A sentence for each target that is missed, on which others stand in its way.
+    pub(crate) fn conflicts_in_words(&self) -> Vec<String> {
+        let names: Vec<_> = self.scores.targets.iter().map(|row| format!("{} ({})", row.scene, row.measure)).collect();
+        self.conflicts.iter().map(|conflict| conflict.in_words(&names)).collect()
+    }
+}
+
 impl<'a> Tuner<'a> {
-    pub fn new(set: &'a Set, given: Overrides, keys: &[String]) -> Result<Self> {
-        let constants = tuning::constants_to_tune(keys)?;
+    pub fn new(set: &'a ShotSet, given: Overrides, keys: &[String]) -> Result<Self> {
+        let constants = tune::constants_to_tune(keys)?;
         let (start, values) = starting_table(set, given, &constants)?;
-        let tuner = Self { set, start, values, constants };
+        let loaded = LoadedSet::of(set, &Overrides { preset: Some(start.clone()), values: values.clone() });
+        let tuner = Self { set, start, values, constants, loaded };
         for constant in &tuner.constants {
             refuse_if_fixed(constant, &tuner.start.params, |params| set.cases(&tuner.under(params)))?;
         }
@@ -92,16 +100,22 @@ impl<'a> Tuner<'a> {
         Overrides { preset: Some(Preset { params, ..self.start.clone() }), values: self.values.clone() }
     }
 
-    pub fn load(&self) -> Loaded {
-        Loaded::of(self.set, &self.under(self.start.params))
+    /// Leaves out the constants that have no effect on these shots, which would be refused, and returns their keys.
+    #[cfg(feature = "gui")]
+    pub fn drop_idle_constants(&mut self, seed: u64) -> Vec<&'static str> {
+        let idle = tune::idle_constants(&self.loaded.cases, &self.start.params, &self.constants, seed);
+        self.constants.retain(|constant| !idle.contains(&constant.key));
+        idle
     }
 
-    pub fn run(&self, cases: &[Case], seed: u64, progress: &Progress) -> Result<Tuned> {
-        let tuning = tuning::tune(cases, &self.start.params, &self.constants, seed, progress)?;
+    pub fn run(&self, seed: u64, progress: &Progress) -> Result<Tuned> {
+        let cases = &self.loaded.cases;
+        let tuning = tune::tune(cases, &self.start.params, &self.constants, seed, progress)?;
         let found: Vec<f64> = tuning.estimates.iter().map(|estimate| estimate.value).collect();
         let params = self.start.params.with_values(&self.constants, &found);
-        // The set is read again under the result, so that this is just what a check with it will say.
-        let scores = Scores::of(&Loaded::of(self.set, &self.under(params)).cases);
+        // The set is read again under the result, so that this is just what a check with it will say. The best so far
+        // needs its scores too, so nothing cancels that.
+        let scores = Scores::of(&LoadedSet::of(self.set, &self.under(params)).cases, &Progress::new())?;
         let note =
             format!("Tuned from {} to meet {} of {} targets.", self.start.name, scores.met(), scores.targets.len());
         Ok(Tuned {
@@ -115,7 +129,7 @@ impl<'a> Tuner<'a> {
 }
 
 /// The preset to start from, with the constants of `--set` in it, and what of `--set` is to act on every scene.
-fn starting_table(set: &Set, given: Overrides, tuned: &[Number<Params>]) -> Result<(Preset, Vec<(String, Value)>)> {
+fn starting_table(set: &ShotSet, given: Overrides, tuned: &[Number<Params>]) -> Result<(Preset, Vec<(String, Value)>)> {
     let mut preset = given.preset.clone().map_or_else(|| own_table(set, &given, tuned), Ok)?;
     for (key, value) in given.values.iter().filter(|(key, _)| Params::find(key).is_some()) {
         preset.params.set(key, value)?;
@@ -127,8 +141,8 @@ fn starting_table(set: &Set, given: Overrides, tuned: &[Number<Params>]) -> Resu
 }
 
 /// The one preset under which each of a set's scenes keeps its own constants, but for those that are tuned.
-fn own_table(set: &Set, given: &Overrides, tuned: &[Number<Params>]) -> Result<Preset> {
-    let cases = Loaded::of(set, given).cases;
+fn own_table(set: &ShotSet, given: &Overrides, tuned: &[Number<Params>]) -> Result<Preset> {
+    let cases = LoadedSet::of(set, given).cases;
     let Some(first) = cases.first() else { return Preset::open("pool-9ft") };
     let is_tuned = |spec: &&Spec<Params>| tuned.iter().any(|constant| constant.key == spec.key);
     // Where the scenes differ, they must each have typed their own value over a preset's.
@@ -191,43 +205,15 @@ fn refuse_if_fixed(
     Ok(())
 }
 
-/// Shots with targets, which say what each should do.
-///
-/// ```
-/// use cushionlab::{Preset, Progress, Scene, ShotSet};
-///
-/// let shots = ShotSet::of(&[Scene::from_json(r#"{
-///     "preset": "carom", "balls": [{"id": "a", "position": [-1, 0]}], "strike": {"speed": 0.3, "top": 0.4},
-///     "targets": [{"measure": "stop-x:a", "value": -0.4, "tolerance": 0.01}]}"#)?]);
-/// let tuned = shots.tune(&["cloth.roll_friction".into()], None, 1, &Progress::new())?;
-/// assert!(!shots.check(None, &Progress::new())?.targets[0].met);
-/// assert!(shots.check(Some(&tuned.preset), &Progress::new())?.targets[0].met);
-/// # Ok::<(), cushionlab::Error>(())
-/// ```
-pub struct ShotSet(Set);
-
 impl ShotSet {
-    /// A scene, a folder of scenes, a file with one a line, or a built-in set such as `pool-observations`.
+    /// Scores every target, under a preset or else each scene's own constants.
     ///
     /// # Errors
-    /// If there is no such set, or it cannot be read.
-    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
-        Set::open(name_or_path.as_ref()).map(Self)
-    }
-
-    /// These scenes, each with its own targets.
-    pub fn of(scenes: &[Scene]) -> Self {
-        Self(Set::of(scenes))
-    }
-
-    /// Scores every target, under a preset or else each scene's own constants. Once cancelled, they mean nothing.
-    ///
-    /// # Errors
-    /// If a scene or a target is not valid, or there are no targets.
+    /// If a scene or a target is not valid, there are no targets, or the work is cancelled.
     pub fn check(&self, preset: Option<&Preset>, progress: &Progress) -> Result<Scores> {
-        let loaded = Loaded::of(&self.0, &Overrides { preset: preset.cloned(), values: Vec::new() });
+        let loaded = LoadedSet::of(self, &Overrides { preset: preset.cloned(), values: Vec::new() });
         loaded.require_every_scene()?;
-        Ok(Scores::heeding(&loaded.cases, progress))
+        Ok(Scores::of(&loaded.cases, progress)?)
     }
 
     /// Finds values of some constants that meet the targets, on all cores. It starts from a preset, or else from the
@@ -236,9 +222,8 @@ impl ShotSet {
     /// # Errors
     /// As [`Self::check`], or if a key cannot be tuned, or there is no `start` and the scenes are on different tables.
     pub fn tune(&self, keys: &[String], start: Option<&Preset>, seed: u64, progress: &Progress) -> Result<Tuned> {
-        let tuner = Tuner::new(&self.0, Overrides { preset: start.cloned(), values: Vec::new() }, keys)?;
-        let loaded = tuner.load();
-        loaded.require_every_scene()?;
-        tuner.run(&loaded.cases, seed, progress)
+        let tuner = Tuner::new(self, Overrides { preset: start.cloned(), values: Vec::new() }, keys)?;
+        tuner.loaded.require_every_scene()?;
+        tuner.run(seed, progress)
     }
 }

@@ -88,7 +88,7 @@ pub fn save_tracks(tracks: &[Track], path: &Path) -> Result<()> {
                     text_cell(id),
                     "",
                     sample.position,
-                    sample.logged.columns(),
+                    sample.log_columns(),
                     [""; 4],
                     text_cell(&track.id),
                     text_cell(&preset.take().unwrap_or_default()),

@@ -8,7 +8,7 @@ use super::privacy::{anonymous_scene, without_home_folders, without_private_part
 use crate::error::Result;
 use crate::formats::native::builtin;
 use crate::formats::{self, Frame, NamedFile, Origin, Reading};
-use crate::lab::audit::{Audit, Breach};
+use crate::lab::audit::{Audit, FindingKind};
 use crate::output::figure::Focus;
 use crate::output::figure::svg::Picture;
 use crate::sim::math::{Interval, brief};
@@ -101,7 +101,7 @@ impl LogFile {
         };
         let span = audit.frames_around(Interval::new((first.t - AROUND).max(0.0), first.t + AROUND));
         let title = format!("The log around its first finding: {} at {}", first.kind, audit.log.when(first.t));
-        let is_about_spin = matches!(first.kind, Breach::Torque | Breach::SpinJump);
+        let is_about_spin = matches!(first.kind, FindingKind::Torque | FindingKind::SpinJump);
         let focus = Focus { time: first.t - span.low, place: first.place, is_about_spin };
         Picture::of_log(&audit.replay_of(span), &title, Some(focus))
     }

@@ -17,7 +17,7 @@ use crate::lab::measure::warnings;
 use crate::lab::verify::Verification;
 use crate::output::figure::svg::Picture;
 use crate::output::figure::{animation, traces};
-use crate::progress::Progress;
+use crate::progress::{Cancelled, Progress};
 use crate::sim::math::brief;
 use crate::sim::model::Scene;
 use crate::sim::run::{PHYSICS_VERSION, Shot};
@@ -69,9 +69,14 @@ impl Exhibit {
 }
 
 impl Report {
-    pub fn new(subject: Exhibit, against: Option<Exhibit>, note: String, progress: &Progress) -> Self {
-        let smallest = subject.run().and_then(|recording| shrink::to_first_alarm(&recording.shot, progress));
-        Self { subject, against, smallest, note }
+    pub fn new(
+        subject: Exhibit,
+        against: Option<Exhibit>,
+        note: String,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let smallest = subject.run().map_or(Ok(None), |recording| shrink::to_first_alarm(&recording.shot, progress))?;
+        Ok(Self { subject, against, smallest, note })
     }
 
     fn exhibits(&self) -> impl Iterator<Item = &Exhibit> {

@@ -1,7 +1,6 @@
 //! The table as an animated GIF. The paths stand still, so each frame holds only the pixels that the balls change.
 
 use std::collections::HashMap;
-use std::io;
 use std::path::Path;
 
 use glam::{DVec2, DVec3};
@@ -34,14 +33,9 @@ pub fn save(shot: &Shot, ghost: Option<&Shot>, path: &Path, progress: &Progress)
 }
 
 pub fn to_gif(shot: &Shot, ghost: Option<&Shot>, progress: &Progress) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    encode(shot, ghost, &mut bytes, progress).map_err(|error| Error::format(error.to_string()))?;
-    Ok(bytes)
-}
-
-fn encode(shot: &Shot, ghost: Option<&Shot>, out: &mut Vec<u8>, progress: &Progress) -> io::Result<()> {
     const CLOCK_ROOM: f64 = 18.0;
-    let undrawable = || io::Error::other("the picture could not be drawn");
+    let undrawable = || Error::format("the picture could not be drawn");
+    let unencodable = |error: gif::EncodingError| Error::format(error.to_string());
     let placing = Placing::of(shot, ROOM);
     let backdrop = Picture::of_paths(shot, ghost, placing, CLOCK_ROOM).on_white(1.0).ok_or_else(undrawable)?;
     let [width, height] = [backdrop.width(), backdrop.height()];
@@ -53,14 +47,12 @@ fn encode(shot: &Shot, ghost: Option<&Shot>, out: &mut Vec<u8>, progress: &Progr
 
     let mut colours = Colours::of(shot, ghost);
     let mut encoder =
-        gif::Encoder::new(out, width as u16, height as u16, colours.list.as_flattened()).map_err(io::Error::other)?;
-    encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        gif::Encoder::new(Vec::new(), width as u16, height as u16, colours.list.as_flattened()).map_err(unencodable)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(unencodable)?;
     let mut shown = Pixmap::new(width, height).ok_or_else(undrawable)?;
     progress.expect(frames);
     for (index, time) in spaced(0.0, duration, frames).enumerate() {
-        if progress.is_cancelled() {
-            return Err(io::Error::other("the animation was cancelled"));
-        }
+        progress.check()?;
         let mut overlay = Picture::new(DVec2::new(width.into(), height.into()));
         for (shot, is_ghost) in ghost_first(shot, ghost) {
             overlay.balls(shot, time, placing, is_ghost);
@@ -71,13 +63,11 @@ fn encode(shot: &Shot, ghost: Option<&Shot>, out: &mut Vec<u8>, progress: &Progr
         overlay.paint_over(&mut pixels, 1.0).ok_or_else(undrawable)?;
 
         let delay = if index + 1 == frames { LAST_DELAY } else { FRAME_DELAY };
-        encoder
-            .write_frame(&gif::Frame { delay, ..changes(&shown, &pixels, &mut colours) })
-            .map_err(io::Error::other)?;
+        encoder.write_frame(&gif::Frame { delay, ..changes(&shown, &pixels, &mut colours) }).map_err(unencodable)?;
         shown = pixels;
         progress.advance(1);
     }
-    encoder.into_inner().map(drop).map_err(io::Error::other)
+    encoder.into_inner().map_err(unencodable)
 }
 
 /// The rows from the first that differs to the last.

@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::heat_map::HeatMap;
 use super::palette::{self, Ink};
 use super::plot::{Band, Figure, Series, Style};
+use crate::lab::matching::Match;
 use crate::lab::measure::impact::{Dial, rebound_angle, rebound_speed, rebound_under};
 use crate::sim::math::{degrees_of, spaced};
 use crate::sim::model::{Body, CushionModel, CushionParams, Params, Regime, named_enum};
@@ -277,4 +278,17 @@ pub fn heat_map(
         ranges,
         size,
     }
+}
+
+/// What a match of two models leaves of the difference in rebound angle, impact by impact.
+pub fn match_remainder(found: &Match) -> Figure {
+    /// The dots from before the match stand this far to the left, so that both sets show, degrees.
+    const SHIFT: f64 = 0.8;
+    let before = found.impacts.iter().map(|(dial, [before, _])| [dial.angle_deg - SHIFT, before.angle_deg]);
+    let after = found.impacts.iter().map(|(dial, [_, after])| [dial.angle_deg, after.angle_deg]);
+    let series = vec![
+        Series::new("before", palette::GREY, Style::Dots, before).ghostly(),
+        Series::new("matched", palette::BLUE, Style::Dots, after),
+    ];
+    Figure::new("What remains of the rebound angle", "angle of incidence, °", "degrees", series)
 }

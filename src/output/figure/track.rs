@@ -6,9 +6,9 @@ use super::palette;
 use super::plot::{Figure, Series, Style};
 use crate::sim::model::Scene;
 use crate::track::speeds::speeds;
-use crate::track::{Track, Trail};
+use crate::track::{BallTrack, Track};
 
-fn each_ball(track: &Track, series: impl Fn(&Trail, palette::Ink) -> Series) -> Vec<Series> {
+fn each_ball(track: &Track, series: impl Fn(&BallTrack, palette::Ink) -> Series) -> Vec<Series> {
     let inks = palette::of_balls(track.balls.iter().map(|trail| trail.id.as_str()));
     track.balls.iter().zip(inks).map(|(trail, ink)| series(trail, ink)).collect()
 }

@@ -54,7 +54,7 @@ impl World {
     }
 
     fn may_wait(&self) -> bool {
-        self.has_company && self.params.solver == Solver::Event && self.run.segments.len() < LONG_RUN
+        self.is_batched && self.params.solver == Solver::Event && self.run.segments.len() < LONG_RUN
     }
 
     #[inline]

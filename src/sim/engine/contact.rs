@@ -128,7 +128,7 @@ impl World {
     }
 
     fn collide_cluster(&mut self, group: &mut Group, cluster: &mut Cluster) {
-        let Some(loss) = cluster.resolve(group, &self.params, &self.stop) else { return self.give_up_on(group) };
+        let Some(loss) = cluster.resolve(group, &self.params, &self.cancel) else { return self.give_up_on(group) };
         // A neighbour that was never touched must make no difference, not even by the integrator's error.
         if let Some(only) = cluster.only_contact() {
             return self.collide_pair(group, &group.links[only]);

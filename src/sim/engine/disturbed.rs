@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::Simulator;
+use crate::progress::CancelToken;
 use crate::sim::model::{BallState, MotionState, Scene};
 use crate::sim::run::{EventKind, Run};
 
@@ -23,9 +24,10 @@ impl Simulator {
     pub(crate) fn disturbed<D: Disturbance>(&mut self, scene: &Scene, seconds: f64, disturbance: &mut D) -> &Run {
         let Self { world, scratch, .. } = self;
         world.segment_limit = super::TRIAL_SEGMENTS_A_BALL * scene.balls.len();
+        world.cancel = CancelToken::default();
         world.load(scene);
         let mut intervals = 1;
-        while world.spent_budget().is_none() {
+        while world.must_halt().is_none() {
             let next = world.next_time();
             let tick = intervals as f64 * D::INTERVAL;
             if next == f64::INFINITY {

@@ -7,12 +7,13 @@
 use std::convert::Infallible;
 
 use super::bounce::LONG_RUN;
+use super::world::Halt;
 use super::{RunLength, Simulator};
-use crate::progress::{Progress, Stop};
+use crate::progress::{CancelToken, Cancelled, Progress};
 use crate::sim::model::Scene;
 use crate::sim::physics::Rebound;
 use crate::sim::physics::cushion::Queue;
-use crate::sim::run::{Ending, Run};
+use crate::sim::run::Run;
 
 /// Enough runs to keep the lanes full as some end early, and few enough to stay in the cache.
 const SIZE: usize = 16;
@@ -23,7 +24,7 @@ pub struct Ensemble {
     template: Scene,
     members: Vec<Member>,
     queue: Queue,
-    stop: Stop,
+    cancel: CancelToken,
 }
 
 #[derive(Debug)]
@@ -45,12 +46,12 @@ impl Ensemble {
 
     /// For variations on a scene.
     pub fn new(template: Scene) -> Self {
-        Self::heeding(template, &Progress::new())
+        Self { template, members: Vec::new(), queue: Queue::default(), cancel: CancelToken::default() }
     }
 
-    /// The same, but it gives up as soon as `progress` is cancelled. A run that it makes from then on means nothing.
-    pub fn heeding(template: Scene, progress: &Progress) -> Self {
-        Self { template, members: Vec::new(), queue: Queue::default(), stop: progress.stop() }
+    /// Once `progress` is cancelled, its results end before the first item that is unfinished.
+    pub fn with_cancel(self, progress: &Progress) -> Self {
+        Self { cancel: progress.token(), ..self }
     }
 
     /// Makes a run for each item, and returns what `read` makes of each, in order.
@@ -66,7 +67,7 @@ impl Ensemble {
     ) -> Vec<Result<T, E>> {
         let mut results: Vec<Option<Result<T, E>>> = items.iter().map(|_| None).collect();
         let mut unstarted = items.iter().enumerate().peekable();
-        while unstarted.peek().is_some() {
+        while unstarted.peek().is_some() && !self.cancel.is_cancelled() {
             // The item of each member that waits. A run that never waits leaves its member to the next item.
             let mut waiting: Vec<usize> = Vec::with_capacity(SIZE);
             while waiting.len() < SIZE
@@ -75,21 +76,22 @@ impl Ensemble {
                 let member = self.member(waiting.len());
                 if let Err(error) = vary(item, &mut member.scene) {
                     results[index] = Some(Err(error));
-                } else if let Some(ending) = member.start(length) {
-                    results[index] = Some(Ok(member.finish(length, ending, |scene, run| read(item, scene, run))));
-                } else {
-                    waiting.push(index);
+                    continue;
+                }
+                match member.start(length) {
+                    Halt::AtCushion => waiting.push(index),
+                    halt => results[index] = member.finish(length, halt, |scene, run| Ok(read(item, scene, run))).ok(),
                 }
             }
-            self.see_out(waiting.len(), length, |place, scene, run| {
+            self.drain(waiting.len(), length, |place, scene, run| {
                 let index = waiting[place];
                 results[index] = Some(Ok(read(&items[index], scene, run)));
             });
         }
-        results.into_iter().flatten().collect()
+        results.into_iter().map_while(|result| result).collect()
     }
 
-    /// The same where no item can be refused.
+    /// [`Self::run`], where no item can be refused.
     pub fn run_all<I, T>(
         &mut self,
         items: &[I],
@@ -107,8 +109,8 @@ impl Ensemble {
     fn member(&mut self, place: usize) -> &mut Member {
         if place == self.members.len() {
             let mut simulator = Simulator::new();
-            simulator.heed(&self.stop);
-            simulator.world.has_company = true;
+            simulator.world.cancel = self.cancel.clone();
+            simulator.world.is_batched = true;
             self.members.push(Member { scene: self.template.clone(), simulator });
         }
         &mut self.members[place]
@@ -116,7 +118,7 @@ impl Ensemble {
 
     /// Takes the first `count` members, which all wait, to their ends. `read` is told each one's place as it gets
     /// there.
-    fn see_out(&mut self, count: usize, length: RunLength, mut read: impl FnMut(usize, &Scene, &Run)) {
+    fn drain(&mut self, count: usize, length: RunLength, mut read: impl FnMut(usize, &Scene, &Run)) {
         let members = &mut self.members[..count];
         loop {
             for (place, member) in members.iter().enumerate() {
@@ -127,8 +129,9 @@ impl Ensemble {
             }
             self.queue.resolve(|place, rebound| {
                 let member = &mut members[place];
-                if let Some(ending) = member.resume(rebound, length) {
-                    member.finish(length, ending, |scene, run| read(place, scene, run));
+                let halt = member.resume(rebound, length);
+                if halt != Halt::AtCushion && member.finish(length, halt, |scene, run| read(place, scene, run)).is_ok()
+                {
                     member.forget_a_long_run();
                 }
             });
@@ -136,20 +139,24 @@ impl Ensemble {
     }
 }
 
-/// `start` and `resume` go on to the run's end, or with `None` to an impact that it waits for.
 impl Member {
-    fn start(&mut self, length: RunLength) -> Option<Ending> {
+    fn start(&mut self, length: RunLength) -> Halt {
         self.simulator.start(&self.scene, length);
-        self.simulator.go_on(length, &mut ())
+        self.simulator.advance(length, &mut ())
     }
 
-    fn resume(&mut self, rebound: Rebound, length: RunLength) -> Option<Ending> {
+    fn resume(&mut self, rebound: Rebound, length: RunLength) -> Halt {
         self.simulator.world.resume(rebound);
-        self.simulator.world.spent_budget().or_else(|| self.simulator.go_on(length, &mut ()))
+        self.simulator.world.must_halt().unwrap_or_else(|| self.simulator.advance(length, &mut ()))
     }
 
-    fn finish<T>(&mut self, length: RunLength, ending: Ending, read: impl FnOnce(&Scene, &Run) -> T) -> T {
-        read(&self.scene, self.simulator.finish(&self.scene, length, ending))
+    fn finish<T>(
+        &mut self,
+        length: RunLength,
+        halt: Halt,
+        read: impl FnOnce(&Scene, &Run) -> T,
+    ) -> Result<T, Cancelled> {
+        Ok(read(&self.scene, self.simulator.finish(&self.scene, length, halt)?))
     }
 
     fn forget_a_long_run(&mut self) {

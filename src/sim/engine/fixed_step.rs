@@ -6,11 +6,12 @@
 use super::World;
 use super::contact::Scratch;
 use super::observer::Observer;
+use super::world::Halt;
 use crate::sim::model::{BallState, MotionState, Work};
 use crate::sim::physics::curve;
 use crate::sim::run::{Alarm, AlarmKind, Ending, Step};
 
-pub fn solve(world: &mut World, scratch: &mut Scratch, time_limit: f64, observer: &mut impl Observer) -> Ending {
+pub fn solve(world: &mut World, scratch: &mut Scratch, time_limit: f64, observer: &mut impl Observer) -> Halt {
     let fixed = world.params.fixed;
     // Nothing moves before a late strike, so the steps up to it are skipped.
     let idle = world.strike.map_or(0.0, |strike| strike.time.min(time_limit));
@@ -30,13 +31,13 @@ pub fn solve(world: &mut World, scratch: &mut Scratch, time_limit: f64, observer
             }
             if next > time_limit {
                 world.advance(time_limit);
-                return Ending::TimeLimit;
+                return Halt::Ended(Ending::TimeLimit);
             }
             world.advance(next);
             iterations += u32::from(world.resolve(scratch));
             observer.resolved(next, world.run.events.len());
-            if let Some(ending) = world.spent_budget() {
-                return ending;
+            if let Some(halt) = world.must_halt() {
+                return halt;
             }
             if f64::from(iterations) >= fixed.iterations && world.next_time() < world.step_end {
                 let detail =
@@ -51,15 +52,15 @@ pub fn solve(world: &mut World, scratch: &mut Scratch, time_limit: f64, observer
             world.run.steps.push(Step { t: world.step_end, iterations, penetration });
         }
         if world.is_at_rest() {
-            return Ending::Rest;
+            return Halt::Ended(Ending::Rest);
         }
         if world.step_end > time_limit {
             world.advance(time_limit);
-            return Ending::TimeLimit;
+            return Halt::Ended(Ending::TimeLimit);
         }
         world.advance(world.step_end);
-        if let Some(ending) = world.spent_budget() {
-            return ending;
+        if let Some(halt) = world.must_halt() {
+            return halt;
         }
     }
 }

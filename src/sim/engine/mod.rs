@@ -26,13 +26,13 @@ mod tip;
 mod transition;
 mod world;
 
-use crate::progress::{Progress, Stop};
+use crate::progress::{CancelToken, Cancelled, Progress};
 use crate::sim::model::{MAX_DURATION, Scene, Solver};
-use crate::sim::run::{Auditor, Ending, Run, Shot};
+use crate::sim::run::{Auditor, Run, Shot};
 pub use disturbed::Disturbance;
 pub use ensemble::Ensemble;
 pub use observer::Observer;
-use world::World;
+use world::{Halt, World};
 
 /// A wild trial can grind a ball along a rail for a second of work. It is cut short, and fits badly.
 const TRIAL_SEGMENTS_A_BALL: usize = 400;
@@ -54,22 +54,20 @@ pub fn simulate(scene: &Scene) -> Run {
     simulator.world.run
 }
 
-/// The same as [`simulate`], unless another thread cancels `progress` first.
+/// Simulates a scene as [`simulate`] does. It gives `None` only if another thread cancels `progress` first.
 pub fn simulate_unless_cancelled(scene: &Scene, progress: &Progress) -> Option<Run> {
-    let mut simulator = Simulator::heeding(progress);
-    simulator.run(scene);
-    (!progress.is_cancelled()).then_some(simulator.world.run)
+    try_simulate(scene, progress).ok()
+}
+
+pub fn try_simulate(scene: &Scene, progress: &Progress) -> Result<Run, Cancelled> {
+    let mut simulator = Simulator::new();
+    simulator.try_run(scene, RunLength::Whole, progress)?;
+    Ok(simulator.world.run)
 }
 
 /// Simulates a scene and keeps it with its run.
 pub fn play(scene: Scene) -> Shot {
     Shot { run: simulate(&scene), scene }
-}
-
-/// The same as [`play`], unless `progress` is cancelled first.
-#[cfg(any(feature = "gui", test))]
-pub fn play_unless_cancelled(scene: Scene, progress: &Progress) -> Option<Shot> {
-    Some(Shot { run: simulate_unless_cancelled(&scene, progress)?, scene })
 }
 
 /// Simulates one scene after another in the same memory, so that a run allocates nothing.
@@ -86,25 +84,13 @@ impl Simulator {
         Self::default()
     }
 
-    /// A simulator that gives up as soon as `progress` is cancelled. A run that it makes from then on means nothing.
-    pub(crate) fn heeding(progress: &Progress) -> Self {
-        let mut simulator = Self::new();
-        simulator.heed(&progress.stop());
-        simulator
-    }
-
-    pub(crate) fn heed(&mut self, stop: &Stop) {
-        self.world.stop = stop.clone();
-        self.auditor.stop = stop.clone();
-    }
-
     /// The same result as [`simulate`], lent until the next call.
     pub fn run(&mut self, scene: &Scene) -> &Run {
-        self.observe(scene, &mut ())
+        self.solve(scene, RunLength::Whole, CancelToken::default(), &mut ()).expect("nothing can cancel it")
     }
 
-    pub(crate) fn observe(&mut self, scene: &Scene, observer: &mut impl Observer) -> &Run {
-        self.solve(scene, RunLength::Whole, observer)
+    pub(crate) fn try_run(&mut self, scene: &Scene, length: RunLength, progress: &Progress) -> Result<&Run, Cancelled> {
+        self.solve(scene, length, progress.token(), &mut ())
     }
 
     /// Hands over the last run without copying it. The next run allocates again.
@@ -119,13 +105,20 @@ impl Simulator {
 
     /// See [`RunLength::Trial`].
     pub(crate) fn trial(&mut self, scene: &Scene, seconds: f64) -> &Run {
-        self.solve(scene, RunLength::Trial { seconds }, &mut ())
+        self.solve(scene, RunLength::Trial { seconds }, CancelToken::default(), &mut ()).expect("nothing can cancel it")
     }
 
-    fn solve(&mut self, scene: &Scene, length: RunLength, observer: &mut impl Observer) -> &Run {
+    pub(crate) fn solve(
+        &mut self,
+        scene: &Scene,
+        length: RunLength,
+        cancel: CancelToken,
+        observer: &mut impl Observer,
+    ) -> Result<&Run, Cancelled> {
+        self.world.cancel = cancel;
         self.start(scene, length);
-        let ending = self.go_on(length, observer).expect("a run with no company never waits");
-        self.finish(scene, length, ending)
+        let halt = self.advance(length, observer);
+        self.finish(scene, length, halt)
     }
 
     fn start(&mut self, scene: &Scene, length: RunLength) {
@@ -135,24 +128,30 @@ impl Simulator {
         self.world.load(scene);
     }
 
-    /// To the run's end, or with `None` to a cushion impact that it is to wait for.
-    fn go_on(&mut self, length: RunLength, observer: &mut impl Observer) -> Option<Ending> {
+    fn advance(&mut self, length: RunLength, observer: &mut impl Observer) -> Halt {
         let time_limit = match length {
             RunLength::Whole => MAX_DURATION,
             RunLength::Trial { seconds } => seconds,
         };
         match self.world.params.solver {
             Solver::Event => event_driven::solve(&mut self.world, &mut self.scratch, time_limit, observer),
-            Solver::Fixed => Some(fixed_step::solve(&mut self.world, &mut self.scratch, time_limit, observer)),
+            Solver::Fixed => fixed_step::solve(&mut self.world, &mut self.scratch, time_limit, observer),
         }
     }
 
-    fn finish(&mut self, scene: &Scene, length: RunLength, ending: Ending) -> &Run {
-        self.world.run.ending = ending;
+    fn finish(&mut self, scene: &Scene, length: RunLength, halt: Halt) -> Result<&Run, Cancelled> {
+        self.world.run.ending = match halt {
+            Halt::Ended(ending) => ending,
+            Halt::Cancelled => return Err(Cancelled),
+            Halt::AtCushion => unreachable!("only a run in a batch waits, and its ensemble resumes it"),
+        };
         self.world.run.duration = self.world.now;
         if length == RunLength::Whole {
+            self.auditor.cancel.clone_from(&self.world.cancel);
             self.auditor.audit(&mut self.world.run, &self.world.boundary, |ball| &scene.balls[ball].id);
         }
-        &self.world.run
+        // The check for alarms gives up part of the way through, if it is cancelled.
+        self.world.cancel.check()?;
+        Ok(&self.world.run)
     }
 }

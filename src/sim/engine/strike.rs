@@ -44,7 +44,7 @@ impl World {
         let released = &mut group.members[0].state;
         released.spin = cue::release(strike, plain.after.velocity.length()) / body.radius;
         let release_work = body.rotational_energy(released);
-        let Some(loss) = cluster.resolve_stroke(group, &mut tip, &self.params, &self.stop) else {
+        let Some(loss) = cluster.resolve_stroke(group, &mut tip, &self.params, &self.cancel) else {
             self.give_up_on(group);
             return false;
         };

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::arrival::Arrival;
 use super::schedule::{Cause, Schedule};
-use crate::progress::Stop;
+use crate::progress::CancelToken;
 use crate::sim::model::{
     BallState, Boundary, Fixtures, Line, Motion, MotionState, Params, Scene, Solver, Strike, Work,
 };
@@ -15,6 +15,15 @@ use crate::sim::run::{Ending, Event, Run, Segment};
 
 const MAX_EVENTS: usize = 1_000_000;
 pub const MAX_SEGMENTS: usize = 2_000_000;
+
+/// Why a solver has returned.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Halt {
+    Ended(Ending),
+    /// It waits for a cushion impact to be integrated in a batch with those of other runs.
+    AtCushion,
+    Cancelled,
+}
 
 /// What the engine remembers of a ball besides its segment.
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,9 +59,9 @@ pub struct World {
     pub holds: u64,
     pub segment_limit: usize,
     /// Set by another thread that no longer wants the run.
-    pub stop: Stop,
+    pub cancel: CancelToken,
     /// Whether other runs are being solved beside this one, so that it may wait to share a cushion impact's work.
-    pub has_company: bool,
+    pub is_batched: bool,
     pub waiting: Option<Arrival>,
     non_finite: bool,
 }
@@ -73,8 +82,8 @@ impl Default for World {
             step_end: f64::INFINITY,
             holds: 0,
             segment_limit: MAX_SEGMENTS,
-            stop: Stop::default(),
-            has_company: false,
+            cancel: CancelToken::default(),
+            is_batched: false,
             waiting: None,
             non_finite: false,
         }
@@ -236,13 +245,16 @@ impl World {
         self.run.segments.push(Segment { t: self.now, ball: ball as u32, motion: *motion, absorbed });
     }
 
-    pub fn spent_budget(&self) -> Option<Ending> {
-        if self.non_finite {
-            Some(Ending::NonFinite)
-        } else if self.run.events.len() >= MAX_EVENTS || self.stop.is_asked() {
-            Some(Ending::EventLimit)
+    /// Why the run cannot go on, if it has been cancelled or has reached a limit.
+    pub fn must_halt(&self) -> Option<Halt> {
+        if self.cancel.is_cancelled() {
+            Some(Halt::Cancelled)
+        } else if self.non_finite {
+            Some(Halt::Ended(Ending::NonFinite))
+        } else if self.run.events.len() >= MAX_EVENTS {
+            Some(Halt::Ended(Ending::EventLimit))
         } else {
-            (self.run.segments.len() >= self.segment_limit).then_some(Ending::SegmentLimit)
+            (self.run.segments.len() >= self.segment_limit).then_some(Halt::Ended(Ending::SegmentLimit))
         }
     }
 

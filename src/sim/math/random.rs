@@ -1,7 +1,7 @@
 //! Seeded random numbers, the same on every platform and any number of threads.
 
-use rand::Rng;
 use rand_pcg::Pcg64Mcg;
+use rand_pcg::rand_core::Rng;
 
 use super::{log, sincos};
 

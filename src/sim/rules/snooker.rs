@@ -70,3 +70,10 @@ pub(super) fn judge(stroke: &Stroke<'_>, game: &GameState) -> Verdict {
         count => Verdict::scored(on * count, stroke.last_pot(), format!("potted {}", stroke.list(stroke.potted()))),
     }
 }
+
+impl Stroke<'_> {
+    /// Its value at snooker, by its colour.
+    pub fn worth(&self, ball: usize) -> usize {
+        value(self.scene.colour_name(ball))
+    }
+}

@@ -1,6 +1,6 @@
 //! A stroke as a referee sees it: what was hit first, and what was potted.
 
-use super::{cue, snooker};
+use super::cue;
 use crate::sim::model::Scene;
 use crate::sim::run::{Event, EventKind, Run};
 
@@ -14,11 +14,6 @@ pub struct Stroke<'a> {
 impl Stroke<'_> {
     pub fn id(&self, ball: usize) -> &str {
         &self.scene.balls[ball].id
-    }
-
-    /// Its value at snooker, by its colour.
-    pub fn worth(&self, ball: usize) -> usize {
-        snooker::value(self.scene.colour_name(ball))
     }
 
     pub fn object_balls(&self) -> impl Iterator<Item = usize> + Clone {

@@ -6,7 +6,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Ending, EventKind, Run, Segment};
-use crate::progress::Stop;
+use crate::progress::CancelToken;
 use crate::sim::math::brief;
 use crate::sim::model::{BallState, Body, Boundary, named_enum};
 
@@ -82,7 +82,7 @@ pub struct Auditor {
     slack: f64,
     /// The same segments seen from above, packed for the search for neighbours.
     paths: Vec<Path>,
-    pub stop: Stop,
+    pub cancel: CancelToken,
 }
 
 /// A ball's present segment.
@@ -156,7 +156,7 @@ impl Auditor {
 
         let mut index = firsts.len();
         for instant in later.chunk_by(|a, b| a.t == b.t) {
-            if self.stop.is_asked() {
+            if self.cancel.is_cancelled() {
                 return;
             }
             let t = instant[0].t;

@@ -10,7 +10,7 @@ use glam::{DMat3, DVec2, DVec3};
 use super::{Sample, Track};
 use crate::error::{Error, Result};
 use crate::sim::math::brief;
-use crate::sim::model::{Range, Taped};
+use crate::sim::model::{Preset, Range, Scene, Taped};
 pub use lens::Lens;
 use pose::{Evidence, Pose, homography};
 
@@ -24,7 +24,7 @@ const MOST_SKEW: f64 = 0.15;
 
 /// All that a person gives to set up a camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Survey {
+pub struct CameraSetup {
     /// Width and height, in pixels.
     pub image_size: DVec2,
     /// Where the cushions' noses meet, in pixels from the top left, in the order of [`CORNERS`].
@@ -35,9 +35,21 @@ pub struct Survey {
     pub lens: Lens,
 }
 
+/// A fixed camera over a table, which turns a video's pixels into metres. Give it to
+/// [`Reading::camera`](crate::Reading::camera) to read tracks that are in pixels.
+///
+/// ```
+/// use cushionlab::{Camera, Preset};
+///
+/// let corners = [[426.0, 416.0], [1225.0, 1040.0], [1669.0, 672.0], [838.0, 289.0]];
+/// let camera = Camera::from_corners(corners, [1920.0, 1080.0], &Preset::open("carom")?, None)?;
+/// let [x, y] = camera.to_table(camera.to_pixel([0.5, -0.25]));
+/// assert!((x - 0.5).hypot(y + 0.25) < 1e-9);
+/// # Ok::<(), cushionlab::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    survey: Survey,
+    setup: CameraSetup,
     /// From the noses' plane to an ideal picture, in half diagonals from its centre.
     picture_from_table: DMat3,
     table_from_picture: DMat3,
@@ -45,7 +57,7 @@ pub struct Camera {
     eye: DVec3,
 }
 
-impl Survey {
+impl CameraSetup {
     fn half_diagonal(&self) -> f64 {
         0.5 * self.image_size.length()
     }
@@ -157,43 +169,75 @@ impl Survey {
 }
 
 impl Camera {
-    pub fn new(survey: Survey) -> Result<Self> {
-        survey.check()?;
-        let evidence = survey.evidence();
-        let pose = evidence.best_pose();
-        survey.check_pose(&pose)?;
-        survey.check_height(&evidence, &pose)?;
-        Ok(Self::posed(survey, &evidence, &pose))
+    /// Works out the camera from the four pixels where the cushions' noses meet, counted from the top left. They are in
+    /// the order (-x, -y), (+x, -y), (+x, +y), (-x, +y), so the first two are the ends of a long rail.
+    ///
+    /// `height` is from the cloth up to the lens, m. It is needed only for a view from straight above.
+    ///
+    /// # Errors
+    /// If no camera would show the table so, or the height is needed and not given.
+    pub fn from_corners(
+        corners: [[f64; 2]; 4],
+        image_size: [f64; 2],
+        table: &Preset,
+        height: Option<f64>,
+    ) -> Result<Self> {
+        Self::new(CameraSetup {
+            image_size: image_size.into(),
+            corners: corners.map(DVec2::from),
+            table: Scene::new(table.clone()).taped(),
+            height,
+            lens: Lens::default(),
+        })
     }
 
-    fn posed(survey: Survey, evidence: &Evidence, pose: &Pose) -> Self {
+    /// Where a ball on the cloth is, if its centre shows at a pixel.
+    pub fn to_table(&self, pixel: [f64; 2]) -> [f64; 2] {
+        self.place_of(pixel.into()).into()
+    }
+
+    /// The pixel at which the centre of a ball on the cloth shows.
+    pub fn to_pixel(&self, position: [f64; 2]) -> [f64; 2] {
+        self.pixel_of(DVec2::from(position).extend(self.setup.table.ball_radius)).into()
+    }
+
+    pub(crate) fn new(setup: CameraSetup) -> Result<Self> {
+        setup.check()?;
+        let evidence = setup.evidence();
+        let pose = evidence.best_pose();
+        setup.check_pose(&pose)?;
+        setup.check_height(&evidence, &pose)?;
+        Ok(Self::posed(setup, &evidence, &pose))
+    }
+
+    fn posed(setup: CameraSetup, evidence: &Evidence, pose: &Pose) -> Self {
         Self {
-            survey,
+            setup,
             picture_from_table: evidence.picture_from_table,
             table_from_picture: evidence.picture_from_table.inverse(),
-            eye: pose.eye + survey.table.nose_height * DVec3::Z,
+            eye: pose.eye + setup.table.nose_height * DVec3::Z,
         }
     }
 
     /// The same corners, seen through another lens.
-    pub fn with_lens(&self, lens: Lens) -> Self {
-        let survey = Survey { lens, ..self.survey };
-        let evidence = survey.evidence();
-        Self::posed(survey, &evidence, &evidence.best_pose())
+    pub(crate) fn with_lens(&self, lens: Lens) -> Self {
+        let setup = CameraSetup { lens, ..self.setup };
+        let evidence = setup.evidence();
+        Self::posed(setup, &evidence, &evidence.best_pose())
     }
 
-    pub fn survey(&self) -> &Survey {
-        &self.survey
+    pub(crate) fn setup(&self) -> &CameraSetup {
+        &self.setup
     }
 
     /// Where it stood, in the table's frame.
-    pub fn eye(&self) -> DVec3 {
+    pub(crate) fn eye(&self) -> DVec3 {
         self.eye
     }
 
     /// Whether the corners go clockwise, so that the tracks come out as in a mirror.
-    pub fn is_mirrored(&self) -> bool {
-        self.survey.turns()[0] > 0.0
+    pub(crate) fn is_mirrored(&self) -> bool {
+        self.setup.turns()[0] > 0.0
     }
 
     /// Where the ray from the eye through a point reaches a height.
@@ -202,29 +246,29 @@ impl Camera {
     }
 
     /// The centre of a ball on the cloth that shows at a pixel.
-    pub fn place_of(&self, pixel: DVec2) -> DVec2 {
-        let Taped { nose_height, ball_radius, .. } = self.survey.table;
-        let level_with_the_noses = project(self.table_from_picture, self.survey.ideal(pixel));
+    pub(crate) fn place_of(&self, pixel: DVec2) -> DVec2 {
+        let Taped { nose_height, ball_radius, .. } = self.setup.table;
+        let level_with_the_noses = project(self.table_from_picture, self.setup.ideal(pixel));
         self.along_the_ray(level_with_the_noses.extend(nose_height), ball_radius)
     }
 
-    pub fn pixel_of(&self, point: DVec3) -> DVec2 {
-        let ideal = project(self.picture_from_table, self.along_the_ray(point, self.survey.table.nose_height));
-        0.5 * self.survey.image_size + self.survey.lens.bend(ideal) * self.survey.half_diagonal()
+    pub(crate) fn pixel_of(&self, point: DVec3) -> DVec2 {
+        let ideal = project(self.picture_from_table, self.along_the_ray(point, self.setup.table.nose_height));
+        0.5 * self.setup.image_size + self.setup.lens.bend(ideal) * self.setup.half_diagonal()
     }
 
     fn delay(&self, pixel: DVec2) -> f64 {
-        self.survey.lens.delay((pixel / self.survey.image_size).clamp(DVec2::ZERO, DVec2::ONE))
+        self.setup.lens.delay((pixel / self.setup.image_size).clamp(DVec2::ZERO, DVec2::ONE))
     }
 
     /// A sample on the table, from a frame's time and a pixel.
-    pub fn read(&self, filmed: &Sample) -> Sample {
+    pub(crate) fn read(&self, filmed: &Sample) -> Sample {
         Sample::new(filmed.t + self.delay(filmed.position), self.place_of(filmed.position))
     }
 
     /// The inverse of [`Self::read`].
-    pub fn film(&self, sample: &Sample) -> Sample {
-        let pixel = self.pixel_of(sample.position.extend(self.survey.table.ball_radius));
+    pub(crate) fn film(&self, sample: &Sample) -> Sample {
+        let pixel = self.pixel_of(sample.position.extend(self.setup.table.ball_radius));
         Sample::new(sample.t - self.delay(pixel), pixel)
     }
 }

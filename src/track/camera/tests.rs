@@ -27,9 +27,15 @@ impl Pinhole {
         0.5 * SIZE + self.focal_length * heading(self.roll_deg).rotate(seen)
     }
 
-    fn survey(&self) -> Survey {
+    fn setup(&self) -> CameraSetup {
         let corner = |signs: DVec2| self.pixel((signs * DVec2::new(1.42, 0.71)).extend(CAROM.nose_height));
-        Survey { image_size: SIZE, corners: CORNERS.map(corner), table: CAROM, height: None, lens: Lens::default() }
+        CameraSetup {
+            image_size: SIZE,
+            corners: CORNERS.map(corner),
+            table: CAROM,
+            height: None,
+            lens: Lens::default(),
+        }
     }
 
     /// The worst error in a ball's place, m.
@@ -42,8 +48,8 @@ impl Pinhole {
     }
 }
 
-fn refusal(survey: Survey) -> String {
-    Camera::new(survey).unwrap_err().to_string()
+fn refusal(setup: CameraSetup) -> String {
+    Camera::new(setup).unwrap_err().to_string()
 }
 
 #[test]
@@ -54,7 +60,7 @@ fn any_slanting_view_gives_back_the_balls_and_the_camera() {
         let eye = (distance * heading(random.between(0.0, 360.0))).extend(random.between(1.2, 3.0));
         let looks_at = DVec3::new(random.between(-0.2, 0.2), random.between(-0.2, 0.2), 0.0);
         let pinhole = Pinhole { eye, looks_at, focal_length: 380.0 * distance, roll_deg: random.between(-5.0, 5.0) };
-        let camera = Camera::new(pinhole.survey()).unwrap_or_else(|error| panic!("{eye}: {error}"));
+        let camera = Camera::new(pinhole.setup()).unwrap_or_else(|error| panic!("{eye}: {error}"));
         // Both sides are exact, so only the search for the focal length separates them.
         assert!(pinhole.error_of(&camera) < 1e-6 && camera.eye().distance(eye) < 1e-3, "{eye}");
         assert!(!camera.is_mirrored());
@@ -64,23 +70,23 @@ fn any_slanting_view_gives_back_the_balls_and_the_camera() {
 #[test]
 fn from_straight_above_the_height_is_asked_for_and_then_used() {
     let pinhole = Pinhole::at([0.0, 0.0, 2.2], 1300.0);
-    assert!(refusal(pinhole.survey()).contains("camera height"));
-    let camera = Camera::new(Survey { height: Some(2.2), ..pinhole.survey() }).unwrap();
+    assert!(refusal(pinhole.setup()).contains("camera height"));
+    let camera = Camera::new(CameraSetup { height: Some(2.2), ..pinhole.setup() }).unwrap();
     assert!(pinhole.error_of(&camera) < 1e-6);
 }
 
 #[test]
 fn corners_that_cannot_be_a_table_are_refused_by_name() {
     for pinhole in [Pinhole::at([-3.3, 0.0, 2.0], 1700.0), Pinhole::at([0.0, -2.5, 1.8], 1300.0)] {
-        let survey = pinhole.survey();
-        let [a, b, c, d] = survey.corners;
-        let with = |corners| refusal(Survey { corners, ..survey });
+        let setup = pinhole.setup();
+        let [a, b, c, d] = setup.corners;
+        let with = |corners| refusal(CameraSetup { corners, ..setup });
         assert!(with([a, c, b, d]).contains("crossed"));
         assert!(with([a, a.midpoint(c), c, d]).contains("in line"));
         assert!(with([a, a, c, d]).contains("one place"));
         assert!(with([b, c, d, a]).contains("short rail"));
         assert!(with([a, b, c, DVec2::NAN]).contains("outside"));
-        assert!(Camera::new(Survey { corners: [d, c, b, a], ..survey }).unwrap().is_mirrored());
+        assert!(Camera::new(CameraSetup { corners: [d, c, b, a], ..setup }).unwrap().is_mirrored());
     }
 }
 
@@ -93,7 +99,8 @@ fn a_lens_is_undone_and_filming_is_the_inverse_of_reading() {
         let ideal = (pixel - 0.5 * SIZE) / (0.5 * SIZE.length());
         0.5 * SIZE + 0.5 * SIZE.length() * (0..60).fold(ideal, |seen, _| ideal * (1.0 - 0.1 * seen.length_squared()))
     };
-    let camera = Camera::new(Survey { corners: pinhole.survey().corners.map(bent), lens, ..pinhole.survey() }).unwrap();
+    let camera =
+        Camera::new(CameraSetup { corners: pinhole.setup().corners.map(bent), lens, ..pinhole.setup() }).unwrap();
     let place = DVec2::new(0.2, -0.6);
     let filmed = Sample::new(1.0, bent(pinhole.pixel(place.extend(CAROM.ball_radius))));
     let read = camera.read(&filmed);

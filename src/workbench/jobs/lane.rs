@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::Jobs;
-use crate::progress::Progress;
+use crate::progress::{Cancelled, Progress};
 
 /// How long work may go on after a newer question. Without it, a drag would never see an answer that takes two frames.
 const GRACE: Duration = Duration::from_millis(40);
@@ -14,7 +14,7 @@ const GRACE: Duration = Duration::from_millis(40);
 pub struct Lane<Q, A> {
     /// Each question and answer goes with its number.
     questions: mpsc::Sender<(u64, Q, Arc<Progress>)>,
-    answers: mpsc::Receiver<(u64, Option<A>)>,
+    answers: mpsc::Receiver<(u64, Result<A, Cancelled>)>,
     latest: Arc<Progress>,
     asked: u64,
     answered: u64,
@@ -23,8 +23,8 @@ pub struct Lane<Q, A> {
 }
 
 impl<Q: Send + 'static, A: Send + 'static> Lane<Q, A> {
-    /// `answer` should return soon once its progress is cancelled. Whatever it returns then is dropped.
-    pub fn spawn(jobs: &Jobs, mut answer: impl FnMut(Q, &Progress) -> Option<A> + Send + 'static) -> Self {
+    /// `answer` should give up soon once its progress is cancelled.
+    pub fn spawn(jobs: &Jobs, mut answer: impl FnMut(Q, &Progress) -> Result<A, Cancelled> + Send + 'static) -> Self {
         let (questions, inbox) = mpsc::channel::<(u64, Q, Arc<Progress>)>();
         let (outbox, answers) = mpsc::channel();
         let wake = jobs.wake.clone();
@@ -32,7 +32,7 @@ impl<Q: Send + 'static, A: Send + 'static> Lane<Q, A> {
             while let Ok(first) = inbox.recv() {
                 let (number, question, progress) = inbox.try_iter().last().unwrap_or(first);
                 let found = answer(question, &progress);
-                if outbox.send((number, if progress.is_cancelled() { None } else { found })).is_ok() {
+                if outbox.send((number, progress.check().and(found))).is_ok() {
                     wake();
                 }
             }
@@ -78,7 +78,7 @@ impl<Q: Send + 'static, A: Send + 'static> Lane<Q, A> {
             && let Ok((number, answer)) = self.answers.recv_timeout(patience)
         {
             self.answered = number;
-            newest = answer.or(newest);
+            newest = answer.ok().or(newest);
         }
         newest
     }
@@ -92,14 +92,14 @@ impl<Q, A> Drop for Lane<Q, A> {
 
 /// Keeps an answer up to date with a question that a view asks every frame.
 pub struct Follower<Q, A> {
-    work: fn(Q, &Progress) -> Option<A>,
+    work: fn(Q, &Progress) -> Result<A, Cancelled>,
     lane: Option<Lane<Q, A>>,
     asked: Option<Q>,
     answer: Option<A>,
 }
 
 impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Follower<Q, A> {
-    pub fn new(work: fn(Q, &Progress) -> Option<A>) -> Self {
+    pub fn new(work: fn(Q, &Progress) -> Result<A, Cancelled>) -> Self {
         Self { work, lane: None, asked: None, answer: None }
     }
 
@@ -126,7 +126,7 @@ mod tests {
             while is_endless && !progress.is_cancelled() {
                 thread::yield_now();
             }
-            Some(is_endless)
+            Ok(is_endless)
         });
         lane.ask(true);
         has_started.recv().unwrap();

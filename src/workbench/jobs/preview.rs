@@ -21,8 +21,8 @@ use crate::output::figure::plot::{Figure, Readings, Series};
 use crate::output::figure::table::{self, Mark};
 use crate::output::figure::turning::Turning;
 use crate::output::figure::{energy, traces};
-use crate::progress::{Progress, Stop};
-use crate::sim::engine::{Simulator, play_unless_cancelled};
+use crate::progress::{CancelToken, Cancelled, Progress};
+use crate::sim::engine::{Simulator, try_simulate};
 use crate::sim::model::{Boundary, Scene};
 use crate::sim::rules::{self, Verdict};
 use crate::sim::run::{Alarm, Run, Shot};
@@ -73,7 +73,7 @@ impl Traced {
         &self.warnings[count_before(event)..count_before(event + 1)]
     }
 
-    fn of(shot: Arc<Shot>, laps: Vec<Lap>, solve_time: f64, stop: &Stop) -> Option<Self> {
+    fn of(shot: Arc<Shot>, laps: Vec<Lap>, solve_time: f64, cancel: &CancelToken) -> Result<Self, Cancelled> {
         let run = &shot.run;
         let boundary = shot.scene.boundary();
         let traced = Self {
@@ -85,9 +85,9 @@ impl Traced {
             turnings: run.bodies.iter().map(|_| OnceLock::new()).collect(),
             timing: traces::timing_figure(&laps),
             steps: traces::step_figure(run),
-            folded: stop.unless_asked(|| Folded::of(run))?,
-            warnings: stop.unless_asked(|| warnings::of(&shot.scene, run))?,
-            balance: stop.unless_asked(|| run.final_energy())?,
+            folded: cancel.check().map(|()| Folded::of(run))?,
+            warnings: cancel.check().map(|()| warnings::of(&shot.scene, run))?,
+            balance: cancel.check().map(|()| run.final_energy())?,
             verdict: rules::judge(&shot.scene, run),
             laps,
             solve_time,
@@ -96,10 +96,10 @@ impl Traced {
         // A long run's figures would hold up a frame.
         if is_long(&traced.shot.run) {
             for chart in Chart::all() {
-                stop.unless_asked(|| traced.figure(chart, None))?;
+                cancel.check().map(|()| traced.figure(chart, None))?;
             }
         }
-        Some(traced)
+        Ok(traced)
     }
 
     /// Of every ball, or of `only` one.
@@ -130,11 +130,10 @@ pub enum Wanted {
 }
 
 impl Wanted {
-    /// `None` if it was cancelled.
-    pub fn recording(self, progress: &Progress) -> Option<Recording> {
+    pub fn recording(self, progress: &Progress) -> Result<Recording, Cancelled> {
         match self {
-            Self::Fresh(scene) => play_unless_cancelled(*scene, progress).map(|shot| Recording::of(shot.into())),
-            Self::Stored(recording) => Some(recording),
+            Self::Fresh(scene) => try_simulate(&scene, progress).map(|run| Recording::new(*scene, run)),
+            Self::Stored(recording) => Ok(recording),
         }
     }
 }
@@ -181,39 +180,37 @@ pub struct Tracer {
 }
 
 impl Tracer {
-    /// `None` if it was cancelled.
-    pub fn preview(&mut self, request: Request, progress: &Progress) -> Option<Preview> {
+    pub fn preview(&mut self, request: Request, progress: &Progress) -> Result<Preview, Cancelled> {
         let [for_a, for_b] = &mut self.simulators;
         let recent = &self.recent;
         // A frame waits for both. Rayon's threads may all be busy with a sweep, so B gets one of its own.
-        let [a, b] = std::thread::scope(|scope| {
+        let (a, b) = std::thread::scope(|scope| {
             let b = request.b.map(|wanted| scope.spawn(|| trace(wanted, for_b, recent, progress)));
             let a = trace(request.a, for_a, recent, progress);
-            [a, b.and_then(|b| b.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))]
+            (a, b.map(|b| b.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
         });
-        let a = if progress.is_cancelled() { None } else { a }?;
+        let a = a?;
+        let b = b.transpose()?;
         prepare_energies([&a].into_iter().chain(&b).cloned().collect());
         let pins = request.pins.into_iter().map(|pin| trace(Wanted::Stored(pin), for_a, recent, progress));
-        let pins = pins.collect::<Option<Vec<_>>>()?;
+        let pins = pins.collect::<Result<Vec<_>, _>>()?;
         self.recent = [&a].into_iter().chain(&b).chain(&pins).cloned().collect();
         let is_long = self.recent.iter().any(|traced| is_long(&traced.shot.run));
-        draw(is_long, progress, move |_| Some(Preview { pins, ..Preview::of(a, b, request.track) }))
+        draw(is_long, progress, move |_| Ok(Preview { pins, ..Preview::of(a, b, request.track) }))
     }
 }
 
-/// `None` if it was cancelled.
 fn trace(
     wanted: Wanted,
     simulator: &mut Simulator,
     recent: &[Arc<Traced>],
     progress: &Progress,
-) -> Option<Arc<Traced>> {
-    simulator.heed(&progress.stop());
+) -> Result<Arc<Traced>, Cancelled> {
     let (scene, stored) = match wanted {
         Wanted::Stored(Recording { shot, .. }) => match recent.iter().find(|traced| Arc::ptr_eq(&traced.shot, &shot)) {
-            Some(traced) => return Some(traced.clone()),
+            Some(traced) => return Ok(traced.clone()),
             None if is_a_replay(&shot.run) => {
-                return draw(is_long(&shot.run), progress, |stop| Traced::of(shot, Vec::new(), 0.0, stop))
+                return draw(is_long(&shot.run), progress, |cancel| Traced::of(shot, Vec::new(), 0.0, cancel))
                     .map(Arc::new);
             }
             None => (shot.scene.clone(), Some(shot)),
@@ -221,13 +218,10 @@ fn trace(
         Wanted::Fresh(scene) => (*scene, None),
     };
     // Timings are always of this machine, so a stored run is solved again for them.
-    let (run, laps, solve_time) = timing::laps(simulator, &scene);
-    if progress.is_cancelled() {
-        return None;
-    }
+    let (run, laps, solve_time) = timing::laps(simulator, &scene, progress)?;
     let run = if is_long(run) { simulator.take_run() } else { run.clone() };
     let shot = stored.unwrap_or_else(|| Arc::new(Shot { run, scene }));
-    draw(is_long(&shot.run), progress, move |stop| Traced::of(shot, laps, solve_time, stop)).map(Arc::new)
+    draw(is_long(&shot.run), progress, move |cancel| Traced::of(shot, laps, solve_time, cancel)).map(Arc::new)
 }
 
 /// Energy is the slowest figure to make. It is made while the frame draws the table and the events.
@@ -248,18 +242,18 @@ fn is_long(run: &Run) -> bool {
 fn draw<T: Send + 'static>(
     is_long: bool,
     progress: &Progress,
-    work: impl FnOnce(&Stop) -> Option<T> + Send + 'static,
-) -> Option<T> {
-    let stop = progress.stop();
+    work: impl FnOnce(&CancelToken) -> Result<T, Cancelled> + Send + 'static,
+) -> Result<T, Cancelled> {
+    let cancel = progress.token();
     if !is_long {
-        return work(&stop);
+        return work(&cancel);
     }
     let (sender, result) = mpsc::channel();
-    std::thread::spawn(move || sender.send(work(&stop)).is_ok());
+    std::thread::spawn(move || sender.send(work(&cancel)).is_ok());
     loop {
         match result.recv_timeout(Duration::from_millis(5)) {
             Err(RecvTimeoutError::Timeout) if !progress.is_cancelled() => {}
-            ended => return ended.ok().flatten(),
+            ended => return ended.unwrap_or(Err(Cancelled)),
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use super::scoreboard::{Lineup, Scoreboard};
 use crate::error::{Error, Result};
-use crate::lab::tuning::{self, Case, Tuning};
+use crate::formats::Overrides;
+use crate::lab::tuning::{self, Case, ShotSet, Tuner};
 use crate::progress::Progress;
-use crate::sim::model::{Number, Params, Scene, Strike};
+use crate::sim::model::{Number, Scene, Strike};
 
 const SEED: u64 = 1;
 
@@ -27,30 +28,33 @@ pub struct Change {
 }
 
 impl Proposal {
-    pub fn for_constants(lineup: &Lineup, mut constants: Vec<Number<Params>>, progress: &Progress) -> Result<Self> {
-        let cases: Vec<Case> =
-            lineup.cases().into_iter().flatten().filter(|case| !case.scene.targets.is_empty()).collect();
-        if cases.is_empty() {
+    pub fn for_constants(lineup: &Lineup, keys: &[String], progress: &Progress) -> Result<Self> {
+        let scenes: Vec<Scene> = lineup.cases().into_iter().flatten().map(|case| case.scene).collect();
+        let set = ShotSet::of(&scenes).keeping_its_sizes();
+        let mut tuner =
+            Tuner::new(&set, Overrides { preset: Some(lineup.live.constants()), values: Vec::new() }, keys)?;
+        if tuner.loaded.cases.is_empty() {
             return Err(no_targets());
         }
-        let table = &lineup.live.params;
-        let idle = tuning::idle_constants(&cases, table, &constants, SEED);
-        constants.retain(|constant| !idle.contains(&constant.key));
-        if constants.is_empty() {
+        let idle = tuner.drop_idle_constants(SEED);
+        if idle.len() == keys.len() {
             return Err(Error::format("No ticked constant has an effect on these shots. Tick others, on the left."));
         }
-        let tuning = tuning::tune(&cases, table, &constants, SEED, progress)?;
+        let tuning = tuner.run(SEED, progress)?;
         let changes = tuning.estimates.iter().map(|estimate| Change {
             key: estimate.key,
             before: estimate.start,
             after: estimate.value,
             is_loose: !estimate.pinned_down,
         });
-        let mut remarks = conflicts_in_words(&tuning, &cases);
+        let mut remarks = tuning.conflicts_in_words();
+        if tuning.cancelled {
+            remarks.insert(0, "Cancelled: these are the best constants so far.".into());
+        }
         if !idle.is_empty() {
             remarks.push(format!("No effect on these shots: {}.", idle.join(", ")));
         }
-        Self::new(lineup, changes.collect(), false, remarks, progress)
+        Self::new(lineup, changes.collect(), false, remarks)
     }
 
     pub fn for_the_stroke(lineup: &Lineup, ticked: &[Number<Strike>], progress: &Progress) -> Result<Self> {
@@ -69,26 +73,13 @@ impl Proposal {
             after: found.value,
             is_loose: false,
         });
-        Self::new(lineup, changes.collect(), true, Vec::new(), progress)
+        Self::new(lineup, changes.collect(), true, Vec::new())
     }
 
-    fn new(
-        lineup: &Lineup,
-        changes: Vec<Change>,
-        is_a_stroke: bool,
-        mut remarks: Vec<String>,
-        progress: &Progress,
-    ) -> Result<Self> {
-        // Cancelled tuning still has its best so far, but a cancelled run is cut short and says nothing.
-        if progress.is_cancelled() {
-            if is_a_stroke {
-                return Err(Error::format("Cancelled. Nothing was changed."));
-            }
-            remarks.insert(0, "Cancelled: these are the best constants so far.".into());
-        }
+    fn new(lineup: &Lineup, changes: Vec<Change>, is_a_stroke: bool, remarks: Vec<String>) -> Result<Self> {
         let changed = Lineup { live: applied(&changes, &lineup.live)?, ..lineup.clone() };
         let [before, after] = [lineup, &changed].map(|lineup| Scoreboard::of(lineup, &Progress::new()));
-        Ok(Self { changes, before, after, is_a_stroke, remarks })
+        Ok(Self { changes, before: before?, after: after?, is_a_stroke, remarks })
     }
 
     /// Whether the shots and constants are still those that it was solved from.
@@ -120,12 +111,4 @@ fn applied(changes: &[Change], scene: &Scene) -> Result<Scene> {
 
 fn no_targets() -> Error {
     Error::format("There are no targets to meet. Drag a cushion contact or a resting place to where it should be.")
-}
-
-fn conflicts_in_words(tuning: &Tuning, cases: &[Case]) -> Vec<String> {
-    let names = cases
-        .iter()
-        .flat_map(|case| case.scene.targets.iter().map(|target| format!("{} ({})", case.name, target.measure)));
-    let names: Vec<String> = names.collect();
-    tuning.conflicts.iter().map(|conflict| conflict.in_words(&names)).collect()
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::lab::experiments::drills;
 use crate::lab::tuning::{Case, Scores};
-use crate::progress::Progress;
+use crate::progress::{Cancelled, Progress};
 use crate::sim::model::Scene;
 
 /// A set's shots. Each edit makes a new list, which shares the shots that it leaves alone.
@@ -66,16 +66,16 @@ pub struct Line {
 }
 
 impl Scoreboard {
-    pub fn of(lineup: &Lineup, progress: &Progress) -> Self {
+    pub fn of(lineup: &Lineup, progress: &Progress) -> Result<Self, Cancelled> {
         let cases = lineup.cases();
         let valid: Vec<Case> = cases.iter().flatten().cloned().collect();
-        let mut scores = Scores::of_each(&valid, progress).into_iter();
+        let mut scores = Scores::of_each(&valid, progress)?.into_iter();
         let line = |(place, case): (usize, Result<Case>)| Line {
             name: lineup.shots.get(place).map_or(&lineup.live.name, |shot| &shot.name).clone(),
             scene: case.as_ref().ok().map(|case| case.scene.clone()),
             scores: case.map(|_case| scores.next().unwrap_or_default()),
         };
-        Self { lines: cases.into_iter().enumerate().map(line).collect(), live: lineup.live_place() }
+        Ok(Self { lines: cases.into_iter().enumerate().map(line).collect(), live: lineup.live_place() })
     }
 
     pub fn scores(&self, line: usize) -> Option<&Scores> {

@@ -1,8 +1,8 @@
-//! Asking for a path: through the system's dialog where there is one, and otherwise by typing.
+//! Asking for a path. It can always be typed, since some desktops have no file dialog and rfd does not say which.
 
-use std::sync::mpsc;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, TryRecvError};
 
-use super::system_dialog::{self, Browsed};
 use super::widgets::named;
 use crate::workbench::state::{Action, Purpose, State, wording};
 
@@ -11,65 +11,28 @@ struct Prompt {
     text: String,
     error: Option<String>,
     is_new: bool,
+    /// The answer of the system's dialog, while that is open.
+    browsing: Option<mpsc::Receiver<Option<PathBuf>>>,
 }
 
 pub struct Dialogs {
-    /// Whether to try the system's dialog. Cleared once that proves not to exist.
-    pub native: bool,
-    browsing: Option<(Purpose, mpsc::Receiver<Browsed>)>,
     prompt: Option<Prompt>,
     sketch: super::question::Sketch,
 }
 
 impl Dialogs {
-    pub fn new(native: bool) -> Self {
-        Self { native, browsing: None, prompt: None, sketch: super::question::sketcher() }
+    pub fn new() -> Self {
+        Self { prompt: None, sketch: super::question::sketcher() }
     }
 
     pub fn is_prompting(&self) -> bool {
         self.prompt.is_some()
     }
 
-    fn ask(&mut self, context: &egui::Context, purpose: Purpose, suggestion: Option<String>) {
-        // A report asks for a note too.
-        if !self.native || purpose == Purpose::Report {
-            self.prompt = Some(Prompt::new(purpose, suggestion.unwrap_or_default()));
-        } else if self.browsing.is_none() {
-            let (sender, receiver) = mpsc::channel();
-            let context = context.clone();
-            self.browsing = Some((purpose, receiver));
-            std::thread::spawn(move || {
-                if sender.send(system_dialog::browse(purpose, suggestion)).is_ok() {
-                    context.request_repaint();
-                }
-            });
-        }
-    }
-
     pub fn show(&mut self, context: &egui::Context, state: &mut State) {
         if let Some(purpose) = state.path_wanted.take() {
-            self.ask(context, purpose, state.suggestion(purpose));
-        }
-        if let Some((purpose, receiver)) = &self.browsing
-            && let (purpose, Ok(browsed)) = (*purpose, receiver.try_recv())
-        {
-            self.browsing = None;
-            match browsed {
-                Browsed::Chose(chosen) => {
-                    let path = state.with_extension(purpose, chosen.clone());
-                    // The system asked about replacing only the name that it knew.
-                    if path != chosen && path.exists() {
-                        self.prompt = Some(Prompt::new(purpose, path.display().to_string()));
-                    } else {
-                        state.apply(Action::UsePath(purpose, path));
-                    }
-                }
-                Browsed::Cancelled => {}
-                Browsed::NoDialog => {
-                    self.native = false;
-                    self.ask(context, purpose, state.suggestion(purpose));
-                }
-            }
+            let text = state.suggestion(purpose).unwrap_or_default();
+            self.prompt = Some(Prompt { purpose, text, error: None, is_new: true, browsing: None });
         }
         super::question::show(context, state, &mut self.sketch);
         if let Some(prompt) = &mut self.prompt {
@@ -82,11 +45,39 @@ impl Dialogs {
 }
 
 impl Prompt {
-    fn new(purpose: Purpose, text: String) -> Self {
-        Self { purpose, text, error: None, is_new: true }
+    /// Opens the system's dialog on a thread of its own, since it blocks.
+    fn browse(&mut self, context: egui::Context, suggestion: Option<String>) {
+        let purpose = self.purpose;
+        let (sender, receiver) = mpsc::channel();
+        self.browsing = Some(receiver);
+        std::thread::spawn(move || {
+            let dialog = rfd::FileDialog::new().set_title(purpose.name());
+            let chosen = match suggestion {
+                Some(name) => dialog.set_file_name(name).save_file(),
+                None if matches!(purpose, Purpose::Drills | Purpose::OpenFolder) => dialog.pick_folder(),
+                None => dialog.pick_file(),
+            };
+            if sender.send(chosen).is_ok() {
+                context.request_repaint();
+            }
+        });
     }
+
+    /// The path that the system's dialog has just given.
+    fn browsed(&mut self) -> Option<PathBuf> {
+        let answer = self.browsing.as_ref()?.try_recv();
+        if answer != Err(TryRecvError::Empty) {
+            self.browsing = None;
+        }
+        answer.ok().flatten()
+    }
+
     /// Returns whether it is done with.
     fn show(&mut self, ui: &mut egui::Ui, state: &mut State) -> bool {
+        let browsed = self.browsed();
+        if let Some(path) = &browsed {
+            self.text = path.display().to_string();
+        }
         ui.set_width(480.0);
         ui.heading(self.purpose.name());
         let folder = std::env::current_dir().unwrap_or_default();
@@ -129,11 +120,20 @@ impl Prompt {
             );
         }
         let entered = field.response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-        let buttons = ui.horizontal(|ui| {
-            (ui.button(if replaces { "Replace" } else { "OK" }).clicked(), ui.button("Cancel").clicked())
-        });
-        let (confirmed, cancelled) = buttons.inner;
-        if (confirmed || (entered && !replaces)) && !typed.is_empty() {
+        let [confirmed, cancelled, browses] = ui
+            .horizontal(|ui| {
+                let confirm = ui.button(if replaces { "Replace" } else { "OK" });
+                let cancel = ui.button("Cancel");
+                let browse = ui.add_enabled(self.browsing.is_none(), egui::Button::new("Browse…"));
+                [confirm, cancel, browse].map(|button| button.clicked())
+            })
+            .inner;
+        // The system has asked about replacing only the very name that it was given. A report still wants its note.
+        let is_chosen = browsed.is_some_and(|browsed| browsed == path || !replaces) && self.purpose != Purpose::Report;
+        let is_given = !typed.is_empty();
+        if browses {
+            self.browse(ui.ctx().clone(), state.suggestion(self.purpose));
+        } else if is_given && (confirmed || is_chosen || (entered && !replaces)) {
             // On a failure the prompt stays, with what was typed.
             self.error =
                 state.try_apply(Action::UsePath(self.purpose, path)).err().map(|error| wording::in_words(&error));

@@ -10,7 +10,7 @@ use crate::formats::native::builtin;
 use crate::sim::model::CushionModel;
 use crate::workbench::state::{Action, Examine, Purpose, State, View};
 
-pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, native_dialogs: &mut bool, actions: &mut Vec<Action>) {
+pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<Action>) {
     let mut item = |ui: &mut Ui, label: &str, keys: &str, enabled: bool, action: Action| {
         if ui.add_enabled(enabled, Button::new(label).shortcut_text(keys)).clicked() {
             actions.push(action);
@@ -52,9 +52,6 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, native_dialogs: &mu
             if ui.checkbox(&mut keeps, "Keep the constants when opening a shot").changed() {
                 chosen.push(Action::KeepConstants(keeps));
             }
-            let mut typed = !*native_dialogs;
-            ui.checkbox(&mut typed, "Type paths instead of browsing");
-            *native_dialogs = !typed;
             if ui.button("Quit").clicked() {
                 ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
             }

@@ -27,7 +27,6 @@ pub mod side;
 mod stage;
 pub mod status;
 mod stroke;
-mod system_dialog;
 pub mod table;
 pub mod theme;
 mod time_plot;

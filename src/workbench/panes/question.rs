@@ -16,7 +16,7 @@ use crate::workbench::state::{Film, Question, State, wording};
 pub type Sketch = Follower<Question, Option<Figure>>;
 
 pub fn sketcher() -> Sketch {
-    Follower::new(|question, _| Some(question.sketch().map(|track| paths(&track))))
+    Follower::new(|question, _| Ok(question.sketch().map(|track| paths(&track))))
 }
 
 fn paths(track: &Track) -> Figure {

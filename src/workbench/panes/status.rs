@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, state: &State, memory: &Memory, actions: &mut Vec<Actio
                 actions.push(Action::Isolate(None));
             }
         }
-        for errand in &state.errands {
+        for errand in &state.pending_jobs {
             widgets::progress(ui, errand);
         }
         solving(ui, state, actions);
@@ -70,7 +70,7 @@ fn the_run(ui: &mut Ui, state: &State, memory: &Memory, actions: &mut Vec<Action
             actions.push(Action::Seek(alarm.t));
         }
     }
-    if !run.alarms.is_empty() && run.bodies.len() > 1 && state.errands.is_empty() {
+    if !run.alarms.is_empty() && run.bodies.len() > 1 && state.pending_jobs.is_empty() {
         let offer = ui
             .small_button("Fewest balls")
             .on_hover_text("Cut the scene down to the balls that still raise the first alarm");

@@ -1,5 +1,6 @@
 //! The files in a recovery folder. An index holds the scenes, and names the large parts, which never change.
 
+use crate::track::camera::Camera;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,7 +12,8 @@ use super::work::{Pin, PinLook, UnsavedScene, Work};
 use crate::error::{Error, Result};
 use crate::formats::json::{self, Outline};
 use crate::formats::{self, Notes, Reading, Recording, disk, tracks};
-use crate::lab::calibration::{Calibration, Estimate};
+use crate::lab::calibration::Calibration;
+use crate::lab::constant_fitter::Estimate;
 use crate::lab::stroke_fit::Fit;
 use crate::sim::model::{Params, Preset, Scene};
 use crate::track::Track;
@@ -201,7 +203,7 @@ pub fn write_calibration(path: &Path, found: &Calibration) -> Result<()> {
         estimates: found.estimates.iter().map(estimate).collect(),
         cancelled: found.cancelled,
         shots: (0..found.after.len()).map(shot).collect(),
-        camera: found.camera.as_ref().map(formats::native::camera::to_json).map(nested),
+        camera: found.camera.as_ref().map(Camera::to_json).map(nested),
     };
     write(path, &file)
 }
@@ -224,7 +226,7 @@ fn read_calibration(path: &Path) -> Result<Arc<Calibration>> {
         after: Vec::new(),
         held_out: Vec::new(),
         cancelled: file.cancelled,
-        camera: file.camera.map(|camera| formats::native::camera::parse(camera.get())).transpose()?,
+        camera: file.camera.map(|camera| Camera::from_json(camera.get())).transpose()?,
     };
     for shot in file.shots {
         let track = track_in(&shot.track)?;

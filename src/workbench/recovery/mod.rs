@@ -4,7 +4,7 @@
 //! way, so a folder that can be locked is one that was left behind.
 
 mod format;
-mod shelf;
+mod store;
 mod work;
 
 use std::path::PathBuf;
@@ -13,16 +13,16 @@ use std::time::Duration;
 
 use super::jobs::{Jobs, Lane};
 use crate::error::{Error, Result};
-use shelf::Shelf;
+use store::RecoveryStore;
 
-pub use shelf::Leftover;
+pub use store::Leftover;
 pub use work::{Pin, PinLook, UnsavedScene, Work};
 
 /// The least time between writes, which spares the disk during a drag.
 const PAUSE: Duration = Duration::from_millis(250);
 
 pub struct Recovery {
-    shelf: Arc<Mutex<Shelf>>,
+    store: Arc<Mutex<RecoveryStore>>,
     lane: Lane<(u64, Work), Result<()>>,
     /// The work that was last handed over, and its number.
     latest: Work,
@@ -37,15 +37,15 @@ impl Recovery {
     /// `root` holds every window's folder.
     pub fn new(root: Option<PathBuf>, jobs: &Jobs) -> Self {
         let leftovers = root.as_deref().map(Leftover::all_in).unwrap_or_default();
-        let shelf = Arc::new(Mutex::new(Shelf::new(root)));
-        let shared = shelf.clone();
+        let store = Arc::new(Mutex::new(RecoveryStore::new(root)));
+        let shared = store.clone();
         // No frame should wait for a disk.
         let lane = Lane::spawn(&jobs.without_patience(), move |(number, work), _| {
-            let stored = store(&shared, number, &work);
+            let stored = write(&shared, number, &work);
             std::thread::sleep(PAUSE);
-            Some(stored)
+            Ok(stored)
         });
-        Self { shelf, lane, latest: Work::default(), number: 0, trouble: None, leftovers }
+        Self { store, lane, latest: Work::default(), number: 0, trouble: None, leftovers }
     }
 
     /// Has the work written in the background, if it has changed.
@@ -73,12 +73,12 @@ impl Recovery {
     pub fn keep_now(&mut self, work: Work) -> Result<()> {
         self.number += 1;
         self.latest = work;
-        let stored = store(&self.shelf, self.number, &self.latest);
+        let stored = write(&self.store, self.number, &self.latest);
         self.trouble = stored.clone().err();
         stored
     }
 }
 
-fn store(shelf: &Mutex<Shelf>, number: u64, work: &Work) -> Result<()> {
-    shelf.lock().unwrap_or_else(PoisonError::into_inner).store(number, work)
+fn write(store: &Mutex<RecoveryStore>, number: u64, work: &Work) -> Result<()> {
+    store.lock().unwrap_or_else(PoisonError::into_inner).store(number, work)
 }

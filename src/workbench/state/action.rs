@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::lab::calibration::CalibrationPlan;
 use crate::lab::stroke_fit::Fit;
 use crate::sim::model::{GameState, Preset, Scene, Value};
-use crate::track::control::Control;
+use crate::track::control::ShotChoices;
 
 pub enum Action {
     /// Changes inputs by key, all or none.
@@ -45,7 +45,7 @@ pub enum Action {
     Study(Option<CalibrationPlan>),
     AdoptCalibration,
     /// Decides about the measured shot at this place among them.
-    Control(usize, Box<Control>),
+    ShotChoices(usize, Box<ShotChoices>),
     Film(Film),
     Page(Page),
     Show(Slot, Source),

@@ -53,7 +53,7 @@ impl State {
             Action::StopSolving => self.lane.cancel(),
             Action::Study(plan) => self.start_study(plan),
             Action::AdoptCalibration => self.adopt_calibration()?,
-            Action::Control(shot, control) => self.control(shot, *control),
+            Action::ShotChoices(shot, control) => self.control(shot, *control),
             Action::Film(action) => self.film(action)?,
             Action::Page(page) => self.page = page,
             Action::Show(slot, source) => {
@@ -178,9 +178,8 @@ impl State {
 
     fn shrink(&mut self) {
         self.with_run_a(|run, progress| {
-            Ok(match shrink::to_first_alarm(&run.shot, progress) {
+            Ok(match shrink::to_first_alarm(&run.shot, progress)? {
                 Some(scene) => Action::Replace(scene.into()),
-                None if progress.is_cancelled() => Action::Dismiss,
                 None => Action::Tell("Simulated again, this scene raises no such alarm.".into()),
             })
         });

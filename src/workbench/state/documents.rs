@@ -1,5 +1,6 @@
 //! Opening files and pasted text.
 
+use crate::track::camera::Camera;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,8 +12,8 @@ use crate::formats::foreign::Program;
 use crate::formats::native::builtin;
 use crate::formats::opener::Opener;
 use crate::formats::table_choice::{known_table, likely_table, stated_table};
-use crate::formats::{self, Document, Overrides, Reading, Recording};
-use crate::lab::tuning::shot_set::Set;
+use crate::formats::{Document, Overrides, Reading, Recording};
+use crate::lab::tuning::ShotSet;
 use crate::output::export::What;
 use crate::sim::model::Scene;
 use crate::sim::run::PHYSICS_VERSION;
@@ -40,7 +41,7 @@ impl State {
                 self.open_still(path.into());
                 Ok(())
             }
-            Purpose::OpenCamera => self.receive_camera(&formats::native::camera::open(path)?),
+            Purpose::OpenCamera => self.receive_camera(&Camera::open(path)?),
             Purpose::SaveCamera => self.save_camera(path),
             Purpose::Open | Purpose::OpenTracks | Purpose::OpenLog => {
                 self.open(Input::File(path.into()), Role::Live, Reading::new())
@@ -49,7 +50,7 @@ impl State {
             Purpose::OpenSet | Purpose::OpenFolder => self.open_set(path),
             Purpose::SaveSet => self.save_set(path),
             Purpose::Drills => {
-                self.drills = Set::in_folder(path)?.scenes()?;
+                self.drills = ShotSet::in_folder(path)?.scenes()?;
                 self.view = View::Play;
                 Ok(())
             }
@@ -195,7 +196,7 @@ impl State {
             Err(_)
                 if role == Role::Live
                     && let Input::File(path) = &input
-                    && Set::is_at(path) =>
+                    && ShotSet::is_at(path) =>
             {
                 return self.open_set(path).map(|()| Opened::Other);
             }
@@ -248,11 +249,9 @@ impl State {
     }
 
     fn simulate_and_keep(&mut self, name: String, scene: Scene) {
-        self.errands.push(self.jobs.start(move |progress| {
-            Ok(match Wanted::Fresh(scene.into()).recording(progress) {
-                Some(recording) => Action::Keep(Kept::of(name, recording)),
-                None => Action::Dismiss,
-            })
+        self.pending_jobs.push(self.jobs.start(move |progress| {
+            let recording = Wanted::Fresh(scene.into()).recording(progress)?;
+            Ok(Action::Keep(Kept::of(name, recording)))
         }));
     }
 

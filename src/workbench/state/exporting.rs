@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::saving::{cancelled, saved_message};
+use super::saving::saved_message;
 use super::{Action, Purpose, Slot, Source, State, View};
 use crate::error::Result;
 use crate::formats;
@@ -60,15 +60,10 @@ impl State {
         formats::check_writable(&path)?;
         let ghost = self.run_in(Slot::B);
         self.with_run_a(move |recording, progress| {
-            let ghost = ghost.and_then(|wanted| wanted.recording(progress));
-            if progress.is_cancelled() {
-                return Ok(cancelled());
-            }
+            let ghost = ghost.map(|wanted| wanted.recording(progress)).transpose()?;
             let ghost = ghost.as_ref().map(|ghost| &*ghost.shot);
-            match (Extract { shot: &recording.shot, ghost, what, rate: CSV_RATE }).save(&path, progress) {
-                Err(_) if progress.is_cancelled() => Ok(cancelled()),
-                saved => saved.map(|()| Action::Tell(saved_message(&path))),
-            }
+            Extract { shot: &recording.shot, ghost, what, rate: CSV_RATE }.save(&path, progress)?;
+            Ok(Action::Tell(saved_message(&path)))
         });
         Ok(())
     }
@@ -93,11 +88,11 @@ impl State {
         let followed = if is_followed { self.log.as_ref() } else { None };
         let log_b = log_b.or(followed.map(|log| log.file.clone()));
         self.with_run_a(move |recording, progress| {
-            let against = log_b.map(Exhibit::Log).or_else(|| against?.recording(progress).map(Exhibit::Run));
-            let report = Report::new(log_a.map_or(Exhibit::Run(recording), Exhibit::Log), against, note, progress);
-            if progress.is_cancelled() {
-                return Ok(cancelled());
-            }
+            let against = match log_b {
+                Some(log) => Some(Exhibit::Log(log)),
+                None => against.map(|wanted| wanted.recording(progress)).transpose()?.map(Exhibit::Run),
+            };
+            let report = Report::new(log_a.map_or(Exhibit::Run(recording), Exhibit::Log), against, note, progress)?;
             report.save(&folder).map(Action::Tell)
         });
         Ok(())

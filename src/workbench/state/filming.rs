@@ -10,10 +10,10 @@ use super::saving::saved_message;
 use super::still::Still;
 use super::{Action, Page, State, View};
 use crate::error::{Error, Result};
+use crate::formats::Reading;
 use crate::formats::disk::sources;
-use crate::formats::{self, Reading};
 use crate::sim::model::{Scene, Taped};
-use crate::track::camera::{Camera, Lens, Rereading, Survey};
+use crate::track::camera::{Camera, CameraSetup, Lens, Rereading};
 
 #[derive(Default)]
 pub struct Filming {
@@ -54,7 +54,7 @@ impl From<Film> for Action {
 impl Filming {
     /// `None` until there are four corners.
     pub fn camera(&self, scene: &Scene) -> Option<Result<Camera>> {
-        Some(Camera::new(Survey {
+        Some(Camera::new(CameraSetup {
             image_size: self.image_size?,
             corners: self.corners.clone().try_into().ok()?,
             table: self.table.unwrap_or_else(|| scene.taped()),
@@ -64,7 +64,7 @@ impl Filming {
     }
 
     pub(super) fn take_up(&mut self, camera: &Camera) {
-        let Survey { image_size, corners, table, height, lens } = *camera.survey();
+        let CameraSetup { image_size, corners, table, height, lens } = *camera.setup();
         self.still.take_if(|still| still.size != image_size);
         self.image_size = Some(image_size);
         self.corners = corners.into();
@@ -149,7 +149,7 @@ impl State {
     }
 
     pub(super) fn open_still(&mut self, path: PathBuf) {
-        self.errands.push(self.jobs.start(move |_| Ok(Film::Still(Still::open(&path)?.into()).into())));
+        self.pending_jobs.push(self.jobs.start(move |_| Ok(Film::Still(Still::open(&path)?.into()).into())));
     }
 
     pub(super) fn receive_camera(&mut self, camera: &Camera) -> Result<()> {
@@ -160,10 +160,10 @@ impl State {
 
     pub(super) fn save_camera(&mut self, path: &Path) -> Result<()> {
         let camera = self.camera()?;
-        if sources::spare(path).is_err() && formats::native::camera::open(path).is_ok() {
+        if sources::spare(path).is_err() && Camera::open(path).is_ok() {
             sources::release(path);
         }
-        formats::write_text(path, &formats::native::camera::to_json(&camera))?;
+        camera.save(path)?;
         self.recent.note_file(path);
         self.tell(saved_message(path));
         Ok(())

@@ -70,7 +70,7 @@ impl State {
     }
 
     pub(super) fn start_audit(&mut self, source: LogSource, table: Option<Scene>) {
-        self.errands.push(self.jobs.start(move |progress| {
+        self.pending_jobs.push(self.jobs.start(move |progress| {
             let tracks: Vec<Track> = source.tracks.iter().map(|track| Track::clone(track)).collect();
             let name = source.question.name();
             let audit = match Audit::of(&tracks, table.as_ref(), progress) {

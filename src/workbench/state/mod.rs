@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::jobs::{Job, Jobs, Lane, Preview, Request, ShotList, Traced, Tracer, Wanted};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::formats::Recording;
 use crate::progress::Progress;
 use crate::sim::model::Scene;
@@ -162,7 +162,7 @@ pub struct State {
     /// What to say in the next bug report.
     pub report_note: String,
     /// Work that ends in an action, such as saving a run or cutting a scene down.
-    pub errands: Vec<Job<Result<Action>>>,
+    pub pending_jobs: Vec<Job<Result<Action>>>,
     pub jobs: Jobs,
     lane: Lane<Request, Preview>,
 }
@@ -193,7 +193,7 @@ impl State {
             log: None,
             tuner: Tuner::new(),
             keeps_constants: false,
-            drills: crate::lab::tuning::shot_set::built_in_drills().unwrap_or_default(),
+            drills: crate::lab::tuning::built_in_drills().unwrap_or_default(),
             preview,
             solve_times: VecDeque::new(),
             view: View::Shot,
@@ -215,7 +215,7 @@ impl State {
             framing: 0,
             focus: None,
             report_note: String::new(),
-            errands: Vec::new(),
+            pending_jobs: Vec::new(),
             lane: Lane::spawn(&jobs, move |request, progress| tracer.preview(request, progress)),
             jobs,
         };
@@ -237,7 +237,7 @@ impl State {
 
     /// Whether a save or a fit is under way.
     pub fn is_busy(&self) -> bool {
-        !self.errands.is_empty() || self.studying.is_running()
+        !self.pending_jobs.is_empty() || self.studying.is_running()
     }
 
     /// Whether solving was stopped, so that the runs on screen are not those that were asked for.
@@ -305,8 +305,8 @@ impl State {
     /// Takes in whatever work has finished.
     pub fn poll(&mut self) {
         const RUNS_REMEMBERED: usize = 240;
-        let finished: Vec<_> = self.errands.iter_mut().filter_map(Job::finished).collect();
-        self.errands.retain(Job::is_running);
+        let finished: Vec<_> = self.pending_jobs.iter_mut().filter_map(Job::finished).collect();
+        self.pending_jobs.retain(Job::is_running);
         for result in finished {
             self.apply(result.unwrap_or_else(Action::Complain));
         }
@@ -334,6 +334,9 @@ impl State {
     }
 
     pub fn complain(&mut self, error: &crate::error::Error) {
+        if error.kind() == ErrorKind::Cancelled {
+            return self.tell("Cancelled. Nothing was saved or changed.");
+        }
         self.notice =
             Some(Notice { text: wording::in_words(error), is_error: true, field: error.field().map(str::to_owned) });
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::ambiguity::{Ambiguity, Doubt};
+use crate::ambiguity::{Ambiguity, AmbiguityDetail};
 use crate::error::{Error, Result};
 use crate::formats::opener::Opener;
 use crate::formats::{Document, Overrides, Reading};
@@ -87,10 +87,14 @@ impl Question {
     pub(super) fn because(mut self, cause: Error) -> Self {
         for doubt in cause.doubts() {
             match doubt {
-                Doubt::Mismatch { about: Ambiguity::Axes, answer, .. } => self.answers.axes.clone_from(answer),
-                Doubt::Mismatch { about: Ambiguity::SpinUnit, answer, .. } => self.answers.spin_unit.clone_from(answer),
-                Doubt::Mismatch { answer, .. } => self.answers.velocity_unit.clone_from(answer),
-                Doubt::ColumnsMissing { missing, .. } if self.answers.columns.is_empty() => {
+                AmbiguityDetail::Mismatch { about: Ambiguity::Axes, answer, .. } => {
+                    self.answers.axes.clone_from(answer)
+                }
+                AmbiguityDetail::Mismatch { about: Ambiguity::SpinUnit, answer, .. } => {
+                    self.answers.spin_unit.clone_from(answer)
+                }
+                AmbiguityDetail::Mismatch { answer, .. } => self.answers.velocity_unit.clone_from(answer),
+                AmbiguityDetail::ColumnsMissing { missing, .. } if self.answers.columns.is_empty() => {
                     let guesses =
                         missing.iter().filter_map(|(name, guess)| Some(format!("{name}={}", guess.as_ref()?)));
                     self.answers.columns = guesses.collect::<Vec<_>>().join(", ");

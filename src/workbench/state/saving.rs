@@ -34,10 +34,7 @@ impl State {
     /// Starts an errand that is given run A, solved first if need be.
     pub(super) fn with_run_a(&mut self, then: impl FnOnce(Recording, &Progress) -> Result<Action> + Send + 'static) {
         let Some(wanted) = self.run_in(Slot::A) else { return };
-        self.errands.push(self.jobs.start(move |progress| match wanted.recording(progress) {
-            Some(recording) => then(recording, progress),
-            None => Ok(cancelled()),
-        }));
+        self.pending_jobs.push(self.jobs.start(move |progress| then(wanted.recording(progress)?, progress)));
     }
 
     /// Refuses a file that was read, unless this saves what was opened from it.
@@ -101,8 +98,4 @@ impl State {
 
 pub(super) fn saved_message(path: &Path) -> String {
     format!("Saved {}", path.display())
-}
-
-pub(super) fn cancelled() -> Action {
-    Action::Tell("Cancelled. Nothing was saved or changed.".into())
 }

@@ -7,9 +7,8 @@ use super::{Draft, State, View};
 use crate::error::{Error, Result};
 use crate::formats::disk::sources;
 use crate::formats::{self, Overrides};
-use crate::lab::tuning::shot_set::Set;
-use crate::lab::tuning::{self, Case};
-use crate::sim::engine::simulate;
+use crate::lab::tuning::{self, Case, ShotSet};
+use crate::sim::engine::try_simulate;
 use crate::sim::model::Scene;
 use crate::text::counted;
 use crate::workbench::jobs::{Lineup, ShotList, under_constants_of};
@@ -107,16 +106,16 @@ impl State {
     pub(super) fn hold_the_rest(&mut self) {
         let lineup = self.lineup();
         let was = lineup.shots.clone();
-        self.errands.push(self.jobs.start(move |progress| {
+        self.pending_jobs.push(self.jobs.start(move |progress| {
             let held = |(shot, case): (&Arc<Scene>, Result<Case>)| match case {
-                Ok(Case { mut scene, .. }) if scene.targets.is_empty() && !progress.is_cancelled() => {
-                    let run = simulate(&scene);
+                Ok(Case { mut scene, .. }) if scene.targets.is_empty() => {
+                    let run = try_simulate(&scene, progress)?;
                     tuning::hold(&mut scene, &run);
-                    Arc::new(scene)
+                    Ok(Arc::new(scene))
                 }
-                _ => shot.clone(),
+                _ => Ok(shot.clone()),
             };
-            let held = Arc::new(lineup.shots.iter().zip(lineup.cases()).map(held).collect());
+            let held = Arc::new(lineup.shots.iter().zip(lineup.cases()).map(held).collect::<Result<_>>()?);
             Ok(super::Tune::Held { was, held }.into())
         }));
     }
@@ -183,7 +182,7 @@ impl State {
     pub(super) fn open_set(&mut self, path: &Path) -> Result<()> {
         let mut list = Vec::new();
         let mut refusals = Vec::new();
-        let set = Set::open(path)?;
+        let set = ShotSet::open(path)?;
         for case in set.cases(Overrides::NONE) {
             match case {
                 Ok(Case { name, scene, .. }) => list.push(Arc::new(Scene { name, ..scene })),

@@ -9,7 +9,7 @@ use crate::lab::calibration::{self, Calibration, CalibrationPlan};
 use crate::lab::stroke_fit::{self, Fit, FitPlan};
 use crate::sim::model::Params;
 use crate::track::Track;
-use crate::track::control::{BadShot, Control, Sorted};
+use crate::track::control::{BadShot, ScreenedShots, ShotChoices};
 
 #[derive(Clone)]
 pub enum Study {
@@ -31,7 +31,7 @@ impl Study {
 }
 
 /// What the user has decided about shots, by their ids.
-pub type Controls = BTreeMap<String, Control>;
+pub type Controls = BTreeMap<String, ShotChoices>;
 
 /// What a study was made from.
 pub struct Basis {
@@ -49,13 +49,13 @@ pub struct Studied {
 }
 
 impl State {
-    pub fn control_of(&self, track: &Track) -> Control {
-        self.controls.get(&track.id).cloned().unwrap_or_else(|| Control::of(track))
+    pub fn control_of(&self, track: &Track) -> ShotChoices {
+        self.controls.get(&track.id).cloned().unwrap_or_else(|| ShotChoices::of(track))
     }
 
-    pub(super) fn control(&mut self, shot: usize, control: Control) {
+    pub(super) fn control(&mut self, shot: usize, control: ShotChoices) {
         let track = &self.tracks[shot];
-        if control == Control::of(track) {
+        if control == ShotChoices::of(track) {
             self.controls.remove(&track.id);
         } else {
             self.controls.insert(track.id.clone(), control);
@@ -69,14 +69,14 @@ impl State {
 
     /// Fits each shot's stroke, and with a plan the table's constants too.
     pub(super) fn start_study(&mut self, plan: Option<CalibrationPlan>) {
-        let controls: Vec<Control> = self.tracks.iter().map(|track| self.control_of(track)).collect();
+        let controls: Vec<ShotChoices> = self.tracks.iter().map(|track| self.control_of(track)).collect();
         let table = self.scene().clone();
         let basis = self.present_basis();
         self.studying = self.jobs.start(move |progress| {
-            let mut sorted = Sorted::of(basis.tracks.iter().map(Arc::as_ref).zip(&controls));
+            let mut sorted = ScreenedShots::of(basis.tracks.iter().map(Arc::as_ref).zip(&controls));
             sorted.require_openings(&table);
             sorted.require_a_shot()?;
-            let Sorted { tracks, bad_shots } = sorted;
+            let ScreenedShots { tracks, bad_shots } = sorted;
             let study = match plan {
                 Some(plan) => Study::Calibration(calibration::calibrate(&tracks, &table, &plan, progress)?.into()),
                 None => Study::Strokes(stroke_fit::fit(&tracks, &table, &FitPlan::default(), progress)?.into()),

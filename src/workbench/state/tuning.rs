@@ -67,9 +67,9 @@ impl Tuner {
             solving: Job::default(),
             proposal: None,
             toggled: BTreeSet::new(),
-            scoring: Follower::new(|lineup, progress| Some(Scoreboard::of(&lineup, progress).into())),
+            scoring: Follower::new(|lineup, progress| Scoreboard::of(&lineup, progress).map(Arc::new)),
             nudging: Follower::new(|(scene, measure), progress| {
-                Some(sensitivity::sensitivity(&scene, &measure, progress).into())
+                sensitivity::sensitivity(&scene, &measure, progress).map(Arc::from)
             }),
         }
     }
@@ -167,9 +167,10 @@ impl State {
     fn solve_constants(&mut self) {
         let lineup = self.lineup();
         let offered = PARAMS.iter().filter(|spec| spec.applies(&lineup.live.params) && tuning::is_offered(spec));
-        let ticked: Vec<_> = offered.filter(|spec| self.tuner.is_ticked(spec)).filter_map(Spec::number).collect();
+        let ticked: Vec<_> =
+            offered.filter(|spec| self.tuner.is_ticked(spec)).map(|spec| spec.key.to_owned()).collect();
         self.tuner.proposal = None;
-        self.tuner.solving = self.jobs.start(move |progress| Proposal::for_constants(&lineup, ticked, progress));
+        self.tuner.solving = self.jobs.start(move |progress| Proposal::for_constants(&lineup, &ticked, progress));
     }
 
     fn solve_stroke(&mut self) {

@@ -1,5 +1,6 @@
 //! Making targets, keeping a set of shots, and solving.
 
+use crate::progress::Progress;
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use glam::DVec2;
@@ -9,8 +10,7 @@ use super::{
     window_with,
 };
 use crate::formats::{Overrides, Reading};
-use crate::lab::tuning::shot_set::Set;
-use crate::lab::tuning::{Scores, Spot};
+use crate::lab::tuning::{Scores, ShotSet, Spot};
 use crate::sim::model::Scene;
 use crate::workbench::state::{Action, Purpose, Tune, View};
 
@@ -179,10 +179,10 @@ fn a_saved_set_is_checked_as_the_scoreboard_scored_it_and_opens_again() {
     apply(&mut window, Action::set("cushion.mathavan.friction", 0.17));
     file(&mut window, "Save the set", &path);
 
-    let cases: Vec<_> = Set::open(&path).unwrap().cases(Overrides::NONE).into_iter().map(Result::unwrap).collect();
+    let cases: Vec<_> = ShotSet::open(&path).unwrap().cases(Overrides::NONE).into_iter().map(Result::unwrap).collect();
     let board = &window.state().state.tuner.board;
     let misses = board.lines.iter().flat_map(|line| &line.scores.as_ref().unwrap().targets).map(|row| row.miss);
-    assert!(misses.eq(Scores::of(&cases).targets.iter().map(|row| row.miss)));
+    assert!(misses.eq(Scores::of(&cases, &Progress::new()).unwrap().targets.iter().map(|row| row.miss)));
     click(&mut window, "Clear");
     file(&mut window, "Open…", &path);
     assert_eq!(names(&window), ["Kick", "Bank shot"]);
@@ -235,8 +235,8 @@ fn another_preset_leaves_a_built_in_set_its_own_sizes() {
     let preset = crate::formats::native::builtin::preset("snooker").unwrap();
     apply(&mut window, Action::Adopt(preset.clone().into()));
     let overrides = Overrides { preset: Some(preset), values: Vec::new() };
-    let cases = Set::open("pool-observations".as_ref()).unwrap().cases(&overrides);
-    let scores = Scores::of(&cases.into_iter().map(Result::unwrap).collect::<Vec<_>>());
+    let cases = ShotSet::open("pool-observations").unwrap().cases(&overrides);
+    let scores = Scores::of(&cases.into_iter().map(Result::unwrap).collect::<Vec<_>>(), &Progress::new()).unwrap();
     assert_eq!(tally(&window), format!("{} of {}", scores.met(), scores.targets.len()));
     assert_eq!(scene(&window).params.table.length, 2.54);
 }
@@ -249,7 +249,7 @@ fn saving_the_set_keeps_the_shot_on_the_scoreboard_and_says_what_was_not_accepte
     add_examples(&mut window, &["kick"]);
     ask_for_the_second_diamond(&mut window);
     file(&mut window, "Save the set", &path);
-    assert_eq!(Set::open(&path).unwrap().cases(Overrides::NONE).len(), 2);
+    assert_eq!(ShotSet::open(&path).unwrap().cases(Overrides::NONE).len(), 2);
 
     click(&mut window, "Solve");
     apply(&mut window, Action::UsePath(Purpose::SavePreset, folder.path().join("table.json")));

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::*;
 use crate::sim::model::Scene;
 use crate::track::Sample;
-use crate::track::camera::{Camera, Lens, Survey};
+use crate::track::camera::{Camera, CameraSetup, Lens};
 use crate::workbench::state::{Page, Purpose, State};
 
 fn state(window: &Window) -> &State {
@@ -22,8 +22,8 @@ fn four_clicks_on_a_still_put_a_clips_pixels_on_the_table() {
     let size = DVec2::new(960.0, 540.0);
     let corners = [[213.0, 208.0], [612.0, 520.0], [834.0, 336.0], [419.0, 144.0]].map(DVec2::from);
     let scene = Scene::open("round-the-table").unwrap();
-    let survey = Survey { image_size: size, corners, table: scene.taped(), height: None, lens: Lens::default() };
-    let camera = Camera::new(survey).unwrap();
+    let setup = CameraSetup { image_size: size, corners, table: scene.taped(), height: None, lens: Lens::default() };
+    let camera = Camera::new(setup).unwrap();
     let place = |frame: u32| DVec2::new(0.02 * f64::from(frame) - 1.0, 0.3);
     let row = |frame: u32| {
         let Sample { t, position, .. } = camera.film(&Sample::new(f64::from(frame) / 50.0, place(frame)));

@@ -9,7 +9,7 @@ use crate::formats::tracks::tidy;
 use crate::formats::{Document, Notes, Overrides};
 use crate::sim::model::CushionModel;
 use crate::text::excerpt;
-use crate::track::{Sample, Track, Trail};
+use crate::track::{BallTrack, Sample, Track};
 
 pub fn input(root: &Node<'_>, overrides: &Overrides, notes: &mut Notes) -> Result<Document> {
     let constants = root.find("params");
@@ -60,13 +60,13 @@ pub fn output(root: &Node<'_>, notes: &mut Notes) -> Result<Vec<Track>> {
     if let Some(error) = root.find("error") {
         return Err(error.fail(format!("the worker failed with {}; run it again", excerpt(&error.value.to_string()))));
     }
-    let mut balls = Vec::<Trail>::new();
+    let mut balls = Vec::<BallTrack>::new();
     let mut places = BTreeMap::new();
     for frame in root.get("frames")?.items()? {
         let t = frame.number_at("t")?;
         for ball in frame.get("balls")?.items()? {
             let place = *places.entry(ball.get("id")?.name()?).or_insert_with_key(|id| {
-                balls.push(Trail { id: id.clone(), samples: Vec::new() });
+                balls.push(BallTrack { id: id.clone(), samples: Vec::new() });
                 balls.len() - 1
             });
             balls[place].samples.push(Sample::new(t, ball.get("pos")?.point()?));
@@ -90,7 +90,7 @@ pub fn fit(root: &Node<'_>, notes: &mut Notes) -> Result<Vec<Track>> {
     for ball in &scene.balls {
         samples.entry(ball.id.clone()).or_insert_with(|| [0.0, end].map(|t| Sample::new(t, ball.place)).into());
     }
-    let balls = samples.into_iter().map(|(id, samples)| Trail { id, samples }).collect();
+    let balls = samples.into_iter().map(|(id, samples)| BallTrack { id, samples }).collect();
     notes.say("\"truth\" is read as a track on the table of \"sim\", whose stroke is what a run or a diff of it plays");
     let table = Some(scene.constants().into());
     tidy(vec![Track { table, simulation: Some(scene.into()), ..Track::new("0".into(), balls) }], notes)

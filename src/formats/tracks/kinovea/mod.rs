@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::formats::{Frame, Notes, Reading};
 use crate::sim::model::MAX_BALLS;
 use crate::text::excerpt;
-use crate::track::{Sample, Track, Trail};
+use crate::track::{BallTrack, Sample, Track};
 
 /// One thing that was tracked: a ball, or a drawing of several points.
 #[derive(Default)]
@@ -50,7 +50,7 @@ fn shot_of(tracked: Vec<Tracked>, stated: &Stated, reading: &Reading, notes: &mu
                 Some(name) => format!("{name}/{point}"),
                 None => (balls.len() + 1).to_string(),
             };
-            balls.push(Trail { id, samples });
+            balls.push(BallTrack { id, samples });
         }
     }
     let mut tracks = vec![Track::new("0".into(), balls)];

@@ -2,56 +2,56 @@
 
 use glam::DVec2;
 
-use super::checker::{Charge, Trial};
+use super::checker::{LawChecker, Violation};
 use crate::lab::audit::contacts::{Contact, Move, Party, Touch};
-use crate::lab::audit::context::Yardsticks;
-use crate::lab::audit::finding::Breach;
+use crate::lab::audit::context::LogContext;
+use crate::lab::audit::finding::FindingKind;
 use crate::sim::math::brief;
 
-impl Trial<'_> {
+impl LawChecker<'_> {
     pub(super) fn judge_contacts(&mut self, contacts: &[Contact], moves: &[Move<'_>]) {
         let by = self.by;
         for contact in contacts.iter().filter(|contact| contact.is_clear) {
-            let hearing = Hearing::of(contact, by, moves[0].step.duration());
+            let hearing = ContactCheck::of(contact, by, moves[0].step.duration());
             // A wrong torque often adds energy too, but it is the nearer cause.
-            let charge = hearing
+            let violation = hearing
                 .momentum()
                 .or_else(|| hearing.torque())
                 .or_else(|| hearing.friction())
                 .or_else(|| hearing.energy());
-            if let Some(charge) = charge {
-                self.accuse(contact.t, contact.balls(), contact.place(), charge);
+            if let Some(violation) = violation {
+                self.report(contact.t, contact.balls(), contact.place(), violation);
             }
         }
         let blurred: Vec<&Contact> = contacts.iter().filter(|contact| !contact.is_clear).collect();
         if let Some(first) = blurred.first()
-            && let Some(charge) = energy_of_a_frame(by, moves)
+            && let Some(violation) = energy_of_a_frame(by, moves)
         {
             let mut balls: Vec<usize> = blurred.iter().flat_map(|contact| contact.balls()).collect();
             balls.sort_unstable();
             balls.dedup();
-            self.accuse(first.t, balls, first.place(), charge);
+            self.report(first.t, balls, first.place(), violation);
         }
     }
 }
 
 /// Where contacts cannot be told apart, all the balls together still may not gain.
-fn energy_of_a_frame(by: &Yardsticks<'_>, moves: &[Move<'_>]) -> Option<Charge> {
+fn energy_of_a_frame(by: &LogContext<'_>, moves: &[Move<'_>]) -> Option<Violation> {
     let mut before = [0.0; 2];
     let mut after = 0.0;
     let mut error = 0.0;
     for Move { step, .. } in moves.iter().filter(|moved| !moved.step.is_still()) {
         // A soft contact holds energy from one frame to the next, so the frame before counts too.
-        for (sum, frame) in before.iter_mut().zip([step.from, step.earlier.unwrap_or(step.from)]) {
-            *sum += by.energy(&frame.state) + by.vertical_energy(&frame.state);
+        for (sum, sample) in before.iter_mut().zip([step.from, step.earlier.unwrap_or(step.from)]) {
+            *sum += by.energy(&sample.state()) + by.vertical_energy(&sample.state());
         }
-        after += by.energy(&step.to.state);
+        after += by.energy(&step.to.state());
         error += 2.0 * step.speed() * (by.noise.velocity(step.speed()) + by.table.radius * by.noise.spin);
     }
     let before = before[0].max(before[1]);
     let gain = 100.0 * (after / before - 1.0);
-    (by.log.has_spin && after > 1.02 * before + error + 1e-3).then(|| Charge {
-        kind: Breach::EnergyGain,
+    (by.log.has_spin && after > 1.02 * before + error + 1e-3).then(|| Violation {
+        kind: FindingKind::EnergyGain,
         size: gain,
         message: format!(
             "The balls have {} % more energy after this frame's contacts than before. Look for a restitution above \
@@ -62,9 +62,9 @@ fn energy_of_a_frame(by: &Yardsticks<'_>, moves: &[Move<'_>]) -> Option<Charge> 
 }
 
 /// One clear contact, in its own terms: along the normal, and along the tangent to its left.
-struct Hearing<'a> {
+struct ContactCheck<'a> {
     contact: &'a Contact,
-    by: &'a Yardsticks<'a>,
+    by: &'a LogContext<'a>,
     tangent: DVec2,
     /// The normal impulse for each unit of mass, m/s.
     impulse: f64,
@@ -72,8 +72,8 @@ struct Hearing<'a> {
     error: f64,
 }
 
-impl<'a> Hearing<'a> {
-    fn of(contact: &'a Contact, by: &'a Yardsticks<'a>, duration: f64) -> Self {
+impl<'a> ContactCheck<'a> {
+    fn of(contact: &'a Contact, by: &'a LogContext<'a>, duration: f64) -> Self {
         let speed = contact.parties[0].before.velocity.length();
         // A ball that rolls by the next frame does not show how long it slid after the contact.
         let is_slide_hidden =
@@ -98,7 +98,7 @@ impl<'a> Hearing<'a> {
         -0.4 * self.by.table.radius * (party.after.spin.z - party.before.spin.z)
     }
 
-    fn energy(&self) -> Option<Charge> {
+    fn energy(&self) -> Option<Violation> {
         let by = self.by;
         let parties = &self.contact.parties;
         let before: f64 =
@@ -120,8 +120,8 @@ impl<'a> Hearing<'a> {
         } else {
             "The rebound is no faster, so look at the friction: its impulse must stop at what ends the slip."
         };
-        (is_proved || is_too_lively).then(|| Charge {
-            kind: Breach::EnergyGain,
+        (is_proved || is_too_lively).then(|| Violation {
+            kind: FindingKind::EnergyGain,
             size: gain,
             message: format!(
                 "{}, the energy rises by {} %: it rebounds at {} times the speed of approach. {remedy}",
@@ -132,14 +132,14 @@ impl<'a> Hearing<'a> {
         })
     }
 
-    fn momentum(&self) -> Option<Charge> {
+    fn momentum(&self) -> Option<Violation> {
         /// The slate, and balls of slightly different mass, account for this share of the impulse.
         const ALLOWED: f64 = 0.06;
         let [first, second] = &self.contact.parties[..] else { return None };
         let lost = (first.change() + second.change()).length();
         let share = 100.0 * lost / first.change().length().max(second.change().length());
-        (lost > ALLOWED * self.impulse + 2.0 * self.error).then(|| Charge {
-            kind: Breach::Momentum,
+        (lost > ALLOWED * self.impulse + 2.0 * self.error).then(|| Violation {
+            kind: FindingKind::Momentum,
             size: share,
             message: format!(
                 "{}, their velocities change by {} and {} m/s, and {} % of the impulse is unaccounted for. Unless \
@@ -152,7 +152,7 @@ impl<'a> Hearing<'a> {
         })
     }
 
-    fn torque(&self) -> Option<Charge> {
+    fn torque(&self) -> Option<Violation> {
         if !self.by.log.has_spin {
             return None;
         }
@@ -179,8 +179,8 @@ impl<'a> Hearing<'a> {
         } else {
             "Look at the torque of the friction impulse: each ball's spin changes by arm × impulse over 2/5 m R²."
         };
-        (excess > self.error).then(|| Charge {
-            kind: Breach::Torque,
+        (excess > self.error).then(|| Violation {
+            kind: FindingKind::Torque,
             size: (pushed - implied).abs(),
             message: format!(
                 "{}, friction pushes it sideways by {} m/s, but the change of side spin is that of a push of {} m/s. \
@@ -201,7 +201,7 @@ impl<'a> Hearing<'a> {
         2.0 * blur / self.by.diameter() + ((gap(first) + gap(second)) / self.by.diameter()).sqrt()
     }
 
-    fn friction(&self) -> Option<Charge> {
+    fn friction(&self) -> Option<Violation> {
         /// The sine of the angle above a ball's centre at which a high nose meets it.
         const HIGH_NOSE: f64 = 0.5;
         if !self.by.log.has_spin {
@@ -223,8 +223,8 @@ impl<'a> Hearing<'a> {
         let pushed = self.implied_by_spin(first);
         let least_slip = 0.1 + 0.15 * self.impulse + self.error;
         let is_with_the_slip = slips.iter().all(|slip| slip * pushed.signum() > least_slip);
-        (is_with_the_slip && pushed.abs() > 0.01 + 0.01 * self.impulse + radius * self.by.noise.spin).then(|| Charge {
-            kind: Breach::Friction,
+        (is_with_the_slip && pushed.abs() > 0.01 + 0.01 * self.impulse + radius * self.by.noise.spin).then(|| Violation {
+            kind: FindingKind::Friction,
             size: 3.5 * pushed.abs(),
             message: format!(
                 "{}, the surfaces slip at {} m/s, and friction adds {} m/s to that. Look at the sign of the friction \

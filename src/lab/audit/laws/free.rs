@@ -1,21 +1,21 @@
 //! What a ball that touches nothing may not do: jump in position, velocity or spin, or gather energy or slip.
 
-use super::checker::{AT_REST, Charge, Trial};
+use super::checker::{AT_REST, LawChecker, Violation};
 use super::history::Lows;
 use crate::lab::audit::contacts::Move;
-use crate::lab::audit::finding::Breach;
-use crate::lab::audit::happening::HappeningKind;
+use crate::lab::audit::finding::FindingKind;
+use crate::lab::audit::game_event::GameEventKind;
 use crate::lab::audit::interval::Step;
-use crate::lab::audit::log::Frame;
 use crate::lab::audit::noise::drift;
 use crate::sim::math::brief;
+use crate::track::Sample;
 
 /// The most that a snap to rolling or to rest may change a velocity or a surface's speed, m/s.
 const SNAP: f64 = 0.15;
 /// A jump is this many times the change in the frames beside it.
 const ABRUPT: f64 = 3.0;
 
-impl Trial<'_> {
+impl LawChecker<'_> {
     pub(super) fn judge_free_motion(&mut self, moved: &Move<'_>, moves: &[Move<'_>]) {
         let by = self.by;
         let step = &moved.step;
@@ -24,19 +24,19 @@ impl Trial<'_> {
         let is_by_a_ball = moves.iter().any(|other| {
             other.step.ball != step.ball && by.gap(moved, other) < margin + other.step.reach() + 0.5 * by.table.radius
         });
-        let is_by_a_rail = by.table.may_be_by_a_rail(step.from.place(), margin);
-        let is_by_a_pocket = by.table.may_have_pockets && by.table.is_by_a_pocket(step.from.place(), step.reach());
-        let is_alone = !(is_by_a_ball || is_by_a_rail || is_by_a_pocket) && step.from.is_sure && step.to.is_sure;
+        let is_by_a_rail = by.table.may_be_by_a_rail(step.from.position, margin);
+        let is_by_a_pocket = by.table.may_have_pockets && by.table.is_by_a_pocket(step.from.position, step.reach());
+        let is_alone = !(is_by_a_ball || is_by_a_rail || is_by_a_pocket) && !step.is_blurred();
         let [earlier_change, _] = step.neighbouring_changes();
         let is_on_the_cloth = !by.may_be_flying(step, step.change())
             && !earlier_change.is_some_and(|change| by.may_be_flying(step, change) && !by.log.has_spin);
-        let charge = match self.position_jump(step, is_alone) {
+        let violation = match self.position_jump(step, is_alone) {
             None if is_alone && is_on_the_cloth => self.velocity_jump(step).or_else(|| self.spin_jump(step)),
             jump => jump,
         };
-        if let Some(charge) = charge {
+        if let Some(violation) = violation {
             self.watches[step.ball].lows = None;
-            self.accuse(step.from.t.midpoint(step.to.t), vec![step.ball], step.from.place(), charge);
+            self.report(step.from.t.midpoint(step.to.t), vec![step.ball], step.from.position, violation);
         } else if is_alone && is_on_the_cloth && by.log.has_spin && !moved.is_hard {
             self.watch_growth(step);
         } else {
@@ -44,18 +44,14 @@ impl Trial<'_> {
         }
     }
 
-    pub(super) fn position_jump(&self, step: &Step<'_>, is_alone: bool) -> Option<Charge> {
+    pub(super) fn position_jump(&self, step: &Step<'_>, is_alone: bool) -> Option<Violation> {
         let by = self.by;
         let size = drift([step.from, step.to]);
         let explained = 0.002 + 2.0 * by.noise.place(step.speed()) + 0.6 * step.change().length() * step.duration();
         // Engines push a ball out of what it has sunk into, but not by its own radius.
-        let is_a_jump = if is_alone {
-            size > explained
-        } else {
-            by.leap(step) > by.table.radius && step.from.is_sure && step.to.is_sure
-        };
-        is_a_jump.then(|| Charge {
-            kind: Breach::PositionJump,
+        let is_a_jump = if is_alone { size > explained } else { by.leap(step) > by.table.radius && !step.is_blurred() };
+        is_a_jump.then(|| Violation {
+            kind: FindingKind::PositionJump,
             size,
             message: format!(
                 "In one frame {} moves {} m more than its velocity says. Look for code that sets its position \
@@ -69,9 +65,9 @@ impl Trial<'_> {
     /// Whether friction at the cloth could have made a step's change, however sudden it is, as in a landing.
     fn is_the_cloths(&self, step: &Step<'_>, change: f64) -> bool {
         let by = self.by;
-        let [before, after] = [step.from, step.to].map(|frame| frame.state.slip(by.table.radius).length());
+        let [before, after] = [step.from, step.to].map(|sample| sample.state().slip(by.table.radius).length());
         by.log.has_spin
-            && by.once_rolling(&step.from.state).distance(by.once_rolling(&step.to.state)) < 0.2 * change
+            && by.once_rolling(&step.from.state()).distance(by.once_rolling(&step.to.state())) < 0.2 * change
             && after < before
     }
 
@@ -80,16 +76,16 @@ impl Trial<'_> {
         /// Longer than any engine's step, s.
         const A_WHILE: f64 = 0.03;
         let by = self.by;
-        let frames = &by.log.paths[step.ball].frames;
-        let Some(start) = frames[..frames.partition_point(|frame| frame.t <= step.from.t - A_WHILE)].last() else {
+        let samples = &by.log.balls[step.ball].samples;
+        let Some(start) = samples[..samples.partition_point(|sample| sample.t <= step.from.t - A_WHILE)].last() else {
             return false;
         };
-        let slowing = start.velocity().distance(step.from.velocity()) / (step.from.t - start.t);
-        let is_unslowed = slowing < 0.5 * by.cloth.rolling() && step.from.velocity().length() > AT_REST;
+        let slowing = start.planar_velocity().distance(step.from.planar_velocity()) / (step.from.t - start.t);
+        let is_unslowed = slowing < 0.5 * by.cloth.rolling() && step.from.planar_velocity().length() > AT_REST;
         is_unslowed && !by.log.has_spin && !by.log.has_height
     }
 
-    fn velocity_jump(&mut self, step: &Step<'_>) -> Option<Charge> {
+    fn velocity_jump(&mut self, step: &Step<'_>) -> Option<Violation> {
         /// A cloth does this much in one step of a coarse engine, m/s.
         const LEAST: f64 = 0.08;
         let by = self.by;
@@ -97,18 +93,19 @@ impl Trial<'_> {
         let beside = step
             .neighbouring_changes()
             .map(|change| change.map_or(by.cloth.sliding() * step.duration(), |change| change.length()));
-        let has_stopped = step.to.velocity().length() < 0.1 * AT_REST;
+        let has_stopped = step.to.planar_velocity().length() < 0.1 * AT_REST;
         let has_gripped =
-            by.log.has_spin && by.cloth.is_sliding(&step.from.state) && !by.cloth.is_sliding(&step.to.state);
+            by.log.has_spin && by.cloth.is_sliding(&step.from.state()) && !by.cloth.is_sliding(&step.to.state());
         if size < 2.0 * by.noise.velocity(step.speed()) + ABRUPT * beside[0].max(beside[1]) {
             return None;
         }
         if size < SNAP && (has_stopped || has_gripped) {
-            self.note(HappeningKind::Snap, step);
+            self.note(GameEventKind::Snap, step);
             return None;
         }
-        let may_be_unlogged =
-            by.log.paths.len() == 1 && step.to.velocity().length() < step.from.velocity().length() && !has_stopped;
+        let may_be_unlogged = by.log.balls.len() == 1
+            && step.to.planar_velocity().length() < step.from.planar_velocity().length()
+            && !has_stopped;
         let remedy = if has_stopped {
             "Look for a threshold of rest that is too high."
         } else {
@@ -116,8 +113,8 @@ impl Trial<'_> {
              velocity."
         };
         let is_explained = self.is_the_cloths(step, size) || self.may_be_landing(step) || may_be_unlogged;
-        (size > LEAST + by.blur(step.speed()) && !is_explained).then(|| Charge {
-            kind: Breach::VelocityJump,
+        (size > LEAST + by.blur(step.speed()) && !is_explained).then(|| Violation {
+            kind: FindingKind::VelocityJump,
             size,
             message: format!(
                 "With nothing near it, the velocity of {} jumps by {} m/s. {remedy}",
@@ -127,29 +124,29 @@ impl Trial<'_> {
         })
     }
 
-    fn spin_jump(&mut self, step: &Step<'_>) -> Option<Charge> {
+    fn spin_jump(&mut self, step: &Step<'_>) -> Option<Violation> {
         let by = self.by;
-        let change = |from: &Frame, to: &Frame| by.table.radius * from.state.spin.distance(to.state.spin);
+        let change = |from: &Sample, to: &Sample| by.table.radius * from.spin.distance(to.spin);
         let size = change(step.from, step.to);
         let usual = 2.5 * by.cloth.sliding() * step.duration();
         let beside =
             [step.earlier.map(|earlier| change(earlier, step.from)), step.later.map(|later| change(step.to, later))];
         let beside = beside.into_iter().map(|change| change.unwrap_or(usual)).fold(0.0, f64::max);
-        let is_of_the_roll = by.table.radius * (step.to.state.spin.z - step.from.state.spin.z).abs() < 0.5 * size;
+        let is_of_the_roll = by.table.radius * (step.to.spin.z - step.from.spin.z).abs() < 0.5 * size;
         let is_the_cloths = is_of_the_roll && self.is_the_cloths(step, size / 2.5);
         if size < 0.01 + ABRUPT * beside + 2.0 * by.table.radius * by.noise.spin || is_the_cloths {
             return None;
         }
         // Many engines end all spin when a ball stops.
-        if step.to.state.is_still()
-            || (size < 2.0 * SNAP && !by.cloth.is_sliding(&step.to.state) && by.cloth.is_sliding(&step.from.state))
+        if step.to.state().is_still()
+            || (size < 2.0 * SNAP && !by.cloth.is_sliding(&step.to.state()) && by.cloth.is_sliding(&step.from.state()))
         {
-            self.note(HappeningKind::Snap, step);
+            self.note(GameEventKind::Snap, step);
             return None;
         }
         let size_in_radians = size / by.table.radius;
-        (size > SNAP).then(|| Charge {
-            kind: Breach::SpinJump,
+        (size > SNAP).then(|| Violation {
+            kind: FindingKind::SpinJump,
             size: size_in_radians,
             message: format!(
                 "With nothing near it, the spin of {} jumps by {} rad/s. Look for code that sets or clamps the spin \
@@ -163,11 +160,11 @@ impl Trial<'_> {
     fn watch_growth(&mut self, step: &Step<'_>) {
         let by = self.by;
         let radius = by.table.radius;
-        let of = |frame: &Frame| Lows {
-            energy: by.energy(&frame.state),
-            slip: frame.state.slip(radius).length(),
-            side: radius * frame.state.spin.z.abs(),
-            t: frame.t,
+        let of = |sample: &Sample| Lows {
+            energy: by.energy(&sample.state()),
+            slip: sample.state().slip(radius).length(),
+            side: radius * sample.spin.z.abs(),
+            t: sample.t,
             is_accused: false,
         };
         let now = of(step.to);
@@ -176,20 +173,20 @@ impl Trial<'_> {
         let growth = (now.slip - lows.slip).max(now.side - lows.side);
         let gain = 100.0 * (now.energy / lows.energy - 1.0);
         // A snap to rolling may add a little energy.
-        let snapped = if by.cloth.is_sliding(&step.from.state) && !by.cloth.is_sliding(&step.to.state) {
+        let snapped = if by.cloth.is_sliding(&step.from.state()) && !by.cloth.is_sliding(&step.to.state()) {
             now.energy
         } else {
             0.0
         };
         let name = || by.name(step.ball);
-        let charge = if growth > 2.0 * SNAP + error {
+        let violation = if growth > 2.0 * SNAP + error {
             let message = format!(
                 "The cloth makes {} slip faster, by {} m/s so far. Look at the sign of its friction and of that \
                  friction's torque: both must oppose the slip, v + ω × r.",
                 name(),
                 brief(growth, 3)
             );
-            Some(Charge { kind: Breach::Friction, size: growth, message })
+            Some(Violation { kind: FindingKind::Friction, size: growth, message })
         } else if now.energy > 1.03 * lows.energy.max(snapped) + error * step.speed() + 1e-3 {
             let message = format!(
                 "With nothing near it, {} gains {} % in energy. Look at the signs of the cloth's forces, and at \
@@ -197,7 +194,7 @@ impl Trial<'_> {
                 name(),
                 brief(gain, 3)
             );
-            Some(Charge { kind: Breach::EnergyGain, size: gain, message })
+            Some(Violation { kind: FindingKind::EnergyGain, size: gain, message })
         } else {
             None
         };
@@ -207,12 +204,12 @@ impl Trial<'_> {
             slip: lows.slip.min(now.slip),
             side: lows.side.min(now.side),
             t: if is_lowest { now.t } else { lows.t },
-            is_accused: lows.is_accused || charge.is_some(),
+            is_accused: lows.is_accused || violation.is_some(),
         });
-        if let Some(charge) = charge
+        if let Some(violation) = violation
             && !lows.is_accused
         {
-            self.accuse(lows.t, vec![step.ball], step.from.place(), charge);
+            self.report(lows.t, vec![step.ball], step.from.position, violation);
         }
     }
 }

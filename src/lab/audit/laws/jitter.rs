@@ -1,8 +1,8 @@
 //! A ball that has stopped may not go on trembling.
 
-use super::checker::{Charge, Trial};
+use super::checker::{LawChecker, Violation};
 use super::history::Tremor;
-use crate::lab::audit::finding::Breach;
+use crate::lab::audit::finding::FindingKind;
 use crate::lab::audit::interval::Step;
 use crate::sim::math::brief;
 
@@ -11,29 +11,28 @@ const TURNS: usize = 6;
 const SECONDS: f64 = 0.5;
 const METRES: f64 = 0.01;
 
-impl Trial<'_> {
+impl LawChecker<'_> {
     pub(super) fn watch_for_jitter(&mut self, step: &Step<'_>) {
         let by = self.by;
-        let shift = step.to.place() - step.from.place();
-        let velocity = if step.to.velocity().length() > 1e-4 + 1.5 * by.noise.velocity(0.0) {
-            step.to.velocity()
+        let shift = step.to.position - step.from.position;
+        let velocity = if step.to.planar_velocity().length() > 1e-4 + 1.5 * by.noise.velocity(0.0) {
+            step.to.planar_velocity()
         } else if step.speed() == 0.0 && shift.length() > 2e-5 + 1.5 * by.noise.position {
             shift / step.duration()
         } else {
             return;
         };
         let is_out =
-            self.watches[step.ball].is_out || by.table.nearest_rail(step.to.place()).1 < -0.5 * by.table.radius;
+            self.watches[step.ball].is_out || by.table.nearest_rail(step.to.position).1 < -0.5 * by.table.radius;
         // Spin can drive a ball into a rail again and again.
-        let is_driven =
-            by.log.has_spin && by.table.radius * step.to.state.spin.length() > 0.1 + 2.0 * velocity.length();
+        let is_driven = by.log.has_spin && by.table.radius * step.to.spin.length() > 0.1 + 2.0 * velocity.length();
         let tremor = &mut self.watches[step.ball].tremor;
         let t = step.to.t;
-        if tremor.place.distance(step.to.place()) > METRES || is_driven || is_out {
-            *tremor = Tremor { place: step.to.place(), ..Tremor::default() };
+        if tremor.place.distance(step.to.position) > METRES || is_driven || is_out {
+            *tremor = Tremor { place: step.to.position, ..Tremor::default() };
         }
         // If it turns an even number of times a frame, it seems to keep its velocity and get nowhere.
-        let travel = step.from.velocity().length().min(velocity.length()) * step.duration();
+        let travel = step.from.planar_velocity().length().min(velocity.length()) * step.duration();
         let is_stuck = travel > 2e-5 + 4.0 * by.noise.position && shift.length() < 0.1 * travel;
         if std::mem::replace(&mut tremor.velocity, velocity).dot(velocity) >= 0.0 && !is_stuck {
             return;
@@ -54,7 +53,7 @@ impl Trial<'_> {
                 by.name(step.ball),
                 brief(size, 3)
             );
-            self.accuse(first_turn, vec![step.ball], place, Charge { kind: Breach::Jitter, size, message });
+            self.report(first_turn, vec![step.ball], place, Violation { kind: FindingKind::Jitter, size, message });
         }
     }
 }

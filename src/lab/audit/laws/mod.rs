@@ -8,5 +8,5 @@ mod jitter;
 mod passing;
 mod rails;
 
-pub use checker::{Record, Trial};
+pub use checker::{LawChecker, Record};
 pub use rails::unlike_rails;

@@ -2,18 +2,18 @@
 
 use super::contact::side_of;
 use crate::lab::audit::contacts::{Contact, Touch};
-use crate::lab::audit::context::Yardsticks;
-use crate::lab::audit::finding::{Breach, Finding};
+use crate::lab::audit::context::LogContext;
+use crate::lab::audit::finding::{Finding, FindingKind};
 use crate::sim::math::{brief, stats};
 use crate::sim::model::Rail;
 
 /// Each bounce comes with its rebound ratio over the nearest model's, which takes out what its spin and angle do.
-pub fn unlike_rails(bounces: &[(&Contact, f64)], by: &Yardsticks<'_>) -> Option<Finding> {
+pub fn unlike_rails(bounces: &[(&Contact, f64)], by: &LogContext<'_>) -> Option<Finding> {
     let findings = Rail::ALL.iter().filter_map(|&rail| unlike_the_rest(rail, bounces, by));
     findings.max_by(|a, b| a.size.unwrap_or(0.0).total_cmp(&b.size.unwrap_or(0.0)))
 }
 
-fn unlike_the_rest(rail: Rail, bounces: &[(&Contact, f64)], by: &Yardsticks<'_>) -> Option<Finding> {
+fn unlike_the_rest(rail: Rail, bounces: &[(&Contact, f64)], by: &LogContext<'_>) -> Option<Finding> {
     /// A sound cushion's rebound may fall by this share for each m/s of approach.
     const FALL: f64 = 0.05;
     let (own, rest): (Vec<&(&Contact, f64)>, Vec<_>) =
@@ -50,7 +50,7 @@ fn unlike_the_rest(rail: Rail, bounces: &[(&Contact, f64)], by: &Yardsticks<'_>)
     );
     is_convincing.then(|| Finding {
         t: first.t,
-        kind: Breach::UnlikeRail,
+        kind: FindingKind::UnlikeRail,
         balls: first.balls(),
         place: first.place(),
         size: Some(size),

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 
 use crate::sim::math::heading;
 use crate::sim::math::random::Random;
-use crate::track::{Logged, Sample, Track, Trail};
+use crate::track::{BallTrack, Sample, Track};
 
 pub const RADIUS: f64 = 0.033;
 /// It matches no preset.
@@ -74,7 +74,7 @@ impl Game {
         let mut random = Random::new(seed, 0);
         let resting = |x: f64, y: f64| Ball { place: DVec2::new(x, y), velocity: DVec2::ZERO, spin: DVec3::ZERO };
         let mut balls = [-0.6, 0.0, 0.6].map(|x| resting(x + random.between(-0.2, 0.2), random.between(-0.4, 0.4)));
-        let mut trails = ["cue", "1", "2"].map(|id| Trail { id: id.into(), samples: Vec::new() });
+        let mut trails = ["cue", "1", "2"].map(|id| BallTrack { id: id.into(), samples: Vec::new() });
         let mut truth = Truth::default();
         let step = 1.0 / f64::from(self.rate);
         let mut strokes = 0;
@@ -111,7 +111,7 @@ impl Game {
         let position = DVec2::from(ball.place.to_array().map(|value| logged(value, 0.02)));
         let velocity = DVec2::from(ball.velocity.to_array().map(|value| logged(value, 1.0))).extend(f64::NAN);
         let spin = DVec3::from(ball.spin.to_array().map(|value| logged(value, 1.0 / RADIUS)));
-        Sample { t: logged(t, 0.0), position, logged: Logged { height: f64::NAN, velocity, spin } }
+        Sample { velocity, spin, ..Sample::new(logged(t, 0.0), position) }
     }
 
     /// Whether this is the fault, which is then noted as having acted.

@@ -5,15 +5,15 @@ mod game;
 use glam::DVec3;
 
 use super::Audit;
-use super::finding::Breach;
-use super::happening::HappeningKind;
+use super::finding::FindingKind;
+use super::game_event::GameEventKind;
 use crate::formats::native::builtin;
 use crate::progress::Progress;
 use crate::sim::engine::play;
 use crate::sim::math::random::Random;
 use crate::sim::math::spaced;
 use crate::sim::model::{CushionModel, Scene, Strike};
-use crate::track::{Logged, Track};
+use crate::track::{Sample, Track};
 use game::{Fault, Game};
 
 /// What a log may have.
@@ -29,13 +29,13 @@ const COLUMNS: [Columns; 4] = [Columns::All, Columns::NoHeight, Columns::NoSpin,
 
 fn with_columns(mut track: Track, columns: Columns) -> Track {
     for sample in track.balls.iter_mut().flat_map(|trail| &mut trail.samples) {
-        let flat = Logged { height: f64::NAN, velocity: sample.logged.velocity.with_z(f64::NAN), ..sample.logged };
-        match columns {
-            Columns::All => {}
-            Columns::NoHeight => sample.logged = flat,
-            Columns::NoSpin => sample.logged = Logged { spin: DVec3::NAN, ..flat },
-            Columns::PositionsOnly => sample.logged = Logged::NOTHING,
-        }
+        let flat = Sample { height: f64::NAN, velocity: sample.velocity.with_z(f64::NAN), ..*sample };
+        *sample = match columns {
+            Columns::All => *sample,
+            Columns::NoHeight => flat,
+            Columns::NoSpin => Sample { spin: DVec3::NAN, ..flat },
+            Columns::PositionsOnly => Sample::new(sample.t, sample.position),
+        };
     }
     track
 }
@@ -125,7 +125,7 @@ fn our_own_engine_is_not_accused() {
         let mut random = Random::new(seed, 2);
         let mut scene =
             if seed % 4 == 0 { Scene::open(pick(&mut random, &EXAMPLES)).unwrap() } else { random_scene(&mut random) };
-        let model = pick(&mut random, &["mathavan", "stronge", "han"]);
+        let model = pick(&mut random, &["mathavan", "stronge", "han", "compliant"]);
         let solver = pick(&mut random, &["event", "fixed"]);
         scene.set_all([("cushion.model", model.into()), ("solver", solver.into())]).unwrap();
         let rate = pick(&mut random, &[30.0, 50.0, 60.0, 120.0, 240.0]);
@@ -156,22 +156,22 @@ fn planted_faults_are_found_when_they_act_and_by_their_kind() {
     table.set_all([("table.length", length.into()), ("table.width", width.into())]).unwrap();
     let mut missed = Vec::new();
     for (fault, kind) in [
-        (Fault::LivelyRails, Breach::EnergyGain),
-        (Fault::LivelyBalls, Breach::EnergyGain),
-        (Fault::DeadRail, Breach::UnlikeRail),
-        (Fault::LostMomentum, Breach::Momentum),
-        (Fault::ReversedTorque, Breach::Torque),
-        (Fault::NoTorque, Breach::Torque),
-        (Fault::ReversedFriction, Breach::Friction),
-        (Fault::ReversedBallTorque, Breach::Torque),
-        (Fault::ReversedCloth, Breach::Friction),
-        (Fault::GhostBalls, Breach::ThroughBall),
-        (Fault::MissingRail, Breach::ThroughRail),
-        (Fault::Teleport, Breach::PositionJump),
-        (Fault::Shove, Breach::VelocityJump),
-        (Fault::Twirl, Breach::SpinJump),
-        (Fault::EarlyRest, Breach::VelocityJump),
-        (Fault::Jitter, Breach::Jitter),
+        (Fault::LivelyRails, FindingKind::EnergyGain),
+        (Fault::LivelyBalls, FindingKind::EnergyGain),
+        (Fault::DeadRail, FindingKind::UnlikeRail),
+        (Fault::LostMomentum, FindingKind::Momentum),
+        (Fault::ReversedTorque, FindingKind::Torque),
+        (Fault::NoTorque, FindingKind::Torque),
+        (Fault::ReversedFriction, FindingKind::Friction),
+        (Fault::ReversedBallTorque, FindingKind::Torque),
+        (Fault::ReversedCloth, FindingKind::Friction),
+        (Fault::GhostBalls, FindingKind::ThroughBall),
+        (Fault::MissingRail, FindingKind::ThroughRail),
+        (Fault::Teleport, FindingKind::PositionJump),
+        (Fault::Shove, FindingKind::VelocityJump),
+        (Fault::Twirl, FindingKind::SpinJump),
+        (Fault::EarlyRest, FindingKind::VelocityJump),
+        (Fault::Jitter, FindingKind::Jitter),
     ] {
         let mut found = 0;
         let mut planted = 0;
@@ -198,7 +198,7 @@ fn a_games_table_contacts_and_constants_are_recovered() {
 
     assert_eq!(audit.contacts.len(), truth.contacts.len());
     assert!(audit.contacts.iter().zip(&truth.contacts).all(|(contact, t)| (contact.t - t).abs() < 0.002));
-    assert_eq!(audit.happenings.iter().filter(|happening| happening.kind == HappeningKind::Stroke).count(), 3);
+    assert_eq!(audit.game_events.iter().filter(|game_event| game_event.kind == GameEventKind::Stroke).count(), 3);
     for (key, value) in [
         ("table.length", 2.0 * game::HALF_SIZE.x),
         ("table.width", 2.0 * game::HALF_SIZE.y),

@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::group::Group;
 use super::hertz::{self, HERTZ_TIME, STEPS_PER_CONTACT};
 use super::tip::Tip;
-use crate::progress::Stop;
+use crate::progress::CancelToken;
 use crate::sim::math::{Grid, pow};
 use crate::sim::model::Params;
 use crate::sim::physics::slate::LEAST_BOUNCE;
@@ -109,10 +109,10 @@ impl Pace {
 
 impl Cluster {
     /// Finds every contact's impulse. Returns the work that they absorb, J, or `None` if the budget ran out.
-    pub fn resolve(&mut self, group: &Group, params: &Params, stop: &Stop) -> Option<f64> {
+    pub fn resolve(&mut self, group: &Group, params: &Params, cancel: &CancelToken) -> Option<f64> {
         let pace = self.prepare(group, params.ball.restitution, 0.0);
         let bound = group.impulse_bound(0.0);
-        self.run_out(group, params, &pace, bound, stop)?;
+        self.run_out(group, params, &pace, bound, cancel)?;
         let [linear, quadratic] = self.energy_gain(group, bound);
         if linear + quadratic <= 0.0 {
             return Some(-(linear + quadratic));
@@ -132,7 +132,13 @@ impl Cluster {
     }
 
     /// The same, with a cue that drives the first member until its tip lets go.
-    pub fn resolve_stroke(&mut self, group: &Group, tip: &mut Tip, params: &Params, stop: &Stop) -> Option<f64> {
+    pub fn resolve_stroke(
+        &mut self,
+        group: &Group,
+        tip: &mut Tip,
+        params: &Params,
+        cancel: &CancelToken,
+    ) -> Option<f64> {
         let pace = self.prepare(group, params.ball.restitution, tip.fastest_ball);
         let bound = group.impulse_bound(tip.fastest_ball);
         let grid = Grid::up_to(bound);
@@ -140,7 +146,7 @@ impl Cluster {
         for count in 0.. {
             let before = self.nodes[0].motion();
             let Some(push) = tip.push(&before, step) else { break };
-            if count == STEP_BUDGET || stop.is_asked() {
+            if count == STEP_BUDGET || cancel.is_cancelled() {
                 return None;
             }
             let struck = &mut self.nodes[0];
@@ -150,7 +156,7 @@ impl Cluster {
             self.step(group, params, step, grid);
             tip.count_work(push, &before.towards(&self.nodes[0].motion(), 0.5));
         }
-        self.run_out(group, params, &pace, bound, stop)?;
+        self.run_out(group, params, &pace, bound, cancel)?;
         let [linear, quadratic] = self.energy_gain(group, bound);
         // With no damping the integrator's error may be a gain, which is put down to the cue.
         tip.work = tip.work.max(linear + quadratic);
@@ -158,14 +164,14 @@ impl Cluster {
     }
 
     /// Steps on until no spring pushes. `bound` is above every impulse, N s.
-    fn run_out(&mut self, group: &Group, params: &Params, pace: &Pace, bound: f64, stop: &Stop) -> Option<()> {
+    fn run_out(&mut self, group: &Group, params: &Params, pace: &Pace, bound: f64, cancel: &CancelToken) -> Option<()> {
         let grid = Grid::up_to(bound);
         let mut step = pace.shortest;
         for count in 0.. {
             if self.step(group, params, step, grid) <= LEAST_PUSH * bound {
                 break;
             }
-            if count == STEP_BUDGET || stop.is_asked() {
+            if count == STEP_BUDGET || cancel.is_cancelled() {
                 return None;
             }
             if count >= FINE_STEPS && count % STEPS_AT_ONE_PACE == 0 {

@@ -25,7 +25,7 @@ fn the_springs_agree_with_the_two_body_law() {
         let mut group = Group::default();
         group.gather(&world, 0, 1e-9, |_| true);
         let mut cluster = Cluster::default();
-        cluster.resolve(&group, &scene.params, &Stop::default()).unwrap();
+        cluster.resolve(&group, &scene.params, &CancelToken::default()).unwrap();
 
         let link = &group.links[0];
         let states = group.states(link);
@@ -57,7 +57,7 @@ fn error_in_a_break(random: &mut Random, seed: u64) -> f64 {
     group.gather(&world, 0, 1e-3, |_| true);
 
     let mut usual = Cluster::default();
-    usual.resolve(&group, &scene.params, &Stop::default()).unwrap();
+    usual.resolve(&group, &scene.params, &CancelToken::default()).unwrap();
     let mut fine = Cluster::default();
     let step = fine.prepare(&group, scene.params.ball.restitution, 0.0).shortest / FINER;
     let bound = group.impulse_bound(0.0);

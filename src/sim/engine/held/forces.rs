@@ -9,7 +9,7 @@ use glam::DVec3;
 use super::ball::Ball;
 use super::contact::{Against, Contact, HELD_GAP};
 use super::momentum::Momentum;
-use crate::sim::engine::detect::BITE;
+use crate::sim::engine::detect::CONTACT_SLOP;
 use crate::sim::engine::group::{Group, Member};
 use crate::sim::engine::world::World;
 use crate::sim::math::Grid;
@@ -21,7 +21,7 @@ const RESIDUAL: f64 = 1e-12;
 /// A push that changes a velocity by less than this may be only that residual, m/s.
 const LEAST_LOAD: f64 = 10.0 * RESIDUAL;
 /// What stopping a contact may leave of its gap by rounding, m.
-const ROUNDED_GAP: f64 = 0.1 * BITE;
+const ROUNDED_GAP: f64 = 0.1 * CONTACT_SLOP;
 pub const ITERATIONS: usize = 400;
 /// A speed or slip below this has no direction, m/s.
 pub const NEGLIGIBLE: f64 = 1e-8;
@@ -103,7 +103,7 @@ impl Forces {
         // Friction may not settle. It is then left as it stands, and the pushes, which always do, close the gaps.
         let mut settles = |with_friction: bool| {
             (0..ITERATIONS)
-                .any(|_| world.stop.is_asked() || self.iterate(world, group, grid, with_friction) < tolerance)
+                .any(|_| world.cancel.is_cancelled() || self.iterate(world, group, grid, with_friction) < tolerance)
         };
         self.converged = settles(true) || settles(false);
     }

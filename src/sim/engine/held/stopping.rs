@@ -31,7 +31,7 @@ impl Forces {
                 let approach = contact.closing(|member| self.balls[member].after.velocity);
                 change = change.max(contact.raise_push(approach));
             }
-            if change < tolerance || world.stop.is_asked() {
+            if change < tolerance || world.cancel.is_cancelled() {
                 break;
             }
         }

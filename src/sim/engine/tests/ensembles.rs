@@ -1,6 +1,7 @@
 //! A run among others is the run that it would have been alone.
 
 use crate::lab::experiments::soak;
+use crate::progress::CancelToken;
 use crate::sim::engine::{Ensemble, RunLength, Simulator};
 use crate::sim::model::{CushionModel, Scene};
 
@@ -22,7 +23,7 @@ fn company_changes_no_bit_of_any_run_or_trial() {
         assert_eq!(together.len(), scenes.len());
         for (scene, together) in scenes.iter().zip(together) {
             let mut simulator = Simulator::new();
-            let alone = simulator.solve(scene, length, &mut ());
+            let alone = simulator.solve(scene, length, CancelToken::default(), &mut ()).unwrap();
             assert_eq!(together, (alone.digest(), alone.alarms.clone()), "{}", scene.to_json());
         }
     }

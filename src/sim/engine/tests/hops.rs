@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{breach, ends};
 use crate::progress::Progress;
-use crate::sim::engine::{play_unless_cancelled, simulate};
+use crate::sim::engine::{simulate, try_simulate};
 use crate::sim::math::random::Random;
 use crate::sim::model::{CushionModel, MotionState, Preset, Scene, Strike};
 use crate::sim::run::EventKind;
@@ -95,8 +95,11 @@ fn a_flying_ball_goes_where_it_comes_down() {
 fn a_cancelled_run_is_given_up() {
     let scene = Scene::open("break").unwrap();
     let progress = Progress::new();
-    assert_eq!(play_unless_cancelled(scene.clone(), &progress).unwrap().run.digest(), simulate(&scene).digest());
+    assert_eq!(try_simulate(&scene, &progress).unwrap().digest(), simulate(&scene).digest());
     progress.cancel();
-    assert!(play_unless_cancelled(scene.clone(), &progress).is_none());
-    assert!(crate::sim::engine::Simulator::heeding(&progress).run(&scene).events.len() <= 1);
+    let mut simulator = crate::sim::engine::Simulator::new();
+    assert!(simulator.try_run(&scene, crate::sim::engine::RunLength::Whole, &progress).is_err());
+    assert!(simulator.last_run().events.len() <= 1);
+    // The simulator is none the worse for it.
+    assert_eq!(simulator.run(&scene).digest(), simulate(&scene).digest());
 }

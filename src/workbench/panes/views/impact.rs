@@ -89,7 +89,7 @@ impl Default for ImpactView {
             to_follow: CushionModel::Mathavan,
             matching: Job::default(),
             matched: None,
-            study: Follower::new(|question, _| Some(study(question).into())),
+            study: Follower::new(|question, _| Ok(study(question).into())),
         }
     }
 }
@@ -270,7 +270,7 @@ impl ImpactView {
         let angle = change(found.before.angle_deg, found.after.angle_deg);
         let speed = change(found.before.speed_percent, found.after.speed_percent);
         ui.label(format!("RMS difference: angle {angle}°, speed {speed} %"));
-        figure::titled(ui, &found.remainder, ui.available_height(), actions);
+        figure::titled(ui, &microscope::match_remainder(found), ui.available_height(), actions);
     }
 }
 

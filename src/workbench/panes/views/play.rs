@@ -43,7 +43,7 @@ impl Default for PlayView {
     fn default() -> Self {
         let grade_all = |(drills, params): (Drills, Params), progress: &Progress| {
             let grade = |drill| drills::grade(drills::under(drill, &params)?);
-            drills.iter().map(|(_, drill)| progress.stop().unless_asked(|| grade(drill))).collect()
+            drills.iter().map(|(_, drill)| progress.check().map(|()| grade(drill))).collect()
         };
         Self { seed: 1, job: Job::default(), routes: None, grades: Follower::new(grade_all), attempt: None }
     }

@@ -13,8 +13,8 @@ use crate::output::figure::heat_map::HeatMap;
 use crate::output::figure::palette;
 use crate::output::figure::paths::{self, Stretch};
 use crate::output::figure::plot::{Figure, Series, Style};
-use crate::progress::Progress;
-use crate::sim::engine::play_unless_cancelled;
+use crate::progress::{Cancelled, Progress};
+use crate::sim::engine::try_simulate;
 use crate::sim::math::random::Random;
 use crate::sim::math::{brief, spaced};
 use crate::sim::model::{Scene, Value};
@@ -66,11 +66,11 @@ impl Default for SweepView {
     }
 }
 
-fn paths_of(scene: Scene, progress: &Progress) -> Option<Vec<Stretch>> {
-    Some(paths::stretches(&play_unless_cancelled(scene, progress)?.run))
+fn paths_of(scene: Scene, progress: &Progress) -> Result<Vec<Stretch>, Cancelled> {
+    Ok(paths::stretches(&try_simulate(&scene, progress)?))
 }
 
-fn rank((scene, measure, fan): Question, progress: &Progress) -> Option<(Vec<Influence>, Vec<Stretch>)> {
+fn rank((scene, measure, fan): Question, progress: &Progress) -> Result<(Vec<Influence>, Vec<Stretch>), Cancelled> {
     const STROKES: u64 = 30;
     let played = |trial: u64| {
         let strike = scene
@@ -78,8 +78,8 @@ fn rank((scene, measure, fan): Question, progress: &Progress) -> Option<(Vec<Inf
             .map(|strike| search::with_error(&strike, scene.params.cue.miscue_limit, &mut Random::new(1, trial)));
         paths_of(Scene { strike, ..scene.clone() }, progress)
     };
-    let paths = if fan { (0..STROKES).map_while(played).flatten().collect() } else { Vec::new() };
-    Some((sensitivity::sensitivity(&scene, &measure, progress), paths))
+    let paths: Vec<_> = (0..if fan { STROKES } else { 0 }).map(played).collect::<Result<_, _>>()?;
+    Ok((sensitivity::sensitivity(&scene, &measure, progress)?, paths.into_iter().flatten().collect()))
 }
 
 /// What tells another scene from an edit of this one.

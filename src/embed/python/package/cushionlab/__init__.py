@@ -9,24 +9,28 @@ Units are SI. The origin is the table's centre on the slate, x runs along its le
 'rest'
 """
 
+from ._camera import Camera
 from ._engine import PHYSICS_VERSION
 from ._engine import VERSION as __version__
-from ._logs import Audit, audit
+from ._logs import Audit, Finding, audit
 from ._run import Run, simulate, simulate_many
 from ._scene import Impact, Preset, Scene, keys
 from ._targets import Check, Tuning, check, tune
-from ._tracks import Calibration, Fit, Track, calibrate, fit, read_tracks
+from ._tracks import Calibration, Fit, Prediction, Track, calibrate, fit, predict, read_tracks
 from .errors import FileError, InputError, UnknownNameError
 
 __all__ = [
     "PHYSICS_VERSION",
     "Audit",
     "Calibration",
+    "Camera",
     "Check",
     "FileError",
+    "Finding",
     "Fit",
     "Impact",
     "InputError",
+    "Prediction",
     "Preset",
     "Run",
     "Scene",
@@ -39,6 +43,7 @@ __all__ = [
     "check",
     "fit",
     "keys",
+    "predict",
     "read_tracks",
     "simulate",
     "simulate_many",

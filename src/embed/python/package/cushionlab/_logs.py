@@ -5,11 +5,26 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 from . import _engine
 from ._scene import Path, Preset, native_preset_or_none
 from ._tracks import reading_options, warn_of
+
+
+class Finding(TypedDict):
+    """One breach of a law, in the log's own names and on its own clock."""
+
+    kind: str
+    """Such as ``energy-gain`` or ``through-rail``."""
+    t: float
+    shot: str
+    balls: list[str]
+    place: list[float]
+    size: float | None
+    """In ``unit``. A camera's track gives none."""
+    unit: str
+    message: str
 
 
 @dataclass(frozen=True, repr=False)
@@ -19,7 +34,7 @@ class Audit:
     summary: str
     preset: Preset
     """With the constants that were recovered."""
-    findings: list[dict[str, Any]]
+    findings: list[Finding]
     contacts: list[dict[str, Any]]
     events: list[dict[str, Any]]
     table: dict[str, float]

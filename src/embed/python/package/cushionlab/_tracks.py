@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _engine
+from ._camera import Camera, native_camera_or_none
 from ._run import Run
 from ._scene import Path, Preset, native_preset, native_preset_or_none
 from .errors import InputError, UnknownNameError
@@ -80,7 +81,7 @@ class Track:
 
 def _unpickled(text: str) -> Track:
     """Its notes were given when it was first read."""
-    tracks, _ = _engine.read_tracks(text, None, {})
+    tracks, _ = _engine.read_tracks(text, None, None, {})
     return Track(tracks[0])
 
 
@@ -88,14 +89,21 @@ Tracks: TypeAlias = Path | Track | Iterable[Track]
 
 
 def read_tracks(
-    path: Path, preset: Preset | Path | None = None, *, columns: Mapping[str, str] | None = None, **reading: str | float
+    path: Path,
+    preset: Preset | Path | None = None,
+    *,
+    camera: Camera | None = None,
+    columns: Mapping[str, str] | None = None,
+    **reading: str | float,
 ) -> list[Track]:
     """Reads any file of tracks that ``cushionlab import`` does. Whatever is repaired or assumed becomes a warning.
 
     ``reading`` takes ``units``, ``origin``, ``time_unit``, ``axes``, ``velocity_unit``, ``spin_unit`` and ``shot``, as
-    the command's options do. ``columns`` gives the heading of any quantity, as in ``{"t": "clock"}``.
+    the command's options do. ``columns`` gives the heading of any quantity, as in ``{"t": "clock"}``. Tracks in a
+    video's pixels need their ``camera``.
     """
-    tracks, notes = _engine.read_tracks(path, native_preset_or_none(preset), reading_options(reading, columns))
+    options = reading_options(reading, columns)
+    tracks, notes = _engine.read_tracks(path, native_preset_or_none(preset), native_camera_or_none(camera), options)
     warn_of(notes)
     return [Track(track) for track in tracks]
 
@@ -116,7 +124,7 @@ class Fit:
     rms: float
     """From the track, m."""
     moving_rms: float
-    """The same over moving balls alone."""
+    """From the track, over moving balls alone, m."""
     flag: str | None
     """How its contacts differ from the track's, if they do."""
 
@@ -132,13 +140,15 @@ def fit(tracks: Tracks, preset: Preset | Path | None = None, *, effort: int | No
 
 @dataclass(frozen=True, repr=False)
 class Calibration:
-    """A table's constants. The fields after ``fits`` are as ``cushionlab calibrate --json`` prints them."""
+    """A table's constants. ``constants``, ``used`` and ``held_out`` are as ``cushionlab calibrate --json`` prints them."""
 
     preset: Preset
     fits: list[Fit]
     constants: list[dict[str, Any]]
     used: dict[str, Any]
     held_out: dict[str, Any]
+    camera: Camera | None = None
+    """With its lens, if that was fitted."""
 
     def __repr__(self) -> str:
         constants = (f"{each['key']} = {each['value']:.4g} ± {each['uncertainty']:.1g}" for each in self.constants)
@@ -152,11 +162,45 @@ def calibrate(
     fit: Sequence[str] | None = None,
     hold_out: float = 0.2,
     flat: bool = False,
+    fit_lens_of: Camera | None = None,
 ) -> Calibration:
     """Finds the constants under which the tracks are fitted best, on all cores.
 
     It starts from ``preset``, or else from the table that the tracks remember or show. ``flat`` makes the search a
-    little quicker by leaving out hops; the preset that it gives has them all the same.
+    little quicker by leaving out hops; the preset that it gives has them all the same. ``fit_lens_of`` is the camera
+    that the tracks were read through, if its lens is to be fitted too.
     """
-    text, found, fitted = _engine.calibrate(*_with_table(tracks, preset), fit, hold_out, flat)
-    return Calibration(Preset(found), _fits(fitted), **json.loads(text))
+    text, found, fitted, camera = _engine.calibrate(
+        *_with_table(tracks, preset), fit, hold_out, flat, native_camera_or_none(fit_lens_of)
+    )
+    return Calibration(Preset(found), _fits(fitted), **json.loads(text), camera=Camera(camera) if camera else None)
+
+
+@dataclass(frozen=True, repr=False)
+class Prediction:
+    """The rest of a measured shot. The fields after ``ends`` are as ``cushionlab predict --json`` prints a shot."""
+
+    run: Run
+    """The likeliest run. Its time zero is the track's last sample."""
+    ends: NDArray[np.float64]
+    """Where the balls stop in each of many equally likely runs: run, ball, xyz."""
+    id: str
+    start: float
+    doubtful: bool
+    gone: list[str]
+    balls: list[dict[str, Any]]
+
+    def __repr__(self) -> str:
+        return f"<Prediction of {self.id!r} from {self.start:.3g} s{', doubtful' if self.doubtful else ''}>"
+
+
+def predict(tracks: Tracks, preset: Preset | Path | None = None) -> list[Prediction]:
+    """Predicts the rest of each track. With no ``preset``, the tracks must remember or show their table."""
+    native, table = _with_table(tracks, preset)
+    predictions = []
+    for track in native:
+        text, run, ends = _engine.predict(track, table)
+        summary = json.loads(text)
+        runs = np.frombuffer(ends).reshape(-1, max(1, len(summary["balls"])), 3)
+        predictions.append(Prediction(Run(run), runs, **summary))
+    return predictions

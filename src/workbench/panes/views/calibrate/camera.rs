@@ -151,8 +151,8 @@ fn instruction(state: &State) -> String {
 fn describe(camera: &Camera) -> String {
     let [x, y, z] = camera.eye().to_array().map(|metres| fixed(metres, 2));
     let mut text = format!("The camera stood at ({x}, {y}), {z} m above the cloth. Drag a corner to adjust it.");
-    let Lens { distortion, shutter_x, shutter_y } = camera.survey().lens;
-    if camera.survey().lens != Lens::default() {
+    let Lens { distortion, shutter_x, shutter_y } = camera.setup().lens;
+    if camera.setup().lens != Lens::default() {
         let shutter = brief(1000.0 * DVec2::new(shutter_x, shutter_y).length(), 2);
         text += &format!(" Its lens has a distortion of {} and a shutter of {shutter} ms.", brief(distortion, 2));
     }
@@ -211,7 +211,7 @@ impl Picture {
     fn paint_table(&self, camera: &Camera) {
         /// In a line, which a lens bends.
         const POINTS: usize = 17;
-        let taped = camera.survey().table;
+        let taped = camera.setup().table;
         let half = 0.5 * DVec2::new(taped.length, taped.width);
         let colour = rgb(table::AIM);
         let at = |place: DVec2, height: f64| self.to_screen(camera.pixel_of(place.extend(height)));

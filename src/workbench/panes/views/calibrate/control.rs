@@ -3,7 +3,7 @@
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{PopupCloseBehavior, Ui};
 
-use crate::track::control::Control;
+use crate::track::control::ShotChoices;
 use crate::track::{KnownStroke, Track};
 use crate::workbench::panes::{number_box, widgets};
 use crate::workbench::state::{Action, State};
@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, state: &State, place: usize, actions: &mut Vec<Action>)
         span(ui, track, &mut control);
     });
     if control != before {
-        actions.push(Action::Control(place, control.into()));
+        actions.push(Action::ShotChoices(place, control.into()));
     }
 }
 
@@ -57,7 +57,7 @@ fn cue_ball(ui: &mut Ui, track: &Track, stroke: &mut KnownStroke) {
     }
 }
 
-fn balls(ui: &mut Ui, track: &Track, control: &mut Control) {
+fn balls(ui: &mut Ui, track: &Track, control: &mut ShotChoices) {
     for id in track.ball_ids() {
         let mut is_kept = !control.balls_left_out.iter().any(|other| other == id);
         if ui.checkbox(&mut is_kept, format!("ball {id}")).changed() {
@@ -85,7 +85,7 @@ fn stroke(ui: &mut Ui, stroke: &mut KnownStroke) {
 }
 
 /// An end that is not moved stays open.
-fn span(ui: &mut Ui, track: &Track, control: &mut Control) {
+fn span(ui: &mut Ui, track: &Track, control: &mut ShotChoices) {
     let first = track.clock_start;
     let last = first + track.duration();
     let mut from = control.span.low.max(first);

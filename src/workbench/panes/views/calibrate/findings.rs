@@ -3,7 +3,8 @@
 use egui::{Label, RichText, Ui};
 
 use super::results::Results;
-use crate::lab::calibration::{Calibration, Estimate};
+use crate::lab::calibration::Calibration;
+use crate::lab::constant_fitter::Estimate;
 use crate::lab::stroke_fit::Score;
 use crate::sim::math::brief;
 use crate::track::camera::Lens;

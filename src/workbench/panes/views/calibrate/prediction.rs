@@ -14,7 +14,7 @@ use crate::output::figure::prediction::spread_figure;
 use crate::output::figure::table;
 use crate::progress::Progress;
 use crate::sim::model::Scene;
-use crate::track::control::Control;
+use crate::track::control::ShotChoices;
 use crate::track::{Track, movement};
 use crate::workbench::jobs::Follower;
 use crate::workbench::panes::table::Canvas;
@@ -25,7 +25,7 @@ use crate::workbench::state::{Action, State, wording};
 #[derive(Clone)]
 struct Question {
     track: Arc<Track>,
-    control: Control,
+    control: ShotChoices,
     /// The last time that is shown, on the file's clock.
     until: f64,
     table: Scene,
@@ -81,11 +81,7 @@ pub struct PredictionPage {
 
 impl Default for PredictionPage {
     fn default() -> Self {
-        let work = |question, progress: &Progress| {
-            let found = answer(question, progress);
-            (!progress.is_cancelled()).then_some(found)
-        };
-        Self { seconds: 2.0, follower: Follower::new(work) }
+        Self { seconds: 2.0, follower: Follower::new(|question, progress| Ok(answer(question, progress))) }
     }
 }
 

@@ -2,8 +2,7 @@
 
 use egui::{Rect, ScrollArea, Stroke, Ui, vec2};
 
-use crate::lab::tuning::shot_set::built_in_set_names;
-use crate::lab::tuning::{Row, Scores};
+use crate::lab::tuning::{Row, Scores, built_in_set_names};
 use crate::sim::math::{brief, log};
 use crate::workbench::jobs::Line;
 use crate::workbench::panes::{theme, widgets};

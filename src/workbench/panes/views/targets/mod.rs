@@ -8,7 +8,7 @@ use egui::{Panel, ScrollArea, Ui};
 
 use crate::lab::measure::{Aspect, Measure};
 use crate::output::figure::paths::{self, Stretch};
-use crate::sim::engine::play_unless_cancelled;
+use crate::sim::engine::try_simulate;
 use crate::sim::model::Scene;
 use crate::workbench::jobs::Follower;
 use crate::workbench::panes::table::Overlay;
@@ -24,9 +24,7 @@ impl Default for TargetsView {
     fn default() -> Self {
         Self {
             measure: Measure::new(Aspect::CushionX, "", 1),
-            proposed: Follower::new(|scene, progress| {
-                Some(paths::stretches(&play_unless_cancelled(scene, progress)?.run))
-            }),
+            proposed: Follower::new(|scene, progress| Ok(paths::stretches(&try_simulate(&scene, progress)?))),
         }
     }
 }
