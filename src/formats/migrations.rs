@@ -1,8 +1,5 @@
 //! All that is done to read what an earlier release stored. Each migration names its file in `tests/frozen/`.
 
-use super::native::builtin;
-use crate::sim::model::Taped;
-
 /// Where release 1 kept its one unsaved scene, in the window's saved state (`window-state-1.json`).
 pub const RELEASE_1_UNSAVED_SCENE: &str = "unsaved-scene";
 
@@ -26,9 +23,8 @@ pub fn lists_every_constant(has_key: impl Fn(&str) -> bool) -> bool {
     RELEASE_1_CONSTANTS.split(' ').all(has_key)
 }
 
-/// The taped sizes of a preset that release 1 calibrated (`calibrated-preset-1.json`). It has no `fitted`, and only its
-/// note names the preset that it started from.
-pub fn taped_from_note(note: &str) -> Option<Taped> {
-    let (start, _) = note.strip_prefix("Calibrated from ")?.split_once(". Shots used")?;
-    builtin::preset(start).ok().map(|start| start.taped())
+/// The preset that a calibration by release 1 started from, and so whose sizes were taped (`calibrated-preset-1.json`).
+/// Such a file has no `fitted`, and says this only in its note.
+pub fn start_of_calibration(note: &str) -> Option<&str> {
+    note.strip_prefix("Calibrated from ")?.split_once(". Shots used").map(|(start, _)| start)
 }

@@ -41,7 +41,7 @@ const LAYERS: &[&str] = &[
 ];
 
 /// Layers that may not use one that is below them.
-const KEPT_APART: &[(&str, &str)] = &[("sim::run", "sim::physics"), ("formats", "sim::physics"), ("workbench", "cli")];
+const KEPT_APART: &[(&str, &str)] = &[("sim::run", "sim::physics"), ("formats", "sim::engine"), ("workbench", "cli")];
 
 /// Folders whose files describe one thing between them, and so may use each other in a circle.
 const ONE_WHOLE: &[&str] = &["sim::model", "workbench::state"];

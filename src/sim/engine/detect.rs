@@ -20,12 +20,12 @@ pub const CLOSING: f64 = 1e-6;
 /// it, which never does. It also guarantees that time moves on.
 pub const CONTACT_SLOP: f64 = 1e-12;
 /// The same for contacts that a held step has already provided for, which follows curved surfaces by chords.
-pub const HELD_BITE: f64 = 1e-8;
+pub const HELD_CONTACT_SLOP: f64 = 1e-8;
 
 /// The level that a gap must fall to, or `None` if the contact is immediate.
 #[inline]
 fn level(gap: f64, rate: f64, held: bool) -> Option<(f64, f64)> {
-    let bite = if held && gap < HELD_BITE { HELD_BITE } else { CONTACT_SLOP };
+    let bite = if held && gap < HELD_CONTACT_SLOP { HELD_CONTACT_SLOP } else { CONTACT_SLOP };
     (gap > TOUCH || rate > -CLOSING).then_some((gap.min(0.0) - bite, bite))
 }
 
@@ -58,7 +58,7 @@ fn first_contact(horizon: f64, held: bool, probe: impl Fn(f64) -> [f64; 3]) -> O
 pub fn passes_wide([offset, velocity, acceleration]: [DVec2; 3], distance: f64, horizon: f64) -> bool {
     let first = velocity.perp_dot(offset);
     let last = first + velocity.perp_dot(acceleration) * (0.5 * horizon * horizon);
-    let least = (distance + HELD_BITE) * (distance + HELD_BITE) * velocity.length_squared();
+    let least = (distance + HELD_CONTACT_SLOP) * (distance + HELD_CONTACT_SLOP) * velocity.length_squared();
     (first * last > 0.0) & (first * first > least) & (last * last > least)
 }
 
@@ -103,7 +103,7 @@ pub fn ball_wall(motion: &Motion, radius: f64, wall: &Line, horizon: f64) -> Opt
         level(gap, rate, motion.held).map_or(0.0, |(level, _)| descent_time(gap - level, rate, acceleration))
     } else {
         // Beyond the wall's end, or behind it. A ball that comes round the end meets the nose there first.
-        descent_time(gap.max(if gap > -HELD_BITE { 0.0 } else { gap }) + CONTACT_SLOP, rate, acceleration)
+        descent_time(gap.max(if gap > -HELD_CONTACT_SLOP { 0.0 } else { gap }) + CONTACT_SLOP, rate, acceleration)
     };
     (elapsed <= horizon && wall.spans(motion.position_after(elapsed).truncate())).then_some(elapsed)
 }

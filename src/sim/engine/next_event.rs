@@ -61,14 +61,14 @@ impl World {
         let boundary = &self.boundary;
         let motion = &segment.motion;
         let start = segment.motion.start.position.truncate();
-        let size = body.radius.max(body.reach) + detect::HELD_BITE;
+        let size = body.radius.max(body.reach) + detect::HELD_CONTACT_SLOP;
         if matches!(motion.state, MotionState::Resting | MotionState::Spinning) {
             return Bounds::around(start, DVec2::splat(size));
         }
         let sweep = |horizon: f64| {
             Bounds::of_arc(start, motion.start.velocity.truncate(), motion.acceleration.truncate(), horizon)
         };
-        let reach = Boundary::reach(body) + detect::HELD_BITE;
+        let reach = Boundary::reach(body) + detect::HELD_CONTACT_SLOP;
         let flying = motion.state == MotionState::Airborne;
         let mut next = Next { elapsed: self.horizon(ball) - segment.t, cause: None };
         let mut path = sweep(next.elapsed);

@@ -4,15 +4,15 @@ use glam::{DVec2, DVec3};
 
 use super::contact::{Against, Contact};
 use super::forces::{Forces, NEGLIGIBLE};
-use crate::sim::engine::detect::HELD_BITE;
+use crate::sim::engine::detect::HELD_CONTACT_SLOP;
 use crate::sim::engine::group::{Group, Member};
 use crate::sim::engine::world::World;
 use crate::sim::math::Grid;
 use crate::sim::model::BallState;
 
 /// How far a contact may sink within a step, and by its end, m. Both are well short of counting as a new contact.
-const MOST_SINKING_WITHIN: f64 = 0.1 * HELD_BITE;
-const MOST_SINKING: f64 = 0.01 * HELD_BITE;
+const MOST_SINKING_WITHIN: f64 = 0.1 * HELD_CONTACT_SLOP;
+const MOST_SINKING: f64 = 0.01 * HELD_CONTACT_SLOP;
 /// The energy that a step may add, as a share of any one ball's. It is a twentieth of what raises an alarm.
 const MOST_GAIN: f64 = 5e-11;
 
