@@ -48,8 +48,8 @@ pub fn parse(text: &str) -> Result<Preset> {
     }
     params.validate()?;
     let mut fitted = file.fitted;
-    fitted.taped =
-        fitted.taped.or_else(|| migrations::taped_from_note(&file.note)).or_else(|| inherited_sizes(&base?, params));
+    let taped_in_note = || Some(builtin::preset(migrations::start_of_calibration(&file.note)?).ok()?.taped());
+    fitted.taped = fitted.taped.or_else(taped_in_note).or_else(|| inherited_sizes(&base?, params));
     fitted
         .taped
         .map_or(Ok(()), |taped| taped.check())
