@@ -12,32 +12,32 @@ pub enum Ambiguity {
     Origin,
     /// The unit of time.
     TimeUnit,
-    /// Which of its shots is wanted.
+    /// Which of the file's shots is wanted.
     Shot,
-    /// Which way its axes point.
+    /// Which way the file's axes point.
     Axes,
-    /// The unit of its velocities.
+    /// The unit of velocity.
     VelocityUnit,
-    /// The unit of its spins.
+    /// The unit of spin.
     SpinUnit,
-    /// Which of its columns holds the time or a position.
+    /// Which column holds the time or a position.
     Columns,
-    /// Which table it was measured on.
+    /// Which table the shots were measured on.
     Table,
 }
 
-/// What a reader saw that left it unable to go on. It prints as that finding, with no remedy: the command line and the
-/// window each add their own.
+/// The evidence for an [`Ambiguity`]. It prints with no remedy: the command line and the window each add their own.
+///
+/// Each `extent` says, in words, how far the file's positions reach.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum AmbiguityDetail {
-    /// `extent` says how far the file's positions reach.
     UnitsUnstated {
         extent: String,
     },
     TooLargeForMetres {
         extent: String,
     },
-    /// Under the frame that was given.
+    /// The balls are off the table in the frame of reference that was given.
     OffTheTable {
         extent: String,
     },
@@ -50,7 +50,7 @@ pub enum AmbiguityDetail {
     OffCentre {
         extent: String,
     },
-    /// The shortest step between samples, as a number for people.
+    /// `step` is the shortest time between samples, formatted for display.
     LongForSeconds {
         step: String,
     },
@@ -69,16 +69,16 @@ pub enum AmbiguityDetail {
         answer: String,
     },
     ColumnsMissing {
-        /// Each quantity, with the heading that sounds most like it.
+        /// Each missing quantity, with the heading that sounds most like it.
         missing: Vec<(&'static str, Option<String>)>,
-        /// Those that there are.
+        /// The headings that the file does have.
         headings: String,
     },
     TableUnknown {
-        /// Why the tracks do not show it.
+        /// Why the tracks do not identify the table.
         reason: String,
     },
-    /// With the nearest id that there is.
+    /// The file lacks the shot that was asked for. `message` suggests the nearest id.
     NoSuchShot {
         message: String,
     },

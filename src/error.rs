@@ -27,17 +27,17 @@ pub enum ErrorKind {
     Cancelled,
 }
 
-/// Bad input, or cancelled work. Its text names the file, the field, the value and the remedy, as far as they are known.
+/// Bad input, or cancelled work. Its text names the file, the field, the value and the remedy, where they are known.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
     file: Option<String>,
     field: Option<String>,
     message: String,
-    /// How the message goes on where there is a command line.
-    option: &'static str,
-    /// All that the file leaves open.
-    doubts: Box<[AmbiguityDetail]>,
+    /// The end of the message that names a command-line option. The window leaves it off.
+    option_hint: &'static str,
+    /// Every question that must be answered before the file can be read.
+    details: Box<[AmbiguityDetail]>,
 }
 
 impl Error {
@@ -53,20 +53,20 @@ impl Error {
 
     /// What the file leaves open, if it is sound but could be read in more than one way.
     pub fn ambiguity(&self) -> Option<Ambiguity> {
-        self.doubts.first().map(AmbiguityDetail::ambiguity)
+        self.details.first().map(AmbiguityDetail::ambiguity)
     }
 
-    pub(crate) fn doubts(&self) -> &[AmbiguityDetail] {
-        &self.doubts
+    pub(crate) fn ambiguity_details(&self) -> &[AmbiguityDetail] {
+        &self.details
     }
 
-    /// The same fault in the same file, in other words.
+    /// A copy with another field and message. It keeps the kind and the file, and drops the ambiguity details.
     pub(crate) fn reworded(&self, field: &str, message: String) -> Self {
-        Self { field: Some(field.into()), message, doubts: Box::default(), ..self.clone() }
+        Self { field: Some(field.into()), message, details: Box::default(), ..self.clone() }
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, file: None, field: None, message: message.into(), option: "", doubts: Box::default() }
+        Self { kind, file: None, field: None, message: message.into(), option_hint: "", details: Box::default() }
     }
 
     pub(crate) fn format(message: impl Into<String>) -> Self {
@@ -83,7 +83,8 @@ impl Error {
 
     /// An unknown name, with the nearest known one as the remedy.
     pub(crate) fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
-        const MOST_LISTED: usize = 16;
+        /// A longer list of names would swamp the message.
+        const MAX_LISTED_NAMES: usize = 16;
         let known: Vec<S> = known.into_iter().collect();
         let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
         let name = excerpt(name);
@@ -95,20 +96,42 @@ impl Error {
         let distance = |key: &&&str| (!is_meant(key), strsim::damerau_levenshtein(&typed, key));
         let mut message = format!("unknown {what} \"{name}\"");
         let meant: Vec<&str> = known.iter().copied().filter(|key| is_meant(key)).collect();
-        if (2..=MOST_LISTED).contains(&meant.len()) {
+        if (2..=MAX_LISTED_NAMES).contains(&meant.len()) {
             message += &format!("; did you mean one of {}?", meant.join(", "));
         } else if let Some(nearest) = known.iter().min_by_key(distance) {
             message += &format!("; did you mean \"{nearest}\"?");
         }
-        if (2..=MOST_LISTED).contains(&known.len()) {
+        if (2..=MAX_LISTED_NAMES).contains(&known.len()) {
             message += &format!(" (one of: {})", known.join(", "));
         }
         Self::new(ErrorKind::Unknown, message)
     }
 
-    /// Adds the words on an option that would mend it.
-    pub(crate) fn with_option(self, option: &'static str) -> Self {
-        Self { option, ..self }
+    /// One error that asks all of a file's questions.
+    pub(crate) fn from_ambiguities(details: Vec<AmbiguityDetail>) -> Self {
+        let with_remedy = |detail: &AmbiguityDetail| {
+            let remedy = match detail.ambiguity() {
+                Ambiguity::Units => "state its unit of length",
+                Ambiguity::Origin => "state its origin",
+                Ambiguity::TimeUnit => "state its unit of time",
+                Ambiguity::Axes => "state its axes",
+                Ambiguity::VelocityUnit => "state its unit of velocity",
+                Ambiguity::SpinUnit => "state its unit of spin",
+                Ambiguity::Shot => "choose a shot",
+                Ambiguity::Columns => "state which column is which",
+                Ambiguity::Table => "give its preset",
+            };
+            format!("{detail}; {remedy}")
+        };
+        let is_a_wrong_name = matches!(details[..], [AmbiguityDetail::NoSuchShot { .. }]);
+        let kind = if is_a_wrong_name { ErrorKind::Unknown } else { ErrorKind::Invalid };
+        let message = details.iter().map(with_remedy).collect::<Vec<_>>().join(". Also, ");
+        Self { details: details.into(), ..Self::new(kind, message) }
+    }
+
+    /// Ends the message with a hint at the command-line option that would fix the error.
+    pub(crate) fn with_option(self, option_hint: &'static str) -> Self {
+        Self { option_hint, ..self }
     }
 
     pub(crate) fn is_in_a_file(&self) -> bool {
@@ -133,7 +156,7 @@ impl fmt::Display for Error {
         for place in [&self.file, &self.field].into_iter().flatten() {
             write!(formatter, "{place}: ")?;
         }
-        write!(formatter, "{}{}", self.message, self.option)
+        write!(formatter, "{}{}", self.message, self.option_hint)
     }
 }
 
@@ -146,31 +169,7 @@ impl From<Cancelled> for Error {
 }
 
 impl From<AmbiguityDetail> for Error {
-    fn from(doubt: AmbiguityDetail) -> Self {
-        Self::from_doubts(vec![doubt])
-    }
-}
-
-impl Error {
-    /// One error that asks all of a file's questions.
-    pub(crate) fn from_doubts(doubts: Vec<AmbiguityDetail>) -> Self {
-        let with_remedy = |doubt: &AmbiguityDetail| {
-            let remedy = match doubt.ambiguity() {
-                Ambiguity::Units => "state its unit of length",
-                Ambiguity::Origin => "state its origin",
-                Ambiguity::TimeUnit => "state its unit of time",
-                Ambiguity::Axes => "state its axes",
-                Ambiguity::VelocityUnit => "state its unit of velocity",
-                Ambiguity::SpinUnit => "state its unit of spin",
-                Ambiguity::Shot => "choose a shot",
-                Ambiguity::Columns => "state which column is which",
-                Ambiguity::Table => "give its preset",
-            };
-            format!("{doubt}; {remedy}")
-        };
-        let is_a_wrong_name = matches!(doubts[..], [AmbiguityDetail::NoSuchShot { .. }]);
-        let kind = if is_a_wrong_name { ErrorKind::Unknown } else { ErrorKind::Invalid };
-        let message = doubts.iter().map(with_remedy).collect::<Vec<_>>().join(". Also, ");
-        Self { doubts: doubts.into(), ..Self::new(kind, message) }
+    fn from(detail: AmbiguityDetail) -> Self {
+        Self::from_ambiguities(vec![detail])
     }
 }

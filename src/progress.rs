@@ -35,7 +35,7 @@ impl CancelToken {
 }
 
 impl Progress {
-    /// Nothing done yet, and not cancelled.
+    /// A progress with nothing done yet, and not cancelled.
     pub fn new() -> Self {
         Self::default()
     }
@@ -64,7 +64,8 @@ impl Progress {
         CancelToken(Some(self.is_cancelled.clone()))
     }
 
-    pub(crate) fn expect(&self, units: usize) {
+    /// Counts from zero again, towards a total of `units`.
+    pub(crate) fn start(&self, units: usize) {
         self.total.store(units as u64, Relaxed);
         self.done.store(0, Relaxed);
     }

@@ -1,4 +1,4 @@
-//! `audit`.
+//! `audit`: examine another engine's log.
 
 use std::path::PathBuf;
 
@@ -11,11 +11,11 @@ use crate::formats::{self, Document};
 use crate::lab::audit::{Audit, Contact, Outgoing};
 use crate::sim::math::brief;
 
-/// In text. JSON has them all.
-const MOST_LISTED: usize = 40;
+/// How many findings or contacts the text lists. The JSON has them all.
+const MAX_LISTED: usize = 40;
 
 #[derive(clap::Args)]
-pub struct AuditLog {
+pub struct AuditArgs {
     /// A log as CSV or JSON rows, a track, a recording, or a save from pooltool or tailuge
     log: PathBuf,
     /// Only this shot, from a file of several
@@ -31,9 +31,9 @@ pub struct AuditLog {
     settings: Settings,
 }
 
-impl AuditLog {
+impl AuditArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
-        let inputs = self.settings.inputs()?.of_shot(self.shot);
+        let inputs = self.settings.inputs()?.with_shot(self.shot);
         let document = match inputs.open_as_a_log(&self.log)? {
             // The overrides act on a scene as they do for `run`.
             (Document::Scene(_), _) if !inputs.overrides.is_empty() => inputs.open(&self.log)?,
@@ -44,7 +44,7 @@ impl AuditLog {
             (document, _) => document,
         };
         self.output.as_deref().map(formats::check_writable).transpose()?;
-        let (audit, _) = progress::watch("Auditing", |progress| inputs.opener().audit(document, &self.log, progress));
+        let (audit, _) = progress::with_bar("Auditing", |progress| inputs.opener().audit(document, &self.log, progress));
         let audit = audit?;
         if let Some(path) = &self.output {
             formats::write_text(path, &audit.preset(&formats::stem(path)).to_json())?;
@@ -55,15 +55,15 @@ impl AuditLog {
     }
 }
 
-fn describe(audit: &Audit, compares: bool) -> Vec<String> {
+fn describe(audit: &Audit, with_comparison: bool) -> Vec<String> {
     let mut lines = vec![audit.summary()];
-    for finding in audit.findings.iter().take(MOST_LISTED) {
+    for finding in audit.findings.iter().take(MAX_LISTED) {
         lines.push(format!("\n{}, {}: {}", audit.log.when(finding.t), finding.kind, finding.message));
     }
     lines.extend(and_more(audit.findings.len()));
     if !audit.contacts.is_empty() {
         lines.push(String::new());
-        lines.extend(if compares { comparison(audit) } else { contacts(audit) });
+        lines.extend(if with_comparison { comparison_table(audit) } else { contact_table(audit) });
     }
     lines.extend(audit.nearest_model().map(|sentence| format!("\n{sentence}")));
     if !audit.constants.is_empty() {
@@ -76,10 +76,10 @@ fn describe(audit: &Audit, compares: bool) -> Vec<String> {
 }
 
 fn and_more(count: usize) -> Option<String> {
-    (count > MOST_LISTED).then(|| format!("… and {} more; --json has them all.", count - MOST_LISTED))
+    (count > MAX_LISTED).then(|| format!("… and {} more; --json has them all.", count - MAX_LISTED))
 }
 
-fn contacts(audit: &Audit) -> Vec<String> {
+fn contact_table(audit: &Audit) -> Vec<String> {
     let row = |contact: &Contact| {
         let figures = [contact.approach(), contact.rebound_ratio(), contact.friction()];
         let [approach, ratio, friction] =
@@ -87,12 +87,12 @@ fn contacts(audit: &Audit) -> Vec<String> {
         [audit.log.when(contact.t), audit.describe(contact), approach, ratio, friction]
     };
     let headings = ["time", "contact", "approach, m/s", "restitution", "friction"];
-    let mut lines = output::headed_table(headings, audit.contacts.iter().take(MOST_LISTED).map(row));
+    let mut lines = output::headed_table(headings, audit.contacts.iter().take(MAX_LISTED).map(row));
     lines.extend(and_more(audit.contacts.len()));
     lines
 }
 
-fn comparison(audit: &Audit) -> Vec<String> {
+fn comparison_table(audit: &Audit) -> Vec<String> {
     let mut rows = Vec::new();
     for contact in &audit.contacts {
         let mut title = [audit.log.when(contact.t), audit.describe(contact)];

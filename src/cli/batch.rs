@@ -6,9 +6,9 @@ use glam::DVec3;
 use serde::Serialize;
 use serde_json::json;
 
-use super::lines::{CHUNK_LINES, Line, Lines};
+use super::lines::{CHUNK_LINES, SceneLine, SceneLineReader};
 use super::output::{self, Status, json_line};
-use super::summary::Summary;
+use super::summary::RunSummary;
 use super::{Settings, outcome};
 use crate::embed::Outcome;
 use crate::error::{Error, Result};
@@ -19,13 +19,13 @@ use crate::progress::Progress;
 use crate::sim::model::Scene;
 use crate::sim::run::{Run, check_rate};
 
-/// For one scene.
-const MOST_POSITIONS: f64 = 1e6;
-/// Samples make each result far larger than its line.
+/// The most positions that one scene may be sampled into, which bounds the size of its result.
+const MAX_SAMPLED_POSITIONS: f64 = 1e6;
+/// Lines in a chunk under `--rate`, where the samples make each result far larger than its line.
 const SAMPLED_CHUNK_LINES: usize = 16;
 
 #[derive(clap::Args)]
-pub struct Batch {
+pub struct BatchArgs {
     /// A file with one scene on each line, or - for standard input
     #[arg(value_name = "SCENES.jsonl")]
     scenes: PathBuf,
@@ -39,12 +39,12 @@ pub struct Batch {
     settings: Settings,
 }
 
-impl Batch {
+impl BatchArgs {
     pub fn execute(self) -> Result<Status> {
         let inputs = self.settings.inputs()?;
         self.rate.map_or(Ok(()), check_rate).map_err(|error| error.at("--rate"))?;
         let chunk_lines = if self.rate.is_some() { SAMPLED_CHUNK_LINES } else { CHUNK_LINES };
-        let mut lines = Lines::open(&self.scenes)?;
+        let mut lines = SceneLineReader::open(&self.scenes)?;
         let blank = Scene::blank();
         let progress = Progress::new();
         let ensembles = Ensembles::new(&blank, &progress);
@@ -54,9 +54,9 @@ impl Batch {
         let mut status = Status::Fine;
         loop {
             let chunk = lines.chunk(chunk_lines)?;
-            let open = |line: &Line, scene: &mut Scene| line.scene(&self.scenes, &inputs).map(|opened| *scene = opened);
-            let describe = |line: &Line, scene: &Scene, run: &Run| {
-                let text = self.describe(scene, run).map_err(|error| line.blame(&self.scenes, &error))?;
+            let open = |line: &SceneLine, scene: &mut Scene| line.scene(&self.scenes, &inputs).map(|opened| *scene = opened);
+            let describe = |line: &SceneLine, scene: &Scene, run: &Run| {
+                let text = self.describe(scene, run).map_err(|error| line.locate_error(&self.scenes, &error))?;
                 Ok((text, run.alarms().to_vec()))
             };
             let results = ensembles.run(&chunk, open, describe);
@@ -70,7 +70,7 @@ impl Batch {
                         }
                         printed += &text;
                     }
-                    // It keeps its place, so that the nth result always belongs to the nth scene.
+                    // The error takes the place of a result, so that the nth result always belongs to the nth scene.
                     Err(error) => {
                         output::message(format_args!("error: {error}"));
                         printed += &json!({"line": line.number, "error": error.to_string()}).to_string();
@@ -91,33 +91,33 @@ impl Batch {
     }
 
     fn describe(&self, scene: &Scene, run: &Run) -> Result<String> {
-        let samples = self.rate.map(|rate| Samples::of(scene, run, rate)).transpose()?;
+        let samples = self.rate.map(|rate| PositionSamples::of(scene, run, rate)).transpose()?;
         Ok(if self.outcome {
-            json_line(&Sampled { result: outcome::to_json(scene, &Outcome::of(scene, run.clone())?), samples })
+            json_line(&WithSamples { result: outcome::to_json(scene, &Outcome::of(scene, run.clone())?), samples })
         } else {
-            json_line(&Sampled { result: Summary::of(scene, run).report(), samples })
+            json_line(&WithSamples { result: RunSummary::of(scene, run).report(), samples })
         })
     }
 }
 
 #[derive(Serialize)]
-struct Sampled<T> {
+struct WithSamples<T> {
     #[serde(flatten)]
     result: T,
     #[serde(skip_serializing_if = "Option::is_none")]
-    samples: Option<Samples>,
+    samples: Option<PositionSamples>,
 }
 
 #[derive(Serialize)]
-struct Samples {
+struct PositionSamples {
     t: Vec<f64>,
-    /// By the ball's id.
+    /// Each ball's positions, by its id.
     positions: Entries<Vec<DVec3>>,
 }
 
-impl Samples {
+impl PositionSamples {
     fn of(scene: &Scene, run: &Run, rate: f64) -> Result<Self> {
-        let times = run.sample_times(rate, MOST_POSITIONS).map_err(|error| error.at("--rate"))?;
+        let times = run.sample_times(rate, MAX_SAMPLED_POSITIONS).map_err(|error| error.at("--rate"))?;
         let path = |(ball, id): (usize, &str)| (id.to_owned(), times.clone().map(run.follow(ball)).collect());
         let positions = Entries(scene.ball_ids().enumerate().map(path).collect());
         Ok(Self { t: times.collect(), positions })

@@ -6,17 +6,17 @@ use std::time::Duration;
 use clap::builder::RangedU64ValueParser;
 
 use super::Settings;
-use super::lines::{CHUNK_LINES, Lines};
+use super::lines::{CHUNK_LINES, SceneLineReader};
 use super::output::{self, Output, Status};
 use crate::error::{Error, Result};
 use crate::lab::experiments::bench;
 use crate::sim::math::brief;
 
-/// They are all held in memory, and more would not steady the mean.
-const MOST_SCENES: usize = 100_000;
+/// The scenes are all held in memory, and more would not steady the mean.
+const MAX_SCENES: usize = 100_000;
 
 #[derive(clap::Args)]
-pub struct Bench {
+pub struct BenchArgs {
     /// A file with one scene on each line, or - for standard input
     #[arg(value_name = "SCENES.jsonl")]
     scenes: PathBuf,
@@ -30,16 +30,16 @@ pub struct Bench {
     settings: Settings,
 }
 
-impl Bench {
+impl BenchArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         let inputs = self.settings.inputs()?;
-        let mut lines = Lines::open(&self.scenes)?;
+        let mut lines = SceneLineReader::open(&self.scenes)?;
         let mut scenes = Vec::new();
         while let chunk @ [_, ..] = lines.chunk(CHUNK_LINES)?.as_slice() {
             for line in chunk {
                 scenes.push(line.scene(&self.scenes, &inputs)?);
             }
-            if scenes.len() > MOST_SCENES {
+            if scenes.len() > MAX_SCENES {
                 return Err(Error::limit("it has over 100,000 scenes; time a sample").in_file(self.scenes.display()));
             }
         }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::measured::Measured;
+use super::measured::MeasuredShotArgs;
 use super::output::{self, Output, Status};
-use super::{control, progress};
+use super::{choices, progress};
 use crate::error::{Error, Result};
 use crate::formats;
 use crate::lab::calibration::{self, Calibration, CalibrationPlan};
@@ -14,7 +14,7 @@ use crate::lab::constant_fitter::Estimate;
 use crate::sim::math::brief;
 
 #[derive(clap::Args)]
-pub struct Calibrate {
+pub struct CalibrateArgs {
     /// The preset to write
     #[arg(short, long, value_name = "PRESET.json")]
     output: PathBuf,
@@ -28,14 +28,14 @@ pub struct Calibrate {
     #[arg(long, value_name = "SHARE", default_value_t = 0.2, allow_negative_numbers = true)]
     hold_out: f64,
     #[command(flatten)]
-    measured: Measured,
+    measured: MeasuredShotArgs,
 }
 
-impl Calibrate {
+impl CalibrateArgs {
     pub fn execute(mut self, output: Output) -> Result<Status> {
         let inputs = self.measured.inputs(Some(&self.output))?;
         CalibrationPlan::HOLD_OUT.check(self.hold_out, "").map_err(|message| Error::invalid("--hold-out", message))?;
-        let (sorted, table) = self.measured.strokes(&inputs)?;
+        let (screened, table) = self.measured.shots_with_strokes(&inputs)?;
         let mut plan = CalibrationPlan::usual(&table);
         plan.hold_out = self.hold_out;
         if self.fit_lens {
@@ -47,24 +47,24 @@ impl Calibrate {
         }
         self.output.parent().map_or(Ok(()), formats::make_folder)?;
         formats::check_writable(&self.output)?;
-        let skipped = control::report(&sorted.bad_shots, &self.measured.tracks);
+        let skipped = choices::report_bad_shots(&screened.bad_shots, &self.measured.tracks);
 
-        let (found, _) =
-            progress::watch("Calibrating", |progress| calibration::calibrate(&sorted.tracks, &table, &plan, progress));
-        let mut found = found?;
-        found.preset.name = formats::stem(&self.output);
-        formats::write_text(&progress::place_of_result(&self.output, found.cancelled), &found.preset.to_json())?;
-        self.measured.options.camera.save(found.camera.or(inputs.reading.camera).as_ref(), found.cancelled)?;
+        let (calibrated, _) =
+            progress::with_bar("Calibrating", |progress| calibration::calibrate(&screened.tracks, &table, &plan, progress));
+        let mut calibrated = calibrated?;
+        calibrated.preset.name = formats::stem(&self.output);
+        formats::write_text(&progress::result_path(&self.output, calibrated.cancelled), &calibrated.preset.to_json())?;
+        self.measured.options.camera.save(calibrated.camera.or(inputs.reading.camera).as_ref(), calibrated.cancelled)?;
         let report = json!({
             "preset": table.preset.name,
-            "constants": found.estimates,
-            "used": found.scores_of_used(),
-            "held_out": found.scores_of_held_out(),
-            "cancelled": found.cancelled,
+            "constants": calibrated.estimates,
+            "used": calibrated.scores_of_used(),
+            "held_out": calibrated.scores_of_held_out(),
+            "cancelled": calibrated.cancelled,
             "skipped": skipped,
         });
-        output.show(&report, || describe(&found))?;
-        control::status(&sorted.bad_shots, &self.measured.tracks, Status::of(!found.cancelled))
+        output.show(&report, || describe(&calibrated))?;
+        choices::exit_status(&screened.bad_shots, &self.measured.tracks, Status::of(!calibrated.cancelled))
     }
 }
 
@@ -88,9 +88,9 @@ pub fn table_of_constants(estimates: &[Estimate]) -> Vec<String> {
     output::headed_table(["constant", "was", "is", "±", ""], rows)
 }
 
-fn describe(found: &Calibration) -> Vec<String> {
-    let mut lines = table_of_constants(&found.estimates);
-    for (name, scores) in [("Shots used", found.scores_of_used()), ("Shots held out", found.scores_of_held_out())] {
+fn describe(calibrated: &Calibration) -> Vec<String> {
+    let mut lines = table_of_constants(&calibrated.estimates);
+    for (name, scores) in [("Shots used", calibrated.scores_of_used()), ("Shots held out", calibrated.scores_of_held_out())] {
         if scores.before.shots > 0 {
             lines.extend([
                 format!("\n{name}"),
@@ -99,7 +99,7 @@ fn describe(found: &Calibration) -> Vec<String> {
             ]);
         }
     }
-    if found.cancelled {
+    if calibrated.cancelled {
         lines.push("\nCancelled: these are the best constants so far, and the scores are rough.".into());
     }
     lines

@@ -53,7 +53,7 @@ fn image_size(text: &str) -> Result<DVec2, String> {
 }
 
 impl CameraOptions {
-    /// The same inputs, read through the camera if one is given.
+    /// Sets `inputs` to read through the camera, if one is given.
     pub fn applied_to(&self, mut inputs: Inputs) -> Result<Inputs> {
         if let Some(path) = &self.camera {
             inputs.reading.camera = Some(Camera::open(path)?);
@@ -77,7 +77,7 @@ impl CameraOptions {
 
     /// Refuses to save the camera over a command's other result.
     pub fn check_apart_from(&self, result: &Path) -> Result<()> {
-        let Some(saved) = self.place_to_save() else { return Ok(()) };
+        let Some(saved) = self.save_path() else { return Ok(()) };
         if sources::are_one_file(saved, result) || path::absolute(saved).ok() == path::absolute(result).ok() {
             let message = format!("{} is also where -o writes; choose another name", saved.display());
             return Err(Error::invalid("--save-camera", message));
@@ -85,13 +85,13 @@ impl CameraOptions {
         Ok(())
     }
 
-    pub fn place_to_save(&self) -> Option<&Path> {
+    pub fn save_path(&self) -> Option<&Path> {
         self.save_camera.as_deref()
     }
 
     /// Saves the camera, if that was asked for.
     pub fn save(&self, camera: Option<&Camera>, cancelled: bool) -> Result<()> {
-        let Some((path, camera)) = self.place_to_save().zip(camera) else { return Ok(()) };
-        camera.save(progress::place_of_result(path, cancelled))
+        let Some((path, camera)) = self.save_path().zip(camera) else { return Ok(()) };
+        camera.save(progress::result_path(path, cancelled))
     }
 }

@@ -7,10 +7,10 @@ use super::Settings;
 use super::output::{self, Output, Status};
 use crate::error::{Error, Result};
 use crate::formats::native::{builtin, schema};
-use crate::sim::model::{self, ADJUST_INPUTS, Adjust, Allowed, Key, Preset, Scene, Value, keys};
+use crate::sim::model::{ADJUST_INPUTS, Adjust, Allowed, Key, Params, Preset, Scene, Value, keys};
 
 #[derive(clap::Args)]
-pub struct Params {
+pub struct ParamsArgs {
     /// Print a Markdown table
     #[arg(long)]
     markdown: bool,
@@ -19,7 +19,7 @@ pub struct Params {
 }
 
 #[derive(Serialize)]
-struct Row {
+struct KeyRow {
     key: String,
     value: Option<Value>,
     unit: &'static str,
@@ -29,7 +29,7 @@ struct Row {
     meaning: &'static str,
 }
 
-impl Row {
+impl KeyRow {
     fn of(key: Key, value: Option<Value>) -> Self {
         let mut row =
             Self { key: key.name, value, unit: key.unit, range: Vec::new(), typical: None, meaning: key.meaning };
@@ -52,30 +52,30 @@ impl Row {
     }
 }
 
-fn markdown_table(headings: [&str; 5], rows: &[Row]) -> Vec<String> {
+fn markdown_table(headings: [&str; 5], rows: &[KeyRow]) -> Vec<String> {
     let mut lines = vec![format!("| {} |", headings.join(" | ")), "|---".repeat(headings.len()) + "|"];
-    for [key, rest @ ..] in rows.iter().map(Row::cells) {
+    for [key, rest @ ..] in rows.iter().map(KeyRow::cells) {
         lines.push(format!("| `{key}` | {} |", rest.join(" | ")));
     }
     lines
 }
 
-impl Params {
+impl ParamsArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
-        let table = self.settings.inputs()?.table("pool-9ft")?;
+        let table = self.settings.inputs()?.empty_table()?;
         let row = |key: Key| {
             let of_adjust_line =
                 ADJUST_INPUTS.iter().find(|spec| spec.key == key.name).map(|spec| spec.get(&Adjust::default()));
-            let of_table = model::Params::find(&key.name).map(|spec| spec.get(&table.params));
-            Row::of(key, of_table.or(of_adjust_line))
+            let of_table = Params::find(&key.name).map(|spec| spec.get(&table.params));
+            KeyRow::of(key, of_table.or(of_adjust_line))
         };
-        let rows: Vec<Row> = keys().into_iter().map(row).collect();
+        let rows: Vec<KeyRow> = keys().into_iter().map(row).collect();
         output.show(&rows, || {
             let headings = ["Key", &table.preset.name, "Unit", "Valid", "Meaning"];
             if self.markdown {
                 markdown_table(headings, &rows)
             } else {
-                output::headed_table(headings, rows.iter().map(Row::cells))
+                output::headed_table(headings, rows.iter().map(KeyRow::cells))
             }
         })?;
         Ok(Status::Fine)
@@ -83,12 +83,12 @@ impl Params {
 }
 
 #[derive(clap::Args)]
-pub struct Presets {
+pub struct PresetsArgs {
     /// Print this preset or scene as a file to start from
     name: Option<String>,
 }
 
-impl Presets {
+impl PresetsArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         if let Some(name) = self.name {
             let text = builtin::preset_text(&name).or_else(|| builtin::scene_text(&name));
@@ -119,13 +119,13 @@ impl Presets {
 }
 
 #[derive(clap::Args)]
-pub struct Schema {
+pub struct SchemaArgs {
     /// The kind of file
     #[arg(value_parser = ["scene", "preset"])]
     format: String,
 }
 
-impl Schema {
+impl SchemaArgs {
     pub fn execute(self) -> Result<Status> {
         let schema = if self.format == "scene" { schema::of_scene() } else { schema::of_preset() };
         output::print(format_args!("{schema:#}")).map(|_| Status::Fine)

@@ -1,4 +1,4 @@
-//! `diff` and `verify`.
+//! `diff` and `verify`: compare two runs, or a recording with a fresh simulation of it.
 
 use std::path::PathBuf;
 
@@ -6,11 +6,11 @@ use serde_json::json;
 
 use super::Settings;
 use super::output::{self, Output, Status};
-use super::subject::Subject;
+use super::run_or_track::RunOrTrack;
 use crate::error::Result;
 use crate::formats::table_choice::start_of;
 use crate::formats::{Document, Recording, opener};
-use crate::lab::measure::diff::{self, Side};
+use crate::lab::measure::diff::{self, Diff, Side};
 use crate::lab::verify::{Finding, Verification};
 use crate::sim::engine::play;
 use crate::sim::math::brief;
@@ -18,7 +18,7 @@ use crate::sim::model::Scene;
 use crate::sim::run::PHYSICS_VERSION;
 
 #[derive(clap::Args)]
-pub struct Diff {
+pub struct DiffArgs {
     /// A recording, a scene or a track file
     a: PathBuf,
     /// The same; --preset and --set apply to this one. Left out, it is our simulation of A's start
@@ -33,23 +33,23 @@ pub struct Diff {
     settings: Settings,
 }
 
-impl Diff {
+impl DiffArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         diff::check_tolerance(self.tolerance, "--tolerance")?;
-        let inputs = self.settings.inputs()?.of_shot(self.shot);
+        let inputs = self.settings.inputs()?.with_shot(self.shot);
         // The preset does not change A, but it does say what table A's tracks are from.
-        let mut for_a = inputs.unchanged();
+        let mut for_a = inputs.without_overrides();
         for_a.reading.table = inputs.overrides.preset.clone().map(Scene::new);
-        let a = Subject::open(&self.a, &for_a)?;
+        let a = RunOrTrack::open(&self.a, &for_a)?;
         let b = match (&self.b, &a) {
-            (Some(path), _) => Subject::open(path, &inputs)?,
-            (None, Subject::Track(track)) => {
-                inputs.tell_table_of(std::slice::from_ref(track))?;
-                Subject::Run(play(start_of(track, &inputs.overrides, &inputs.reading)?).into())
+            (Some(path), _) => RunOrTrack::open(path, &inputs)?,
+            (None, RunOrTrack::Track(track)) => {
+                inputs.print_table_note(std::slice::from_ref(track))?;
+                RunOrTrack::Run(play(start_of(track, &inputs.overrides, &inputs.reading)?).into())
             }
-            (None, Subject::Run(shot)) => Subject::Run(play(inputs.overrides.applied_to(shot.scene.clone())?).into()),
+            (None, RunOrTrack::Run(shot)) => RunOrTrack::Run(play(inputs.overrides.applied_to(shot.scene.clone())?).into()),
         };
-        if matches!((&a, &b), (Subject::Run(_), Subject::Track(_))) && !inputs.overrides.is_empty() {
+        if matches!((&a, &b), (RunOrTrack::Run(_), RunOrTrack::Track(_))) && !inputs.overrides.is_empty() {
             output::message("note: --preset and --set apply to B, which is a track; to change the run, give it second");
         }
         let diff = diff::diff(a.side(), b.side(), self.tolerance);
@@ -58,7 +58,7 @@ impl Diff {
     }
 }
 
-fn describe(diff: &diff::Diff) -> Vec<String> {
+fn describe(diff: &Diff) -> Vec<String> {
     let mut lines = vec![if diff.same { "The same." } else { "Different." }.to_owned()];
     lines.extend(diff.lone_balls());
     if !diff.changed_inputs.is_empty() {
@@ -78,20 +78,20 @@ fn describe(diff: &diff::Diff) -> Vec<String> {
         lines.extend(output::table(
             diff.growth
                 .iter()
-                .map(|&[t, most]| [format!("  by {t:6.2} s"), format!("{} m", brief(most, 3)), bar(most)]),
+                .map(|&[t, distance]| [format!("  by {t:6.2} s"), format!("{} m", brief(distance, 3)), bar(distance)]),
         ));
     }
     lines
 }
 
 #[derive(clap::Args)]
-pub struct Verify {
+pub struct VerifyArgs {
     /// The recording to check
     #[arg(value_name = "REC")]
     recording: PathBuf,
 }
 
-impl Verify {
+impl VerifyArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         let stored: Recording = match opener::as_it_is(&self.recording)? {
             Document::Recording(recording) => *recording,

@@ -16,23 +16,23 @@ use crate::sim::model::{Allowed, PARAMS, keys};
   ~/.bashrc                   source <(cushionlab completions bash)
   ~/.zshrc, after compinit    source <(cushionlab completions zsh)
   ~/.config/fish/config.fish  cushionlab completions fish | source")]
-pub struct Completions {
+pub struct CompletionsArgs {
     /// The shell to write a script for
     shell: Shell,
 }
 
-impl Completions {
+impl CompletionsArgs {
     pub fn execute(self, command: Command) -> Result<Status> {
-        let with_names = |command: Command| command.mut_args(|option| self.with_names(option));
-        let mut command = with_names(command).mut_subcommands(with_names);
+        let with_candidates = |command: Command| command.mut_args(|option| self.with_candidates(option));
+        let mut command = with_candidates(command).mut_subcommands(with_candidates);
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command, "cushionlab", &mut script);
         output::write(&String::from_utf8_lossy(&script).replace('\t', " "))?;
         Ok(Status::Fine)
     }
 
-    /// The program takes more than these names, so it is only the script that is told of them.
-    fn with_names(&self, option: Arg) -> Arg {
+    /// Gives an option the values to complete. The program accepts others too, so only the script is told of them.
+    fn with_candidates(&self, option: Arg) -> Arg {
         let whole_keys = || keys().into_iter().filter(|key| !key.name.contains('<'));
         let stems: Vec<String> = match option.get_long() {
             Some("set") => whole_keys().map(|key| key.name + "=").collect(),
@@ -46,7 +46,7 @@ impl Completions {
             _ if self.shell == Shell::Bash => return with_built_in_names(option),
             _ => return option,
         };
-        // More may follow these, so no space is put after them.
+        // More text may follow a stem, so no space is put after them.
         option.value_parser(PossibleValuesParser::new(stems)).value_hint(ValueHint::Other)
     }
 }

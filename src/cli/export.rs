@@ -8,17 +8,17 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::Settings;
 use super::output::{self, Output, Status};
 use super::settings::Inputs;
-use super::subject::Subject;
+use super::run_or_track::RunOrTrack;
 use crate::error::{Error, Result};
 use crate::formats::foreign::Program;
-use crate::formats::{self, Document, Overrides};
+use crate::formats::{self, Document};
 use crate::output::export::{self, Extract, What};
 use crate::progress::Progress;
 use crate::sim::engine::play;
 use crate::sim::run::Shot;
 
 #[derive(clap::Args)]
-pub struct Export {
+pub struct ExportArgs {
     /// A recording, a track, or a scene to simulate
     #[arg(value_name = "REC")]
     recording: PathBuf,
@@ -26,10 +26,10 @@ pub struct Export {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Write the scene and its constants for another program, and say how far off it will be
-    #[arg(long, value_name = "PROGRAM", value_parser = programs(), conflicts_with_all = ["what", "against"])]
+    #[arg(long, value_name = "PROGRAM", value_parser = program_parser(), conflicts_with_all = ["what", "against"])]
     to: Option<Program>,
     /// Only the events, the table or one plot; or impacts, in and out, to test a port of the cushion against
-    #[arg(long, default_value = "all", value_parser = parts())]
+    #[arg(long, default_value = "all", value_parser = what_parser())]
     what: What,
     /// Another run, to draw as a ghost
     #[arg(long, value_name = "REC")]
@@ -44,17 +44,17 @@ pub struct Export {
     settings: Settings,
 }
 
-fn parts() -> impl TypedValueParser<Value = What> {
+fn what_parser() -> impl TypedValueParser<Value = What> {
     PossibleValuesParser::new(What::ALL.iter().map(|what| what.name())).try_map(|name| name.parse::<What>())
 }
 
-fn programs() -> impl TypedValueParser<Value = Program> {
+fn program_parser() -> impl TypedValueParser<Value = Program> {
     PossibleValuesParser::new(Program::NAMES).try_map(|name| name.parse::<Program>())
 }
 
-impl Export {
+impl ExportArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
-        let inputs = self.settings.inputs()?.of_shot(self.shot.clone());
+        let inputs = self.settings.inputs()?.with_shot(self.shot.clone());
         let file = self.output.to_string_lossy();
         let mut report = serde_json::json!({ "file": file, "notes": [] });
         if let Some(program) = self.to {
@@ -75,22 +75,23 @@ impl Export {
     }
 
     fn write_results(&self, inputs: &Inputs) -> Result<()> {
-        let subject = Subject::open(&self.recording, inputs)?;
-        let as_it_is = Inputs { overrides: Overrides::NONE.clone(), reading: inputs.reading.clone() };
+        let input = RunOrTrack::open(&self.recording, inputs)?;
+        let unchanged = inputs.without_overrides();
         let ghost =
-            self.against.as_ref().map(|path| run_of(Subject::open(path, &as_it_is)?, path, &as_it_is)).transpose()?;
+            self.against.as_ref().map(|path| run_of(RunOrTrack::open(path, &unchanged)?, path, &unchanged)).transpose()?;
         formats::check_writable(&self.output)?;
         let format = export::format_of(&self.output, self.what.formats())?;
-        if ghost.is_some() && format == "csv" && matches!(self.what, What::All | What::Events) {
+        let holds_one_run = format == "csv" && matches!(self.what, What::All | What::Events);
+        if ghost.is_some() && holds_one_run {
             let problem = "a table of states or of events is of one run; export each, or use `diff`";
             return Err(Error::invalid("--against", problem));
         }
-        match subject {
-            Subject::Track(track) if self.what == What::All && format != "gif" && ghost.is_none() => {
+        match input {
+            RunOrTrack::Track(track) if self.what == What::All && format != "gif" && ghost.is_none() => {
                 export::track(&track, &inputs.table_of(std::slice::from_ref(&track))?, &self.output)?;
             }
-            subject => {
-                let shot = run_of(subject, &self.recording, inputs)?;
+            input => {
+                let shot = run_of(input, &self.recording, inputs)?;
                 let extract = Extract { shot: &shot, ghost: ghost.as_deref(), what: self.what, rate: self.rate };
                 extract.save(&self.output, &Progress::new())?;
             }
@@ -99,11 +100,11 @@ impl Export {
     }
 }
 
-/// A track's is its own motion, with the contacts that its audit finds.
-fn run_of(subject: Subject, path: &Path, inputs: &Inputs) -> Result<Arc<Shot>> {
-    match subject {
-        Subject::Run(shot) => Ok(shot),
-        Subject::Track(track) => {
+/// The run to export. A track's run is its own motion, with the contacts that its audit finds.
+fn run_of(input: RunOrTrack, path: &Path, inputs: &Inputs) -> Result<Arc<Shot>> {
+    match input {
+        RunOrTrack::Run(shot) => Ok(shot),
+        RunOrTrack::Track(track) => {
             let audit = inputs.opener().audit(Document::Tracks(vec![*track]), path, &Progress::new());
             Ok(audit?.replay().into())
         }

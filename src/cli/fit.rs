@@ -5,17 +5,17 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::json;
 
-use super::measured::{self, Measured};
+use super::measured::{self, MeasuredShotArgs};
 use super::output::{self, Output, Status};
-use super::{control, progress};
+use super::{choices, progress};
 use crate::error::Result;
 use crate::formats::{NamedFile, OutputFolder};
-use crate::lab::stroke_fit::{self, FitPlan, Score};
+use crate::lab::stroke_fit::{self, Fit, FitPlan, Score};
 use crate::output::export;
 use crate::output::figure::residuals::Grouping;
 
 #[derive(clap::Args)]
-pub struct Fit {
+pub struct FitArgs {
     /// The folder for the recordings, one <id>.json for each shot
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
@@ -26,35 +26,35 @@ pub struct Fit {
     #[arg(long, value_name = "FORMAT", value_parser = ["svg", "png", "csv"])]
     plots: Option<String>,
     #[command(flatten)]
-    measured: Measured,
+    measured: MeasuredShotArgs,
 }
 
-impl Fit {
+impl FitArgs {
     pub fn execute(mut self, output: Output) -> Result<Status> {
         let inputs = self.measured.inputs(None)?;
-        let (sorted, table) = self.measured.strokes(&inputs)?;
-        let names = measured::file_names(&sorted.tracks);
-        let plot_name = |format: &String| Grouping::BOTH.map(|by| format!("residuals-by-{}.{format}", by.name));
+        let (screened, table) = self.measured.shots_with_strokes(&inputs)?;
+        let names = measured::file_names(&screened.tracks);
+        let plot_name = |format: &String| Grouping::BOTH.map(|grouping| format!("residuals-by-{}.{format}", grouping.name));
         let plot_names: Vec<String> = self.plots.iter().flat_map(plot_name).collect();
         let folder = OutputFolder::at(&self.output)?;
         folder.prepare_for(names.iter().chain(&plot_names))?;
-        let skipped = control::report(&sorted.bad_shots, &self.measured.tracks);
+        let skipped = choices::report_bad_shots(&screened.bad_shots, &self.measured.tracks);
         self.measured.options.camera.save(inputs.reading.camera.as_ref(), false)?;
 
         let plan = FitPlan { effort: self.effort.into() };
         let (fits, cancelled) =
-            progress::watch("Fitting", |progress| stroke_fit::fit(&sorted.tracks, &table, &plan, progress));
+            progress::with_bar("Fitting", |progress| stroke_fit::fit(&screened.tracks, &table, &plan, progress));
         let fits = fits?;
         let mut shots = Vec::new();
         let mut files = Vec::new();
         for (fit, name) in fits.iter().zip(&names) {
-            let name = progress::name_of_result(&self.output, name, cancelled);
+            let name = progress::result_name(&self.output, name, cancelled);
             files.push(NamedFile::new(&name, fit.recording().to_json()));
             shots.push(FittedShot::of(fit, name));
         }
         for (name, grouping) in plot_names.iter().zip(Grouping::BOTH) {
             let plot = export::plot_as(&grouping.summary(&fits), self.plots.as_deref().unwrap_or_default())?;
-            files.push(NamedFile::new(progress::name_of_result(&self.output, name, cancelled), plot));
+            files.push(NamedFile::new(progress::result_name(&self.output, name, cancelled), plot));
         }
         folder.add(&files)?;
         let score = Score::of(&fits);
@@ -67,7 +67,7 @@ impl Fit {
             lines.push(format!("\n{}{score}", if cancelled { "Cancelled; best so far: " } else { "" }));
             lines
         })?;
-        control::status(&sorted.bad_shots, &self.measured.tracks, Status::of(!cancelled))
+        choices::exit_status(&screened.bad_shots, &self.measured.tracks, Status::of(!cancelled))
     }
 }
 
@@ -82,7 +82,7 @@ struct FittedShot<'a> {
 }
 
 impl<'a> FittedShot<'a> {
-    fn of(fit: &'a stroke_fit::Fit, file: String) -> Self {
+    fn of(fit: &'a Fit, file: String) -> Self {
         let cue_ball = fit.shot.id(fit.shot.scene.cue_ball());
         Self { id: &fit.track.id, file, cue_ball, rms: fit.rms, moving_rms: fit.moving_rms, flag: fit.flag.as_deref() }
     }

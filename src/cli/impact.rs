@@ -10,7 +10,7 @@ use crate::lab::measure::impact::approach;
 use crate::sim::math::degrees_of;
 
 #[derive(clap::Args)]
-pub struct Impact {
+pub struct ImpactArgs {
     /// Along the cushion and into it, m/s
     #[arg(long, value_name = "VX,VY", allow_hyphen_values = true)]
     velocity: String,
@@ -28,9 +28,9 @@ fn numbers<const N: usize>(option: &str, text: &str) -> Result<[f64; N]> {
     parsed.and_then(|numbers| numbers.try_into().ok()).ok_or_else(wrong)
 }
 
-impl Impact {
+impl ImpactArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
-        let table = self.settings.inputs()?.table("pool-9ft")?;
+        let table = self.settings.inputs()?.empty_table()?;
         let velocity = numbers("--velocity", &self.velocity)?;
         let spin = numbers("--spin", &self.spin)?;
         let impact = table.cushion_impact(velocity, spin)?;

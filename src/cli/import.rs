@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::control::ControlOptions;
+use super::choices::ShotChoiceOptions;
 use super::measured::TrackOptions;
 use super::output::{self, Output, Status};
 use crate::error::Result;
@@ -12,7 +12,7 @@ use crate::formats::table_choice::known_table;
 use crate::formats::{self, Document, disk};
 
 #[derive(clap::Args)]
-pub struct Import {
+pub struct ImportArgs {
     /// A pooltool save, a tailuge file or link, a myWebsport file, or tracks as JSON or CSV
     file: PathBuf,
     /// The file to write: a recording, a scene or a track file, by what was read
@@ -22,26 +22,26 @@ pub struct Import {
     options: TrackOptions,
 }
 
-impl Import {
+impl ImportArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
-        let TrackOptions { control, camera, .. } = &self.options;
+        let TrackOptions { choices, camera, .. } = &self.options;
         camera.check_apart_from(&self.output)?;
         let inputs = camera.applied_to(self.options.inputs()?)?;
         let document = match inputs.open(&self.file)? {
             Document::Tracks(tracks) => {
-                let mut sorted = control.sort(&tracks, Vec::new())?;
-                if let Some(bad) = sorted.bad_shots.pop() {
+                let mut screened = choices.screen(&tracks, Vec::new())?;
+                if let Some(bad) = screened.bad_shots.pop() {
                     return Err(bad.error.in_file(disk::name(&self.file)));
                 }
-                sorted.require_a_shot()?;
-                Document::Tracks(sorted.tracks)
+                screened.require_a_shot()?;
+                Document::Tracks(screened.tracks)
             }
-            other if inputs.reading.camera.is_some() || *control != ControlOptions::default() => {
+            other if inputs.reading.camera.is_some() || *choices != ShotChoiceOptions::default() => {
                 return Err(other.is_not("measured tracks with these options", &self.file));
             }
             other => other,
         };
-        camera.place_to_save().map_or(Ok(()), formats::check_writable)?;
+        camera.save_path().map_or(Ok(()), formats::check_writable)?;
         let mut alarms = Vec::new();
         match &document {
             Document::Scene(scene) => formats::write_text(&self.output, &scene.to_json())?,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::camera::CameraOptions;
-use super::control::ControlOptions;
+use super::choices::ShotChoiceOptions;
 use super::settings::Inputs;
 use super::{Settings, output};
 use crate::error::{Error, Result};
@@ -15,8 +15,11 @@ use crate::sim::model::Scene;
 use crate::track::Track;
 use crate::track::control::ScreenedShots;
 
+/// How much of a shot's id goes into its file's name, as file systems limit a name's length.
+const MAX_STEM_CHARS: usize = 80;
+
 #[derive(clap::Args)]
-pub struct Measured {
+pub struct MeasuredShotArgs {
     /// Measured tracks; `synthetic-tracks` is built in
     pub tracks: PathBuf,
     #[command(flatten)]
@@ -32,7 +35,7 @@ pub struct TrackOptions {
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
-    pub control: ControlOptions,
+    pub choices: ShotChoiceOptions,
     #[command(flatten)]
     pub camera: CameraOptions,
 }
@@ -40,42 +43,42 @@ pub struct TrackOptions {
 impl TrackOptions {
     /// Reads the preset, but not yet the camera.
     pub fn inputs(&self) -> Result<Inputs> {
-        Ok(self.settings.inputs()?.of_shot(self.shot.clone()))
+        Ok(self.settings.inputs()?.with_shot(self.shot.clone()))
     }
 }
 
-impl Measured {
-    /// Reads the preset and the camera. `refined` is where a preset is to be written, which may be over that one.
+impl MeasuredShotArgs {
+    /// Reads the preset and the camera. `refined` is where a preset will be written, and may be the one that is read.
     pub fn inputs(&mut self, refined: Option<&Path>) -> Result<Inputs> {
         let mut inputs = self.options.inputs()?;
         if let Some(refined) = refined {
             self.options.camera.check_apart_from(refined)?;
             sources::release(refined);
         }
-        self.options.control.take_strokes_from(&mut inputs);
+        self.options.choices.take_strokes_from(&mut inputs);
         self.options.camera.applied_to(inputs)
     }
 
     /// The shots, and their table, which is named on standard error.
     pub fn shots(&self, inputs: &Inputs) -> Result<(ScreenedShots, Scene)> {
         let in_the_file = |error: Error| error.in_file(disk::name(&self.tracks));
-        let (tracks, unreadable) = inputs.sound_tracks(&self.tracks)?;
-        let sorted = self.options.control.sort(&tracks, unreadable)?;
-        self.options.camera.place_to_save().map_or(Ok(()), formats::check_writable)?;
-        sorted.require_a_shot().map_err(in_the_file)?;
+        let (tracks, unreadable) = inputs.readable_tracks(&self.tracks)?;
+        let screened = self.options.choices.screen(&tracks, unreadable)?;
+        self.options.camera.save_path().map_or(Ok(()), formats::check_writable)?;
+        screened.require_a_shot().map_err(in_the_file)?;
         // What is trimmed away still shows the table.
         let table = known_table(&tracks, &inputs.overrides, &inputs.reading).map_err(in_the_file)?;
         output::message(format_args!("note: {table}"));
         // Reading the table passed over any key of a ball, which has nothing to act on here and is refused now.
-        Ok((sorted, inputs.overrides.applied_to(table.scene)?))
+        Ok((screened, inputs.overrides.applied_to(table.scene)?))
     }
 
-    /// As [`Self::shots`], where only those that start with a stroke on that table are good.
-    pub fn strokes(&self, inputs: &Inputs) -> Result<(ScreenedShots, Scene)> {
-        let (mut sorted, table) = self.shots(inputs)?;
-        sorted.require_openings(&table);
-        sorted.require_a_shot().map_err(|error| error.in_file(disk::name(&self.tracks)))?;
-        Ok((sorted, table))
+    /// The shots and their table, as from [`Self::shots`], but a shot that does not start with a stroke counts as bad.
+    pub fn shots_with_strokes(&self, inputs: &Inputs) -> Result<(ScreenedShots, Scene)> {
+        let (mut screened, table) = self.shots(inputs)?;
+        screened.require_openings(&table);
+        screened.require_a_shot().map_err(|error| error.in_file(disk::name(&self.tracks)))?;
+        Ok((screened, table))
     }
 }
 
@@ -85,7 +88,7 @@ pub fn file_names(tracks: &[Track]) -> Vec<String> {
     let mut taken = BTreeSet::new();
     let mut names = Vec::new();
     for track in tracks {
-        let stem: String = track.id.chars().take(80).map(plain).collect();
+        let stem: String = track.id.chars().take(MAX_STEM_CHARS).map(plain).collect();
         let mut candidates =
             (1..).map(|copy| if copy == 1 { format!("{stem}.json") } else { format!("{stem}-{copy}.json") });
         names.extend(candidates.find(|name| taken.insert(name.to_lowercase())));

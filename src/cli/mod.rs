@@ -6,9 +6,9 @@ mod bench;
 mod calibrate;
 mod camera;
 mod catalogue;
+mod choices;
 mod compare;
 mod completions;
-mod control;
 mod export;
 mod fit;
 mod help;
@@ -23,9 +23,9 @@ mod predict;
 mod progress;
 mod report;
 mod run;
+mod run_or_track;
 mod settings;
 mod soak;
-mod subject;
 mod summary;
 mod sweep;
 mod targets;
@@ -64,60 +64,60 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Simulate a scene, summarise it, and save a recording
-    Run(run::Run),
+    Run(run::RunArgs),
     /// Compare two recordings, scenes or tracks, and find where they first part
-    Diff(compare::Diff),
+    Diff(compare::DiffArgs),
     /// Simulate a recording again and compare bit for bit
-    Verify(compare::Verify),
+    Verify(compare::VerifyArgs),
     /// Write a run as CSV, SVG, PNG or an animated GIF, or a scene for another program
-    Export(export::Export),
+    Export(export::ExportArgs),
     /// Convert another program's file to a recording, a scene or tracks
-    Import(import::Import),
+    Import(import::ImportArgs),
     /// Examine another engine's log for breaches of physical law, and recover its constants
-    Audit(audit::AuditLog),
+    Audit(audit::AuditArgs),
     /// Write a folder that is ready to attach to a bug report
-    Report(report::Report),
+    Report(report::ReportArgs),
     /// Print a scene as one line, which is accepted wherever a file is
-    Share(report::Share),
+    Share(report::ShareArgs),
     /// Recreate the papers' figures and score them
-    Validate(validate::Validate),
+    Validate(validate::ValidateArgs),
     /// Score shots against their targets
-    Check(targets::Check),
+    Check(targets::CheckArgs),
     /// Find constants under which shots meet their targets
-    Tune(targets::Tune),
+    Tune(targets::TuneArgs),
     /// Run a grid of inputs, a CSV row each
-    Sweep(sweep::Sweep),
+    Sweep(sweep::SweepArgs),
     /// Find strokes that score
-    Search(play::Search),
+    Search(play::SearchArgs),
     /// Report which known shots still score
-    Drills(play::Drills),
+    Drills(play::DrillsArgs),
     /// Recover the stroke of each measured shot
-    Fit(fit::Fit),
+    Fit(fit::FitArgs),
     /// Fit a table's constants to measured shots
-    Calibrate(calibrate::Calibrate),
+    Calibrate(calibrate::CalibrateArgs),
     /// From the start of each measured shot, simulate the rest
-    Predict(predict::Predict),
+    Predict(predict::PredictArgs),
     /// Resolve one cushion impact
-    Impact(impact::Impact),
+    Impact(impact::ImpactArgs),
     /// Simulate a scene a line, and print a JSON summary a line
-    Batch(batch::Batch),
+    Batch(batch::BatchArgs),
     /// Time the engine on a file with a scene a line
-    Bench(bench::Bench),
+    Bench(bench::BenchArgs),
     /// Simulate random shots, and report any that raise an alarm
-    Soak(soak::Soak),
+    Soak(soak::SoakArgs),
     /// List every key with its unit, range and meaning
-    Params(catalogue::Params),
+    Params(catalogue::ParamsArgs),
     /// List the built-in presets and scenes, or print one
-    Presets(catalogue::Presets),
+    Presets(catalogue::PresetsArgs),
     /// Print the JSON Schema of a scene or a preset
-    Schema(catalogue::Schema),
+    Schema(catalogue::SchemaArgs),
     /// Print a script with which your shell completes commands, options and keys
-    Completions(completions::Completions),
+    Completions(completions::CompletionsArgs),
 }
 
 /// Runs the command line. `workbench` opens the window on some files.
 pub fn main(workbench: impl FnOnce(Vec<PathBuf>, Overrides, Reading) -> Result<()>) -> ExitCode {
-    let parsed = Cli::from_arg_matches(&help::arranged(Cli::command()).get_matches());
+    let parsed = Cli::from_arg_matches(&help::with_grouped_help(Cli::command()).get_matches());
     let Cli { files, settings, json, command } = parsed.unwrap_or_else(|error| error.exit());
     sources::guard();
     let open_window = || {
@@ -134,7 +134,7 @@ pub fn main(workbench: impl FnOnce(Vec<PathBuf>, Overrides, Reading) -> Result<(
             ExitCode::from(1)
         }
         Err(error) => {
-            output::message(format_args!("error: {}", wording::with_options(error)));
+            output::message(format_args!("error: {}", wording::with_cli_remedies(error)));
             ExitCode::from(2)
         }
     }
@@ -167,12 +167,12 @@ impl Command {
             Self::Params(command) => command.execute(output),
             Self::Presets(command) => command.execute(output),
             Self::Schema(command) => command.execute(),
-            Self::Completions(command) => command.execute(help::arranged(Cli::command())),
+            Self::Completions(command) => command.execute(help::with_grouped_help(Cli::command())),
         }
     }
 }
 
-/// A misspelt command would otherwise open a window on a file that is not there.
+/// Refuses a misspelt command, which would otherwise open a window on a file that is not there.
 fn check_files(files: &[PathBuf]) -> Result<()> {
     use crate::formats::native::builtin::{preset_names, scene_names};
     let built_in =
@@ -180,10 +180,11 @@ fn check_files(files: &[PathBuf]) -> Result<()> {
     let Some(first) = files.first().filter(|file| !disk::exists(file)).map(|file| file.to_string_lossy()) else {
         return Ok(());
     };
-    if first.contains(['.', '/', '\\', ':', '=']) || built_in().any(|name| name == first) {
+    let is_path_or_pasted = first.contains(['.', '/', '\\', ':', '=']);
+    if is_path_or_pasted || built_in().any(|name| name == first) {
         return Ok(());
     }
-    let cli = help::arranged(Cli::command());
+    let cli = help::with_grouped_help(Cli::command());
     Err(Error::unknown(
         "command or scene",
         &first,

@@ -1,6 +1,6 @@
 //! Results go to standard output and messages to standard error. A closed pipe is not a failure.
 //!
-//! Everything printed passes through here, where control characters are spelt out.
+//! Everything printed passes through here, where control characters are escaped.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -33,14 +33,14 @@ impl Output {
     /// Prints the value if JSON was asked for, and otherwise the lines.
     pub fn show(self, value: &impl Serialize, lines: impl FnOnce() -> Vec<String>) -> Result<()> {
         if self.json {
-            print(serde_json::to_string(value).expect("our types have string keys")).map(drop)
+            print(json_line(value)).map(drop)
         } else {
             show_lines(&lines())
         }
     }
 }
 
-/// A line that starts with a break gets a gap above.
+/// Prints the lines. One that starts with a line break gets a gap above.
 pub fn show_lines(lines: &[String]) -> Result<()> {
     let shown = |line: &String| match line.strip_prefix('\n') {
         Some(rest) => format!("\n{}", printable(rest)),
@@ -54,7 +54,7 @@ pub fn print(line: impl Display) -> Result<bool> {
     write(&format!("{line}\n"))
 }
 
-/// The same for lines that already end in breaks.
+/// Prints lines that already end in line breaks. Returns whether anyone is still reading.
 pub fn write(lines: &str) -> Result<bool> {
     match io::stdout().lock().write_all(printable_lines(lines).as_bytes()) {
         Ok(()) => Ok(true),

@@ -14,7 +14,7 @@ use crate::sim::engine::play;
 use crate::sim::model::{Game, Scene, Strike};
 
 #[derive(clap::Args)]
-pub struct Search {
+pub struct SearchArgs {
     /// The layout: a scene or a recording
     scene: PathBuf,
     /// three-cushion, sagu, nine-ball, eight-ball or snooker [default: the scene's own]
@@ -33,7 +33,7 @@ pub struct Search {
     settings: Settings,
 }
 
-impl Search {
+impl SearchArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         let mut scene = self.settings.inputs()?.scene(&self.scene)?;
         if let Some(game) = self.game {
@@ -41,11 +41,11 @@ impl Search {
         }
         self.output.as_deref().map_or(Ok(()), formats::check_writable)?;
         let (found, cancelled) =
-            progress::watch("Searching", |progress| search::search(&scene, self.tries as usize, self.seed, progress));
+            progress::with_bar("Searching", |progress| search::search(&scene, self.tries as usize, self.seed, progress));
         let found = found?;
         if let Some((path, best)) = self.output.zip(found.first()) {
             Recording::of(play(Scene { strike: Some(best.strike), ..search::at_rest(&scene)? }).into())
-                .save(progress::place_of_result(&path, cancelled))?;
+                .save(progress::result_path(&path, cancelled))?;
         }
         let strokes = found.iter().map(|search::Found { strike, route, survival, verdict }| {
             let Strike { ball, speed, aim_deg, side, top, elevation_deg, .. } = *strike;
@@ -77,7 +77,7 @@ impl Search {
 }
 
 #[derive(clap::Args)]
-pub struct Drills {
+pub struct DrillsArgs {
     /// A folder of scenes that each name a game [default: the built-in three-cushion drills]
     #[arg(value_name = "DIR")]
     folder: Option<PathBuf>,
@@ -85,7 +85,7 @@ pub struct Drills {
     settings: Settings,
 }
 
-impl Drills {
+impl DrillsArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         let overrides = self.settings.inputs()?.overrides;
         let grade = |(name, drill): (String, Scene)| {

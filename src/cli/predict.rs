@@ -5,28 +5,28 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::json;
 
-use super::measured::{self, Measured};
+use super::measured::{self, MeasuredShotArgs};
 use super::output::{self, Output, Status};
-use super::{control, progress};
+use super::{choices, progress};
 use crate::error::{ErrorKind, Result};
 use crate::formats::{NamedFile, OutputFolder};
 use crate::lab::prediction::{self, Prediction, PredictionSummary};
 use crate::track::control::BadShot;
 
 #[derive(clap::Args)]
-pub struct Predict {
+pub struct PredictArgs {
     /// The folder for the recordings, one <id>.json for each shot; time zero is the track's last time
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     #[command(flatten)]
-    measured: Measured,
+    measured: MeasuredShotArgs,
 }
 
-impl Predict {
+impl PredictArgs {
     pub fn execute(mut self, output: Output) -> Result<Status> {
         let inputs = self.measured.inputs(None)?;
-        let (mut sorted, table) = self.measured.shots(&inputs)?;
-        let names = measured::file_names(&sorted.tracks);
+        let (mut screened, table) = self.measured.shots(&inputs)?;
+        let names = measured::file_names(&screened.tracks);
         let folder = OutputFolder::at(&self.output)?;
         folder.prepare_for(&names)?;
         self.measured.options.camera.save(inputs.reading.camera.as_ref(), false)?;
@@ -36,24 +36,24 @@ impl Predict {
             (PredictedShot { file: names[shot].clone(), summary: prediction.summary() }, file)
         };
         let (attempts, cancelled) =
-            progress::watch("Predicting", |progress| prediction::predict_each(&sorted.tracks, &table, progress, keep));
+            progress::with_bar("Predicting", |progress| prediction::predict_each(&screened.tracks, &table, progress, keep));
         let mut shots = Vec::new();
         let mut files = Vec::new();
-        for (track, attempt) in sorted.tracks.iter().zip(attempts) {
+        for (track, attempt) in screened.tracks.iter().zip(attempts) {
             match attempt {
                 Ok((shot, file)) => {
                     shots.push(shot);
                     files.push(file);
                 }
                 Err(error) if error.kind() == ErrorKind::Cancelled => {}
-                Err(error) => sorted.bad_shots.push(BadShot { id: track.id.clone(), error }),
+                Err(error) => screened.bad_shots.push(BadShot { id: track.id.clone(), error }),
             }
         }
         folder.add(&files)?;
-        let skipped = control::report(&sorted.bad_shots, &self.measured.tracks);
+        let skipped = choices::report_bad_shots(&screened.bad_shots, &self.measured.tracks);
         let report = json!({ "preset": table.preset.name, "shots": shots, "cancelled": cancelled, "skipped": skipped });
         output.show(&report, || describe(&shots))?;
-        control::status(&sorted.bad_shots, &self.measured.tracks, Status::of(!cancelled))
+        choices::exit_status(&screened.bad_shots, &self.measured.tracks, Status::of(!cancelled))
     }
 }
 
@@ -67,15 +67,13 @@ struct PredictedShot {
 fn describe(shots: &[PredictedShot]) -> Vec<String> {
     let mut rows = Vec::new();
     for PredictedShot { file, summary: shot } in shots {
+        // Only a shot's first row takes the file name, and any remark.
         let mut file = file.clone();
         for (ball, end) in shot.balls.iter().filter_map(|ball| Some((ball, ball.spread.last()?))) {
             let place = format!("{:7.3} {:7.3}", end.position[0], end.position[1]);
             let spread = format!("{:6.1} {:6.1}", 100.0 * end.radius_50, 100.0 * end.radius_90);
-            let remark = if shot.doubtful && !file.is_empty() {
-                "doubtful: its last moments do not follow these laws"
-            } else {
-                ""
-            };
+            let needs_remark = shot.doubtful && !file.is_empty();
+            let remark = if needs_remark { "doubtful: its last moments do not follow these laws" } else { "" };
             rows.push([
                 std::mem::take(&mut file),
                 ball.id.clone(),

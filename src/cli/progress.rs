@@ -11,8 +11,9 @@ use crate::formats::Extent;
 use crate::progress::Progress;
 
 /// Does the work with a bar on standard error, if that is a terminal. Returns its result, and whether it was cancelled.
-pub fn watch<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> (T, bool) {
+pub fn with_bar<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> (T, bool) {
     const TICKS: f64 = 1000.0;
+    const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
     let progress = Arc::new(Progress::default());
     cancel_on_interrupt(progress.clone());
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left")
@@ -23,7 +24,7 @@ pub fn watch<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> (T, b
         let bar = &bar;
         let progress = &*progress;
         scope.spawn(move || {
-            while waiting.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+            while waiting.recv_timeout(REDRAW_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 bar.set_position((progress.share() * TICKS) as u64);
             }
         });
@@ -34,8 +35,8 @@ pub fn watch<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> (T, b
     (result, progress.is_cancelled())
 }
 
-/// Where to save a result that was meant for `path`.
-pub fn place_of_result(path: &Path, cancelled: bool) -> PathBuf {
+/// Where to save a result that was meant for `path`. A partial one never replaces a file.
+pub fn result_path(path: &Path, cancelled: bool) -> PathBuf {
     let place = Extent::after(cancelled).place(path);
     if place != path {
         super::output::message(format_args!(
@@ -48,8 +49,8 @@ pub fn place_of_result(path: &Path, cancelled: bool) -> PathBuf {
 }
 
 /// What to call a result that was meant to be `name` in `folder`.
-pub fn name_of_result(folder: &Path, name: &str, cancelled: bool) -> String {
-    let place = place_of_result(&folder.join(name), cancelled);
+pub fn result_name(folder: &Path, name: &str, cancelled: bool) -> String {
+    let place = result_path(&folder.join(name), cancelled);
     place.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 

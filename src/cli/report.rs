@@ -14,7 +14,7 @@ use crate::progress::Progress;
 use crate::sim::engine::play;
 
 #[derive(clap::Args)]
-pub struct Report {
+pub struct ReportArgs {
     /// A recording, a log, or a scene to simulate
     #[arg(value_name = "REC")]
     recording: PathBuf,
@@ -47,13 +47,13 @@ fn exhibit(path: &Path, inputs: &Inputs) -> Result<Exhibit> {
     }
 }
 
-impl Report {
+impl ReportArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         let inputs = self.settings.inputs()?;
         // A log that the run is set against is of the same table.
         let unchanged = Inputs {
             reading: Reading { table: named_table(&inputs.reading, &inputs.overrides)?, ..inputs.reading.clone() },
-            ..inputs.unchanged()
+            ..inputs.without_overrides()
         };
         let against = self.against.map(|path| exhibit(&path, &unchanged)).transpose()?;
         let subject = exhibit(&self.recording, &inputs)?;
@@ -70,14 +70,14 @@ impl Report {
 }
 
 #[derive(clap::Args)]
-pub struct Share {
+pub struct ShareArgs {
     /// A scene or a recording
     scene: PathBuf,
     #[command(flatten)]
     settings: Settings,
 }
 
-impl Share {
+impl ShareArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         let line = export::line_to_share(&self.settings.inputs()?.scene(&self.scene)?);
         output.show(&line, || vec![line.clone()]).map(|()| Status::Fine)

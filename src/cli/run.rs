@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Settings;
 use super::output::{self, Output, Status};
-use super::summary::Summary;
+use super::summary::RunSummary;
 use crate::embed::Outcome;
 use crate::error::Result;
 use crate::formats::{self, Recording};
@@ -13,7 +13,7 @@ use crate::lab::measure::timing;
 use crate::sim::run::Shot;
 
 #[derive(clap::Args)]
-pub struct Run {
+pub struct RunArgs {
     /// A scene file, a recording or track to start from, or the name of a built-in scene
     scene: PathBuf,
     /// Save a recording here
@@ -32,9 +32,9 @@ pub struct Run {
     settings: Settings,
 }
 
-impl Run {
+impl RunArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
-        let scene = self.settings.inputs()?.of_shot(self.shot).scene(&self.scene)?;
+        let scene = self.settings.inputs()?.with_shot(self.shot).scene(&self.scene)?;
         self.output.as_deref().map_or(Ok(()), formats::check_writable)?;
         let (shot, micros) = timing::timed_play(scene);
         let shot = Arc::new(shot);
@@ -45,9 +45,9 @@ impl Run {
         if self.outcome {
             output::print(super::outcome::to_json(scene, &Outcome::of(scene, run.clone())?))?;
         } else if output.json {
-            output::print(output::json_line(&Summary::of(scene, run).report()))?;
+            output::print(output::json_line(&RunSummary::of(scene, run).report()))?;
         } else {
-            output::show_lines(&Summary::of(scene, run).lines())?;
+            output::show_lines(&RunSummary::of(scene, run).lines())?;
         }
         for alarm in run.alarms().iter() {
             output::message(format_args!("alarm: {alarm}"));

@@ -81,14 +81,14 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// The same, taking only this shot from a file of several.
-    pub fn of_shot(mut self, shot: Option<String>) -> Self {
+    /// These inputs, taking only one shot from a file of several.
+    pub fn with_shot(mut self, shot: Option<String>) -> Self {
         self.reading.shot = shot;
         self
     }
 
-    /// For an input that is read in the same way, but not changed.
-    pub fn unchanged(&self) -> Self {
+    /// These inputs less `--preset` and `--set`, for a file that is read in the same way but not changed.
+    pub fn without_overrides(&self) -> Self {
         Self { overrides: Overrides::default(), reading: self.reading.clone() }
     }
 
@@ -97,10 +97,10 @@ impl Inputs {
     }
 
     pub fn open(&self, path: &Path) -> Result<Document> {
-        self.open_and_tell(path).map(|(document, _)| document)
+        self.open_printing_notes(path).map(|(document, _)| document)
     }
 
-    fn open_and_tell(&self, path: &Path) -> Result<(Document, Opener<'_>)> {
+    fn open_printing_notes(&self, path: &Path) -> Result<(Document, Opener<'_>)> {
         let mut opener = self.opener();
         let document = opener.open(path)?;
         let name = if disk::exists(path) { disk::name(path) } else { "the pasted text".into() };
@@ -114,18 +114,18 @@ impl Inputs {
     pub fn open_as_a_log(&self, path: &Path) -> Result<(Document, Vec<u8>)> {
         let reading = reading_for_a_log(&self.overrides, &self.reading)?;
         let inputs = Self { overrides: Overrides::default(), reading };
-        inputs.open_and_tell(path).map(|(document, opener)| (document, opener.bytes))
+        inputs.open_printing_notes(path).map(|(document, opener)| (document, opener.bytes))
     }
 
     pub fn scene(&self, path: &Path) -> Result<Scene> {
         let document = self.open(path)?;
         if let Document::Tracks(tracks) = &document {
-            self.tell_table_of(tracks)?;
+            self.print_table_note(tracks)?;
         }
         self.opener().scene_in(document, path)
     }
 
-    /// The same, or an empty table if the input is a preset.
+    /// The input's scene, or an empty table if the input is a preset.
     pub fn constants(&self, path: &Path) -> Result<Scene> {
         match self.open(path)? {
             Document::Preset(preset) => self.overrides.applied_to(Scene::new(*preset)),
@@ -134,16 +134,16 @@ impl Inputs {
     }
 
     /// The shots that can be read, and the others.
-    pub fn sound_tracks(&self, path: &Path) -> Result<(Vec<Track>, Vec<BadShot>)> {
+    pub fn readable_tracks(&self, path: &Path) -> Result<(Vec<Track>, Vec<BadShot>)> {
         let mut inputs = self.clone();
         inputs.reading.skips_bad_shots = true;
-        let (document, opener) = inputs.open_and_tell(path)?;
+        let (document, opener) = inputs.open_printing_notes(path)?;
         Ok((opener.tracks_in(document, path)?, opener.notes.bad_shots))
     }
 
-    /// An empty table, on `preset` unless the options name another.
-    pub fn table(&self, preset: &str) -> Result<Scene> {
-        self.overrides.applied_to(Scene::new(Preset::open(preset)?))
+    /// An empty table, for nine-foot pool unless the options name another preset.
+    pub fn empty_table(&self) -> Result<Scene> {
+        self.overrides.applied_to(Scene::new(Preset::open("pool-9ft")?))
     }
 
     pub fn table_of(&self, tracks: &[Track]) -> Result<Scene> {
@@ -151,7 +151,7 @@ impl Inputs {
     }
 
     /// Says which table a run that starts from a track is on, unless the user has chosen it.
-    pub fn tell_table_of(&self, tracks: &[Track]) -> Result<()> {
+    pub fn print_table_note(&self, tracks: &[Track]) -> Result<()> {
         let table = likely_table(tracks, &self.overrides, &self.reading)?;
         if table.known != Known::Named {
             output::message(format_args!("note: {table}; --preset names another"));

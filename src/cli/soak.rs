@@ -11,7 +11,7 @@ use crate::formats::{NamedFile, OutputFolder};
 use crate::lab::experiments::soak::{self, Report};
 
 #[derive(clap::Args)]
-pub struct Soak {
+pub struct SoakArgs {
     /// How many shots to simulate
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u64).range(1..))]
     shots: u64,
@@ -24,16 +24,16 @@ pub struct Soak {
 }
 
 #[derive(Serialize)]
-struct Summary<'a> {
+struct SoakJson<'a> {
     seed: u64,
     digest: String,
     #[serde(flatten)]
     report: &'a Report,
-    /// One for each failure listed.
+    /// The scene of each failure that is listed.
     scenes: Vec<serde_json::Value>,
 }
 
-impl Soak {
+impl SoakArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         // Made first, so that a bad path does not cost the whole soak.
         let folder = self.output.as_deref().map(OutputFolder::at).transpose()?;
@@ -42,7 +42,7 @@ impl Soak {
         let report = soak::soak(self.shots, self.seed, |done| bar.set_position(done))?;
         bar.finish_and_clear();
         let digest = format!("{:016x}", report.digest);
-        let mut summary = Summary { seed: self.seed, digest, report: &report, scenes: vec![] };
+        let mut summary = SoakJson { seed: self.seed, digest, report: &report, scenes: vec![] };
         let mut lines = vec![];
         let mut files = vec![];
         for failure in &report.failures {

@@ -12,7 +12,7 @@ use crate::sim::rules::{self, Verdict};
 use crate::sim::run::{Alarm, Ending, Event, EventKind, Run};
 use crate::text::counted;
 
-pub struct Summary<'a> {
+pub struct RunSummary<'a> {
     scene: &'a Scene,
     run: &'a Run,
     warnings: Vec<Warning>,
@@ -21,7 +21,7 @@ pub struct Summary<'a> {
 
 /// A summary as `--json` prints it.
 #[derive(Serialize)]
-pub struct Report<'a> {
+pub struct RunSummaryJson<'a> {
     ending: Ending,
     duration: f64,
     digest: String,
@@ -30,12 +30,12 @@ pub struct Report<'a> {
     energy_imbalance: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     verdict: Option<&'a Verdict>,
-    events: Vec<EventRow<'a>>,
-    balls: Vec<BallRow<'a>>,
+    events: Vec<EventJson<'a>>,
+    balls: Vec<BallJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct EventRow<'a> {
+struct EventJson<'a> {
     t: f64,
     kind: EventKind,
     balls: BallIds<'a>,
@@ -44,7 +44,7 @@ struct EventRow<'a> {
 }
 
 #[derive(Serialize)]
-struct BallRow<'a> {
+struct BallJson<'a> {
     id: &'a str,
     position: DVec3,
     state: MotionState,
@@ -68,7 +68,7 @@ impl Serialize for BallIds<'_> {
     }
 }
 
-impl<'a> Summary<'a> {
+impl<'a> RunSummary<'a> {
     pub fn of(scene: &'a Scene, run: &'a Run) -> Self {
         Self { scene, run, warnings: warnings::of(scene, run), verdict: rules::judge(scene, run) }
     }
@@ -78,9 +78,9 @@ impl<'a> Summary<'a> {
         self.run.final_energy().relative_imbalance()
     }
 
-    pub fn report(&self) -> Report<'_> {
+    pub fn report(&self) -> RunSummaryJson<'_> {
         let Self { scene, run, .. } = *self;
-        let event = |event: &'a Event| EventRow {
+        let event = |event: &'a Event| EventJson {
             t: event.t,
             kind: event.kind,
             balls: BallIds { scene, event },
@@ -89,9 +89,9 @@ impl<'a> Summary<'a> {
         };
         let ball = |(ball, id)| {
             let (end, state) = run.final_state(ball);
-            BallRow { id, position: end.position, state }
+            BallJson { id, position: end.position, state }
         };
-        Report {
+        RunSummaryJson {
             ending: run.ending,
             duration: run.duration,
             digest: run.digest().to_string(),
@@ -105,13 +105,14 @@ impl<'a> Summary<'a> {
     }
 
     pub fn lines(&self) -> Vec<String> {
-        const MOST_LISTED: usize = 40;
+        /// How many events the text lists. The JSON has them all.
+        const MAX_LISTED_EVENTS: usize = 40;
         let Self { scene, run, .. } = *self;
         let title = [scene.name.as_str(), &scene.preset.name, scene.params.cushion.model.title()];
         let mut lines =
             vec![title.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · "), String::new()];
         let notable: Vec<_> = run.events.iter().filter(|event| !event.kind.is_transition()).collect();
-        let events = notable.iter().take(MOST_LISTED).map(|event| {
+        let events = notable.iter().take(MAX_LISTED_EVENTS).map(|event| {
             let [normal, tangential] =
                 [event.normal_impulse, event.tangential_impulse].map(|impulse| format!("{impulse:.4}"));
             [
@@ -123,8 +124,8 @@ impl<'a> Summary<'a> {
             ]
         });
         lines.extend(output::headed_table(["    t, s", "event", "balls", "normal, N s", "tangential"], events));
-        if notable.len() > MOST_LISTED {
-            lines.push(format!("and {} more; --json lists them all", notable.len() - MOST_LISTED));
+        if notable.len() > MAX_LISTED_EVENTS {
+            lines.push(format!("and {} more; --json lists them all", notable.len() - MAX_LISTED_EVENTS));
         }
         lines.push(String::new());
         let balls = scene.ball_ids().enumerate().map(|(ball, id)| {

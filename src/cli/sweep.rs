@@ -8,19 +8,19 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::output::{Output, Status};
-use super::subject::Subject;
+use super::run_or_track::RunOrTrack;
 use super::{Settings, progress};
 use crate::error::{Error, Result};
 use crate::formats::Extent;
 use crate::formats::disk::saving;
-use crate::lab::experiments::sweep::{self, Axis, SweepRow};
+use crate::lab::experiments::sweep::{Axis, Sweep, SweepRow};
 use crate::lab::measure::{Aspect, Measure};
 use crate::output::export::csv::text_cell;
 use crate::progress::Progress;
 use crate::sim::model::{Game, Scene, Value};
 
 #[derive(clap::Args)]
-pub struct Sweep {
+pub struct SweepArgs {
     /// A scene or a recording
     scene: PathBuf,
     /// An input and its range; repeatable, and the first changes fastest
@@ -49,12 +49,12 @@ pub struct Sweep {
     settings: Settings,
 }
 
-impl Sweep {
+impl SweepArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         let sweep = self.plan()?;
-        let rows = shard(&self.shard, sweep.row_count())?;
+        let rows = shard_rows(&self.shard, sweep.row_count())?;
         let mut tally = Tally::default();
-        let (written, cancelled) = progress::watch("Sweeping", |progress| {
+        let (written, cancelled) = progress::with_bar("Sweeping", |progress| {
             saving::write_until_cancelled(&self.output, |out| {
                 write_rows(&sweep, rows, progress, &mut tally, out)?;
                 Ok(Extent::after(progress.is_cancelled()))
@@ -63,44 +63,44 @@ impl Sweep {
         let place = written?;
 
         let file = place.to_string_lossy();
-        let Tally { rows, troubled, alarmed } = tally;
-        let report = json!({ "file": file, "rows": rows, "rows_with_problems": troubled, "cancelled": cancelled });
+        let Tally { rows, problem_rows, has_alarm } = tally;
+        let report = json!({ "file": file, "rows": rows, "rows_with_problems": problem_rows, "cancelled": cancelled });
         output.show(&report, || {
             vec![if cancelled {
                 format!("Cancelled; the rows so far are in {file}.")
-            } else if troubled > 0 {
-                let problems = format!("{troubled} had an alarm or were no valid scene; see the last column.");
+            } else if problem_rows > 0 {
+                let problems = format!("{problem_rows} had an alarm or were no valid scene; see the last column.");
                 format!("Wrote {rows} rows to {file}. {problems}")
             } else {
                 format!("Wrote {rows} rows to {file}.")
             }]
         })?;
-        Ok(Status::of(!cancelled && !alarmed))
+        Ok(Status::of(!cancelled && !has_alarm))
     }
 
-    fn plan(&self) -> Result<sweep::Sweep> {
+    fn plan(&self) -> Result<Sweep> {
         let inputs = self.settings.inputs()?;
         let mut scene = inputs.scene(&self.scene)?;
         if let Some(game) = self.game {
             scene.set_game(game);
         }
         let reference = match &self.against {
-            Some(path) => Some(Arc::new(match Subject::open(path, &inputs.unchanged().of_shot(self.shot.clone()))? {
-                Subject::Track(track) => *track,
-                Subject::Run(shot) => shot.sampled(),
+            Some(path) => Some(Arc::new(match RunOrTrack::open(path, &inputs.without_overrides().with_shot(self.shot.clone()))? {
+                RunOrTrack::Track(track) => *track,
+                RunOrTrack::Run(shot) => shot.sampled(),
             })),
             None => None,
         };
         let names =
-            if self.measure.is_empty() { usual_measures(&scene, reference.is_some()) } else { self.measure.clone() };
+            if self.measure.is_empty() { default_measures(&scene, reference.is_some()) } else { self.measure.clone() };
         let measures = names.iter().map(|name| Measure::parse_with_reference(name, &scene, reference.clone()));
         let measures = measures.collect::<Result<_>>().map_err(|error| error.at("--measure"))?;
-        let axes = self.vary.iter().map(|text| axis(text)).collect::<Result<_>>()?;
-        sweep::Sweep::new(scene, axes, measures)
+        let axes = self.vary.iter().map(|text| parse_axis(text)).collect::<Result<_>>()?;
+        Sweep::new(scene, axes, measures)
     }
 }
 
-fn usual_measures(scene: &Scene, has_reference: bool) -> Vec<String> {
+fn default_measures(scene: &Scene, has_reference: bool) -> Vec<String> {
     let mut names: Vec<_> = scene.ball_ids().flat_map(|id| [format!("stop-x:{id}"), format!("stop-y:{id}")]).collect();
     names.extend([Aspect::CushionLoss.to_string(), Aspect::ContactLoss.to_string()]);
     if has_reference {
@@ -112,7 +112,7 @@ fn usual_measures(scene: &Scene, has_reference: bool) -> Vec<String> {
     names
 }
 
-fn axis(text: &str) -> Result<Axis> {
+fn parse_axis(text: &str) -> Result<Axis> {
     let parse = || {
         let (key, range) = text.rsplit_once('=')?;
         let [from, to, steps] = range.split(':').map(str::trim).collect::<Vec<_>>().try_into().ok()?;
@@ -125,7 +125,7 @@ fn axis(text: &str) -> Result<Axis> {
 }
 
 /// The rows that belong to part I of N.
-fn shard(text: &str, rows: usize) -> Result<Range<usize>> {
+fn shard_rows(text: &str, rows: usize) -> Result<Range<usize>> {
     let parse = || {
         let (part, parts) = text.split_once('/')?;
         let part = u64::from(part.parse::<u32>().ok()?);
@@ -140,12 +140,12 @@ fn shard(text: &str, rows: usize) -> Result<Range<usize>> {
 struct Tally {
     rows: usize,
     /// Rows with an alarm, or that are no valid scene.
-    troubled: usize,
-    alarmed: bool,
+    problem_rows: usize,
+    has_alarm: bool,
 }
 
 fn write_rows(
-    sweep: &sweep::Sweep,
+    sweep: &Sweep,
     rows: Range<usize>,
     progress: &Progress,
     tally: &mut Tally,
@@ -178,7 +178,7 @@ fn write_rows(
                     }
                 }
                 table.write_field(measured.ending.name())?;
-                tally.alarmed |= !measured.alarms.is_empty();
+                tally.has_alarm |= !measured.alarms.is_empty();
                 if measured.alarms.is_empty() { String::new() } else { "alarm".into() }
             }
             Err(error) => {
@@ -187,15 +187,17 @@ fn write_rows(
             }
         };
         tally.rows += 1;
-        tally.troubled += usize::from(!problem.is_empty());
+        tally.problem_rows += usize::from(!problem.is_empty());
         table.write_record([problem])?;
     }
     table.flush()
 }
 
-/// The shortest decimal that reads back as the number. JSON's writer is the quicker, where it needs no exponent.
+/// The shortest decimal that reads back as the number.
 fn write_decimal(number: f64, out: &mut Vec<u8>) -> io::Result<()> {
-    if !(1e-4..1e15).contains(&number.abs()) {
+    /// Magnitudes for which JSON's writer, which is the quicker, uses no exponent.
+    const PLAIN_DECIMALS: Range<f64> = 1e-4..1e15;
+    if !PLAIN_DECIMALS.contains(&number.abs()) {
         return write!(out, "{number}");
     }
     serde_json::to_writer(&mut *out, &number)?;

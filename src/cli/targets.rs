@@ -1,4 +1,4 @@
-//! `check` and `tune`.
+//! `check` and `tune`: score shots against their targets, and find constants that meet them.
 
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,7 @@ use crate::sim::math::brief;
 use crate::sim::model::Value;
 
 #[derive(clap::Args)]
-pub struct Check {
+pub struct CheckArgs {
     /// A scene with targets, a folder of them, a file with one a line, or a built-in set: drills, pool-tests,
     /// snooker-tests, carom-tests, pool-observations, snooker-observations
     #[arg(value_name = "SET")]
@@ -22,19 +22,19 @@ pub struct Check {
     settings: Settings,
 }
 
-impl Check {
+impl CheckArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         let overrides = self.settings.inputs()?.overrides;
         let loaded = LoadedSet::of(&ShotSet::open(&self.shots)?, &overrides);
-        report(&loaded, &self.shots)?;
+        report_unscorable(&loaded, &self.shots)?;
         let scores = Scores::of(&loaded.cases, &Progress::new())?;
         output.show(&scores, || describe(&scores))?;
-        status(&loaded, &scores, &self.shots)
+        exit_status(&loaded, &scores, &self.shots)
     }
 }
 
 #[derive(clap::Args)]
-pub struct Tune {
+pub struct TuneArgs {
     /// The shots and their targets, as for `check`
     #[arg(value_name = "SET")]
     shots: PathBuf,
@@ -51,28 +51,28 @@ pub struct Tune {
     settings: Settings,
 }
 
-impl Tune {
+impl TuneArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         let given = self.settings.inputs()?.overrides;
         // Only the preset has been read so far, and refining that in place is what the command is for.
         sources::release(&self.output);
         let set = ShotSet::open(&self.shots)?;
         let tuner = Tuner::new(&set, given, &self.fit)?;
-        report(&tuner.loaded, &self.shots)?;
+        report_unscorable(&tuner.loaded, &self.shots)?;
         formats::check_writable(&self.output)?;
 
-        let (tuned, cancelled) = progress::watch("Tuning", |progress| tuner.run(self.seed, progress));
+        let (tuned, cancelled) = progress::with_bar("Tuning", |progress| tuner.run(self.seed, progress));
         let mut tuned = tuned?;
         tuned.preset.name = formats::stem(&self.output);
-        tuned.preset.save(progress::place_of_result(&self.output, cancelled))?;
+        tuned.preset.save(progress::result_path(&self.output, cancelled))?;
         output.show(&tuned, || describe_tuning(&tuned))?;
-        let status = status(&tuner.loaded, &tuned.scores, &self.shots)?;
+        let status = exit_status(&tuner.loaded, &tuned.scores, &self.shots)?;
         Ok(if cancelled { Status::Failed } else { status })
     }
 }
 
 /// Reports the scenes that cannot be scored, and refuses a set that has no others.
-fn report(loaded: &LoadedSet, path: &Path) -> Result<()> {
+fn report_unscorable(loaded: &LoadedSet, path: &Path) -> Result<()> {
     for note in &loaded.notes {
         output::message(format_args!("note: {note}"));
     }
@@ -83,7 +83,7 @@ fn report(loaded: &LoadedSet, path: &Path) -> Result<()> {
 }
 
 /// Reports each run's alarms, and gives the exit status.
-fn status(loaded: &LoadedSet, scores: &Scores, path: &Path) -> Result<Status> {
+fn exit_status(loaded: &LoadedSet, scores: &Scores, path: &Path) -> Result<Status> {
     for rows in scores.targets.chunk_by(|a, b| a.scene == b.scene && a.alarms == b.alarms) {
         for alarm in &rows[0].alarms {
             output::message(format_args!("alarm: {}: {alarm}", rows[0].scene));
@@ -95,7 +95,7 @@ fn status(loaded: &LoadedSet, scores: &Scores, path: &Path) -> Result<Status> {
     }
 }
 
-fn standing(row: &Row) -> &'static str {
+fn result_label(row: &Row) -> &'static str {
     match (row.met, row.alarms.is_empty()) {
         (true, _) => "met",
         (false, true) => "MISSED",
@@ -109,7 +109,7 @@ fn describe(scores: &Scores) -> Vec<String> {
     rows.sort_by(|a, b| b.badness().total_cmp(&a.badness()));
     let cells = |row: &Row| {
         [
-            standing(row).into(),
+            result_label(row).into(),
             row.scene.clone(),
             row.measure.clone(),
             shown(&row.value) + &row.tolerance.map_or(String::new(), |tolerance| format!(" ± {}", brief(tolerance, 3))),

@@ -9,13 +9,13 @@ use crate::output::figure::svg::Picture;
 use crate::validation::{self, Check};
 
 #[derive(clap::Args)]
-pub struct Validate {
+pub struct ValidateArgs {
     /// Write each figure here as SVG, and all of them as one PNG
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
 }
 
-impl Validate {
+impl ValidateArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         let checks = validation::checks();
         if let Some(folder) = &self.output {

@@ -4,12 +4,13 @@ use crate::ambiguity::{Ambiguity, AmbiguityDetail};
 use crate::error::Error;
 use crate::text::{excerpt, shell_word};
 
-pub fn with_options(error: Error) -> Error {
-    if error.doubts().is_empty() {
+/// Rewords an error about an ambiguous file to name the options that settle it. Any other is left as it is.
+pub fn with_cli_remedies(error: Error) -> Error {
+    if error.ambiguity_details().is_empty() {
         return error;
     }
-    let options: Vec<&str> = error.doubts().iter().map(|doubt| option_for(doubt.ambiguity())).collect();
-    let questions: Vec<String> = error.doubts().iter().map(with_remedy).collect();
+    let options: Vec<&str> = error.ambiguity_details().iter().map(|detail| option_for(detail.ambiguity())).collect();
+    let questions: Vec<String> = error.ambiguity_details().iter().map(with_remedy).collect();
     error.reworded(&options.join(", "), questions.join(". Also, "))
 }
 
@@ -27,10 +28,10 @@ fn option_for(ambiguity: Ambiguity) -> &'static str {
     }
 }
 
-fn with_remedy(doubt: &AmbiguityDetail) -> String {
+fn with_remedy(detail: &AmbiguityDetail) -> String {
     const UNITS: &str = "--units m, cm, mm, in, or the metres in one unit";
     const PIXELS: &str = "for a video's pixels, give --corners, --image-size and --preset, or --camera";
-    let remedy = match doubt {
+    let remedy = match detail {
         AmbiguityDetail::UnitsUnstated { .. } | AmbiguityDetail::TooLargeForMetres { .. } => {
             format!("give {UNITS}; {PIXELS}")
         }
@@ -55,7 +56,7 @@ fn with_remedy(doubt: &AmbiguityDetail) -> String {
             format!("say which, as in {}", missing.iter().map(option).collect::<Vec<_>>().join(" "))
         }
         AmbiguityDetail::TableUnknown { .. } => "give --preset, such as pool-9ft, snooker or carom".into(),
-        AmbiguityDetail::NoSuchShot { .. } => return doubt.to_string(),
+        AmbiguityDetail::NoSuchShot { .. } => return detail.to_string(),
     };
-    format!("{doubt}; {remedy}")
+    format!("{detail}; {remedy}")
 }

@@ -8,10 +8,11 @@ use crate::error::{Error, ErrorKind};
 use crate::sim::model::{IntegerShot, Scene};
 use crate::text::excerpt;
 
+/// With the limit on names, this bounds the work and the memory that a client can demand.
 const MAX_COMMAND_BYTES: usize = 1024;
 const MAX_NAME_BYTES: usize = 128;
 /// Forgetting a player who is still cooling down would let them skip it, so newcomers wait instead.
-const MAX_COOLING: usize = 4096;
+const MAX_COOLING_PLAYERS: usize = 4096;
 
 /// Why a command was turned away. It prints as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,26 +50,28 @@ impl fmt::Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
-/// The door of one table, for a server that does not trust its clients. A refusal changes nothing.
+/// Validates and rate-limits the commands for one table, for a server that does not trust its clients. A refusal
+/// changes nothing.
 ///
 /// The caller supplies the clock, as the time since any fixed moment.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CommandGate {
     cooldown: Duration,
     /// When each player who is cooling down may shoot again.
-    ready: BTreeMap<String, Duration>,
-    at_rest: Duration,
+    ready_at: BTreeMap<String, Duration>,
+    /// When the last shot will have finished showing.
+    moving_until: Duration,
 }
 
 impl CommandGate {
     /// A gate that makes each player wait `cooldown` between their shots.
     pub fn new(cooldown: Duration) -> Self {
-        Self { cooldown, ready: BTreeMap::new(), at_rest: Duration::ZERO }
+        Self { cooldown, ready_at: BTreeMap::new(), moving_until: Duration::ZERO }
     }
 
-    /// Counts the table as moving until then. A shot is solved at once, but takes its duration to show.
+    /// Counts the table as moving until `time`. A shot is solved at once, but takes its duration to show.
     pub fn hold_until(&mut self, time: Duration) {
-        self.at_rest = time;
+        self.moving_until = time;
     }
 
     /// Lets a shot through, and starts its player's cooldown.
@@ -83,23 +86,24 @@ impl CommandGate {
             ErrorKind::Unknown => Refusal::UnknownBall(excerpt(&shot.ball)),
             _ => Refusal::OutOfRange(error),
         })?;
-        if now < self.at_rest || !(0..table.balls.len()).all(|ball| table.is_resting(ball)) {
+        let is_still_showing = now < self.moving_until;
+        if is_still_showing || !(0..table.balls.len()).all(|ball| table.is_resting(ball)) {
             return Err(Refusal::TableInMotion);
         }
-        if let Some(&ready) = self.ready.get(player).filter(|&&ready| ready > now) {
-            return Err(Refusal::CoolingDown(ready - now));
+        if let Some(&ready_at) = self.ready_at.get(player).filter(|&&ready_at| ready_at > now) {
+            return Err(Refusal::CoolingDown(ready_at - now));
         }
-        if self.ready.len() >= MAX_COOLING {
-            if self.ready.values().all(|&ready| ready > now) {
+        if self.ready_at.len() >= MAX_COOLING_PLAYERS {
+            if self.ready_at.values().all(|&ready_at| ready_at > now) {
                 return Err(Refusal::TooManyPlayers);
             }
-            self.ready.retain(|_, ready| *ready > now);
+            self.ready_at.retain(|_, ready_at| *ready_at > now);
         }
-        self.ready.insert(player.to_owned(), now.saturating_add(self.cooldown));
+        self.ready_at.insert(player.to_owned(), now.saturating_add(self.cooldown));
         Ok(())
     }
 
-    /// The same for a command as it came off the wire.
+    /// Parses a command as it came off the wire, and checks it as [`CommandGate::admit`] does.
     ///
     /// # Errors
     /// The first reason found to refuse it.

@@ -55,6 +55,7 @@ impl Outcome {
         Self::of(scene, simulate(scene))
     }
 
+    /// The outcome of a run that has already been simulated.
     pub(crate) fn of(scene: &Scene, run: Run) -> Result<Self> {
         let boundary = scene.boundary();
         let ends: Vec<_> = (0..scene.balls.len()).map(|ball| run.state_at(ball, run.duration)).collect();

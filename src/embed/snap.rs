@@ -7,28 +7,28 @@ use glam::DVec2;
 use crate::error::{Error, Result};
 use crate::sim::model::{Body, Boundary, STEPS_PER_METRE, from_steps, to_steps};
 
-/// Balls exactly in touch can seem to overlap by the rounding of a decimal, m.
-const ROUNDING: f64 = 1e-12;
-/// Small enough that a ball stops at the first whole step that frees it, m.
-const NUDGE: f64 = 0.25 / STEPS_PER_METRE;
-/// A frozen rack needs a few dozen.
-const ROUNDS: usize = 4000;
-/// No ball can be nudged farther than this, so balls farther apart never meet, m.
-const REACH: f64 = NUDGE * ROUNDS as f64;
+/// The overlap that is allowed, m. Balls exactly in touch can seem to overlap by the rounding of a decimal.
+const OVERLAP_TOLERANCE: f64 = 1e-12;
+/// How far a round moves a ball, m. It is small enough that a ball stops at the first whole step that frees it.
+const NUDGE_DISTANCE: f64 = 0.25 / STEPS_PER_METRE;
+/// The rounds of nudging after which the balls count as wedged. A frozen rack needs a few dozen.
+const MAX_ROUNDS: usize = 4000;
+/// The farthest that a ball can be nudged, m. Balls that this cannot bring together need no test.
+const MAX_DISPLACEMENT: f64 = NUDGE_DISTANCE * MAX_ROUNDS as f64;
 
 /// The nearest legal layout. Only balls that rounding would put into something are moved by more than the rounding.
 ///
-/// Each round nudges all of those at once, from one shared state, so a symmetric layout stays symmetric.
+/// Each round nudges all such balls at once, from one shared state, so a symmetric layout stays symmetric.
 pub fn snap(balls: &[(DVec2, Body)], boundary: &Boundary) -> Result<Vec<[i32; 2]>> {
     let pairs = (0..balls.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
     let is_near = |&[first, second]: &[usize; 2]| {
         let (a, body_a) = &balls[first];
         let (b, body_b) = &balls[second];
-        a.distance(*b) < body_a.contact_distance(body_b) + 2.0 * REACH
+        a.distance(*b) < body_a.contact_distance(body_b) + 2.0 * MAX_DISPLACEMENT
     };
     let neighbours: Vec<_> = pairs.filter(is_near).collect();
     let mut places: Vec<DVec2> = balls.iter().map(|(place, _)| *place).collect();
-    for _ in 0..ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         let centre = |ball: usize| from_steps(to_steps(places[ball])).extend(balls[ball].1.radius);
         let mut pushes = vec![DVec2::ZERO; balls.len()];
         let mut is_legal = true;
@@ -38,7 +38,7 @@ pub fn snap(balls: &[(DVec2, Body)], boundary: &Boundary) -> Result<Vec<[i32; 2]
         };
         for &[first, second] in &neighbours {
             let apart = centre(second) - centre(first);
-            if apart.length() < balls[first].1.contact_distance(&balls[second].1) - ROUNDING {
+            if apart.length() < balls[first].1.contact_distance(&balls[second].1) - OVERLAP_TOLERANCE {
                 // One ball can come to rest right on top of another.
                 let away = apart.truncate().normalize_or(DVec2::X);
                 push(first, -away);
@@ -49,14 +49,14 @@ pub fn snap(balls: &[(DVec2, Body)], boundary: &Boundary) -> Result<Vec<[i32; 2]
             if boundary.intrusion(centre(ball), body) == f64::INFINITY {
                 push(ball, -*place);
             } else {
-                boundary.near(centre(ball), body, -ROUNDING, |_, gap| push(ball, gap.outward));
+                boundary.near(centre(ball), body, -OVERLAP_TOLERANCE, |_, gap| push(ball, gap.outward));
             }
         }
         if is_legal {
             return Ok(places.into_iter().map(to_steps).collect());
         }
         for (place, push) in places.iter_mut().zip(pushes) {
-            *place += NUDGE * push.clamp_length_max(1.0);
+            *place += NUDGE_DISTANCE * push.clamp_length_max(1.0);
         }
     }
     Err(Error::invalid(

@@ -6,8 +6,8 @@ use crate::sim::run::{Ending, Event, EventKind, Run, Segment};
 /// A struct of plain numbers that starts with its size.
 ///
 /// # Safety
-/// It must be `repr(C)`, begin with a `u32`, and be valid for any bits.
-pub unsafe trait Record: Copy {}
+/// The type must be `repr(C)`, begin with a `u32`, and be valid for any bits.
+pub unsafe trait CRecord: Copy {}
 
 macro_rules! records {
     ($($name:ident { $($field:ident: $type:ty),+ })+) => {$(
@@ -18,8 +18,8 @@ macro_rules! records {
             $(pub $field: $type,)+
         }
 
-        // SAFETY: it is declared so just above, and every field is an integer or a float.
-        unsafe impl Record for $name {}
+        // SAFETY: the struct is `repr(C)` and starts with its size, and every field is an integer or a float.
+        unsafe impl CRecord for $name {}
     )+};
 }
 
@@ -39,7 +39,7 @@ records! {
     ClImpact { reserved: u32, velocity: [f64; 3], spin: [f64; 3], normal_impulse: f64, tangential_impulse: f64 }
 }
 
-// These numbers are promised, so they are spelt out and do not follow the order of our enums.
+// The header promises the numbers below, so they are spelt out and do not follow the order of our enums.
 pub fn state_number(state: MotionState) -> u32 {
     match state {
         MotionState::Sliding => 0,

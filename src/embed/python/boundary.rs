@@ -40,7 +40,8 @@ pub fn interruptible<T: Send>(
     python: Python<'_>,
     work: impl FnOnce(&Progress) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    const BETWEEN_LOOKS: Duration = Duration::from_millis(25);
+    /// Short enough that Ctrl+C seems to act at once.
+    const SIGNAL_POLL_INTERVAL: Duration = Duration::from_millis(25);
     let pool = rayon::ThreadPoolBuilder::new().build().map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
     let progress = &Progress::new();
     python.detach(|| {
@@ -48,7 +49,7 @@ pub fn interruptible<T: Send>(
         thread::scope(|scope| {
             scope.spawn(move || sender.send(pool.install(|| guarded(|| work(progress)))).is_ok());
             loop {
-                match receiver.recv_timeout(BETWEEN_LOOKS) {
+                match receiver.recv_timeout(SIGNAL_POLL_INTERVAL) {
                     Err(RecvTimeoutError::Timeout) => {
                         Python::attach(|python| python.check_signals()).inspect_err(|_| progress.cancel())?
                     }
@@ -59,7 +60,7 @@ pub fn interruptible<T: Send>(
     })
 }
 
-/// For `numpy.frombuffer`.
+/// The numbers as bytes, for `numpy.frombuffer`.
 pub fn bytes_of<'py>(python: Python<'py>, numbers: &[f64]) -> PyResult<Bound<'py, PyByteArray>> {
     PyByteArray::new_with(python, size_of_val(numbers), |bytes| {
         for (cell, number) in bytes.as_chunks_mut().0.iter_mut().zip(numbers) {

@@ -8,30 +8,30 @@ use pyo3::types::PyByteArray;
 use serde_json::json;
 
 use super::boundary::{bytes_of, guarded, interruptible, to_json};
-use super::run::Run;
-use super::scene::{Preset, Scene};
-use super::tracks::{Camera, Track, own_tracks, reading};
-use crate::{CalibrationPlan, FitPlan, ShotSet};
+use super::run::PyRun;
+use super::scene::{PyPreset, PyScene};
+use super::tracks::{PyCamera, PyTrack, cloned_tracks, reading};
+use crate::{CalibrationPlan, FitPlan, Scene, ShotSet};
 
 #[pyfunction]
 pub fn audit(
     python: Python<'_>,
     log: PathBuf,
-    table: Option<&Preset>,
+    table: Option<&PyPreset>,
     options: BTreeMap<String, String>,
-) -> PyResult<(String, Preset)> {
+) -> PyResult<(String, PyPreset)> {
     let reading = reading(table, options)?;
     let report = interruptible(python, |progress| crate::audit(log, &reading, progress))?;
     Ok((
         to_json(&json!({ "summary": report.summary, "notes": report.notes, "details": report })),
-        Preset(report.preset),
+        PyPreset(report.preset),
     ))
 }
 
 #[derive(FromPyObject)]
 pub enum Shots<'py> {
     Named(PathBuf),
-    Given(Vec<PyRef<'py, Scene>>),
+    Given(Vec<PyRef<'py, PyScene>>),
 }
 
 impl Shots<'_> {
@@ -44,7 +44,7 @@ impl Shots<'_> {
 }
 
 #[pyfunction]
-pub fn check(python: Python<'_>, shots: Shots<'_>, preset: Option<&Preset>) -> PyResult<String> {
+pub fn check(python: Python<'_>, shots: Shots<'_>, preset: Option<&PyPreset>) -> PyResult<String> {
     let set = shots.into_set()?;
     interruptible(python, |progress| set.check(preset.map(|preset| &preset.0), progress)).map(|scores| to_json(&scores))
 }
@@ -54,47 +54,47 @@ pub fn tune(
     python: Python<'_>,
     shots: Shots<'_>,
     keys: Vec<String>,
-    start: Option<&Preset>,
+    start: Option<&PyPreset>,
     seed: u64,
-) -> PyResult<(String, Preset)> {
+) -> PyResult<(String, PyPreset)> {
     let set = shots.into_set()?;
     let tuned = interruptible(python, |progress| set.tune(&keys, start.map(|start| &start.0), seed, progress))?;
-    Ok((to_json(&tuned), Preset(tuned.preset)))
+    Ok((to_json(&tuned), PyPreset(tuned.preset)))
 }
 
-/// Its run, its two errors and its flag.
-type Fitted = (Run, f64, f64, Option<String>);
+/// A fit as Python takes it: its run, `rms`, `moving_rms` and `flag`.
+type FitTuple = (PyRun, f64, f64, Option<String>);
 
-fn fitted(fits: &[crate::Fit]) -> Vec<Fitted> {
-    fits.iter().map(|fit| (Run(fit.recording()), fit.rms, fit.moving_rms, fit.flag.clone())).collect()
+fn fit_tuples(fits: &[crate::Fit]) -> Vec<FitTuple> {
+    fits.iter().map(|fit| (PyRun(fit.recording()), fit.rms, fit.moving_rms, fit.flag.clone())).collect()
 }
 
 #[pyfunction]
 pub fn fit(
     python: Python<'_>,
-    tracks: Vec<PyRef<'_, Track>>,
-    table: &Preset,
+    tracks: Vec<PyRef<'_, PyTrack>>,
+    table: &PyPreset,
     effort: Option<usize>,
-) -> PyResult<Vec<Fitted>> {
-    let tracks = own_tracks(&tracks);
-    let table = crate::Scene::new(table.0.clone());
+) -> PyResult<Vec<FitTuple>> {
+    let tracks = cloned_tracks(&tracks);
+    let table = Scene::new(table.0.clone());
     let mut plan = FitPlan::default();
     plan.effort = effort.unwrap_or(plan.effort);
-    interruptible(python, |progress| crate::fit(&tracks, &table, &plan, progress)).map(|fits| fitted(&fits))
+    interruptible(python, |progress| crate::fit(&tracks, &table, &plan, progress)).map(|fits| fit_tuples(&fits))
 }
 
 #[pyfunction]
 pub fn calibrate(
     python: Python<'_>,
-    tracks: Vec<PyRef<'_, Track>>,
-    start: &Preset,
+    tracks: Vec<PyRef<'_, PyTrack>>,
+    start: &PyPreset,
     keys: Option<Vec<String>>,
     hold_out: f64,
     flat: bool,
-    camera: Option<&Camera>,
-) -> PyResult<(String, Preset, Vec<Fitted>, Option<Camera>)> {
-    let tracks = own_tracks(&tracks);
-    let table = crate::Scene::new(start.0.clone());
+    camera: Option<&PyCamera>,
+) -> PyResult<(String, PyPreset, Vec<FitTuple>, Option<PyCamera>)> {
+    let tracks = cloned_tracks(&tracks);
+    let table = Scene::new(start.0.clone());
     let mut plan = CalibrationPlan::usual(&table);
     if let Some(keys) = keys {
         plan.keys = keys;
@@ -107,21 +107,21 @@ pub fn calibrate(
     let found = interruptible(python, |progress| crate::calibrate(&tracks, &table, &plan, progress))?;
     let report =
         json!({ "constants": found.estimates, "used": found.scores_of_used(), "held_out": found.scores_of_held_out() });
-    Ok((to_json(&report), Preset(found.preset), fitted(&found.after), found.camera.map(Camera)))
+    Ok((to_json(&report), PyPreset(found.preset), fit_tuples(&found.after), found.camera.map(PyCamera)))
 }
 
 /// The summary, the likeliest run and the fan's final positions, by run and ball.
 #[pyfunction]
 pub fn predict<'py>(
     python: Python<'py>,
-    track: &Track,
-    table: &Preset,
-) -> PyResult<(String, Run, Bound<'py, PyByteArray>)> {
-    let table = crate::Scene::new(table.0.clone());
+    track: &PyTrack,
+    table: &PyPreset,
+) -> PyResult<(String, PyRun, Bound<'py, PyByteArray>)> {
+    let table = Scene::new(table.0.clone());
     let prediction = interruptible(python, |progress| crate::predict(&track.0, &table, progress))?;
     let summary = prediction.summary();
     let balls = 0..summary.balls.len();
     let ends =
         prediction.fan().iter().flat_map(|run| balls.clone().flat_map(|ball| run.final_state(ball).0.position()));
-    Ok((to_json(&summary), Run(prediction.recording()), bytes_of(python, &ends.collect::<Vec<_>>())?))
+    Ok((to_json(&summary), PyRun(prediction.recording()), bytes_of(python, &ends.collect::<Vec<_>>())?))
 }

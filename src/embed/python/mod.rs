@@ -15,11 +15,11 @@ mod _engine {
     #[pymodule_export]
     use super::laboratory::{audit, calibrate, check, fit, predict, tune};
     #[pymodule_export]
-    use super::run::{Run, simulate, simulate_many};
+    use super::run::{PyRun, simulate, simulate_many};
     #[pymodule_export]
-    use super::scene::{Preset, Scene, keys};
+    use super::scene::{PyPreset, PyScene, keys};
     #[pymodule_export]
-    use super::tracks::{Camera, Track, read_tracks, table_of};
+    use super::tracks::{PyCamera, PyTrack, read_tracks, table_of};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

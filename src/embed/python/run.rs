@@ -7,11 +7,11 @@ use pyo3::types::PyByteArray;
 use serde_json::json;
 
 use super::boundary::{bytes_of, guarded, interruptible, numbers_in, to_json};
-use super::scene::{Input, Scene};
-use super::tracks::Track;
-use crate::{Measure, MotionState, Recording, Value};
+use super::scene::{Input, PyScene};
+use super::tracks::PyTrack;
+use crate::{Measure, MotionState, Recording, Run, Scene, Value};
 
-/// In arrays a state is its place in this list.
+/// In arrays, a motion state is given by its index in this list.
 const STATES: [MotionState; 7] = [
     MotionState::Sliding,
     MotionState::Rolling,
@@ -22,15 +22,15 @@ const STATES: [MotionState; 7] = [
     MotionState::OffTable,
 ];
 
-fn number_of(state: MotionState) -> f64 {
+fn state_number(state: MotionState) -> f64 {
     STATES.iter().position(|each| *each == state).map_or(f64::NAN, |place| place as f64)
 }
 
-#[pyclass(frozen)]
-pub struct Run(pub Recording);
+#[pyclass(name = "Run", frozen)]
+pub struct PyRun(pub Recording);
 
 #[pymethods]
-impl Run {
+impl PyRun {
     #[staticmethod]
     fn states() -> [&'static str; 7] {
         STATES.map(MotionState::name)
@@ -58,8 +58,8 @@ impl Run {
         guarded(|| note.map_or_else(|| self.0.clone(), |note| self.0.clone().with_note(note)).save(path))
     }
 
-    fn scene(&self) -> Scene {
-        Scene(self.0.scene().clone())
+    fn scene(&self) -> PyScene {
+        PyScene(self.0.scene().clone())
     }
 
     fn digest(&self) -> String {
@@ -82,7 +82,7 @@ impl Run {
         guarded(|| Ok(to_json(&crate::judge(self.0.scene(), self.0.run()))))
     }
 
-    /// A row for each, with -1 where there is no second ball or no pocket.
+    /// A row for each event, with -1 where there is no second ball or no pocket.
     fn events(&self) -> String {
         let row = |event: &crate::Event| {
             let [ball, other, pocket] = [event.balls().next(), event.balls().nth(1), event.pocket()]
@@ -111,9 +111,9 @@ impl Run {
         let balls = self.0.scene().ball_ids().len();
         let mut numbers = Vec::new();
         for time in numbers_in(times) {
-            for (state, doing) in (0..balls).map(|ball| self.0.run().state_at(ball, time)) {
+            for (state, motion) in (0..balls).map(|ball| self.0.run().state_at(ball, time)) {
                 numbers.extend([state.position(), state.velocity(), state.spin()].as_flattened());
-                numbers.push(number_of(doing));
+                numbers.push(state_number(motion));
             }
         }
         bytes_of(python, &numbers)
@@ -148,23 +148,24 @@ impl Run {
         guarded(|| self.0.diff(&other.0, tolerance).map(|diff| to_json(&diff)))
     }
 
-    fn diff_track(&self, track: &Track, tolerance: Option<f64>) -> PyResult<String> {
+    fn diff_track(&self, track: &PyTrack, tolerance: Option<f64>) -> PyResult<String> {
         guarded(|| self.0.diff_track(&track.0, tolerance).map(|diff| to_json(&diff)))
     }
 }
 
 #[pyfunction]
-pub fn simulate(python: Python<'_>, scene: PyRef<'_, Scene>) -> PyResult<Run> {
-    /// A run of so few balls under the exact solver is over before a thread could be started.
-    const FEW_BALLS: usize = 32;
-    let own = scene.0.clone();
+pub fn simulate(python: Python<'_>, scene: PyRef<'_, PyScene>) -> PyResult<PyRun> {
+    /// With at most this many balls, a run under the exact solver is over before a thread could be started.
+    const MAX_BALLS_WITHOUT_THREAD: usize = 32;
+    let owned_scene = scene.0.clone();
     drop(scene);
-    let run = if own.ball_ids().len() <= FEW_BALLS && own.get("solver") == Some("event".into()) {
-        python.detach(|| guarded(|| Ok(crate::simulate(&own))))?
+    let is_quick = owned_scene.ball_ids().len() <= MAX_BALLS_WITHOUT_THREAD && owned_scene.get("solver") == Some("event".into());
+    let run = if is_quick {
+        python.detach(|| guarded(|| Ok(crate::simulate(&owned_scene))))?
     } else {
-        interruptible(python, |progress| Ok(crate::simulate_unless_cancelled(&own, progress).unwrap_or_default()))?
+        interruptible(python, |progress| Ok(crate::simulate_unless_cancelled(&owned_scene, progress).unwrap_or_default()))?
     };
-    Ok(Run(Recording::new(own, run)))
+    Ok(PyRun(Recording::new(owned_scene, run)))
 }
 
 /// For each row: the digest's bits, the duration, the number of alarms, each measure, and each ball's position and
@@ -172,35 +173,35 @@ pub fn simulate(python: Python<'_>, scene: PyRef<'_, Scene>) -> PyResult<Run> {
 #[pyfunction]
 pub fn simulate_many<'py>(
     python: Python<'py>,
-    scene: PyRef<'_, Scene>,
+    scene: PyRef<'_, PyScene>,
     keys: Vec<String>,
     values: &[u8],
     measures: Vec<String>,
     digests: bool,
 ) -> PyResult<Bound<'py, PyByteArray>> {
-    let own = scene.0.clone();
+    let owned_scene = scene.0.clone();
     drop(scene);
     let keys: Vec<&str> = keys.iter().map(String::as_str).collect();
-    let measures: Vec<Measure> = guarded(|| measures.iter().map(|name| Measure::parse(name, &own)).collect())?;
-    let balls = own.ball_ids().len();
-    let read = |scene: &crate::Scene, run: &crate::Run| {
+    let measures: Vec<Measure> = guarded(|| measures.iter().map(|name| Measure::parse(name, &owned_scene)).collect())?;
+    let balls = owned_scene.ball_ids().len();
+    let read = |scene: &Scene, run: &Run| {
         let mut row = Vec::with_capacity(3 + measures.len() + 4 * balls);
         let digest = if digests { run.digest().into() } else { 0 };
         row.extend([f64::from_bits(digest), run.duration(), run.alarms().len() as f64]);
-        row.extend(measures.iter().map(|measure| as_a_number(measure.of(scene, run))));
-        for (state, doing) in (0..balls).map(|ball| run.final_state(ball)) {
+        row.extend(measures.iter().map(|measure| measure_as_number(measure.of(scene, run))));
+        for (state, motion) in (0..balls).map(|ball| run.final_state(ball)) {
             row.extend(state.position());
-            row.push(number_of(doing));
+            row.push(state_number(motion));
         }
         row
     };
     let rows =
-        interruptible(python, |progress| crate::simulate_many(&own, &keys, &numbers_in(values), progress, read))?;
+        interruptible(python, |progress| crate::simulate_many(&owned_scene, &keys, &numbers_in(values), progress, read))?;
     bytes_of(python, &rows.concat())
 }
 
-/// A verdict is 1 if it scores, 0 if it misses and -1 for a foul.
-fn as_a_number(value: Option<Value>) -> f64 {
+/// A measure's value for an array. A verdict is 1 if it scores, 0 if it misses and -1 for a foul.
+fn measure_as_number(value: Option<Value>) -> f64 {
     match value {
         Some(Value::Number(number)) => number,
         Some(Value::Text(text)) if text == crate::Ruling::Scored.name() => 1.0,

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use serde_json::json;
 
 use super::boundary::{guarded, to_json};
-use crate::{Allowed, Value};
+use crate::{Allowed, Preset, Scene, Value};
 
 /// The value of an input.
 #[derive(FromPyObject, IntoPyObject)]
@@ -36,24 +36,24 @@ impl From<Value> for Input {
     }
 }
 
-#[pyclass(frozen)]
-pub struct Preset(pub crate::Preset);
+#[pyclass(name = "Preset", frozen)]
+pub struct PyPreset(pub Preset);
 
 #[pymethods]
-impl Preset {
+impl PyPreset {
     #[staticmethod]
     fn names() -> Vec<&'static str> {
-        crate::Preset::names().collect()
+        Preset::names().collect()
     }
 
     #[staticmethod]
     fn open(name_or_path: PathBuf) -> PyResult<Self> {
-        guarded(|| crate::Preset::open(name_or_path).map(Self))
+        guarded(|| Preset::open(name_or_path).map(Self))
     }
 
     #[staticmethod]
     fn from_json(text: &str) -> PyResult<Self> {
-        guarded(|| crate::Preset::from_json(text).map(Self))
+        guarded(|| Preset::from_json(text).map(Self))
     }
 
     fn to_json(&self) -> String {
@@ -69,29 +69,29 @@ impl Preset {
     }
 }
 
-#[pyclass]
-pub struct Scene(pub crate::Scene);
+#[pyclass(name = "Scene")]
+pub struct PyScene(pub Scene);
 
 #[pymethods]
-impl Scene {
+impl PyScene {
     #[new]
-    fn new(preset: &Preset) -> Self {
-        Self(crate::Scene::new(preset.0.clone()))
+    fn new(preset: &PyPreset) -> Self {
+        Self(Scene::new(preset.0.clone()))
     }
 
     #[staticmethod]
     fn names() -> Vec<&'static str> {
-        crate::Scene::names().collect()
+        Scene::names().collect()
     }
 
     #[staticmethod]
     fn open(name_or_path: PathBuf) -> PyResult<Self> {
-        guarded(|| crate::Scene::open(name_or_path).map(Self))
+        guarded(|| Scene::open(name_or_path).map(Self))
     }
 
     #[staticmethod]
     fn from_json(text: &str) -> PyResult<Self> {
-        guarded(|| crate::Scene::from_json(text).map(Self))
+        guarded(|| Scene::from_json(text).map(Self))
     }
 
     fn to_json(&self) -> String {
@@ -118,11 +118,11 @@ impl Scene {
         guarded(|| self.0.set_all(keys.iter().map(String::as_str).zip(values.into_iter().map(Value::from))))
     }
 
-    fn constants(&self) -> Preset {
-        Preset(self.0.constants())
+    fn constants(&self) -> PyPreset {
+        PyPreset(self.0.constants())
     }
 
-    fn set_preset(&mut self, preset: &Preset) -> PyResult<()> {
+    fn set_preset(&mut self, preset: &PyPreset) -> PyResult<()> {
         guarded(|| self.0.set_preset(preset.0.clone()))
     }
 

@@ -8,27 +8,27 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
 use super::boundary::{bytes_of, guarded};
-use super::scene::Preset;
-use crate::Reading;
+use super::scene::PyPreset;
+use crate::{Camera, Reading, Track};
 
-#[pyclass(frozen)]
-pub struct Camera(pub crate::Camera);
+#[pyclass(name = "Camera", frozen)]
+pub struct PyCamera(pub Camera);
 
 #[pymethods]
-impl Camera {
+impl PyCamera {
     #[new]
-    fn new(corners: [[f64; 2]; 4], image_size: [f64; 2], table: &Preset, height: Option<f64>) -> PyResult<Self> {
-        guarded(|| crate::Camera::from_corners(corners, image_size, &table.0, height).map(Self))
+    fn new(corners: [[f64; 2]; 4], image_size: [f64; 2], table: &PyPreset, height: Option<f64>) -> PyResult<Self> {
+        guarded(|| Camera::from_corners(corners, image_size, &table.0, height).map(Self))
     }
 
     #[staticmethod]
     fn open(path: PathBuf) -> PyResult<Self> {
-        guarded(|| crate::Camera::open(path).map(Self))
+        guarded(|| Camera::open(path).map(Self))
     }
 
     #[staticmethod]
     fn from_json(text: &str) -> PyResult<Self> {
-        guarded(|| crate::Camera::from_json(text).map(Self))
+        guarded(|| Camera::from_json(text).map(Self))
     }
 
     fn to_json(&self) -> String {
@@ -48,11 +48,11 @@ impl Camera {
     }
 }
 
-#[pyclass(frozen)]
-pub struct Track(pub crate::Track);
+#[pyclass(name = "Track", frozen)]
+pub struct PyTrack(pub Track);
 
 #[pymethods]
-impl Track {
+impl PyTrack {
     fn id(&self) -> &str {
         self.0.id()
     }
@@ -74,14 +74,14 @@ impl Track {
     }
 }
 
-pub fn own_tracks(tracks: &[PyRef<'_, Track>]) -> Vec<crate::Track> {
+pub fn cloned_tracks(tracks: &[PyRef<'_, PyTrack>]) -> Vec<Track> {
     tracks.iter().map(|track| track.0.clone()).collect()
 }
 
-pub fn reading(table: Option<&Preset>, options: BTreeMap<String, String>) -> PyResult<Reading> {
+pub fn reading(table: Option<&PyPreset>, options: BTreeMap<String, String>) -> PyResult<Reading> {
     let start = table.map_or_else(Reading::new, |table| Reading::new().table(table.0.clone()));
     options.iter().try_fold(start, |reading, (option, value)| {
-        let state = match option.as_str() {
+        let set_option = match option.as_str() {
             "units" => Reading::units,
             "origin" => Reading::origin,
             "time_unit" => Reading::time_unit,
@@ -94,7 +94,7 @@ pub fn reading(table: Option<&Preset>, options: BTreeMap<String, String>) -> PyR
             }
             _ => return Err(PyTypeError::new_err(format!("got an unexpected keyword argument '{option}'"))),
         };
-        guarded(|| state(reading, value))
+        guarded(|| set_option(reading, value))
     })
 }
 
@@ -102,19 +102,19 @@ pub fn reading(table: Option<&Preset>, options: BTreeMap<String, String>) -> PyR
 #[pyfunction]
 pub fn read_tracks(
     path: PathBuf,
-    table: Option<&Preset>,
-    camera: Option<&Camera>,
+    table: Option<&PyPreset>,
+    camera: Option<&PyCamera>,
     options: BTreeMap<String, String>,
-) -> PyResult<(Vec<Track>, Vec<String>)> {
+) -> PyResult<(Vec<PyTrack>, Vec<String>)> {
     let mut reading = reading(table, options)?;
     if let Some(camera) = camera {
         reading = reading.camera(camera.0);
     }
     let file = guarded(|| crate::read_tracks(path, &reading))?;
-    Ok((file.tracks.into_iter().map(Track).collect(), file.notes))
+    Ok((file.tracks.into_iter().map(PyTrack).collect(), file.notes))
 }
 
 #[pyfunction]
-pub fn table_of(tracks: Vec<PyRef<'_, Track>>) -> PyResult<Preset> {
-    guarded(|| crate::table_of(&own_tracks(&tracks))).map(Preset)
+pub fn table_of(tracks: Vec<PyRef<'_, PyTrack>>) -> PyResult<PyPreset> {
+    guarded(|| crate::table_of(&cloned_tracks(&tracks))).map(PyPreset)
 }

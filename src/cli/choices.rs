@@ -14,7 +14,7 @@ use crate::track::control::{BadShot, ScreenedShots, ShotChoices};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Measured shots (each repeatable; without SHOT:, for all)")]
-pub struct ControlOptions {
+pub struct ShotChoiceOptions {
     /// The ball that is struck [default: the one that sets off first]
     #[arg(long, value_name = "[SHOT:]BALL")]
     cue_ball: Vec<String>,
@@ -32,27 +32,27 @@ pub struct ControlOptions {
     skip_ball: Vec<String>,
 }
 
-/// The shots, each with what has been decided about it so far.
-struct Decisions<'a> {
+/// The shots, each with the choices that the options have made for it so far.
+struct ChoicesByShot<'a> {
     tracks: &'a [Track],
-    controls: Vec<ShotChoices>,
+    choices: Vec<ShotChoices>,
 }
 
-impl Decisions<'_> {
+impl ChoicesByShot<'_> {
     /// Acts on each of an option's values: first those for all shots, so that one for a single shot wins.
-    fn decide(
+    fn apply_option(
         &mut self,
         option: &str,
         values: &[String],
         act: impl Fn(&mut ShotChoices, &[Track], &str) -> Result<()>,
     ) -> Result<()> {
-        let mut scoped: Vec<_> = values.iter().map(|text| self.scope(text)).collect();
+        let mut scoped: Vec<_> = values.iter().map(|text| self.split_shot_prefix(text)).collect();
         scoped.sort_by_key(|(shot, _)| shot.is_some());
         for (shot, value) in scoped {
             let shots = shot.map_or(0..self.tracks.len(), |shot| shot..shot + 1);
             let tracks = &self.tracks[shots.clone()];
-            for control in &mut self.controls[shots] {
-                act(control, tracks, value).map_err(|error| match value.split_once(':') {
+            for choices in &mut self.choices[shots] {
+                act(choices, tracks, value).map_err(|error| match value.split_once(':') {
                     Some((shot, _)) => Error::unknown("shot", shot, self.tracks.iter().map(Track::id)).at(option),
                     None => Error::invalid(option, error.to_string()),
                 })?;
@@ -62,7 +62,7 @@ impl Decisions<'_> {
     }
 
     /// The shot that a value starts with, if any, and the rest of it.
-    fn scope<'t>(&self, text: &'t str) -> (Option<usize>, &'t str) {
+    fn split_shot_prefix<'t>(&self, text: &'t str) -> (Option<usize>, &'t str) {
         let rest =
             |(shot, track): (usize, &Track)| Some((Some(shot), text.strip_prefix(&track.id)?.strip_prefix(':')?));
         self.tracks.iter().enumerate().find_map(rest).unwrap_or((None, text))
@@ -77,7 +77,7 @@ fn ball_among(tracks: &[Track], id: &str) -> Result<String> {
     Ok(id.into())
 }
 
-fn span(text: &str) -> Result<Interval> {
+fn parse_span(text: &str) -> Result<Interval> {
     let end = |text: &str, open: f64| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
     let ends = text.split_once("..").and_then(|(from, to)| end(from, f64::NEG_INFINITY).zip(end(to, f64::INFINITY)));
     match ends {
@@ -86,13 +86,13 @@ fn span(text: &str) -> Result<Interval> {
     }
 }
 
-fn fix_part(control: &mut ShotChoices, text: &str) -> Result<()> {
+fn fix_stroke_part(choices: &mut ShotChoices, text: &str) -> Result<()> {
     let no_value = || Error::format(format!("\"{}\" has no value; write it like elevation_deg=0", excerpt(text)));
     let (part, value) = text.split_once('=').ok_or_else(no_value)?;
-    control.stroke.set(part.trim(), Value::from(value).to_number()?)
+    choices.stroke.set(part.trim(), Value::from(value).to_number()?)
 }
 
-impl ControlOptions {
+impl ShotChoiceOptions {
     /// Takes over any `--set strike.KEY=VALUE`, which holds for every shot.
     pub fn take_strokes_from(&mut self, inputs: &mut Inputs) {
         for (key, value) in inputs.overrides.values.extract_if(.., |(key, _)| key.starts_with("strike.")) {
@@ -103,41 +103,41 @@ impl ControlOptions {
         }
     }
 
-    /// Applies the options, and sorts the bad shots out. `unreadable` are the file's other shots.
-    pub fn sort(&self, tracks: &[Track], mut unreadable: Vec<BadShot>) -> Result<ScreenedShots> {
-        let mut decisions = Decisions { tracks, controls: tracks.iter().map(ShotChoices::of).collect() };
+    /// Applies the options, and sets the bad shots aside. `unreadable` are the shots that could not be read at all.
+    pub fn screen(&self, tracks: &[Track], mut unreadable: Vec<BadShot>) -> Result<ScreenedShots> {
+        let mut by_shot = ChoicesByShot { tracks, choices: tracks.iter().map(ShotChoices::of).collect() };
         for id in &self.skip_shot {
             match tracks.iter().position(|track| track.id == *id) {
-                Some(shot) => decisions.controls[shot].is_left_out = true,
+                Some(shot) => by_shot.choices[shot].is_left_out = true,
                 None if unreadable.iter().any(|bad| bad.id == *id) => {}
                 None => return Err(Error::unknown("shot", id, tracks.iter().map(Track::id)).at("--skip-shot")),
             }
         }
         unreadable.retain(|bad| !self.skip_shot.contains(&bad.id));
-        decisions.decide("--cue-ball", &self.cue_ball, |control, tracks, id| {
-            ball_among(tracks, id).map(|id| control.stroke.ball = Some(id))
+        by_shot.apply_option("--cue-ball", &self.cue_ball, |choices, tracks, id| {
+            ball_among(tracks, id).map(|id| choices.stroke.ball = Some(id))
         })?;
-        decisions.decide("--stroke", &self.stroke, |control, _, text| fix_part(control, text))?;
-        decisions.decide("--trim", &self.trim, |control, _, text| span(text).map(|span| control.span = span))?;
-        decisions.decide("--skip-ball", &self.skip_ball, |control, tracks, id| {
-            ball_among(tracks, id).map(|id| control.balls_left_out.push(id))
+        by_shot.apply_option("--stroke", &self.stroke, |choices, _, text| fix_stroke_part(choices, text))?;
+        by_shot.apply_option("--trim", &self.trim, |choices, _, text| parse_span(text).map(|span| choices.span = span))?;
+        by_shot.apply_option("--skip-ball", &self.skip_ball, |choices, tracks, id| {
+            ball_among(tracks, id).map(|id| choices.balls_left_out.push(id))
         })?;
-        let mut sorted = ScreenedShots::of(tracks.iter().zip(&decisions.controls));
-        sorted.bad_shots.splice(..0, unreadable);
-        Ok(sorted)
+        let mut screened = ScreenedShots::of(tracks.iter().zip(&by_shot.choices));
+        screened.bad_shots.splice(..0, unreadable);
+        Ok(screened)
     }
 }
 
 /// Names each bad shot on standard error, and gives them as JSON.
-pub fn report(bad_shots: &[BadShot], path: &Path) -> serde_json::Value {
+pub fn report_bad_shots(bad_shots: &[BadShot], path: &Path) -> serde_json::Value {
     for bad in bad_shots {
         output::message(format_args!("error: {}: {}", disk::name(path), bad.explanation()));
     }
     bad_shots.iter().map(|bad| serde_json::json!({ "id": bad.id, "error": bad.error.to_string() })).collect()
 }
 
-/// Once the good shots' results are written, any bad ones make it bad input all the same.
-pub fn status(bad_shots: &[BadShot], path: &Path, otherwise: Status) -> Result<Status> {
+/// Fails as bad input if any shot was skipped. It is called once the good shots' results are written.
+pub fn exit_status(bad_shots: &[BadShot], path: &Path, otherwise: Status) -> Result<Status> {
     if bad_shots.is_empty() {
         return Ok(otherwise);
     }

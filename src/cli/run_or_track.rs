@@ -12,13 +12,13 @@ use crate::sim::engine::play;
 use crate::sim::run::Shot;
 use crate::track::Track;
 
-pub enum Subject {
+pub enum RunOrTrack {
     Run(Arc<Shot>),
     Track(Box<Track>),
 }
 
-impl Subject {
-    /// Overrides make a new run from a recording's scene.
+impl RunOrTrack {
+    /// Opens an input. Overrides make a new run from a recording's scene.
     pub fn open(path: &Path, inputs: &Inputs) -> Result<Self> {
         match inputs.open(path)? {
             Document::Scene(scene) => Ok(Self::Run(play(*scene).into())),
