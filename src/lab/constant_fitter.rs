@@ -24,11 +24,11 @@ const LOOSE_SHARE: f64 = 0.15;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// As [`Scene::get`](crate::Scene::get) takes it.
+    /// The constant's key, as [`Scene::get`](crate::Scene::get) takes it.
     pub key: &'static str,
-    /// What it was.
+    /// The value that the fit started from.
     pub start: f64,
-    /// What it is now.
+    /// The fitted value.
     pub value: f64,
     /// One standard error. In a calibration it covers the scatter between shots, and that between searches.
     pub uncertainty: f64,
@@ -57,7 +57,7 @@ impl FreeConstant {
         Some(Self::of(&Params::find(key)?.number()?, start))
     }
 
-    /// A value for it, however found. One beyond its bounds is brought within them.
+    /// The constant's estimate from a value, however found. A value beyond the bounds is brought within them.
     pub fn estimate(&self, value: f64, uncertainty: f64) -> Estimate {
         let value = self.range.clamp(value);
         let pinned_down = uncertainty < LOOSE_SHARE * self.range.leeway && !self.range.valid.ends_at(value);
@@ -119,7 +119,7 @@ impl ConstantFitter {
         })
     }
 
-    /// Improves `point` in place, in at most so many rounds.
+    /// Improves `point` in place, in at most `rounds` rounds.
     pub fn minimise(&self, point: &mut [f64], rounds: usize, data: impl Residuals) {
         least_squares::minimise(point, &self.unknowns(), rounds, self.with_prior(data));
     }

@@ -8,22 +8,22 @@ use crate::sim::physics::Rebound;
 
 /// The impacts that a match covers.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scope {
+pub struct MatchScope {
     pub speeds: Interval,
     pub angles_deg: Interval,
     /// Side runs from minus this to plus it.
     pub side: f64,
     /// Top runs from natural roll down to this.
-    pub least_top: f64,
+    pub min_top: f64,
 }
 
-impl Default for Scope {
+impl Default for MatchScope {
     fn default() -> Self {
-        Self { speeds: Interval::new(0.5, 3.0), angles_deg: Interval::new(15.0, 90.0), side: 1.0, least_top: 0.5 }
+        Self { speeds: Interval::new(0.5, 3.0), angles_deg: Interval::new(15.0, 90.0), side: 1.0, min_top: 0.5 }
     }
 }
 
-pub struct Match {
+pub struct ModelMatch {
     pub model: CushionModel,
     pub values: Vec<(&'static Spec<Params>, f64)>,
     pub before: Mismatch,
@@ -36,7 +36,7 @@ pub struct Match {
 #[derive(Clone, Copy, Debug)]
 pub struct Mismatch {
     pub angle_deg: f64,
-    /// Of the arriving speed.
+    /// The difference in rebound speed, as a percentage of the arriving speed.
     pub speed_percent: f64,
 }
 
@@ -49,13 +49,13 @@ impl Mismatch {
     }
 }
 
-impl Scope {
+impl MatchScope {
     fn impacts(&self) -> Vec<Dial> {
         let mut dials = Vec::new();
         for speed in spaced(self.speeds.low, self.speeds.high, 3) {
             for angle_deg in spaced(self.angles_deg.low, self.angles_deg.high, 8) {
                 for side in spaced(-self.side, self.side, 5) {
-                    dials.extend([self.least_top, 1.0].map(|top| Dial { speed, angle_deg, top, side, swerve: 0.0 }));
+                    dials.extend([self.min_top, 1.0].map(|top| Dial { speed, angle_deg, top, side, swerve: 0.0 }));
                 }
             }
         }
@@ -70,7 +70,7 @@ fn outcome(Rebound { after, .. }: &Rebound) -> [f64; 5] {
 }
 
 /// Fits `model` to `target`.
-pub fn fit(params: &Params, target: CushionModel, model: CushionModel, scope: &Scope) -> Match {
+pub fn fit(params: &Params, target: CushionModel, model: CushionModel, scope: &MatchScope) -> ModelMatch {
     const ROUNDS: usize = 30;
     let dials = scope.impacts();
     let wanted: Vec<Rebound> = dials.iter().map(|dial| rebound_under(target, params, &dial.twist())).collect();
@@ -86,8 +86,8 @@ pub fn fit(params: &Params, target: CushionModel, model: CushionModel, scope: &S
     fitter.minimise(&mut values, ROUNDS, |values: &[f64], residuals: &mut Vec<f64>| {
         let params = params.with_values(&constants, values);
         for (dial, wanted) in dials.iter().zip(&wanted) {
-            let got = outcome(&rebound_under(model, &params, &dial.twist()));
-            residuals.extend(got.into_iter().zip(outcome(wanted)).map(|(got, wanted)| (got - wanted) / dial.speed));
+            let actual = outcome(&rebound_under(model, &params, &dial.twist()));
+            residuals.extend(actual.into_iter().zip(outcome(wanted)).map(|(actual, wanted)| (actual - wanted) / dial.speed));
         }
     });
     for value in &mut values {
@@ -96,17 +96,17 @@ pub fn fit(params: &Params, target: CushionModel, model: CushionModel, scope: &S
 
     let mismatches = |params: &Params| -> Vec<Mismatch> {
         let mismatch = |(dial, wanted): (&Dial, &Rebound)| {
-            let got = rebound_under(model, params, &dial.twist());
+            let actual = rebound_under(model, params, &dial.twist());
             Mismatch {
-                angle_deg: rebound_angle(&got) - rebound_angle(wanted),
-                speed_percent: 100.0 * (rebound_speed(&got) - rebound_speed(wanted)) / dial.speed,
+                angle_deg: rebound_angle(&actual) - rebound_angle(wanted),
+                speed_percent: 100.0 * (rebound_speed(&actual) - rebound_speed(wanted)) / dial.speed,
             }
         };
         dials.iter().zip(&wanted).map(mismatch).collect()
     };
     let before = mismatches(params);
     let after = mismatches(&params.with_values(&constants, &values));
-    Match {
+    ModelMatch {
         model,
         values: free.into_iter().zip(values).collect(),
         before: Mismatch::rms(&before),
@@ -125,7 +125,7 @@ mod tests {
         let mut params = Params::DEFAULT;
         params.cushion.stronge.restitution = 0.7;
         params.cushion.stronge.friction = 0.03;
-        let found = fit(&params, CushionModel::Stronge, CushionModel::Han, &Scope { side: 0.3, ..Scope::default() });
+        let found = fit(&params, CushionModel::Stronge, CushionModel::Han, &MatchScope { side: 0.3, ..MatchScope::default() });
         let values: Vec<_> = found.values.iter().map(|(spec, value)| (spec.key, *value)).collect();
         assert_eq!(values, [("cushion.han.restitution", 0.7), ("cushion.han.friction", 0.03)]);
         assert!(found.before.angle_deg > 1.0 && found.after.angle_deg < 1e-6);
@@ -133,7 +133,7 @@ mod tests {
 
     #[test]
     fn the_compliant_cushion_is_brought_nearer_to_mathavans() {
-        let found = fit(&Params::DEFAULT, CushionModel::Mathavan, CushionModel::Compliant, &Scope::default());
+        let found = fit(&Params::DEFAULT, CushionModel::Mathavan, CushionModel::Compliant, &MatchScope::default());
         assert!(found.after.angle_deg < found.before.angle_deg, "{:?} from {:?}", found.after, found.before);
     }
 }

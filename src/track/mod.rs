@@ -1,14 +1,14 @@
-//! Measured motion: what it shows by itself, the stroke and the constants that explain it, and what comes next.
+//! Measured motion, and what can be read off it with no simulation.
 
 pub mod alarms;
 pub mod camera;
 pub mod contacts;
-pub mod control;
 pub mod known_stroke;
 pub mod movement;
 pub mod opening;
 pub mod samples;
 mod sampling;
+pub mod shot_choices;
 pub mod speeds;
 pub mod table;
 pub mod turns;

@@ -8,9 +8,9 @@ use super::{BallTrack, Sample};
 use crate::sim::math::stats;
 
 /// A ball that is on its way has left its place once it is this far from it, m.
-pub const MOVED: f64 = 0.004;
+pub const MIN_DISPLACEMENT: f64 = 0.004;
 /// No jitter, shadow or passing hand shifts a resting ball this far, m.
-const CLEAR: f64 = 0.03;
+const MAX_JITTER: f64 = 0.03;
 
 /// Where a ball waits, and for how many samples.
 #[derive(Clone, Copy, Debug)]
@@ -20,24 +20,24 @@ pub struct Wait {
 }
 
 /// The wait before a ball sets off. One that never gets clear of its place waits throughout.
-pub fn first_wait(trail: &BallTrack) -> Wait {
-    wait(&trail.samples.iter().map(|sample| sample.position).collect::<Vec<_>>())
+pub fn first_wait(ball_track: &BallTrack) -> Wait {
+    wait(&ball_track.samples.iter().map(|sample| sample.position).collect::<Vec<_>>())
 }
 
 /// The wait after a ball has stopped. If it never does, that is its last sample.
-pub fn last_wait(trail: &BallTrack) -> Wait {
-    wait(&trail.samples.iter().rev().map(|sample| sample.position).collect::<Vec<_>>())
+pub fn last_wait(ball_track: &BallTrack) -> Wait {
+    wait(&ball_track.samples.iter().rev().map(|sample| sample.position).collect::<Vec<_>>())
 }
 
-/// The places among a ball's samples of those from its setting off to its stopping.
-pub fn moving(trail: &BallTrack) -> Range<usize> {
-    let start = first_wait(trail).samples;
-    start..(trail.samples.len() + 1 - last_wait(trail).samples).max(start)
+/// The indices of a ball's samples from its setting off to its stopping.
+pub fn moving(ball_track: &BallTrack) -> Range<usize> {
+    let start = first_wait(ball_track).samples;
+    start..(ball_track.samples.len() + 1 - last_wait(ball_track).samples).max(start)
 }
 
 /// A ball's samples from the first that shows it on its way.
-pub fn after_setting_off(trail: &BallTrack) -> &[Sample] {
-    &trail.samples[first_wait(trail).samples..]
+pub fn after_setting_off(ball_track: &BallTrack) -> &[Sample] {
+    &ball_track.samples[first_wait(ball_track).samples..]
 }
 
 /// Finds where the ball is clearly away, and goes back from there for as long as it was already leaving.
@@ -50,23 +50,24 @@ fn wait(path: &[DVec2]) -> Wait {
 
 fn samples_near(path: &[DVec2], place: DVec2) -> usize {
     /// One or two samples that leap away and back are the tracker's mistake.
-    const STAYS_AWAY: usize = 3;
-    let is_away = |index: &usize| path[*index..].iter().take(STAYS_AWAY).all(|point| point.distance(place) > CLEAR);
+    const MIN_SAMPLES_AWAY: usize = 3;
+    let is_away = |index: &usize| path[*index..].iter().take(MIN_SAMPLES_AWAY).all(|point| point.distance(place) > MAX_JITTER);
     let Some(mut first) = (1..path.len()).find(is_away) else { return path.len() };
     let direction = (path[first] - place).normalize();
     let reach = |index: usize| (path[index] - place).dot(direction);
-    while first > 1 && (MOVED..=reach(first)).contains(&reach(first - 1)) {
+    while first > 1 && (MIN_DISPLACEMENT..=reach(first)).contains(&reach(first - 1)) {
         first -= 1;
     }
     first
 }
 
-/// The median of a wait's first samples. Later ones may follow a slight touch.
+/// The median of a wait's first samples.
 fn resting_place(wait: &[DVec2]) -> DVec2 {
     /// A tracker that writes only what moves gives fewer, and only the first of those is sure to be at rest.
-    const FEWEST: usize = 5;
-    const MOST: usize = 15;
-    let points = &wait[..if wait.len() < FEWEST { 1 } else { wait.len().min(MOST) }];
+    const MIN_SAMPLES: usize = 5;
+    /// A wait's later samples may follow a slight touch.
+    const MAX_SAMPLES: usize = 15;
+    let points = &wait[..if wait.len() < MIN_SAMPLES { 1 } else { wait.len().min(MAX_SAMPLES) }];
     let along = |axis: usize| stats::quantile(points.iter().map(|point| point[axis]), 0.5).unwrap_or_default();
     DVec2::new(along(0), along(1))
 }
@@ -89,17 +90,17 @@ mod tests {
 
     #[test]
     fn jitter_neither_starts_a_ball_nor_moves_its_place() {
-        let trail = jittery(0.5);
-        let Range { start, end } = moving(&trail);
+        let ball_track = jittery(0.5);
+        let Range { start, end } = moving(&ball_track);
         assert!((49..=52).contains(&start) && (99..=103).contains(&end), "{start}..{end}");
         // The median of 15 samples is good to 1.25 × 3 / √15 = 1 mm on each axis.
-        assert!(first_wait(&trail).place.length() < 0.003);
+        assert!(first_wait(&ball_track).place.length() < 0.003);
     }
 
     #[test]
     fn a_ball_that_only_jitters_or_leaps_away_for_a_frame_never_moves() {
-        let mut trail = jittery(0.0);
-        trail.samples[7].position.y += 0.4;
-        assert!(moving(&trail).is_empty() && after_setting_off(&trail).is_empty());
+        let mut ball_track = jittery(0.0);
+        ball_track.samples[7].position.y += 0.4;
+        assert!(moving(&ball_track).is_empty() && after_setting_off(&ball_track).is_empty());
     }
 }

@@ -16,11 +16,11 @@ use crate::text::excerpt;
 pub struct Sample {
     pub t: f64,
     pub position: DVec2,
-    /// Above whatever level the log measures from, m.
+    /// The ball's height above whatever level the log measures from, m.
     pub height: f64,
     pub velocity: DVec3,
     pub spin: DVec3,
-    /// Whether its velocity was derived from positions that have a contact among them, and so may be wrong.
+    /// Whether the velocity was derived from positions that have a contact among them, and so may be wrong.
     pub is_blurred: bool,
 }
 
@@ -84,9 +84,9 @@ pub struct Track {
     pub(crate) balls: Vec<BallTrack>,
     /// What its file's clock read at its time zero, s.
     pub(crate) clock_start: f64,
-    /// The m/s in one of a log's velocities, as it was read.
+    /// The unit that the log's velocities were read in, m/s.
     pub(crate) velocity_unit: f64,
-    /// The rad/s in one of its spins.
+    /// The unit that the log's spins were read in, rad/s.
     pub(crate) spin_unit: f64,
     /// Where the file's origin was put, if that is a corner of the table.
     pub(crate) corner: Option<DVec2>,
@@ -126,7 +126,7 @@ impl Track {
         let shift = self.shift_on_to(table);
         if shift != DVec2::ZERO {
             self.corner = self.corner.map(|corner| corner + shift);
-            self.balls.iter_mut().flat_map(|trail| &mut trail.samples).for_each(|sample| sample.position += shift);
+            self.balls.iter_mut().flat_map(|ball_track| &mut ball_track.samples).for_each(|sample| sample.position += shift);
         }
     }
 
@@ -141,19 +141,20 @@ impl Track {
         self.ball_ids().position(|each| each == id).ok_or_else(|| Error::unknown("ball", id, self.ball_ids()))
     }
 
-    /// How a message names it.
+    /// The shot's name in a message.
     pub(crate) fn label(&self) -> String {
         format!("shot {}", excerpt(&self.id))
     }
 
-    /// Whether it has velocities, as an engine's log has and a camera's track has not.
+    /// Whether the samples have velocities, as an engine's log has and a camera's track has not.
     pub(crate) fn is_a_log(&self) -> bool {
         self.all_samples().any(|sample| sample.has_velocity())
     }
 
     pub(crate) fn all_samples(&self) -> impl Iterator<Item = &Sample> {
-        self.balls.iter().flat_map(|trail| &trail.samples)
+        self.balls.iter().flat_map(|ball_track| &ball_track.samples)
     }
+
     /// What its file calls the shot.
     pub fn id(&self) -> &str {
         &self.id
@@ -161,18 +162,18 @@ impl Track {
 
     /// The balls' ids.
     pub fn ball_ids(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.balls.iter().map(|trail| trail.id.as_str())
+        self.balls.iter().map(|ball_track| ball_track.id.as_str())
     }
 
     /// A ball's samples in order of time, as `[t, x, y]` in seconds and metres. `None` if there is no such ball.
     pub fn samples(&self, ball: &str) -> Option<Vec<[f64; 3]>> {
-        let trail = self.balls.iter().find(|trail| trail.id == ball)?;
-        Some(trail.samples.iter().map(|sample| [sample.t, sample.position.x, sample.position.y]).collect())
+        let ball_track = self.balls.iter().find(|ball_track| ball_track.id == ball)?;
+        Some(ball_track.samples.iter().map(|sample| [sample.t, sample.position.x, sample.position.y]).collect())
     }
 
     /// The time of the last sample, s.
     pub fn duration(&self) -> f64 {
-        self.balls.iter().filter_map(|trail| trail.samples.last()).map(|sample| sample.t).fold(0.0, f64::max)
+        self.balls.iter().filter_map(|ball_track| ball_track.samples.last()).map(|sample| sample.t).fold(0.0, f64::max)
     }
 
     pub(crate) fn positions(&self) -> impl Iterator<Item = DVec2> {
@@ -189,21 +190,23 @@ impl BallTrack {
     ///
     /// A long gap is a wait followed by a move, so the ball crosses it at the pace of the samples that follow.
     pub fn at(&self, time: f64) -> DVec2 {
+        /// A gap is long if it is this many times the step that follows it.
+        const LONG_GAP_RATIO: f64 = 4.0;
         let passed = self.samples.partition_point(|sample| sample.t <= time);
         let (Some(from), Some(to)) = (self.samples[..passed].last(), self.samples.get(passed)) else {
             return self.samples[passed.saturating_sub(1)].position;
         };
         let next_step = self.samples.get(passed + 1).map(|next| next.t - to.t).filter(|step| *step > 0.0);
-        let crossing = next_step.filter(|step| to.t - from.t > 4.0 * step).unwrap_or(to.t - from.t);
+        let crossing = next_step.filter(|step| to.t - from.t > LONG_GAP_RATIO * step).unwrap_or(to.t - from.t);
         to.position.lerp(from.position, ((to.t - time) / crossing).min(1.0))
     }
 }
 
-/// How far a camera may put a ball into a cushion, m.
-pub const CAMERA_SLACK: f64 = 0.012;
+/// How far a camera may put a ball into a cushion or another ball, m.
+pub const CAMERA_TOLERANCE: f64 = 0.012;
 
-/// Whether all but a few strays, which are the alarms' business, pass a test.
+/// Whether 99 % of the positions pass a test. The few outliers are left for the alarms to report.
 pub fn nearly_all(tracks: &[Track], test: impl Fn(DVec2) -> bool) -> bool {
-    let strays = tracks.iter().flat_map(Track::positions).filter(|position| !test(*position)).count();
-    strays * 100 <= tracks.iter().flat_map(Track::positions).count()
+    let outliers = tracks.iter().flat_map(Track::positions).filter(|position| !test(*position)).count();
+    outliers * 100 <= tracks.iter().flat_map(Track::positions).count()
 }

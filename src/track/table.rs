@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::samples::{CAMERA_SLACK, nearly_all};
+use super::samples::{CAMERA_TOLERANCE, nearly_all};
 use super::turns::{OUTWARD, reversals};
 use super::{BallTrack, Track};
 use crate::ambiguity::AmbiguityDetail;
@@ -11,14 +11,14 @@ use crate::sim::math::Interval;
 use crate::sim::model::{Edge, Params, Preset};
 
 /// A ball that turns back with no other ball near, as it does at a cushion.
-struct Turn<'a> {
+struct ObservedTurn<'a> {
     track: &'a Track,
     direction: DVec2,
     /// How far out in that direction the ball's centre can have turned, m.
     reach: Interval,
 }
 
-impl Turn<'_> {
+impl ObservedTurn<'_> {
     /// How far out in its direction a ball turns on a table, m.
     fn cushion_of(&self, table: &Params) -> f64 {
         table.room().dot(self.direction.abs()) - self.track.shift_on_to(table).dot(self.direction)
@@ -30,51 +30,51 @@ impl Turn<'_> {
 
     fn is_in_the_open_on(&self, table: &Params) -> bool {
         /// Nearer than this to a cushion, a turn that misses it speaks against the table, m.
-        const OPEN_TABLE: f64 = 0.15;
-        self.reach.high < self.cushion_of(table) - OPEN_TABLE
+        const MIN_CUSHION_GAP: f64 = 0.15;
+        self.reach.high < self.cushion_of(table) - MIN_CUSHION_GAP
     }
 }
 
 /// Whether most turns are at a table's cushions.
-fn explains(table: &Params, turns: &[Turn<'_>]) -> bool {
-    /// With so many turns at its cushions, those in the open can be put down to balls that were not tracked.
-    const BEYOND_CHANCE: usize = 4;
+fn explains(table: &Params, turns: &[ObservedTurn<'_>]) -> bool {
+    /// With this many turns at a table's cushions, turns in the open can be put down to balls that were not tracked.
+    const MIN_CONVINCING_TURNS: usize = 4;
     let at_cushions = turns.iter().filter(|turn| turn.is_at_a_cushion_of(table)).count();
     let in_the_open = turns.iter().filter(|turn| turn.is_in_the_open_on(table)).count();
-    let excused = if at_cushions >= BEYOND_CHANCE { in_the_open } else { 0 };
-    2 * at_cushions > turns.len() - excused
+    let ignored = if at_cushions >= MIN_CONVINCING_TURNS { in_the_open } else { 0 };
+    2 * at_cushions > turns.len() - ignored
 }
 
-fn turns_of<'a>(track: &'a Track, trail: &BallTrack) -> Vec<Turn<'a>> {
+fn turns_of<'a>(track: &'a Track, ball_track: &BallTrack) -> Vec<ObservedTurn<'a>> {
     /// Two of the largest balls touch at this distance, with a camera's error, m.
-    const TOUCHING: f64 = 0.08;
+    const CONTACT_DISTANCE: f64 = 0.08;
     /// The turn is beyond the nearest sample by half a step, or more if the ball comes back slower.
     const SHARE_OF_A_STEP: f64 = 0.75;
     let turn = |direction: DVec2, index: usize| {
-        let [before, nearest, after] = [index - 1, index, index + 1].map(|index| trail.samples[index]);
+        let [before, nearest, after] = [index - 1, index, index + 1].map(|index| ball_track.samples[index]);
         let steps = [before, after].map(|neighbour| nearest.position - neighbour.position);
-        let touching = TOUCHING + steps[0].length().max(steps[1].length());
-        let mut others = track.balls.iter().filter(|other| other.id != trail.id);
+        let touching = CONTACT_DISTANCE + steps[0].length().max(steps[1].length());
+        let mut others = track.balls.iter().filter(|other| other.id != ball_track.id);
         if others.any(|other| other.at(nearest.t).distance(nearest.position) < touching) {
             return None;
         }
         let seen = nearest.position.dot(direction);
         let unseen = SHARE_OF_A_STEP * steps[0].dot(direction).max(steps[1].dot(direction));
-        Some(Turn { track, direction, reach: Interval::new(seen - CAMERA_SLACK, seen + unseen + CAMERA_SLACK) })
+        Some(ObservedTurn { track, direction, reach: Interval::new(seen - CAMERA_TOLERANCE, seen + unseen + CAMERA_TOLERANCE) })
     };
-    let towards = |direction| reversals(trail, direction).into_iter().filter_map(move |index| turn(direction, index));
+    let towards = |direction| reversals(ball_track, direction).into_iter().filter_map(move |index| turn(direction, index));
     OUTWARD.into_iter().flat_map(towards).collect()
 }
 
 /// Whether the balls keep within a table, and are few enough for its games.
 pub fn has_room(table: &Params, tracks: &[Track]) -> bool {
     /// No game without pockets has more.
-    const MOST_CAROM_BALLS: usize = 4;
+    const MAX_CAROM_BALLS: usize = 4;
     let has_pockets = table.table.edge == Edge::Pockets;
     let throat = if has_pockets { 2.0 * table.ball.radius } else { 0.0 };
-    let room = table.room() + CAMERA_SLACK + throat;
+    let room = table.room() + CAMERA_TOLERANCE + throat;
     let shift = tracks.first().map_or(DVec2::ZERO, |track| track.shift_on_to(table));
-    (has_pockets || tracks.iter().all(|track| track.balls.len() <= MOST_CAROM_BALLS))
+    (has_pockets || tracks.iter().all(|track| track.balls.len() <= MAX_CAROM_BALLS))
         && nearly_all(tracks, |position| (position + shift).abs().cmple(room).all())
 }
 
@@ -84,7 +84,7 @@ pub fn shown_by(tracks: &[Track], tables: Vec<Preset>) -> Result<Preset> {
     const RIVAL_SHARE: f64 = 0.8;
     let mut turns = Vec::new();
     for track in tracks {
-        turns.extend(track.balls.iter().flat_map(|trail| turns_of(track, trail)));
+        turns.extend(track.balls.iter().flat_map(|ball_track| turns_of(track, ball_track)));
     }
     let mut candidates: Vec<(usize, Preset)> = Vec::new();
     for table in tables.into_iter().filter(|table| has_room(&table.params, tracks)) {

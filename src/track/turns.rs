@@ -13,7 +13,7 @@ const MIN_EXCURSION: f64 = 0.015;
 const MAX_RAIL_GAP: f64 = 0.05;
 
 /// A ball's motion towards a rail between two samples with velocities, taken to be a straight line in and another out.
-pub struct Turn {
+pub struct RailTurn {
     /// The speed towards the rail at the first sample, m/s.
     pub speed_before: f64,
     /// The speed towards the rail at the second sample, m/s. It is negative if the ball rebounds.
@@ -22,7 +22,7 @@ pub struct Turn {
     pub time: f64,
 }
 
-impl Turn {
+impl RailTurn {
     pub fn between(from: &Sample, to: &Sample, outward: DVec2) -> Self {
         let [speed_before, speed_after] = [from, to].map(|sample| outward.dot(sample.planar_velocity()));
         let moved = outward.dot(to.position - from.position);
@@ -32,12 +32,12 @@ impl Turn {
 }
 
 /// The indices of the samples at which a ball that was going `outward` turns back. It needs no velocities.
-pub fn reversals(trail: &BallTrack, outward: DVec2) -> Vec<usize> {
-    let reach = |index: usize| trail.samples[index].position.dot(outward);
+pub fn reversals(ball_track: &BallTrack, outward: DVec2) -> Vec<usize> {
+    let reach = |index: usize| ball_track.samples[index].position.dot(outward);
     let mut found = Vec::new();
     let mut start = 0;
     let mut apex = 0;
-    for index in 0..trail.samples.len() {
+    for index in 0..ball_track.samples.len() {
         let has_turned = reach(apex) > reach(index) + MIN_EXCURSION && reach(apex) > reach(start) + MIN_EXCURSION;
         if has_turned {
             found.push(apex);
@@ -53,11 +53,11 @@ pub fn reversals(trail: &BallTrack, outward: DVec2) -> Vec<usize> {
 }
 
 /// The [`reversals`] that are at the rails of a known table, in order, each with the direction into its rail.
-pub fn at_rails(trail: &BallTrack, params: &Params) -> Vec<(usize, DVec2)> {
+pub fn at_rails(ball_track: &BallTrack, params: &Params) -> Vec<(usize, DVec2)> {
     let mut found = Vec::new();
     for outward in OUTWARD {
-        let gap = |index: usize| params.room().dot(outward.abs()) - trail.samples[index].position.dot(outward);
-        let at_this_rail = reversals(trail, outward).into_iter().filter(|&index| gap(index) < MAX_RAIL_GAP);
+        let gap = |index: usize| params.room().dot(outward.abs()) - ball_track.samples[index].position.dot(outward);
+        let at_this_rail = reversals(ball_track, outward).into_iter().filter(|&index| gap(index) < MAX_RAIL_GAP);
         found.extend(at_this_rail.map(|index| (index, outward)));
     }
     found.sort_by_key(|(index, _)| *index);

@@ -10,9 +10,9 @@
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 
-use super::reduction::{ReducedNormalEquations, Weighting, limit_influence};
-use super::shared::Shared;
-use crate::lab::stroke_fit::problem::{Candidate, Conditions, Objective, Problem, STROKE, Stroke};
+use super::reduction::{MIN_COST, ReducedNormalEquations, Weighting, limit_influence};
+use super::shared::SharedUnknowns;
+use crate::lab::stroke_fit::problem::{Candidate, FitConditions, Objective, StrokeProblem, STROKE_LEN, StrokeVector};
 use crate::lab::stroke_fit::stroke;
 use crate::progress::Progress;
 use crate::sim::math::least_squares::{Batched, Residuals, damped_step, gentler_jacobian};
@@ -28,26 +28,33 @@ pub const ROUNDS: [Objective; 5] = [
 ];
 /// Each round searches for every stroke afresh, and keeps the last round's if that is better.
 const SEARCH_EFFORT: usize = 8;
-const STEPS_A_ROUND: usize = 14;
-/// With ever more damping, before a step is given up.
-const TRIES_A_STEP: usize = 4;
-/// Of the minimiser, for a stroke that has been carried along.
+const STEPS_PER_ROUND: usize = 14;
+/// How often a step is tried, with ever more damping, before it is given up.
+const TRIES_PER_STEP: usize = 4;
+/// The minimiser's rounds for a stroke that has been carried along.
 const POLISHING_ROUNDS: usize = 8;
 /// The share of the shots, at each extreme, that has no say in whether a step is taken.
-const TRIMMED: f64 = 0.1;
+const TRIMMED_SHARE: f64 = 0.1;
+// The Levenberg–Marquardt damping. It rises after every try, and falls by more after one that succeeds. It is capped
+// between steps, so that one failed step does not stall the rest.
+const INITIAL_DAMPING: f64 = 1e-2;
+const DAMPING_RISE: f64 = 8.0;
+const DAMPING_FALL: f64 = 40.0;
+const MIN_DAMPING: f64 = 1e-5;
+const MAX_CARRIED_DAMPING: f64 = 0.1;
 
 pub struct Descent<'a> {
-    shared: &'a Shared,
-    /// Of the shared terms, so far.
+    shared: &'a SharedUnknowns,
+    /// The best values of the shared unknowns so far.
     pub values: Vec<f64>,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<StrokeProblem>,
     /// Each shot's stroke, and its cost in the last round.
     pub best: Vec<Candidate>,
 }
 
 impl<'a> Descent<'a> {
     /// Goes through every round from some starting values, unless it is cancelled.
-    pub fn run(shared: &'a Shared, values: Vec<f64>, problems: Vec<Problem>, seed: u64, progress: &Progress) -> Self {
+    pub fn run(shared: &'a SharedUnknowns, values: Vec<f64>, problems: Vec<StrokeProblem>, seed: u64, progress: &Progress) -> Self {
         let mut descent = Self { shared, values, problems, best: Vec::new() };
         descent.settle(ROUNDS[0]);
         for (objective, round) in ROUNDS.into_iter().zip(1..) {
@@ -63,7 +70,7 @@ impl<'a> Descent<'a> {
         descent
     }
 
-    pub fn conditions(&self) -> Conditions {
+    pub fn conditions(&self) -> FitConditions {
         self.shared.conditions(&self.values)
     }
 
@@ -71,15 +78,15 @@ impl<'a> Descent<'a> {
         self.shared.fitter.prior_residuals(values).map(|residual| residual * residual).sum()
     }
 
-    /// Its cost, with a scale that other searches share.
+    /// The descent's cost, with a scale that other searches share.
     pub fn cost(&self, cauchy_scale: f64) -> f64 {
         self.best.iter().map(|shot| log(cauchy_scale + shot.cost)).sum::<f64>() + self.prior_cost(&self.values)
     }
 
     /// Polishes a stroke for each shot under some values.
-    fn polish_all(&mut self, values: &[f64], strokes: Vec<Stroke>, objective: Objective) -> Vec<Candidate> {
+    fn polish_all(&mut self, values: &[f64], strokes: Vec<StrokeVector>, objective: Objective) -> Vec<Candidate> {
         let conditions = self.shared.conditions(values);
-        let polish = |(problem, stroke): (&mut Problem, Stroke)| {
+        let polish = |(problem, stroke): (&mut StrokeProblem, StrokeVector)| {
             problem.set_conditions(&conditions);
             problem.polished(stroke, objective, POLISHING_ROUNDS, &mut problem.ensemble())
         };
@@ -105,37 +112,37 @@ impl<'a> Descent<'a> {
     fn descend(&mut self, objective: Objective, progress: &Progress) {
         self.settle(objective);
         let scale = cauchy_scale(&self.best);
-        let mut damping = 1e-2;
-        for _ in 0..STEPS_A_ROUND {
+        let mut damping = INITIAL_DAMPING;
+        for _ in 0..STEPS_PER_ROUND {
             if progress.is_cancelled() {
                 break;
             }
             let shots = self.reduce_each(objective, Weighting::for_a_step(scale));
             let curvature = self.curvature(&shots);
             let gradient = self.gradient(&shots);
-            for _ in 0..TRIES_A_STEP {
+            for _ in 0..TRIES_PER_STEP {
                 let step = damped_step(&self.values, &self.shared.fitter.unknowns(), &curvature, &gradient, damping);
-                damping *= 8.0;
+                damping *= DAMPING_RISE;
                 let Some(values) = step.filter(|values| self.shared.are_valid(values)) else { continue };
                 let trial = self.polish_all(&values, self.carried_to(&values, &shots), objective);
                 if change_in_cost(&trial, &self.best, scale) + self.prior_cost(&values) < self.prior_cost(&self.values)
                 {
                     self.values = values;
                     self.best = trial;
-                    damping = (damping / 40.0).max(1e-5);
+                    damping = (damping / DAMPING_FALL).max(MIN_DAMPING);
                     break;
                 }
             }
             self.keep_the_best();
-            damping = damping.min(0.1);
+            damping = damping.min(MAX_CARRIED_DAMPING);
         }
     }
 
     /// Each shot's stroke, moved by its linear response to new constants.
-    fn carried_to(&self, values: &[f64], shots: &[ReducedNormalEquations]) -> Vec<Stroke> {
+    fn carried_to(&self, values: &[f64], shots: &[ReducedNormalEquations]) -> Vec<StrokeVector> {
         let shared = self.shared.fitter.unknowns();
         let change = DVector::from_fn(values.len(), |row, _| (values[row] - self.values[row]) / shared[row].step);
-        let carry = |(problem, shot): (&Problem, &ReducedNormalEquations)| {
+        let carry = |(problem, shot): (&StrokeProblem, &ReducedNormalEquations)| {
             let shift = &shot.stroke_response * &change;
             let unknowns = problem.unknowns();
             std::array::from_fn(|index| problem.stroke[index] + shift[index] * unknowns[index].step)
@@ -145,12 +152,12 @@ impl<'a> Descent<'a> {
 
     fn reduce_each(&self, objective: Objective, weighting: Weighting) -> Vec<ReducedNormalEquations> {
         let unknowns = self.shared.fitter.unknowns();
-        let reduce = |problem: &Problem| {
+        let reduce = |problem: &StrokeProblem| {
             let point = [&problem.stroke[..], &self.values].concat();
             let unknowns = [&problem.unknowns()[..], &unknowns].concat();
             let mut ensemble = problem.ensemble();
             let mut residuals = Batched(|points: &[Vec<f64>]| {
-                let parts = points.iter().map(|point| point.split_at(STROKE));
+                let parts = points.iter().map(|point| point.split_at(STROKE_LEN));
                 let trials: Vec<_> = parts.map(|(stroke, values)| (stroke, self.shared.conditions(values))).collect();
                 problem.residuals_under(&trials, objective, &mut ensemble)
             });
@@ -170,7 +177,7 @@ impl<'a> Descent<'a> {
         self.reduce_each(Objective::Plain, Weighting::for_the_uncertainty(cauchy_scale(&self.best)))
     }
 
-    /// Of the whole cost: the prior's, and every shot's.
+    /// The curvature of the whole cost: the prior's, and every shot's.
     pub fn curvature(&self, shots: &[ReducedNormalEquations]) -> DMatrix<f64> {
         let count = self.values.len();
         let of_prior = DMatrix::from_diagonal_element(count, count, self.shared.fitter.prior_curvature());
@@ -185,7 +192,7 @@ impl<'a> Descent<'a> {
 
 /// The median shot's mean square error, m².
 pub fn cauchy_scale(strokes: &[Candidate]) -> f64 {
-    stats::quantile(strokes.iter().map(|stroke| stroke.cost), 0.5).unwrap_or(0.0).max(1e-12)
+    stats::quantile(strokes.iter().map(|stroke| stroke.cost), 0.5).unwrap_or(0.0).max(MIN_COST)
 }
 
 /// Any step tips a few shots over the edge of a contact. The next search mends those, so they cannot veto the step.
@@ -193,6 +200,6 @@ fn change_in_cost(new: &[Candidate], old: &[Candidate], scale: f64) -> f64 {
     let mut changes: Vec<f64> =
         new.iter().zip(old).map(|(new, old)| log((scale + new.cost) / (scale + old.cost))).collect();
     changes.sort_by(f64::total_cmp);
-    let ignored = (TRIMMED * changes.len() as f64).round() as usize;
+    let ignored = (TRIMMED_SHARE * changes.len() as f64).round() as usize;
     changes[ignored..changes.len() - ignored].iter().sum()
 }

@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::lab::constant_fitter::Estimate;
-use crate::lab::stroke_fit::problem::{Conditions, Problem};
+use crate::lab::stroke_fit::problem::{FitConditions, StrokeProblem};
 use crate::lab::stroke_fit::{DEFAULT_EFFORT, Fit, Score, fit_each};
 use crate::progress::Progress;
 use crate::sim::math::random::Random;
@@ -23,7 +23,7 @@ use crate::track::Track;
 use crate::track::camera::Camera;
 use descent::{Descent, ROUNDS, cauchy_scale};
 pub use plan::CalibrationPlan;
-use shared::Shared;
+use shared::SharedUnknowns;
 
 /// What [`calibrate`] found.
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ use shared::Shared;
 pub struct Calibration {
     /// The table with its new constants.
     pub preset: Preset,
-    /// In the order of the plan's keys.
+    /// The fitted constants, in the order of the plan's keys.
     pub estimates: Vec<Estimate>,
     /// Every shot, fitted under the starting constants.
     pub before: Vec<Fit>,
@@ -39,7 +39,7 @@ pub struct Calibration {
     pub after: Vec<Fit>,
     /// For each shot, whether the constants never saw it.
     pub held_out: Vec<bool>,
-    /// If so, these are the best constants so far, and the fits are rough.
+    /// Whether the work was cancelled. If so, these are the best constants so far, and the fits are rough.
     pub cancelled: bool,
     /// The plan's camera, with the lens that was fitted.
     pub camera: Option<Camera>,
@@ -49,9 +49,9 @@ pub struct Calibration {
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct CalibrationScores {
-    /// Under the starting constants.
+    /// The score under the starting constants.
     pub before: Score,
-    /// Under the new ones.
+    /// The score under the new constants.
     pub after: Score,
 }
 
@@ -67,7 +67,7 @@ impl Calibration {
     }
 
     /// Writes into the preset where it came from, and how sure it is.
-    fn sign_the_preset(&mut self, table: &Scene) {
+    fn record_provenance(&mut self, table: &Scene) {
         let used = self.scores_of_used().after;
         let held_out = self.scores_of_held_out().after;
         self.preset.note = format!("Calibrated from {}. Shots used: {used}.", table.preset.name);
@@ -120,16 +120,16 @@ impl Calibration {
 /// If a key cannot be fitted on this table, a track does not fit the table, or fewer than two shots are left to use.
 pub fn calibrate(tracks: &[Track], table: &Scene, plan: &CalibrationPlan, progress: &Progress) -> Result<Calibration> {
     CalibrationPlan::HOLD_OUT.check(plan.hold_out, "").map_err(|message| Error::invalid("hold_out", message))?;
-    let shared = Shared::new(plan.starting_params(&table.params), plan.constants(&table.params)?, plan.camera);
+    let shared = SharedUnknowns::new(plan.starting_params(&table.params), plan.constants(&table.params)?, plan.camera);
     let used: Vec<usize> = (0..tracks.len()).filter(|&shot| !plan.holds_out(shot)).collect();
-    let problems = used.iter().map(|&shot| Problem::new(&tracks[shot], table)).collect::<Result<Vec<_>>>()?;
+    let problems = used.iter().map(|&shot| StrokeProblem::new(&tracks[shot], table)).collect::<Result<Vec<_>>>()?;
     if shared.fitter.constants.is_empty() || problems.len() < 2 {
         let counts = format!("{} constants and {} shots", shared.fitter.constants.len(), problems.len());
         return Err(Error::invalid("calibrate", format!("{counts} are too few; give at least one and two")));
     }
 
-    progress.expect(2 * tracks.len() + searches_for(used.len()) * ROUNDS.len() * used.len());
-    let unchanged = Conditions { params: table.params, rereading: None };
+    progress.start(2 * tracks.len() + descent_count(used.len()) * ROUNDS.len() * used.len());
+    let unchanged = FitConditions { params: table.params, reprojection: None };
     let before = fit_each(tracks, table, &unchanged, DEFAULT_EFFORT, progress)?;
     let mut descents = ranked_descents(&shared, &problems, progress);
     let mut best = descents.remove(0);
@@ -154,27 +154,30 @@ pub fn calibrate(tracks: &[Track], table: &Scene, plan: &CalibrationPlan, progre
         after,
         held_out: (0..tracks.len()).map(|shot| plan.holds_out(shot)).collect(),
         cancelled: progress.is_cancelled(),
-        camera: conditions.rereading.map(|rereading| rereading.second),
+        camera: conditions.reprojection.map(|reprojection| reprojection.to),
     };
-    calibration.sign_the_preset(table);
+    calibration.record_provenance(table);
     Ok(calibration)
 }
 
-/// Fewer shots are quicker to search, and leave a wider valley to stop in.
-fn searches_for(shots: usize) -> usize {
-    /// Shots times searches, as far as the limits allow.
+/// How many descents to make. Fewer shots get more: they are quicker to search, and leave a wider valley to stop in.
+fn descent_count(shots: usize) -> usize {
+    /// The work to spend, in shots times descents, as far as the limits allow.
     const BUDGET: usize = 140;
-    (BUDGET / shots).clamp(2, 8)
+    /// The uncertainty needs at least one descent to compare with the best.
+    const MIN_DESCENTS: usize = 2;
+    const MAX_DESCENTS: usize = 8;
+    (BUDGET / shots).clamp(MIN_DESCENTS, MAX_DESCENTS)
 }
 
-/// The best first. The worst quarter is left out, since a search that lost its way says nothing about the best.
+/// Several descents, best first. The worst quarter is left out, since one that lost its way says nothing of the best.
 ///
 /// Each after the first starts some way off the best so far, with strokes of its own.
-fn ranked_descents<'a>(shared: &'a Shared, problems: &[Problem], progress: &Progress) -> Vec<Descent<'a>> {
+fn ranked_descents<'a>(shared: &'a SharedUnknowns, problems: &[StrokeProblem], progress: &Progress) -> Vec<Descent<'a>> {
     let descend =
-        |start, seed| Descent::run(shared, start, problems.iter().map(Problem::afresh).collect(), seed, progress);
+        |start, seed| Descent::run(shared, start, problems.iter().map(StrokeProblem::restarted).collect(), seed, progress);
     let mut descents = vec![descend(shared.fitter.start(), 0)];
-    for seed in 1..searches_for(problems.len()) as u64 {
+    for seed in 1..descent_count(problems.len()) as u64 {
         let descent = descend(shared.scattered(&descents[0].values, &mut Random::new(seed, 0)), seed);
         if progress.is_cancelled() {
             break;

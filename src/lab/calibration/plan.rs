@@ -39,7 +39,9 @@ impl CalibrationPlan {
 
     /// The shots that are held out are spread evenly through the rest.
     pub(super) fn holds_out(&self, shot: usize) -> bool {
-        let held_among = |shots: usize| (shots as f64 * self.hold_out + 1e-9).floor();
+        /// Keeps a product that should be a whole number of shots from rounding down to the one below.
+        const ROUNDING: f64 = 1e-9;
+        let held_among = |shots: usize| (shots as f64 * self.hold_out + ROUNDING).floor();
         held_among(shot + 1) > held_among(shot)
     }
 

@@ -13,20 +13,20 @@ use nalgebra::{DMatrix, DVector};
 
 use super::descent::Descent;
 use super::reduction::ReducedNormalEquations;
-use super::shared::Shared;
+use super::shared::SharedUnknowns;
 use crate::lab::constant_fitter::{Estimate, FreeConstant};
 use crate::sim::math::stats;
 
 /// Two constants whose errors are correlated beyond this trade against each other.
-const TRADING: f64 = 0.8;
+const TRADE_OFF_CORRELATION: f64 = 0.8;
 /// How far a starting value is taken to be out, in leeways. A constant that the shots cannot see keeps that error,
 /// which is too large for it to count as pinned down.
-const ERROR_OF_THE_START: f64 = 0.16;
-/// A few searches say little about one constant, so what they say of the typical one counts as so many more.
+const START_SIGMA: f64 = 0.16;
+/// A few searches say little about one constant, so what they say of the typical one counts as this many more.
 const POOLED_SEARCHES: f64 = 2.0;
 
 /// `rivals` are the values at which other searches ended.
-pub fn estimates(shared: &Shared, best: &mut Descent<'_>, rivals: &[Vec<f64>]) -> Vec<Estimate> {
+pub fn estimates(shared: &SharedUnknowns, best: &mut Descent<'_>, rivals: &[Vec<f64>]) -> Vec<Estimate> {
     let constants = &shared.fitter.constants;
     let shots = best.linearised();
     let whitening = inverse_root(best.curvature(&shots));
@@ -34,15 +34,15 @@ pub fn estimates(shared: &Shared, best: &mut Descent<'_>, rivals: &[Vec<f64>]) -
     let steps = DVector::from_iterator(constants.len(), shared.fitter.unknowns().iter().map(|unknown| unknown.step));
     let of_shots = between_shots(&shots, &whitening).component_mul(&steps).component_mul(&steps);
     let of_searches = between_searches(&best.values, rivals, &of_shots);
-    let lean_on_the_start = &covariance * shared.fitter.prior_curvature();
+    let sensitivity_to_start = &covariance * shared.fitter.prior_curvature();
 
     let estimate = |(index, constant): (usize, &FreeConstant)| {
-        let of_start = lean_on_the_start.row(index).norm() * ERROR_OF_THE_START * constant.range.leeway;
+        let of_start = sensitivity_to_start.row(index).norm() * START_SIGMA * constant.range.leeway;
         let uncertainty = (of_shots[index] + of_searches[index] + of_start * of_start).sqrt();
         let correlation = |other: usize| {
             covariance[(index, other)] / (covariance[(index, index)] * covariance[(other, other)]).sqrt()
         };
-        let partners = (0..constants.len()).filter(|&other| other != index && correlation(other).abs() > TRADING);
+        let partners = (0..constants.len()).filter(|&other| other != index && correlation(other).abs() > TRADE_OFF_CORRELATION);
         Estimate {
             trades_with: partners.map(|other| constants[other].key).collect(),
             ..constant.estimate(best.values[index], uncertainty)
@@ -53,7 +53,7 @@ pub fn estimates(shared: &Shared, best: &mut Descent<'_>, rivals: &[Vec<f64>]) -
 
 /// The inverse of the square root of a positive definite matrix.
 fn inverse_root(matrix: DMatrix<f64>) -> DMatrix<f64> {
-    /// Of the largest eigenvalue. Rounding can leave a smaller one negative.
+    /// The smallest eigenvalue allowed, as a share of the largest. Rounding can leave a smaller one negative.
     const FLOOR: f64 = 1e-14;
     let mut eigen = matrix.symmetric_eigen();
     let floor = FLOOR * eigen.eigenvalues.max();
@@ -74,6 +74,7 @@ fn between_shots(shots: &[ReducedNormalEquations], whitening: &DMatrix<f64>) -> 
     })
 }
 
+/// Each constant's variance from where the other searches ended, pooled with the typical constant's.
 fn between_searches(best: &[f64], rivals: &[Vec<f64>], between_shots: &DVector<f64>) -> DVector<f64> {
     let own = DVector::from_fn(best.len(), |index, _| {
         let distance = stats::rms(rivals.iter().map(|rival| rival[index] - best[index]));

@@ -1,15 +1,15 @@
 //! From the start of a measured shot, the rest of it.
 //!
-//! No one stroke explains seconds of a real shot, so the track is followed with a small kick allowed at each contact.
+//! No one stroke explains seconds of a real shot, so the track is followed with process noise allowed at each contact.
 //! That gives the balls' state at its end, spin included, and its error. The prediction is an ordinary run from that
-//! state. The fan is many more, each from within that error, and with kicks of its own.
+//! state. The fan is many more, each from within that error, and with process noise of its own.
 
 mod belief;
 mod follow;
-mod kicks;
-mod plausible;
+mod observations;
+mod process_noise;
 mod result;
-mod sightings;
+mod speed_limit;
 #[cfg(test)]
 mod tests;
 mod window;
@@ -23,18 +23,18 @@ use crate::sim::engine::{Simulator, play};
 use crate::sim::math::random::Random;
 use crate::sim::model::{Ball, MAX_DURATION, Opening, Scene, Solver};
 use crate::sim::run::Run;
-use crate::track::opening::read_as_touching;
+use crate::track::opening::resolve_small_overlaps;
 use crate::track::{BallTrack, Sample, Track};
 use belief::{COORDINATES, shifted};
-use kicks::{Chance, Kicks};
+use process_noise::{ProcessNoise, heavy_tail};
 pub use result::{PredictedBall, Prediction, PredictionSummary, Spread};
-use window::Ending;
+use window::EndState;
 
 /// The most balls that a track may have.
-const MOST_BALLS: usize = 32;
-const RUNS_IN_THE_FAN: usize = 200;
+const MAX_BALLS: usize = 32;
+const FAN_SIZE: usize = 200;
 
-/// Predicts on all cores, and keeps only what `keep` makes of each prediction and its shot's place, since a fan is
+/// Predicts on all cores, and keeps only what `keep` makes of each prediction and its shot's index, since a fan is
 /// large. Each shot that was unfinished when the work was cancelled has that as its error.
 pub fn predict_each<T: Send>(
     tracks: &[Track],
@@ -42,7 +42,7 @@ pub fn predict_each<T: Send>(
     progress: &Progress,
     keep: impl Fn(usize, Prediction) -> T + Sync,
 ) -> Vec<Result<T>> {
-    progress.expect(tracks.len());
+    progress.start(tracks.len());
     let attempt = |(shot, track): (usize, &Track)| {
         let found = predict(track, table, progress);
         progress.advance(1);
@@ -71,9 +71,9 @@ pub fn predict_each<T: Send>(
 /// # Errors
 /// If the track has over 32 balls, its end does not fit the table, or the work is cancelled.
 pub fn predict(track: &Track, table: &Scene, progress: &Progress) -> Result<Prediction> {
-    if track.balls.len() > MOST_BALLS {
+    if track.balls.len() > MAX_BALLS {
         let message =
-            format!("has {} balls, over the limit of {MOST_BALLS} for a prediction; leave some out", track.balls.len());
+            format!("has {} balls, over the limit of {MAX_BALLS} for a prediction; leave some out", track.balls.len());
         return Err(Error::limit(message).at(track.label()));
     }
     let track = &track.centred_on(&table.params);
@@ -83,24 +83,24 @@ pub fn predict(track: &Track, table: &Scene, progress: &Progress) -> Result<Pred
         ..Scene::new((*table.preset).clone())
     };
     scene.params.solver = Solver::Event;
-    scene.balls = track.balls.iter().map(|trail| Ball::resting(&trail.id, trail.start())).collect();
-    let (ending, is_doubtful) = follow::to_the_end(track, &scene, progress);
+    scene.balls = track.balls.iter().map(|ball_track| Ball::resting(&ball_track.id, ball_track.start())).collect();
+    let (end_state, is_doubtful) = follow::to_the_end(track, &scene, progress);
     progress.check()?;
 
     let radius = scene.params.ball.radius;
     let is_in_play =
-        |&ball: &usize| ending.balls[ball].1.in_play() && !vanishes_into_a_pocket(&track.balls[ball], track, &scene);
+        |&ball: &usize| end_state.balls[ball].1.in_play() && !vanishes_into_a_pocket(&track.balls[ball], track, &scene);
     let in_play: Vec<usize> = (0..track.balls.len()).filter(is_in_play).collect();
     scene.balls =
-        in_play.iter().map(|&ball| Ball::from_state(&track.balls[ball].id, &ending.balls[ball].0, radius)).collect();
-    read_as_touching(&mut scene);
+        in_play.iter().map(|&ball| Ball::from_state(&track.balls[ball].id, &end_state.balls[ball].0, radius)).collect();
+    resolve_small_overlaps(&mut scene);
     scene.validate().map_err(|error| {
         Error::invalid(
             track.label(),
             format!("its end does not fit the table; mend its track or choose its preset ({error})"),
         )
     })?;
-    let fan = fan(&scene, &in_play, &ending);
+    let fan = fan(&scene, &in_play, &end_state);
     Ok(Prediction {
         id: track.id.clone(),
         start: track.duration(),
@@ -113,45 +113,44 @@ pub fn predict(track: &Track, table: &Scene, progress: &Progress) -> Result<Pred
 }
 
 /// Whether a ball was last seen running into a pocket's mouth, and the track goes on without it.
-fn vanishes_into_a_pocket(trail: &BallTrack, track: &Track, table: &Scene) -> bool {
+fn vanishes_into_a_pocket(ball_track: &BallTrack, track: &Track, table: &Scene) -> bool {
     /// A ball that rattles out is seen again sooner than this, s.
-    const UNSEEN: f64 = 0.25;
+    const MIN_UNSEEN_TIME: f64 = 0.25;
     /// A slower ball may have stopped in the jaws, where a tracker that writes only what moves says no more, m/s.
-    const RUNNING: f64 = 0.3;
-    let last = trail.samples.len() - 1;
-    let Sample { t, position, .. } = trail.samples[last];
-    let velocity = sightings::velocity_at(&trail.samples, last);
+    const MIN_ENTRY_SPEED: f64 = 0.3;
+    let last = ball_track.samples.len() - 1;
+    let Sample { t, position, .. } = ball_track.samples[last];
+    let velocity = observations::velocity_at(&ball_track.samples, last);
     let is_at_a_mouth = |pocket: &Opening| pocket.gate.centre.distance(position) < 0.5 * pocket.width;
-    track.duration() - t > UNSEEN
-        && velocity.dot(position.normalize_or_zero()) > RUNNING
+    track.duration() - t > MIN_UNSEEN_TIME
+        && velocity.dot(position.normalize_or_zero()) > MIN_ENTRY_SPEED
         && table.boundary().pockets.iter().any(is_at_a_mouth)
 }
 
-/// `in_play` has the place in the ending of each of the scene's balls.
-fn fan(scene: &Scene, in_play: &[usize], ending: &Ending) -> Vec<Run> {
+/// `in_play` has the index in `end_state` of each of the scene's balls.
+fn fan(scene: &Scene, in_play: &[usize], end_state: &EndState) -> Vec<Run> {
     /// How much rolling friction differs from one path to another, as a share of it.
-    const PATCHINESS: f64 = 0.03;
+    const ROLL_FRICTION_SIGMA: f64 = 0.03;
     let radius = scene.params.ball.radius;
     let mut simulator = Simulator::new();
     let mut member = scene.clone();
     let run = |index: usize| {
-        let mut chance = Chance(Random::new(0, index as u64));
-        let size = chance.heavy_tail();
-        let errors =
-            &ending.error_factor * DVector::from_fn(ending.error_factor.ncols(), |_, _| size * chance.0.normal());
+        let mut random = Random::new(0, index as u64);
+        let size = heavy_tail(&mut random);
+        let errors = &end_state.error_factor * DVector::from_fn(end_state.error_factor.ncols(), |_, _| size * random.normal());
         // An error that would put a ball beyond a cushion or in a pocket is lessened until the layout can exist.
         for share in [1.0, 0.5, 0.25, 0.1, 0.0] {
-            for (ball, &place) in member.balls.iter_mut().zip(in_play) {
-                let by = std::array::from_fn(|coordinate| share * errors[COORDINATES * place + coordinate]);
-                ball.set_state(&shifted(&ending.balls[place].0, by, radius), radius);
+            for (ball, &tracked) in member.balls.iter_mut().zip(in_play) {
+                let change = std::array::from_fn(|coordinate| share * errors[COORDINATES * tracked + coordinate]);
+                ball.set_state(&shifted(&end_state.balls[tracked].0, change, radius), radius);
             }
-            read_as_touching(&mut member);
+            resolve_small_overlaps(&mut member);
             if member.validate().is_ok() {
                 break;
             }
         }
-        member.params.cloth.roll_friction = scene.params.cloth.roll_friction * (1.0 + PATCHINESS * chance.0.normal());
-        simulator.disturbed(&member, MAX_DURATION, &mut Kicks { source: chance, radius }).clone()
+        member.params.cloth.roll_friction = scene.params.cloth.roll_friction * (1.0 + ROLL_FRICTION_SIGMA * random.normal());
+        simulator.disturbed(&member, MAX_DURATION, &mut ProcessNoise { source: random, radius }).clone()
     };
-    (0..RUNS_IN_THE_FAN).map(run).collect()
+    (0..FAN_SIZE).map(run).collect()
 }

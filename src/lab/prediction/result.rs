@@ -47,11 +47,11 @@ pub struct PredictionSummary {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct PredictedBall {
-    /// As in the track.
+    /// The ball's id, as in the track.
     pub id: String,
-    /// How it ends in the likeliest run.
+    /// How the ball ends in the likeliest run.
     pub state: MotionState,
-    /// After each second, and last where everything has stopped.
+    /// The ball's spread after each second, and last where everything has stopped.
     pub spread: Vec<Spread>,
 }
 
@@ -59,9 +59,9 @@ pub struct PredictedBall {
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Spread {
-    /// From the prediction's time zero, s.
+    /// The time from the prediction's time zero, s.
     pub t: f64,
-    /// In the likeliest run, m.
+    /// The ball's position in the likeliest run, m.
     pub position: [f64; 2],
     /// Half the fan is within this distance of the position, m.
     pub radius_50: f64,

@@ -16,14 +16,14 @@ use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::sim::model::{Range, Scene};
 use crate::track::Track;
-use problem::{Conditions, Problem};
+use problem::{FitConditions, StrokeProblem};
 
 /// Strokes that the search keeps alive. Time is in proportion to it.
 pub const DEFAULT_EFFORT: usize = 24;
 
-/// A shot whose RMS error is above this, m, is searched again, up to so many times in all.
-const POOR: f64 = 0.06;
-const SEARCHES: u64 = 3;
+/// A shot whose RMS error is above this is searched again, up to [`MAX_SEARCHES`] times in all, m.
+const POOR_RMS: f64 = 0.06;
+const MAX_SEARCHES: u64 = 3;
 
 /// How to go about [`fit`]. Start from the default.
 #[derive(Clone, Debug)]
@@ -58,23 +58,23 @@ impl Default for FitPlan {
 pub fn fit(tracks: &[Track], table: &Scene, plan: &FitPlan, progress: &Progress) -> Result<Vec<Fit>> {
     const EFFORT: Range = Range { whole: true, ..Range::new([2.0, 4096.0], [8.0, 64.0]) };
     EFFORT.check(plan.effort as f64, "").map_err(|message| Error::invalid("effort", message))?;
-    progress.expect(tracks.len());
-    fit_each(tracks, table, &Conditions { params: table.params, rereading: None }, plan.effort, progress)
+    progress.start(tracks.len());
+    fit_each(tracks, table, &FitConditions { params: table.params, reprojection: None }, plan.effort, progress)
 }
 
 pub(super) fn fit_each(
     tracks: &[Track],
     table: &Scene,
-    conditions: &Conditions,
+    conditions: &FitConditions,
     effort: usize,
     progress: &Progress,
 ) -> Result<Vec<Fit>> {
-    let problems = tracks.iter().map(|track| Problem::new(track, table)).collect::<Result<Vec<_>>>()?;
-    let fit = |mut problem: Problem| {
+    let problems = tracks.iter().map(|track| StrokeProblem::new(track, table)).collect::<Result<Vec<_>>>()?;
+    let fit = |mut problem: StrokeProblem| {
         problem.set_conditions(conditions);
         // A poor fit is sometimes only an unlucky search.
-        for search in 0..SEARCHES {
-            if stroke::search(&mut problem, effort, search << 32, progress) < POOR * POOR {
+        for search in 0..MAX_SEARCHES {
+            if stroke::search(&mut problem, effort, search << 32, progress) < POOR_RMS * POOR_RMS {
                 break;
             }
         }

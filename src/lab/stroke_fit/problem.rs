@@ -4,27 +4,28 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::residuals::soft_l1_weight;
 use super::result::Fit;
 use crate::error::Result;
 use crate::sim::engine::{Ensemble, RunLength, Simulator};
 use crate::sim::math::least_squares::{Batched, Unknown, minimise};
 use crate::sim::math::{Interval, degrees_of, heading};
-use crate::sim::model::{BallState, Params, Scene, Strike};
+use crate::sim::model::{BallState, MAX_DURATION, MAX_SPEED, Params, Scene, Strike};
 use crate::sim::physics::cue;
 use crate::sim::run::Run;
-use crate::track::camera::Rereading;
+use crate::track::camera::Reprojection;
 use crate::track::{BallTrack, Sample, Track, opening};
 
-/// The unknowns of a stroke, as a vector for the minimiser. The constants below name its places.
-pub type Stroke = [f64; STROKE];
-pub const STROKE: usize = 7;
+/// The unknowns of a stroke, as a vector for the minimiser. The constants below name its indices.
+pub type StrokeVector = [f64; STROKE_LEN];
+pub const STROKE_LEN: usize = 7;
 /// Speed (m/s) and heading (°) are the ball's and not the cue's, so that trying another spin leaves its first line
 /// alone.
 const SPEED: usize = 0;
 const HEADING: usize = 1;
 const SIDE: usize = 2;
 const TOP: usize = 3;
-/// In degrees.
+/// The cue's elevation, in degrees.
 const ELEVATION: usize = 4;
 /// Spin about the line of travel beyond what the cue gives, stored as release roll.
 const SWERVE: usize = 5;
@@ -33,7 +34,7 @@ const TIME: usize = 6;
 /// Which samples count, and how.
 #[derive(Clone, Copy, Debug)]
 pub enum Objective {
-    /// A thinned set up to this many seconds after the strike. Far misses count for less than their square, so that
+    /// A thinned set up to this many seconds after the strike. Outliers count for less than their square, so that
     /// one wrong contact does not drown the rest.
     Robust(f64),
     /// Every sample, squared: the figure that is reported.
@@ -43,7 +44,7 @@ pub enum Objective {
 /// A stroke and its mean square error, m².
 #[derive(Clone, Copy)]
 pub struct Candidate {
-    pub stroke: Stroke,
+    pub stroke: StrokeVector,
     pub cost: f64,
 }
 
@@ -55,38 +56,44 @@ impl Candidate {
 
 /// What a stroke is fitted under.
 #[derive(Clone, Copy)]
-pub struct Conditions {
+pub struct FitConditions {
     pub params: Params,
-    /// If the track is to be seen through another lens than it was read with.
-    pub rereading: Option<Rereading>,
+    /// The change of lens, if the track is to be seen through another than it was read with.
+    pub reprojection: Option<Reprojection>,
 }
 
-pub struct Problem {
+pub struct StrokeProblem {
     pub track: Arc<Track>,
     pub scene: Scene,
-    /// The best so far.
-    pub stroke: Stroke,
-    /// As read off the first samples.
-    pub estimate: Stroke,
+    /// The best stroke so far.
+    pub stroke: StrokeVector,
+    /// The first guess at the stroke, read off the first samples.
+    pub estimate: StrokeVector,
     thinned: Arc<[Vec<Sample>]>,
     /// Where the balls start, as the track was read.
     places: Vec<DVec2>,
-    rereading: Option<Rereading>,
+    reprojection: Option<Reprojection>,
 }
 
 /// Samples no closer than they need be, and more where a ball waits, so that hitting it by mistake is noticed.
-fn thin(trail: &BallTrack, start: f64) -> Vec<Sample> {
-    /// Between the samples added to a wait, s.
-    const WAIT: f64 = 0.5;
+fn thin(ball_track: &BallTrack, start: f64) -> Vec<Sample> {
+    /// The time between the samples added to a wait, s.
+    const WAIT_SPACING: f64 = 0.5;
+    /// The limit on the samples added to one wait, which bounds the work on a long pause.
+    const MAX_ADDED: u32 = 60;
+    /// The time between kept samples at the stroke, s.
+    const MIN_SPACING: f64 = 0.035;
+    /// The spacing grows by this share of the time since the stroke, as the balls slow down.
+    const SPACING_GROWTH: f64 = 0.04;
     /// Samples nearer each other than this have a wait between them, m.
-    const STILL: f64 = 0.04;
+    const MAX_WAIT_DISTANCE: f64 = 0.04;
     let mut kept: Vec<Sample> = Vec::new();
-    for &[from, to] in trail.samples.array_windows() {
-        if from.position.distance(to.position) < STILL {
-            let times = (1..=60).map(|count| from.t + WAIT * f64::from(count)).take_while(|t| *t < to.t - WAIT);
-            kept.extend(times.map(|t| Sample::new(t, trail.at(t))));
+    for &[from, to] in ball_track.samples.array_windows() {
+        if from.position.distance(to.position) < MAX_WAIT_DISTANCE {
+            let times = (1..=MAX_ADDED).map(|count| from.t + WAIT_SPACING * f64::from(count)).take_while(|t| *t < to.t - WAIT_SPACING);
+            kept.extend(times.map(|t| Sample::new(t, ball_track.at(t))));
         }
-        if kept.last().is_none_or(|last| to.t - last.t >= 0.035 + 0.04 * (last.t - start).max(0.0)) {
+        if kept.last().is_none_or(|last| to.t - last.t >= MIN_SPACING + SPACING_GROWTH * (last.t - start).max(0.0)) {
             kept.push(to);
         }
     }
@@ -94,31 +101,31 @@ fn thin(trail: &BallTrack, start: f64) -> Vec<Sample> {
 }
 
 #[inline]
-fn seen(rereading: Option<&Rereading>, sample: &Sample) -> Sample {
-    rereading.map_or(*sample, |rereading| rereading.of_sample(sample))
+fn reprojected(reprojection: Option<&Reprojection>, sample: &Sample) -> Sample {
+    reprojection.map_or(*sample, |reprojection| reprojection.of_sample(sample))
 }
 
 /// `places` are where the balls start, as the track was read.
-fn lay_out(scene: &mut Scene, places: &[DVec2], conditions: &Conditions) {
+fn lay_out(scene: &mut Scene, places: &[DVec2], conditions: &FitConditions) {
     scene.params = conditions.params;
     for (ball, &place) in scene.balls.iter_mut().zip(places) {
-        ball.place = seen(conditions.rereading.as_ref(), &Sample::new(0.0, place)).position;
+        ball.place = reprojected(conditions.reprojection.as_ref(), &Sample::new(0.0, place)).position;
     }
-    opening::read_as_touching(scene);
+    opening::resolve_small_overlaps(scene);
 }
 
-impl Problem {
+impl StrokeProblem {
     pub fn new(track: &Track, table: &Scene) -> Result<Self> {
         let track = track.centred_on(&table.params);
         let scene = opening::opening_scene(&track, table)?;
         let strike = scene.strike.unwrap_or_default();
         let speed = cue::strike(&strike, scene.params.ball.mass, &scene.params).after.velocity.length();
         let estimate = [speed, strike.aim_deg, strike.side, strike.top, strike.elevation_deg, 0.0, strike.time];
-        let thinned = track.balls.iter().map(|trail| thin(trail, strike.time)).collect();
+        let thinned = track.balls.iter().map(|ball_track| thin(ball_track, strike.time)).collect();
         Ok(Self {
             track: Arc::new(track),
             places: scene.balls.iter().map(|ball| ball.place).collect(),
-            rereading: None,
+            reprojection: None,
             scene,
             stroke: estimate,
             estimate,
@@ -126,8 +133,8 @@ impl Problem {
         })
     }
 
-    /// The same shot, for a search of its own.
-    pub fn afresh(&self) -> Self {
+    /// A copy that starts again from the first guess, for a search of its own.
+    pub fn restarted(&self) -> Self {
         Self {
             track: self.track.clone(),
             scene: self.scene.clone(),
@@ -138,17 +145,20 @@ impl Problem {
         }
     }
 
-    pub fn set_conditions(&mut self, conditions: &Conditions) {
+    pub fn set_conditions(&mut self, conditions: &FitConditions) {
         lay_out(&mut self.scene, &self.places, conditions);
-        self.rereading = conditions.rereading;
+        self.reprojection = conditions.reprojection;
     }
 
-    /// For trying strokes under the present conditions.
+    /// An ensemble in which to try strokes under the present conditions.
     pub fn ensemble(&self) -> Ensemble {
         Ensemble::new(self.scene.clone())
     }
 
-    pub fn unknowns(&self) -> [Unknown; STROKE] {
+    /// The bounds and the finite difference of each part of the stroke. A part that is known is held.
+    pub fn unknowns(&self) -> [Unknown; STROKE_LEN] {
+        /// How far the stroke's time may be from the first guess, s.
+        const TIME_TOLERANCE: f64 = 0.3;
         let tip = self.scene.params.cue.miscue_limit;
         let aim = self.estimate[HEADING];
         let time = self.estimate[TIME];
@@ -159,14 +169,14 @@ impl Problem {
             ([-tip, tip], 2e-4),
             ([0.0, 70.0], 1e-2),
             ([-1.0, 1.0], 2e-4),
-            ([(time - 0.3).max(0.0), (time + 0.3).min(crate::sim::model::MAX_DURATION)], 1e-4),
+            ([(time - TIME_TOLERANCE).max(0.0), (time + TIME_TOLERANCE).min(MAX_DURATION)], 1e-4),
         ];
         let mut unknowns = limits.map(|([low, high], step)| Unknown { bounds: Interval::new(low, high), step });
         let known = &self.track.known_stroke;
         // Swerve stands in for an elevation that cannot be seen, so a known elevation leaves none.
         let parts =
             [known.speed, known.aim_deg, known.side, known.top, known.elevation_deg, known.elevation_deg, known.time];
-        for index in (0..STROKE).filter(|&index| parts[index].is_some()) {
+        for index in (0..STROKE_LEN).filter(|&index| parts[index].is_some()) {
             unknowns[index].bounds = Interval::new(self.estimate[index], self.estimate[index]);
         }
         unknowns
@@ -181,7 +191,7 @@ impl Problem {
         let known = &self.track.known_stroke;
         strike = Strike { speed: 1.0, aim_deg: 0.0, ..known.imposed_on(strike, params.cue.miscue_limit) };
         let launch = cue::strike(&strike, params.ball.mass, params).after.velocity.truncate();
-        strike.speed = (stroke[SPEED] / launch.length()).min(crate::sim::model::MAX_SPEED);
+        strike.speed = (stroke[SPEED] / launch.length()).min(MAX_SPEED);
         strike.aim_deg = degrees_of(heading(stroke[HEADING]).rotate(DVec2::new(launch.x, -launch.y)));
         strike.roll = stroke[SWERVE].abs();
         strike.roll_deg = degrees_of(heading(stroke[HEADING]).perp() * stroke[SWERVE].signum());
@@ -199,66 +209,67 @@ impl Problem {
     fn run_length(&self, objective: Objective) -> RunLength {
         /// Another lens can make a sample this much later, s.
         const LONGEST_SHUTTER: f64 = 0.1;
-        let lateness = if self.rereading.is_some() { LONGEST_SHUTTER } else { 0.0 };
+        let lateness = if self.reprojection.is_some() { LONGEST_SHUTTER } else { 0.0 };
         RunLength::Trial { seconds: self.until(objective) + lateness }
     }
 
     /// The residuals of each stroke, under conditions of its own.
     pub fn residuals_under(
         &self,
-        trials: &[(&[f64], Conditions)],
+        trials: &[(&[f64], FitConditions)],
         objective: Objective,
         ensemble: &mut Ensemble,
     ) -> Vec<Vec<f64>> {
-        let vary = |(stroke, conditions): &(&[f64], Conditions), scene: &mut Scene| {
+        let vary = |(stroke, conditions): &(&[f64], FitConditions), scene: &mut Scene| {
             lay_out(scene, &self.places, conditions);
             self.set_stroke(scene, stroke);
         };
         ensemble.run_all(trials, self.run_length(objective), vary, |(stroke, conditions), _, run| {
-            self.residuals(stroke, run, conditions.rereading.as_ref(), objective)
+            self.residuals(stroke, run, conditions.reprojection.as_ref(), objective)
         })
     }
 
     /// Two numbers for each sample, scaled so that their squares sum to the mean square distance; then two that break
     /// ties.
-    fn residuals(&self, stroke: &[f64], run: &Run, rereading: Option<&Rereading>, objective: Objective) -> Vec<f64> {
-        /// Beyond this a miss counts as its size and not its square, m.
-        const FAR: f64 = 0.03;
+    fn residuals(&self, stroke: &[f64], run: &Run, reprojection: Option<&Reprojection>, objective: Objective) -> Vec<f64> {
+        /// Beyond this a residual counts as its size and not its square, m.
+        const OUTLIER_DISTANCE: f64 = 0.03;
+        // Where the track cannot tell, the cue is level and the swerve is the cue's own. 30° of elevation, or 0.25 of
+        // swerve, costs a millimetre.
+        const ELEVATION_PRIOR_WEIGHT: f64 = 0.001 / 30.0;
+        const SWERVE_PRIOR_WEIGHT: f64 = 0.001 / 0.25;
         let until = self.until(objective);
         let mut residuals = Vec::with_capacity(2 * self.thinned.iter().map(Vec::len).sum::<usize>() + 2);
-        for (ball, (trail, thinned)) in self.track.balls.iter().zip(self.thinned.iter()).enumerate() {
+        for (ball, (ball_track, thinned)) in self.track.balls.iter().zip(self.thinned.iter()).enumerate() {
             let mut segments = run.segments.iter().filter(|segment| segment.ball() == ball).peekable();
             let Some(mut segment) = segments.next() else { continue };
-            let samples = if matches!(objective, Objective::Plain) { &trail.samples } else { thinned };
+            let samples = if matches!(objective, Objective::Plain) { &ball_track.samples } else { thinned };
             for sample in samples.iter().take_while(|sample| sample.t <= until) {
-                let sample = seen(rereading, sample);
+                let sample = reprojected(reprojection, sample);
                 while let Some(next) = segments.next_if(|next| next.t <= sample.t) {
                     segment = next;
                 }
-                let miss =
+                let residual =
                     segment.motion.position_after(sample.t.min(run.duration) - segment.t).truncate() - sample.position;
-                let weight = if matches!(objective, Objective::Plain) {
-                    1.0
-                } else {
-                    (1.0 + miss.length_squared() / (FAR * FAR)).sqrt().sqrt().recip()
+                let weight = match objective {
+                    Objective::Robust(_) => soft_l1_weight(residual.length_squared(), OUTLIER_DISTANCE),
+                    Objective::Plain => 1.0,
                 };
-                residuals.extend((miss * weight).to_array());
+                residuals.extend((residual * weight).to_array());
             }
         }
         let scale = (2.0 / residuals.len().max(1) as f64).sqrt();
         for residual in &mut residuals {
             *residual *= scale;
         }
-        // Where the track cannot tell, the cue is level and the swerve is the cue's own. 30° or 0.25 costs a
-        // millimetre.
-        residuals.extend([stroke[ELEVATION] * (0.001 / 30.0), stroke[SWERVE] * (0.001 / 0.25)]);
+        residuals.extend([stroke[ELEVATION] * ELEVATION_PRIOR_WEIGHT, stroke[SWERVE] * SWERVE_PRIOR_WEIGHT]);
         residuals
     }
 
     /// The best stroke near this one. `ensemble` is from [`Self::ensemble`].
     pub fn polished(
         &self,
-        mut stroke: Stroke,
+        mut stroke: StrokeVector,
         objective: Objective,
         rounds: usize,
         ensemble: &mut Ensemble,
@@ -275,7 +286,7 @@ impl Problem {
         let residuals = Batched(|strokes: &[Vec<f64>]| {
             let vary = |stroke: &Vec<f64>, scene: &mut Scene| self.set_stroke(scene, stroke);
             ensemble.run_all(strokes, self.run_length(objective), vary, |stroke, _, run| {
-                self.residuals(stroke, run, self.rereading.as_ref(), objective)
+                self.residuals(stroke, run, self.reprojection.as_ref(), objective)
             })
         });
         let cost = minimise(&mut stroke, &unknowns, rounds, residuals);
@@ -283,21 +294,21 @@ impl Problem {
     }
 
     /// The time of a stroke, and every ball's state just after it.
-    pub fn just_after(&self, stroke: &Stroke) -> (f64, Vec<BallState>) {
+    pub fn just_after(&self, stroke: &StrokeVector) -> (f64, Vec<BallState>) {
         let time = stroke[TIME];
         let mut simulator = Simulator::new();
         let run = simulator.trial(&self.scene_with(stroke), time);
         (time, (0..self.scene.balls.len()).map(|ball| run.final_state(ball).0).collect())
     }
 
-    fn scene_with(&self, stroke: &Stroke) -> Scene {
+    fn scene_with(&self, stroke: &StrokeVector) -> Scene {
         let mut scene = self.scene.clone();
         self.set_stroke(&mut scene, stroke);
         scene
     }
 
     pub fn into_fit(self) -> Fit {
-        let track = self.rereading.map_or(self.track.clone(), |rereading| rereading.of_track(&self.track).into());
+        let track = self.reprojection.map_or(self.track.clone(), |reprojection| reprojection.of_track(&self.track).into());
         Fit::of(&track, self.scene_with(&self.stroke))
     }
 }

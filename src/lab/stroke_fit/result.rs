@@ -17,7 +17,7 @@ use crate::track::{Track, contacts};
 pub struct Fit {
     /// The distance from the track, time-aligned, over every sample of every ball, m.
     pub rms: f64,
-    /// The same over only the samples in which a ball is moving, m. Resting balls flatter the other.
+    /// The RMS distance over only the samples in which a ball is moving, m. Resting balls flatter `rms`.
     pub moving_rms: f64,
     /// How its contacts differ from the track's, if they do.
     pub flag: Option<String>,
@@ -50,18 +50,18 @@ impl Fit {
 pub struct Score {
     /// How many fits there are.
     pub shots: usize,
-    /// Half are better than this.
+    /// Half the fits are better than this.
     pub median: f64,
-    /// Nine in ten are better than this.
+    /// Nine fits in ten are better than this.
     pub ninetieth: f64,
     /// The median of the errors of moving balls.
     pub moving_median: f64,
-    /// Their 90th percentile.
+    /// The 90th percentile of the errors of moving balls.
     pub moving_ninetieth: f64,
 }
 
 impl Score {
-    /// Zero throughout if there are no fits.
+    /// Scores some fits. Every figure is zero if there are no fits.
     pub fn of<'a>(fits: impl IntoIterator<Item = &'a Fit>) -> Self {
         let fits: Vec<&Fit> = fits.into_iter().collect();
         let overall = |share| stats::quantile(fits.iter().map(|fit| fit.rms), share).unwrap_or(0.0);

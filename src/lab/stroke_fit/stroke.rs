@@ -1,26 +1,28 @@
 //! The search for one stroke.
 //!
 //! A whole shot's error has dozens of local minima within two degrees of aim. So a population of strokes is fitted to
-//! a horizon that grows, and at each stage its worse half is replaced by variations on the better.
+//! a horizon that grows, and at each stage its worse half is replaced by mutations of the better.
 
-use super::problem::{Candidate, Objective, Problem, Stroke};
+use super::problem::{Candidate, Objective, StrokeProblem, StrokeVector};
 use crate::progress::Progress;
 use crate::sim::math::random::Random;
 
-/// Seconds after the strike. The whole shot is gone over twice.
+/// How much of the shot each stage fits, in seconds after the strike. The whole shot is gone over twice.
 const HORIZONS: [f64; 9] = [0.3, 0.6, 1.0, 1.5, 2.2, 3.2, 5.0, f64::INFINITY, f64::INFINITY];
-/// The size of a variation, before it is scaled by a random factor.
-pub const SPREAD: Stroke = [0.06, 0.25, 0.12, 0.12, 5.0, 0.1, 0.004];
-/// Of the minimiser, for each candidate at each horizon, and for each finalist.
+/// The standard deviation of a mutation in each part of a stroke, before it is scaled by a random factor.
+pub const MUTATION_SIGMA: StrokeVector = [0.06, 0.25, 0.12, 0.12, 5.0, 0.1, 0.004];
+/// The minimiser's rounds for each candidate at each horizon, and for each finalist.
 const ROUNDS: usize = 4;
 const FINAL_ROUNDS: usize = 12;
 
 /// Leaves the best stroke found in the problem, and returns its mean square error.
-/// The one that was there competes to the end.
-pub fn search(problem: &mut Problem, effort: usize, seed: u64, progress: &Progress) -> f64 {
+/// The stroke that was there competes to the end.
+pub fn search(problem: &mut StrokeProblem, effort: usize, seed: u64, progress: &Progress) -> f64 {
+    /// The best one in this many is polished against every sample.
+    const CANDIDATES_PER_FINALIST: usize = 8;
     let population = evolve(problem, effort, seed, &HORIZONS, progress);
     let mut finalists = vec![problem.stroke];
-    finalists.extend(population.iter().take(effort.div_ceil(8)).map(|candidate| candidate.stroke));
+    finalists.extend(population.iter().take(effort.div_ceil(CANDIDATES_PER_FINALIST)).map(|candidate| candidate.stroke));
     let rounds = if progress.is_cancelled() { 0 } else { FINAL_ROUNDS };
     let mut ensemble = problem.ensemble();
     let polished =
@@ -31,13 +33,13 @@ pub fn search(problem: &mut Problem, effort: usize, seed: u64, progress: &Progre
 }
 
 /// The best stroke for the first second alone.
-pub fn of_the_opening(problem: &Problem, progress: &Progress) -> Stroke {
+pub fn fit_opening(problem: &StrokeProblem, progress: &Progress) -> StrokeVector {
     const EFFORT: usize = 12;
     evolve(problem, EFFORT, 0, &HORIZONS[..3], progress)[0].stroke
 }
 
 /// A population that has been fitted to each horizon in turn, best first.
-fn evolve(problem: &Problem, effort: usize, seed: u64, horizons: &[f64], progress: &Progress) -> Vec<Candidate> {
+fn evolve(problem: &StrokeProblem, effort: usize, seed: u64, horizons: &[f64], progress: &Progress) -> Vec<Candidate> {
     let mut random = Random::new(seed, xxhash_rust::xxh3::xxh3_64(problem.track.id.as_bytes()));
     let [speed, aim, .., time] = problem.estimate;
     let start = |_| {
@@ -55,7 +57,7 @@ fn evolve(problem: &Problem, effort: usize, seed: u64, horizons: &[f64], progres
             break;
         }
         if stage > 0 {
-            renew(&mut population, &mut random);
+            replace_worse_half(&mut population, &mut random);
         }
         for candidate in &mut population {
             *candidate = problem.polished(candidate.stroke, Objective::Robust(horizon), ROUNDS, &mut ensemble);
@@ -65,20 +67,22 @@ fn evolve(problem: &Problem, effort: usize, seed: u64, horizons: &[f64], progres
     population
 }
 
-fn are_alike(one: &Stroke, other: &Stroke) -> bool {
-    (0..SPREAD.len()).all(|index| (one[index] - other[index]).abs() < 0.15 * SPREAD[index])
+fn are_alike(one: &StrokeVector, other: &StrokeVector) -> bool {
+    /// Strokes within this share of a mutation in every part have found the same minimum.
+    const TOLERANCE: f64 = 0.15;
+    (0..MUTATION_SIGMA.len()).all(|index| (one[index] - other[index]).abs() < TOLERANCE * MUTATION_SIGMA[index])
 }
 
 /// Replaces the worse half of a sorted population, and any stroke that has only found its neighbour's minimum.
-fn renew(population: &mut [Candidate], random: &mut Random) {
+fn replace_worse_half(population: &mut [Candidate], random: &mut Random) {
     let half = population.len() / 2;
-    let ranked: Vec<Stroke> = population.iter().map(|candidate| candidate.stroke).collect();
-    for place in 1..population.len() {
-        if place >= half || are_alike(&ranked[place], &ranked[place - 1]) {
+    let ranked: Vec<StrokeVector> = population.iter().map(|candidate| candidate.stroke).collect();
+    for rank in 1..population.len() {
+        if rank >= half || are_alike(&ranked[rank], &ranked[rank - 1]) {
             let parent = ranked[random.below(half).min(random.below(half))];
             let size = crate::sim::math::exp(random.between(-2.0, 1.0));
-            population[place].stroke =
-                std::array::from_fn(|index| parent[index] + size * SPREAD[index] * random.normal());
+            population[rank].stroke =
+                std::array::from_fn(|index| parent[index] + size * MUTATION_SIGMA[index] * random.normal());
         }
     }
 }

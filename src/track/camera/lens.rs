@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::sim::model::{Number, Range};
 
-/// All zero for an ideal camera.
+/// A lens's distortion and a rolling shutter's delays. All are zero for an ideal camera.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Lens {
@@ -52,20 +52,20 @@ impl Lens {
     }
 
     /// Where a pinhole would have put a point. Both are in half diagonals from the picture's centre.
-    pub(super) fn straighten(&self, seen: DVec2) -> DVec2 {
-        /// The model has a pole some way outside the picture, where it means nothing.
-        const FARTHEST_SQUARED: f64 = 2.0;
-        seen / (1.0 + self.distortion * seen.length_squared().min(FARTHEST_SQUARED))
+    pub(super) fn undistort(&self, seen: DVec2) -> DVec2 {
+        /// The model has a pole some way outside the picture, where it means nothing. In half diagonals, squared.
+        const MAX_RADIUS_SQUARED: f64 = 2.0;
+        seen / (1.0 + self.distortion * seen.length_squared().min(MAX_RADIUS_SQUARED))
     }
 
-    /// The inverse of [`Self::straighten`].
-    pub(super) fn bend(&self, ideal: DVec2) -> DVec2 {
+    /// The inverse of [`Self::undistort`].
+    pub(super) fn distort(&self, ideal: DVec2) -> DVec2 {
         let discriminant = 1.0 - 4.0 * self.distortion * ideal.length_squared();
         2.0 * ideal / (1.0 + discriminant.max(0.0).sqrt())
     }
 
-    /// From the start of a frame to the exposure of a point, s. `share` runs from 0 to 1 across the picture and down
-    /// it.
+    /// The time from the start of a frame to the exposure of a point, s. `share` runs from 0 to 1 across the picture
+    /// and down it.
     pub(super) fn delay(&self, share: DVec2) -> f64 {
         let shutter = DVec2::new(self.shutter_x, self.shutter_y);
         (shutter * share - shutter.min(DVec2::ZERO)).element_sum()

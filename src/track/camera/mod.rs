@@ -12,15 +12,15 @@ use crate::error::{Error, Result};
 use crate::sim::math::brief;
 use crate::sim::model::{Preset, Range, Scene, Taped};
 pub use lens::Lens;
-use pose::{Evidence, Pose, homography};
+use pose::{PoseProblem, Pose, homography};
 
 /// The signs of the corners, in the order in which they are given.
 pub const CORNERS: [DVec2; 4] = [DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::ONE, DVec2::new(-1.0, 1.0)];
-/// Of the camera above the cloth, m.
+/// The heights above the cloth that a camera may have, m.
 pub const HEIGHTS: Range = Range::new([0.3, 50.0], [1.0, 4.0]);
 const PICTURE_SIDES: Range = Range::new([16.0, 100_000.0], [480.0, 4096.0]);
 /// No lens, crop or careless click leaves the table's axes this far from square and equal.
-const MOST_SKEW: f64 = 0.15;
+const MAX_SKEW: f64 = 0.15;
 
 /// All that a person gives to set up a camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +30,7 @@ pub struct CameraSetup {
     /// Where the cushions' noses meet, in pixels from the top left, in the order of [`CORNERS`].
     pub corners: [DVec2; 4],
     pub table: Taped,
-    /// Above the cloth, m. It is needed only from straight above.
+    /// The camera's height above the cloth, m. It is needed only from straight above.
     pub height: Option<f64>,
     pub lens: Lens,
 }
@@ -50,10 +50,10 @@ pub struct CameraSetup {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     setup: CameraSetup,
-    /// From the noses' plane to an ideal picture, in half diagonals from its centre.
+    /// The homography from the noses' plane to an ideal picture, in half diagonals from its centre.
     picture_from_table: DMat3,
     table_from_picture: DMat3,
-    /// In the table's frame, m.
+    /// The camera's position in the table's frame, m.
     eye: DVec3,
 }
 
@@ -63,7 +63,7 @@ impl CameraSetup {
     }
 
     fn ideal(&self, pixel: DVec2) -> DVec2 {
-        self.lens.straighten((pixel - 0.5 * self.image_size) / self.half_diagonal())
+        self.lens.undistort((pixel - 0.5 * self.image_size) / self.half_diagonal())
     }
 
     /// The pixels from each corner to the next.
@@ -90,13 +90,14 @@ impl CameraSetup {
     }
 
     fn check_corners(&self) -> Result<(), String> {
-        /// The sine of two degrees.
-        const LEAST_TURN: f64 = 0.035;
-        const SHORTEST_SIDE: f64 = 10.0;
+        /// Three corners whose turn has a smaller sine are in line. It is two degrees.
+        const MIN_TURN_SINE: f64 = 0.035;
+        /// Two corners that are fewer pixels apart are in one place.
+        const MIN_SIDE_PIXELS: f64 = 10.0;
         /// A corner that is out of view can be found from its rails, up to this share of the picture beyond its edge.
-        const OVERHANG: f64 = 0.2;
+        const MAX_OVERHANG: f64 = 0.2;
         let is_near =
-            |corner: &DVec2| (*corner / self.image_size - 0.5).abs().cmple(DVec2::splat(0.5 + OVERHANG)).all();
+            |corner: &DVec2| (*corner / self.image_size - 0.5).abs().cmple(DVec2::splat(0.5 + MAX_OVERHANG)).all();
         let turns = self.turns();
         if let Some(corner) = self.corners.iter().find(|corner| !is_near(corner)) {
             let [x, y, width, height] =
@@ -104,8 +105,8 @@ impl CameraSetup {
             Err(format!(
                 "({x}, {y}) is far outside a picture of {width} by {height}; correct it, or the picture's size"
             ))
-        } else if turns.iter().any(|turn| turn.abs() < LEAST_TURN)
-            || self.sides().iter().any(|side| side.length() < SHORTEST_SIDE)
+        } else if turns.iter().any(|turn| turn.abs() < MIN_TURN_SINE)
+            || self.sides().iter().any(|side| side.length() < MIN_SIDE_PIXELS)
         {
             Err("three of them are in line, or two in one place; give the four places where the cushions' noses meet"
                 .into())
@@ -116,15 +117,19 @@ impl CameraSetup {
         }
     }
 
-    fn evidence(&self) -> Evidence {
-        let half_size = 0.5 * DVec2::new(self.table.length, self.table.width);
+    /// A corner's position on the table, m. `signs` is one of [`CORNERS`].
+    fn table_corner(&self, signs: DVec2) -> DVec2 {
+        signs * (0.5 * DVec2::new(self.table.length, self.table.width))
+    }
+
+    fn pose_problem(&self) -> PoseProblem {
         let shortest_side = self.sides().map(DVec2::length).into_iter().fold(f64::INFINITY, f64::min);
-        Evidence {
+        PoseProblem {
             picture_from_table: homography(
-                CORNERS.map(|signs| signs * half_size),
+                CORNERS.map(|signs| self.table_corner(signs)),
                 self.corners.map(|corner| self.ideal(corner)),
             ),
-            skew_error: 1.0 / shortest_side,
+            skew_sigma: 1.0 / shortest_side,
             height: self.height.map(|height| height - self.table.nose_height),
         }
     }
@@ -132,14 +137,18 @@ impl CameraSetup {
     /// Refuses corners that no camera would show this table at.
     fn check_pose(&self, pose: &Pose) -> Result<()> {
         /// From beside a long rail, corners in the wrong order also fit, but only a lens this many times longer.
-        const LONGER: f64 = 3.0;
+        const FOCAL_LENGTH_RATIO: f64 = 3.0;
+        /// A pose with less skew fits well, and is not merely possible.
+        const GOOD_SKEW: f64 = 0.2 * MAX_SKEW;
         let [a, b, c, d] = self.corners;
-        let turned = Self { corners: [b, c, d, a], ..*self }.evidence().best_pose();
-        let fits = |pose: &Pose| pose.skew.length() < MOST_SKEW;
-        let is_far_off = self.height.is_none() && pose.focal_length > LONGER * turned.focal_length;
-        let turned_fits_well = turned.skew.length() < 0.2 * MOST_SKEW;
+        let turned = Self { corners: [b, c, d, a], ..*self }.pose_problem().best_pose();
+        let fits = |pose: &Pose| pose.skew.length() < MAX_SKEW;
+        let is_far_off = self.height.is_none() && pose.focal_length > FOCAL_LENGTH_RATIO * turned.focal_length;
+        let turned_fits_well = turned.skew.length() < GOOD_SKEW;
         let sees_from_the_side = turned.eye.y.abs() > turned.eye.x.abs();
-        let message = if (!fits(pose) && fits(&turned)) || (is_far_off && turned_fits_well && sees_from_the_side) {
+        let only_turned_fits = !fits(pose) && fits(&turned);
+        let turned_is_likelier = is_far_off && turned_fits_well && sees_from_the_side;
+        let message = if only_turned_fits || turned_is_likelier {
             "the first two seem to be the ends of a short rail; start along a long one".into()
         } else if fits(pose) {
             return Ok(());
@@ -150,17 +159,16 @@ impl CameraSetup {
         Err(Error::invalid("corners", message))
     }
 
-    /// Refuses a view that leaves the camera's height, and so the balls' places, in doubt.
-    fn check_height(&self, evidence: &Evidence, best: &Pose) -> Result<()> {
-        /// In a ball's place, m.
-        const MOST_DOUBT: f64 = 0.002;
-        let half_size = 0.5 * DVec2::new(self.table.length, self.table.width);
+    /// Refuses a view that leaves the camera's height, and so the balls' positions, ambiguous.
+    fn check_height(&self, pose_problem: &PoseProblem, best: &Pose) -> Result<()> {
+        /// Poses that fit equally well must agree on a ball's position to within this, m.
+        const POSITION_TOLERANCE: f64 = 0.002;
         let drop = self.table.nose_height - self.table.ball_radius;
-        let parallax = |pose: &Pose, signs: DVec2| (signs * half_size - pose.eye.truncate()) * drop / pose.eye.z;
+        let parallax = |pose: &Pose, signs: DVec2| (self.table_corner(signs) - pose.eye.truncate()) * drop / pose.eye.z;
         let differs = |rival: Pose| {
-            CORNERS.iter().any(|&signs| parallax(&rival, signs).distance(parallax(best, signs)) > MOST_DOUBT)
+            CORNERS.iter().any(|&signs| parallax(&rival, signs).distance(parallax(best, signs)) > POSITION_TOLERANCE)
         };
-        if self.height.is_none() && evidence.rivals(best).any(differs) {
+        if self.height.is_none() && pose_problem.rivals(best).any(differs) {
             let message = "from straight above, the corners cannot tell it; measure it from the cloth to the lens";
             return Err(Error::invalid("camera height", message).with_option(", and give --camera-height in metres"));
         }
@@ -203,34 +211,34 @@ impl Camera {
 
     pub(crate) fn new(setup: CameraSetup) -> Result<Self> {
         setup.check()?;
-        let evidence = setup.evidence();
-        let pose = evidence.best_pose();
+        let pose_problem = setup.pose_problem();
+        let pose = pose_problem.best_pose();
         setup.check_pose(&pose)?;
-        setup.check_height(&evidence, &pose)?;
-        Ok(Self::posed(setup, &evidence, &pose))
+        setup.check_height(&pose_problem, &pose)?;
+        Ok(Self::posed(setup, &pose_problem, &pose))
     }
 
-    fn posed(setup: CameraSetup, evidence: &Evidence, pose: &Pose) -> Self {
+    fn posed(setup: CameraSetup, pose_problem: &PoseProblem, pose: &Pose) -> Self {
         Self {
             setup,
-            picture_from_table: evidence.picture_from_table,
-            table_from_picture: evidence.picture_from_table.inverse(),
+            picture_from_table: pose_problem.picture_from_table,
+            table_from_picture: pose_problem.picture_from_table.inverse(),
             eye: pose.eye + setup.table.nose_height * DVec3::Z,
         }
     }
 
-    /// The same corners, seen through another lens.
+    /// A camera with these corners and another lens.
     pub(crate) fn with_lens(&self, lens: Lens) -> Self {
         let setup = CameraSetup { lens, ..self.setup };
-        let evidence = setup.evidence();
-        Self::posed(setup, &evidence, &evidence.best_pose())
+        let pose_problem = setup.pose_problem();
+        Self::posed(setup, &pose_problem, &pose_problem.best_pose())
     }
 
     pub(crate) fn setup(&self) -> &CameraSetup {
         &self.setup
     }
 
-    /// Where it stood, in the table's frame.
+    /// The camera's position in the table's frame, m.
     pub(crate) fn eye(&self) -> DVec3 {
         self.eye
     }
@@ -254,7 +262,7 @@ impl Camera {
 
     pub(crate) fn pixel_of(&self, point: DVec3) -> DVec2 {
         let ideal = project(self.picture_from_table, self.along_the_ray(point, self.setup.table.nose_height));
-        0.5 * self.setup.image_size + self.setup.lens.bend(ideal) * self.setup.half_diagonal()
+        0.5 * self.setup.image_size + self.setup.lens.distort(ideal) * self.setup.half_diagonal()
     }
 
     fn delay(&self, pixel: DVec2) -> f64 {
@@ -278,23 +286,23 @@ fn project(homography: DMat3, point: DVec2) -> DVec2 {
     image.truncate() / image.z
 }
 
-/// From what was read through one camera to what another makes of the same pixels.
+/// Turns samples that were read through one camera into what another makes of the same pixels.
 #[derive(Clone, Copy, Debug)]
-pub struct Rereading {
-    pub first: Camera,
-    pub second: Camera,
+pub struct Reprojection {
+    pub from: Camera,
+    pub to: Camera,
 }
 
-impl Rereading {
+impl Reprojection {
     pub fn of_sample(&self, sample: &Sample) -> Sample {
-        self.second.read(&self.first.film(sample))
+        self.to.read(&self.from.film(sample))
     }
 
     pub fn of_track(&self, track: &Track) -> Track {
         let mut track = track.clone();
-        for trail in &mut track.balls {
-            trail.samples = trail.samples.iter().map(|sample| self.of_sample(sample)).collect();
-            trail.samples.sort_by(|a, b| a.t.total_cmp(&b.t));
+        for ball_track in &mut track.balls {
+            ball_track.samples = ball_track.samples.iter().map(|sample| self.of_sample(sample)).collect();
+            ball_track.samples.sort_by(|a, b| a.t.total_cmp(&b.t));
         }
         track
     }

@@ -10,11 +10,11 @@ use glam::{DMat3, DVec2, DVec3};
 use crate::sim::math::least_squares::{Unknown, minimise};
 use crate::sim::math::{Interval, exp, log, spaced};
 
-/// In half diagonals of the picture: from wider than an action camera to a long telephoto.
+/// The focal lengths tried, in half diagonals of the picture: from wider than an action camera to a long telephoto.
 const FOCAL_LENGTHS: [f64; 2] = [0.3, 30.0];
 const SCAN_STEPS: usize = 400;
-/// How well a height is taped, m.
-const HEIGHT_ERROR: f64 = 0.02;
+/// The standard error of a taped height, m.
+const HEIGHT_SIGMA: f64 = 0.02;
 
 /// The projective map that takes four points to four others.
 pub fn homography(from: [DVec2; 4], to: [DVec2; 4]) -> DMat3 {
@@ -26,11 +26,11 @@ pub fn homography(from: [DVec2; 4], to: [DVec2; 4]) -> DMat3 {
     from_basis(to) * from_basis(from).inverse()
 }
 
-/// The camera, if it had some focal length.
+/// Where the camera would be if it had a given focal length.
 #[derive(Clone, Copy, Debug)]
 pub struct Pose {
     pub focal_length: f64,
-    /// With z from the noses' plane, m.
+    /// The camera's position, with z from the noses' plane, m.
     pub eye: DVec3,
     /// How far the table's axes are from square, and from equal, as shares of their length.
     pub skew: DVec2,
@@ -46,27 +46,27 @@ impl Pose {
         let skew = DVec2::new(2.0 * along.dot(across), along.length_squared() - across.length_squared());
         Self {
             focal_length,
-            // In a mirrored picture it comes out under the table.
+            // In a mirrored picture the camera comes out under the table.
             eye: eye.with_z(eye.z.abs()),
             skew: skew / (along.length_squared() + across.length_squared()),
         }
     }
 }
 
-/// What there is to find the pose from.
-pub struct Evidence {
+/// The measurements that a pose is fitted to.
+pub struct PoseProblem {
     pub picture_from_table: DMat3,
     /// The skew that a pixel's error in one corner makes.
-    pub skew_error: f64,
-    /// Above the noses' plane, m.
+    pub skew_sigma: f64,
+    /// The camera's taped height above the noses' plane, m.
     pub height: Option<f64>,
 }
 
-impl Evidence {
-    /// In standard errors.
-    fn misses(&self, pose: &Pose) -> DVec3 {
-        let in_height = self.height.map_or(0.0, |height| (pose.eye.z - height) / HEIGHT_ERROR);
-        (pose.skew / self.skew_error).extend(in_height)
+impl PoseProblem {
+    /// A pose's two skews and its error in height, in standard errors.
+    fn residuals(&self, pose: &Pose) -> DVec3 {
+        let in_height = self.height.map_or(0.0, |height| (pose.eye.z - height) / HEIGHT_SIGMA);
+        (pose.skew / self.skew_sigma).extend(in_height)
     }
 
     fn scan(&self) -> impl Iterator<Item = Pose> {
@@ -75,7 +75,7 @@ impl Evidence {
     }
 
     fn cost(&self, pose: &Pose) -> f64 {
-        self.misses(pose).length_squared()
+        self.residuals(pose).length_squared()
     }
 
     pub fn best_pose(&self) -> Pose {
@@ -85,12 +85,12 @@ impl Evidence {
         let unknown = Unknown { bounds: Interval::new(shortest, longest), step: 1e-6 };
         let mut point = [rough.focal_length];
         minimise(&mut point, &[unknown], ROUNDS, |point: &[f64], out: &mut Vec<f64>| {
-            out.extend(self.misses(&Pose::at(self.picture_from_table, point[0])).to_array());
+            out.extend(self.residuals(&Pose::at(self.picture_from_table, point[0])).to_array());
         });
         Pose::at(self.picture_from_table, point[0])
     }
 
-    /// Those that fit within one standard error of the best.
+    /// The poses that fit within one standard error of the best.
     pub fn rivals(&self, best: &Pose) -> impl Iterator<Item = Pose> {
         let limit = self.cost(best) + 1.0;
         self.scan().filter(move |pose| self.cost(pose) <= limit)

@@ -16,24 +16,26 @@ pub struct ShotChoices {
 }
 
 impl ShotChoices {
-    /// The track as it is.
+    /// The choices that leave a track as it is.
     pub fn of(track: &Track) -> Self {
         let span = Interval::new(f64::NEG_INFINITY, f64::INFINITY);
         Self { is_left_out: false, balls_left_out: Vec::new(), span, stroke: track.known_stroke.clone() }
     }
 
-    /// What is left of the track, on the same clock. It does not heed `is_left_out`.
+    /// What is left of the track, on the same clock. `is_left_out` is ignored.
     pub fn apply(&self, track: &Track) -> Result<Track> {
         let span = Interval::new(self.span.low - track.clock_start, self.span.high - track.clock_start);
-        if span.low >= track.duration() && span.low > 0.0 || span.high < 0.0 || span.low >= span.high {
+        let starts_after_the_end = span.low >= track.duration() && span.low > 0.0;
+        let ends_before_the_start = span.high < 0.0;
+        if starts_after_the_end || ends_before_the_start || span.low >= span.high {
             let [start, end] = [0.0, track.duration()].map(|t| brief(track.clock_start + t, 6));
             return Err(Error::invalid(
                 track.label(),
                 format!("nothing is left; trim it to within {start} to {end} s"),
             ));
         }
-        let kept = track.balls.iter().filter(|trail| !self.balls_left_out.contains(&trail.id));
-        let balls: Vec<BallTrack> = kept.map(|trail| trimmed(trail, span)).collect();
+        let kept = track.balls.iter().filter(|ball_track| !self.balls_left_out.contains(&ball_track.id));
+        let balls: Vec<BallTrack> = kept.map(|ball_track| trimmed(ball_track, span)).collect();
         if balls.is_empty() {
             return Err(Error::invalid(track.label(), "every ball is left out; keep one, or leave out the shot"));
         }
@@ -41,17 +43,17 @@ impl ShotChoices {
     }
 }
 
-/// A resting ball may have no sample near the start, and is given one.
-fn trimmed(trail: &BallTrack, span: Interval) -> BallTrack {
-    /// Longer than any frame, s.
-    const GAP: f64 = 0.1;
-    let mut samples: Vec<Sample> = trail.samples.iter().filter(|sample| span.contains(sample.t)).copied().collect();
+/// A ball's samples within a span. A resting ball may have none near the start, and is given one.
+fn trimmed(ball_track: &BallTrack, span: Interval) -> BallTrack {
+    /// No camera's frames are further apart, s.
+    const MAX_FRAME_INTERVAL: f64 = 0.1;
+    let mut samples: Vec<Sample> = ball_track.samples.iter().filter(|sample| span.contains(sample.t)).copied().collect();
     let start = span.low.max(0.0);
-    let was_seen_earlier = trail.samples[0].t < start;
-    if samples.first().is_none_or(|first| was_seen_earlier && first.t > start + GAP) {
-        samples.insert(0, Sample::new(start, trail.at(start)));
+    let was_seen_earlier = ball_track.samples[0].t < start;
+    if samples.first().is_none_or(|first| was_seen_earlier && first.t > start + MAX_FRAME_INTERVAL) {
+        samples.insert(0, Sample::new(start, ball_track.at(start)));
     }
-    BallTrack { id: trail.id.clone(), samples }
+    BallTrack { id: ball_track.id.clone(), samples }
 }
 
 /// The shots that can be worked on, and those that cannot.
@@ -63,27 +65,27 @@ pub struct ScreenedShots {
 
 impl ScreenedShots {
     pub fn of<'a>(shots: impl IntoIterator<Item = (&'a Track, &'a ShotChoices)>) -> Self {
-        let mut sorted = Self::default();
-        for (track, control) in shots.into_iter().filter(|(_, control)| !control.is_left_out) {
-            match control.apply(track) {
-                Ok(track) => sorted.tracks.push(track),
-                Err(error) => sorted.bad_shots.push(BadShot { id: track.id.clone(), error }),
+        let mut screened = Self::default();
+        for (track, choices) in shots.into_iter().filter(|(_, choices)| !choices.is_left_out) {
+            match choices.apply(track) {
+                Ok(track) => screened.tracks.push(track),
+                Err(error) => screened.bad_shots.push(BadShot { id: track.id.clone(), error }),
             }
         }
-        sorted
+        screened
     }
 
     /// Counts as bad the shots that no stroke on this table could start.
     pub fn require_openings(&mut self, table: &Scene) {
         self.tracks.retain(|track| {
             let error = opening::opening_scene(track, table).err();
-            let is_sound = error.is_none();
+            let is_valid = error.is_none();
             self.bad_shots.extend(error.map(|error| BadShot { id: track.id.clone(), error }));
-            is_sound
+            is_valid
         });
     }
 
-    /// Refuses to go on with nothing.
+    /// Fails if no shot is left, with the first bad shot's error if there is one.
     pub fn require_a_shot(&self) -> Result<()> {
         match (&self.tracks[..], self.bad_shots.first()) {
             ([], Some(bad)) => Err(bad.error.clone()),
