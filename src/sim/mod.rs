@@ -1,7 +1,7 @@
 //! A scene in, a run out. Nothing here reads a file.
 //!
-//! `model` says what is simulated, `physics` has the laws, `engine` applies them in time, `run` is the result, and `rules`
-//! judges it as a referee would.
+//! `model` says what is simulated, `physics` has the laws, `engine` applies them in time, `run` is the result, and
+//! `rules` judges it as a referee would.
 
 pub mod engine;
 pub mod math;

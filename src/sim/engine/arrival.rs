@@ -2,26 +2,26 @@
 
 use glam::DVec3;
 
-use crate::sim::model::{Gap, Part};
+use crate::sim::model::{Gap, BoundaryPart};
 use crate::sim::physics::Twist;
-use crate::sim::physics::cushion::{RailFrame, Support};
+use crate::sim::physics::cushion::{RailFrame, SlateSupport};
 
 /// A cushion that a ball is closing on.
 #[derive(Clone, Copy, Debug)]
-pub struct Hit {
+pub struct CushionHit {
     pub approach: f64,
-    pub part: Part,
+    pub part: BoundaryPart,
     pub gap: Gap,
 }
 
 /// A ball as it meets one cushion.
 #[derive(Clone, Copy, Debug)]
-pub struct Arrival {
+pub struct CushionArrival {
     pub ball: usize,
     pub position: DVec3,
-    pub hit: Hit,
+    pub hit: CushionHit,
     pub frame: RailFrame,
-    /// In that frame.
+    /// The ball's motion in the rail's frame.
     pub twist: Twist,
-    pub support: Support,
+    pub support: SlateSupport,
 }

@@ -2,32 +2,33 @@
 
 use glam::DVec3;
 
-use super::arrival::{Arrival, Hit};
-use super::detect::TOUCH;
+use super::arrival::{CushionArrival, CushionHit};
+use super::detect::TOUCH_DISTANCE;
 use super::world::World;
-use crate::sim::model::{BallState, Part, Regime, Solver};
+use crate::sim::model::{BallState, BoundaryPart, Regime, Solver};
 use crate::sim::physics::Rebound;
-use crate::sim::physics::cushion::{self, Contact, Queue, RailFrame, Support};
+use crate::sim::physics::cushion::{self, NoseContact, ImpactQueue, RailFrame, SlateSupport};
 use crate::sim::run::{Alarm, AlarmKind, Event, EventKind};
 
 /// A run with this many segments waits for no other, so that several long ones are never in memory together.
-pub const LONG_RUN: usize = 10_000;
+pub const MAX_BATCHED_SEGMENTS: usize = 10_000;
 
 /// Two parts whose normals have a cosine above this are one surface, as where a wall runs into a nose.
-const ONE_SURFACE: f64 = 1.0 - 1e-8;
+const SAME_SURFACE_COSINE: f64 = 1.0 - 1e-8;
 
 impl World {
-    /// Returns whether the ball was closing on any. It `is_alone` if nothing else is due at this instant.
-    pub fn hit_cushions(&mut self, ball: usize, least_bounce: f64, is_alone: bool) -> bool {
+    /// Bounces a ball off the cushions that it is closing on, and returns whether there were any. The ball `is_alone`
+    /// if nothing else is due at this instant.
+    pub fn hit_cushions(&mut self, ball: usize, min_bounce: f64, is_alone: bool) -> bool {
         let before = self.state(ball);
-        // The two that it closes on fastest. A third is met afterwards, at the same instant.
-        let mut first: Option<Hit> = None;
-        let mut second: Option<Hit> = None;
-        self.boundary.near(before.position, &self.run.bodies[ball], TOUCH, |part, gap| {
-            let hit = Hit { approach: -gap.normal().dot(before.velocity), part, gap };
-            let is_seen = first.iter().chain(&second).any(|other| other.gap.outward.dot(gap.outward) > ONE_SURFACE);
-            let beats = |other: Option<Hit>| other.is_none_or(|other| hit.approach > other.approach);
-            if hit.approach >= least_bounce && !is_seen {
+        // The two cushions that it closes on fastest. A third is met afterwards, at the same instant.
+        let mut first: Option<CushionHit> = None;
+        let mut second: Option<CushionHit> = None;
+        self.boundary.near(before.position, &self.run.bodies[ball], TOUCH_DISTANCE, |part, gap| {
+            let hit = CushionHit { approach: -gap.normal().dot(before.velocity), part, gap };
+            let is_seen = first.iter().chain(&second).any(|other| other.gap.outward.dot(gap.outward) > SAME_SURFACE_COSINE);
+            let beats = |other: Option<CushionHit>| other.is_none_or(|other| hit.approach > other.approach);
+            if hit.approach >= min_bounce && !is_seen {
                 if beats(first) {
                     second = first.replace(hit);
                 } else if beats(second) {
@@ -38,7 +39,7 @@ impl World {
         match (first, second) {
             (Some(hit), None) => {
                 let arrival = self.arrival(ball, &before, hit);
-                if is_alone && self.may_wait() && arrival.support.is_plain(&self.params.cushion, &arrival.twist) {
+                if is_alone && self.may_wait() && arrival.support.is_level_impact(&self.params.cushion, &arrival.twist) {
                     self.waiting = Some(arrival);
                 } else {
                     self.leave_cushion(&arrival, &arrival.support.impact(&self.params.cushion, &arrival.twist));
@@ -54,24 +55,24 @@ impl World {
     }
 
     fn may_wait(&self) -> bool {
-        self.is_batched && self.params.solver == Solver::Event && self.run.segments.len() < LONG_RUN
+        self.is_batched && self.params.solver == Solver::Event && self.run.segments.len() < MAX_BATCHED_SEGMENTS
     }
 
     #[inline]
-    fn arrival(&self, ball: usize, before: &BallState, hit: Hit) -> Arrival {
+    fn arrival(&self, ball: usize, before: &BallState, hit: CushionHit) -> CushionArrival {
         let body = &self.run.bodies[ball];
         let frame = RailFrame::facing(hit.gap.outward);
         let height = (before.position.z - body.radius) / body.radius;
-        let support = Support {
+        let support = SlateSupport {
             height,
             tilt: if height > 0.0 { hit.gap.tilt } else { body.nose },
-            on_cloth: Contact::on_cloth(body),
+            on_cloth: NoseContact::on_cloth(body),
             slate: self.slate(ball),
         };
-        Arrival { ball, position: before.position, hit, frame, twist: frame.enter(before, body.radius), support }
+        CushionArrival { ball, position: before.position, hit, frame, twist: frame.enter(before, body.radius), support }
     }
 
-    fn bounce(&mut self, ball: usize, before: &BallState, hit: Hit) -> (BallState, Event) {
+    fn bounce(&mut self, ball: usize, before: &BallState, hit: CushionHit) -> (BallState, Event) {
         let arrival = self.arrival(ball, before, hit);
         let rebound = if hit.gap.normal().dot(before.velocity) < 0.0 {
             arrival.support.impact(&self.params.cushion, &arrival.twist)
@@ -82,8 +83,8 @@ impl World {
     }
 
     #[inline]
-    fn departure(&mut self, arrival: &Arrival, rebound: &Rebound) -> (BallState, Event) {
-        let &Arrival { ball, position, hit, frame, .. } = arrival;
+    fn departure(&mut self, arrival: &CushionArrival, rebound: &Rebound) -> (BallState, Event) {
+        let &CushionArrival { ball, position, hit, frame, .. } = arrival;
         if rebound.exhausted {
             Alarm::raise(&mut self.run.alarms, self.now, AlarmKind::Budget, || {
                 "a cushion impact did not finish".into()
@@ -91,38 +92,38 @@ impl World {
         }
         let mut after = frame.leave(&rebound.after, position, self.run.bodies[ball].radius);
         let mut event = self.cushion_event(ball, hit.part, hit.gap.normal(), rebound);
-        event.loss += self.leave_contact(ball, &mut after);
+        event.loss += self.apply_exit_losses(ball, &mut after);
         (after, event)
     }
 
-    fn leave_cushion(&mut self, arrival: &Arrival, rebound: &Rebound) {
+    fn leave_cushion(&mut self, arrival: &CushionArrival, rebound: &Rebound) {
         let (after, event) = self.departure(arrival, rebound);
         self.record(event);
         self.launch(arrival.ball, after);
     }
 
     /// Puts any impact that the run is waiting for in a queue.
-    pub fn join_if_waiting(&self, queue: &mut Queue, owner: usize) {
+    pub fn enqueue_if_waiting(&self, queue: &mut ImpactQueue, owner: usize) {
         if let Some(arrival) = &self.waiting {
             queue.push(owner, &self.params.cushion, &arrival.twist, &arrival.support.on_cloth);
         }
     }
 
-    /// Ends that wait, given the model's rebound.
+    /// Finishes the impact that the run is waiting for, given the cushion model's rebound.
     pub fn resume(&mut self, rebound: Rebound) {
         let arrival = self.waiting.take().expect("only a run that waits is queued");
         let contact = &arrival.support.on_cloth;
         self.leave_cushion(&arrival, &cushion::with_allowances(&self.params.cushion, &arrival.twist, contact, rebound));
     }
 
-    pub fn cushion_event(&self, ball: usize, part: Part, normal: DVec3, rebound: &Rebound) -> Event {
+    pub fn cushion_event(&self, ball: usize, part: BoundaryPart, normal: DVec3, rebound: &Rebound) -> Event {
         let kind = if self.boundary.is_jaw(part) { EventKind::Jaw } else { EventKind::Cushion };
         Event { part: Some(self.boundary.number(part) as u16), ..self.impact_event(kind, ball, normal, rebound) }
     }
 
     /// Two cushions at once: the mean of the two orders, which is symmetric and cannot add energy.
-    fn bounce_in_corner(&mut self, ball: usize, before: &BallState, [a, b]: [Hit; 2]) -> BallState {
-        let mut in_order = |first: Hit, second: Hit| {
+    fn bounce_in_corner(&mut self, ball: usize, before: &BallState, [a, b]: [CushionHit; 2]) -> BallState {
+        let mut in_order = |first: CushionHit, second: CushionHit| {
             let (between, first_event) = self.bounce(ball, before, first);
             let (after, second_event) = self.bounce(ball, &between, second);
             (after, first_event, second_event)
@@ -134,7 +135,7 @@ impl World {
         let spread = BallState { velocity: mean(one.velocity, -two.velocity), spin: mean(one.spin, -two.spin), ..one };
         let mut after = BallState { velocity: mean(one.velocity, two.velocity), spin: mean(one.spin, two.spin), ..one };
         let mixing =
-            body.translational_energy(&spread) + body.rotational_energy(&spread) + self.flatten(ball, &mut after);
+            body.translational_energy(&spread) + body.rotational_energy(&spread) + self.suppress_hop(ball, &mut after);
         for (first, second) in [(a_first, a_second), (b_first, b_second)] {
             self.record(Event {
                 normal_impulse: 0.5 * (first.normal_impulse + second.normal_impulse),

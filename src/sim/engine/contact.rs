@@ -7,30 +7,30 @@
 use glam::DVec3;
 
 use super::cluster::Cluster;
-use super::detect::{CLOSING, TOUCH};
-use super::group::{Group, Link};
-use super::held::{HELD_GAP, Hold};
-use super::schedule::Cause;
+use super::detect::{MIN_CLOSING_SPEED, TOUCH_DISTANCE};
+use super::group::{ContactGroup, Link};
+use super::held::{HELD_GAP, HeldSolver};
+use super::schedule::EndCause;
 use super::world::World;
 use crate::sim::model::{BallState, Regime};
 use crate::sim::physics::ball_ball;
-use crate::sim::physics::slate::LEAST_BOUNCE;
+use crate::sim::physics::slate::MIN_BOUNCE_SPEED;
 use crate::sim::run::{Alarm, AlarmKind, Event, EventKind};
 
 /// About how long two balls stay in contact, s. A neighbour that could be reached in this time takes part.
 const CONTACT_TIME: f64 = 2.5e-4;
-/// Impacts that still echo after this many rounds at one instant are a jam, and are finished without bouncing.
-const MOST_ECHOES: u32 = 400;
-/// Balls that pass this many times faster than the least bounce are grazing, not pushing.
-const GRAZE: f64 = 100.0;
+/// Impacts that still recur after this many rounds at one instant are a jam, and are finished without bouncing.
+const MAX_REPEATS: u32 = 400;
+/// Balls that pass this many times faster than the slowest bounce are grazing, not pushing.
+const GRAZE_SPEED_RATIO: f64 = 100.0;
 
 #[derive(Debug, Default)]
 pub struct Scratch {
-    due: Vec<(usize, Cause)>,
+    due: Vec<(usize, EndCause)>,
     seeds: Vec<usize>,
-    group: Group,
+    group: ContactGroup,
     cluster: Cluster,
-    hold: Hold,
+    held_solver: HeldSolver,
 }
 
 impl World {
@@ -39,30 +39,30 @@ impl World {
         scratch.due.clear();
         scratch.due.extend(self.schedule.due(self.now));
         let mut changed = false;
-        for &(ball, cause) in scratch.due.iter().filter(|(_, cause)| !matches!(cause, Cause::Cushion | Cause::Hold)) {
+        for &(ball, cause) in scratch.due.iter().filter(|(_, cause)| !matches!(cause, EndCause::Cushion | EndCause::Hold)) {
             match cause {
-                Cause::Strike => self.strike(&mut scratch.group, &mut scratch.cluster),
-                _ => self.change(ball, cause),
+                EndCause::Strike => self.strike(&mut scratch.group, &mut scratch.cluster),
+                _ => self.apply_transition(ball, cause),
             }
             changed = true;
         }
         if changed {
             return false;
         }
-        let least_bounce = if self.repeats < MOST_ECHOES { LEAST_BOUNCE } else { f64::INFINITY };
-        if self.collide_balls(scratch, least_bounce) {
+        let min_bounce = if self.repeats < MAX_REPEATS { MIN_BOUNCE_SPEED } else { f64::INFINITY };
+        if self.collide_balls(scratch, min_bounce) {
             return true;
         }
         for &(ball, _) in &scratch.due {
-            changed |= self.hit_cushions(ball, least_bounce, scratch.due.len() == 1);
+            changed |= self.hit_cushions(ball, min_bounce, scratch.due.len() == 1);
         }
         if !changed {
-            self.settle(scratch, least_bounce);
+            self.hold_slow_contacts(scratch, min_bounce);
         }
         changed
     }
 
-    fn collide_balls(&mut self, scratch: &mut Scratch, least_bounce: f64) -> bool {
+    fn collide_balls(&mut self, scratch: &mut Scratch, min_bounce: f64) -> bool {
         let Scratch { seeds, group, cluster, .. } = scratch;
         seeds.clear();
         let mut fastest: f64 = 0.0;
@@ -76,17 +76,16 @@ impl World {
                 let [first, second] = pair.balls.map(|ball| &self.segment(ball).motion);
                 let passing = (a.velocity - b.velocity).length();
                 let pressing = (first.acceleration - second.acceleration).dot(normal);
-                approach > CLOSING
-                    && passing > GRAZE * least_bounce
-                    && passing * passing > pressing * distance
-                    && !(first.held || second.held)
+                let is_fast = passing > GRAZE_SPEED_RATIO * min_bounce;
+                let outruns_pressure = passing * passing > pressing * distance;
+                approach > MIN_CLOSING_SPEED && is_fast && outruns_pressure && !(first.held || second.held)
             };
-            if gap <= TOUCH && (approach >= least_bounce || grazes()) {
+            if gap <= TOUCH_DISTANCE && (approach >= min_bounce || grazes()) {
                 seeds.extend(pair.balls);
                 fastest = fastest.max(approach);
             }
         }
-        let any = !seeds.is_empty();
+        let has_impacts = !seeds.is_empty();
         seeds.sort_unstable();
         let mut has_landed = false;
         for &ball in seeds.iter() {
@@ -97,24 +96,24 @@ impl World {
             return true;
         }
         while let Some(&seed) = seeds.first() {
-            group.gather(self, seed, TOUCH + fastest * CONTACT_TIME, |_| true);
-            seeds.retain(|&other| other != seed && !group.has(other));
+            group.gather(self, seed, TOUCH_DISTANCE + fastest * CONTACT_TIME, |_| true);
+            seeds.retain(|&other| other != seed && !group.contains(other));
             match group.links.as_slice() {
                 [only] => self.collide_pair(group, only),
                 _ => self.collide_cluster(group, cluster),
             }
         }
-        any
+        has_impacts
     }
 
-    fn collide_pair(&mut self, group: &Group, link: &Link) {
+    fn collide_pair(&mut self, group: &ContactGroup, link: &Link) {
         let states = group.states(link);
         let bodies = group.bodies(link);
         let collision = ball_ball::collide(states, bodies, link.normal, &self.params);
         let mut after = collision.apply(states, bodies, link.normal);
         let balls = link.ends.map(|end| group.members[end].ball);
         let loss = collision.loss
-            + (self.leave_contact(balls[0], &mut after[0]) + self.leave_contact(balls[1], &mut after[1]));
+            + (self.apply_exit_losses(balls[0], &mut after[0]) + self.apply_exit_losses(balls[1], &mut after[1]));
         self.record_pair(
             balls,
             link.normal,
@@ -127,8 +126,8 @@ impl World {
         self.launch(balls[1], after[1]);
     }
 
-    fn collide_cluster(&mut self, group: &mut Group, cluster: &mut Cluster) {
-        let Some(loss) = cluster.resolve(group, &self.params, &self.cancel) else { return self.give_up_on(group) };
+    fn collide_cluster(&mut self, group: &mut ContactGroup, cluster: &mut Cluster) {
+        let Some(loss) = cluster.resolve(group, &self.params, &self.cancel) else { return self.report_unfinished(group) };
         // A neighbour that was never touched must make no difference, not even by the integrator's error.
         if let Some(only) = cluster.only_contact() {
             return self.collide_pair(group, &group.links[only]);
@@ -136,16 +135,16 @@ impl World {
         self.apply_cluster(group, cluster, loss);
     }
 
-    pub fn give_up_on(&mut self, group: &Group) {
+    pub fn report_unfinished(&mut self, group: &ContactGroup) {
         let detail = || format!("an impact among {} balls did not finish", group.members.len());
         Alarm::raise(&mut self.run.alarms, self.now, AlarmKind::Budget, detail);
     }
 
     /// Records the contacts of a cluster that has been resolved, and starts its balls again.
-    pub fn apply_cluster(&mut self, group: &mut Group, cluster: &Cluster, mut loss: f64) {
-        for (place, member) in group.members.iter_mut().enumerate().filter(|(place, _)| cluster.touched(*place)) {
-            member.state = member.body.pushed(&member.state, cluster.impulse_on(place), cluster.twist_on(place));
-            loss += self.leave_contact(member.ball, &mut member.state);
+    pub fn apply_cluster(&mut self, group: &mut ContactGroup, cluster: &Cluster, mut loss: f64) {
+        for (index, member) in group.members.iter_mut().enumerate().filter(|(index, _)| cluster.touched(*index)) {
+            member.state = member.body.pushed(&member.state, cluster.impulse_on(index), cluster.spin_impulse_on(index));
+            loss += self.apply_exit_losses(member.ball, &mut member.state);
         }
         // Energy passes through a cluster, so its loss has no one place. It is shared by the square of the impulse.
         let total: f64 = cluster.impulses().map(|(normal, _)| normal * normal).sum();
@@ -155,7 +154,7 @@ impl World {
             let balls = link.ends.map(|end| group.members[end].ball);
             self.record_pair(balls, link.normal, normal, friction, loss * normal * normal / total, Regime::Cluster);
         }
-        for (_, member) in group.members.iter().enumerate().filter(|(place, _)| cluster.touched(*place)) {
+        for (_, member) in group.members.iter().enumerate().filter(|(index, _)| cluster.touched(*index)) {
             self.launch(member.ball, member.state);
         }
     }
@@ -170,7 +169,7 @@ impl World {
         regime: Regime,
     ) {
         for ball in balls {
-            self.movers[ball].landed_early = None;
+            self.statuses[ball].landed_early = None;
         }
         self.record(Event {
             other: Some(balls[1] as u16),
@@ -183,11 +182,11 @@ impl World {
         });
     }
 
-    /// Takes what a body does not keep after a contact, and returns its energy.
+    /// Removes the hop and the roll that a body does not keep after a contact. Returns their energy, J.
     #[inline]
-    pub fn leave_contact(&self, ball: usize, state: &mut BallState) -> f64 {
+    pub fn apply_exit_losses(&self, ball: usize, state: &mut BallState) -> f64 {
         let body = &self.run.bodies[ball];
-        let mut loss = self.flatten(ball, state);
+        let mut loss = self.suppress_hop(ball, state);
         if body.follow < 1.0 {
             loss += 0.5 * body.inertia() * (1.0 - body.follow * body.follow) * state.spin.truncate().length_squared();
             state.spin *= DVec3::new(body.follow, body.follow, 1.0);
@@ -196,16 +195,16 @@ impl World {
     }
 
     /// Hands everything still due to the solver of lasting contacts, one connected group at a time.
-    fn settle(&mut self, scratch: &mut Scratch, least_bounce: f64) {
-        let Scratch { due, seeds, group, hold, .. } = scratch;
+    fn hold_slow_contacts(&mut self, scratch: &mut Scratch, min_bounce: f64) {
+        let Scratch { due, seeds, group, held_solver, .. } = scratch;
         seeds.clear();
         seeds.extend(due.iter().map(|(ball, _)| ball));
         seeds.extend(self.schedule.pairs.iter().filter(|pair| pair.t == self.now).flat_map(|pair| pair.balls));
         seeds.sort_unstable();
         while let Some(&seed) = seeds.first() {
-            group.gather(self, seed, HELD_GAP, |link| link.approach < least_bounce);
-            seeds.retain(|&other| !group.has(other));
-            hold.settle(self, group, least_bounce);
+            group.gather(self, seed, HELD_GAP, |link| link.approach < min_bounce);
+            seeds.retain(|&other| !group.contains(other));
+            held_solver.hold(self, group, min_bounce);
         }
     }
 }

@@ -8,42 +8,42 @@
 use glam::{DVec2, DVec3};
 
 use crate::sim::math::descent_time;
-use crate::sim::model::{Body, Boundary, Line, Motion, Part};
+use crate::sim::model::{Body, Boundary, Line, Motion, BoundaryPart};
 
 /// Bodies this close are touching, m. It is above the rounding of any position, and below any physical effect.
-pub const TOUCH: f64 = 1e-9;
+pub const TOUCH_DISTANCE: f64 = 1e-9;
 /// Touching bodies that close faster than this collide at once, m/s.
-pub const CLOSING: f64 = 1e-6;
+pub const MIN_CLOSING_SPEED: f64 = 1e-6;
 /// A contact counts once it is this much deeper than it began, m.
 ///
 /// That one rule separates a ball pressed against a rail, which gets there in a microsecond, from one that rolls along
 /// it, which never does. It also guarantees that time moves on.
 pub const CONTACT_SLOP: f64 = 1e-12;
-/// The same for contacts that a held step has already provided for, which follows curved surfaces by chords.
+/// The slop of contacts that a held step has provided for, m. It is larger, as the step follows curves by chords.
 pub const HELD_CONTACT_SLOP: f64 = 1e-8;
 
-/// The level that a gap must fall to, or `None` if the contact is immediate.
+/// The level that a gap must fall to and the slop in that, m, or `None` if the contact is immediate.
 #[inline]
-fn level(gap: f64, rate: f64, held: bool) -> Option<(f64, f64)> {
-    let bite = if held && gap < HELD_CONTACT_SLOP { HELD_CONTACT_SLOP } else { CONTACT_SLOP };
-    (gap > TOUCH || rate > -CLOSING).then_some((gap.min(0.0) - bite, bite))
+fn contact_level(gap: f64, rate: f64, held: bool) -> Option<(f64, f64)> {
+    let slop = if held && gap < HELD_CONTACT_SLOP { HELD_CONTACT_SLOP } else { CONTACT_SLOP };
+    (gap > TOUCH_DISTANCE || rate > -MIN_CLOSING_SPEED).then_some((gap.min(0.0) - slop, slop))
 }
 
 /// `probe` gives the gap, and the velocity and acceleration along its normal, after some seconds.
 #[inline]
 fn first_contact(horizon: f64, held: bool, probe: impl Fn(f64) -> [f64; 3]) -> Option<f64> {
-    /// When it is spent, the time reached so far is still safe. Nothing is found to touch, and the search resumes.
-    const BUDGET: usize = 200;
+    /// The time reached after this many is still safe. Nothing is found to touch there, and the search resumes.
+    const MAX_ITERATIONS: usize = 200;
     let [mut gap, mut rate, mut acceleration] = probe(0.0);
-    let Some((level, bite)) = level(gap, rate, held) else { return Some(0.0) };
+    let Some((level, slop)) = contact_level(gap, rate, held) else { return Some(0.0) };
     let mut elapsed = 0.0;
-    for _ in 0..BUDGET {
+    for _ in 0..MAX_ITERATIONS {
         elapsed += descent_time(gap - level, rate, acceleration);
         if elapsed > horizon || elapsed == f64::INFINITY {
             return None;
         }
         [gap, rate, acceleration] = probe(elapsed);
-        if gap - level < 0.5 * bite {
+        if gap - level < 0.5 * slop {
             break;
         }
     }
@@ -58,11 +58,11 @@ fn first_contact(horizon: f64, held: bool, probe: impl Fn(f64) -> [f64; 3]) -> O
 pub fn passes_wide([offset, velocity, acceleration]: [DVec2; 3], distance: f64, horizon: f64) -> bool {
     let first = velocity.perp_dot(offset);
     let last = first + velocity.perp_dot(acceleration) * (0.5 * horizon * horizon);
-    let least = (distance + HELD_CONTACT_SLOP) * (distance + HELD_CONTACT_SLOP) * velocity.length_squared();
-    (first * last > 0.0) & (first * first > least) & (last * last > least)
+    let min_squared = (distance + HELD_CONTACT_SLOP) * (distance + HELD_CONTACT_SLOP) * velocity.length_squared();
+    (first * last > 0.0) & (first * first > min_squared) & (last * last > min_squared)
 }
 
-/// Two balls, given the offset between their centres and its derivatives.
+/// When two balls touch, given the offset between their centres and its derivatives.
 #[inline]
 pub fn ball_ball([offset, velocity, acceleration]: [DVec3; 3], distance: f64, horizon: f64, held: bool) -> Option<f64> {
     if passes_wide([offset.truncate(), velocity.truncate(), acceleration.truncate()], distance, horizon) {
@@ -76,9 +76,9 @@ pub fn ball_ball([offset, velocity, acceleration]: [DVec3; 3], distance: f64, ho
     })
 }
 
-/// A ball at any height and any part of a cushion.
-pub fn ball_part(motion: &Motion, body: &Body, boundary: &Boundary, part: Part, horizon: f64) -> Option<f64> {
-    if let Part::Nose(index) = part {
+/// When a ball at any height touches any part of a cushion.
+pub fn ball_part(motion: &Motion, body: &Body, boundary: &Boundary, part: BoundaryPart, horizon: f64) -> Option<f64> {
+    if let BoundaryPart::Nose(index) = part {
         let nose = &boundary.noses[index];
         let start = &motion.start;
         let path = [start.position.truncate() - nose.centre, start.velocity.truncate(), motion.acceleration.truncate()];
@@ -93,14 +93,14 @@ pub fn ball_part(motion: &Motion, body: &Body, boundary: &Boundary, part: Part, 
     })
 }
 
-/// A ball on the cloth and a straight wall, where the parabola is the gap itself.
+/// When a ball on the cloth touches a straight wall. Here the parabola is the gap itself.
 #[inline]
 pub fn ball_wall(motion: &Motion, radius: f64, wall: &Line, horizon: f64) -> Option<f64> {
     let start = motion.start.position.truncate();
-    let [height, rate, acceleration] = across(motion, wall);
+    let [height, rate, acceleration] = height_over(motion, wall);
     let gap = height - radius;
-    let elapsed = if gap > TOUCH || (height > 0.0 && wall.spans(start)) {
-        level(gap, rate, motion.held).map_or(0.0, |(level, _)| descent_time(gap - level, rate, acceleration))
+    let elapsed = if gap > TOUCH_DISTANCE || (height > 0.0 && wall.spans(start)) {
+        contact_level(gap, rate, motion.held).map_or(0.0, |(level, _)| descent_time(gap - level, rate, acceleration))
     } else {
         // Beyond the wall's end, or behind it. A ball that comes round the end meets the nose there first.
         descent_time(gap.max(if gap > -HELD_CONTACT_SLOP { 0.0 } else { gap }) + CONTACT_SLOP, rate, acceleration)
@@ -111,14 +111,14 @@ pub fn ball_wall(motion: &Motion, radius: f64, wall: &Line, horizon: f64) -> Opt
 /// When a ball's centre crosses a line from the front.
 #[inline]
 pub fn crossing(motion: &Motion, line: &Line, horizon: f64) -> Option<f64> {
-    let [height, rate, acceleration] = across(motion, line);
-    let elapsed = descent_time(if height > -TOUCH { height.max(0.0) } else { height }, rate, acceleration);
+    let [height, rate, acceleration] = height_over(motion, line);
+    let elapsed = descent_time(if height > -TOUCH_DISTANCE { height.max(0.0) } else { height }, rate, acceleration);
     (elapsed <= horizon && line.spans(motion.position_after(elapsed).truncate())).then_some(elapsed)
 }
 
 /// The centre's distance in front of a line, and its derivatives.
 #[inline]
-fn across(motion: &Motion, line: &Line) -> [f64; 3] {
+fn height_over(motion: &Motion, line: &Line) -> [f64; 3] {
     let normal = line.normal();
     let height = line.height(motion.start.position.truncate());
     [height, normal.dot(motion.start.velocity.truncate()), normal.dot(motion.acceleration.truncate())]

@@ -6,34 +6,34 @@
 
 use std::convert::Infallible;
 
-use super::bounce::LONG_RUN;
+use super::bounce::MAX_BATCHED_SEGMENTS;
 use super::world::Halt;
 use super::{RunLength, Simulator};
 use crate::progress::{CancelToken, Cancelled, Progress};
 use crate::sim::model::Scene;
 use crate::sim::physics::Rebound;
-use crate::sim::physics::cushion::Queue;
+use crate::sim::physics::cushion::ImpactQueue;
 use crate::sim::run::Run;
 
 /// Enough runs to keep the lanes full as some end early, and few enough to stay in the cache.
-const SIZE: usize = 16;
+const MAX_MEMBERS: usize = 16;
 
 #[derive(Debug)]
 pub struct Ensemble {
     /// What each member's scene starts as.
     template: Scene,
-    members: Vec<Member>,
-    queue: Queue,
+    members: Vec<EnsembleMember>,
+    queue: ImpactQueue,
     cancel: CancelToken,
 }
 
 #[derive(Debug)]
-struct Member {
+struct EnsembleMember {
     scene: Scene,
     simulator: Simulator,
 }
 
-/// For runs of scenes that have nothing in common, where `vary` replaces the whole of each.
+/// An ensemble for scenes that have nothing in common, where `vary` replaces the whole of each.
 impl Default for Ensemble {
     fn default() -> Self {
         Self::new(Scene::blank())
@@ -42,14 +42,14 @@ impl Default for Ensemble {
 
 impl Ensemble {
     /// How many items to give a thread at a time.
-    pub const SHARE: usize = 4 * SIZE;
+    pub const CHUNK_SIZE: usize = 4 * MAX_MEMBERS;
 
-    /// For variations on a scene.
+    /// An ensemble for variations on one scene.
     pub fn new(template: Scene) -> Self {
-        Self { template, members: Vec::new(), queue: Queue::default(), cancel: CancelToken::default() }
+        Self { template, members: Vec::new(), queue: ImpactQueue::default(), cancel: CancelToken::default() }
     }
 
-    /// Once `progress` is cancelled, its results end before the first item that is unfinished.
+    /// Once `progress` is cancelled, the results end before the first item that is unfinished.
     pub fn with_cancel(self, progress: &Progress) -> Self {
         Self { cancel: progress.token(), ..self }
     }
@@ -69,8 +69,8 @@ impl Ensemble {
         let mut unstarted = items.iter().enumerate().peekable();
         while unstarted.peek().is_some() && !self.cancel.is_cancelled() {
             // The item of each member that waits. A run that never waits leaves its member to the next item.
-            let mut waiting: Vec<usize> = Vec::with_capacity(SIZE);
-            while waiting.len() < SIZE
+            let mut waiting: Vec<usize> = Vec::with_capacity(MAX_MEMBERS);
+            while waiting.len() < MAX_MEMBERS
                 && let Some((index, item)) = unstarted.next()
             {
                 let member = self.member(waiting.len());
@@ -83,15 +83,15 @@ impl Ensemble {
                     halt => results[index] = member.finish(length, halt, |scene, run| Ok(read(item, scene, run))).ok(),
                 }
             }
-            self.drain(waiting.len(), length, |place, scene, run| {
-                let index = waiting[place];
+            self.drain(waiting.len(), length, |slot, scene, run| {
+                let index = waiting[slot];
                 results[index] = Some(Ok(read(&items[index], scene, run)));
             });
         }
         results.into_iter().map_while(|result| result).collect()
     }
 
-    /// [`Self::run`], where no item can be refused.
+    /// Does what [`Self::run`] does, where no item can be refused.
     pub fn run_all<I, T>(
         &mut self,
         items: &[I],
@@ -106,40 +106,39 @@ impl Ensemble {
         self.run(items, length, vary, read).into_iter().flatten().collect()
     }
 
-    fn member(&mut self, place: usize) -> &mut Member {
-        if place == self.members.len() {
+    fn member(&mut self, slot: usize) -> &mut EnsembleMember {
+        if slot == self.members.len() {
             let mut simulator = Simulator::new();
             simulator.world.cancel = self.cancel.clone();
             simulator.world.is_batched = true;
-            self.members.push(Member { scene: self.template.clone(), simulator });
+            self.members.push(EnsembleMember { scene: self.template.clone(), simulator });
         }
-        &mut self.members[place]
+        &mut self.members[slot]
     }
 
-    /// Takes the first `count` members, which all wait, to their ends. `read` is told each one's place as it gets
-    /// there.
+    /// Takes the first `count` members, which all wait, to their ends. `read` is told each one's slot as it ends.
     fn drain(&mut self, count: usize, length: RunLength, mut read: impl FnMut(usize, &Scene, &Run)) {
         let members = &mut self.members[..count];
         loop {
-            for (place, member) in members.iter().enumerate() {
-                member.simulator.world.join_if_waiting(&mut self.queue, place);
+            for (slot, member) in members.iter().enumerate() {
+                member.simulator.world.enqueue_if_waiting(&mut self.queue, slot);
             }
             if self.queue.is_empty() {
                 return;
             }
-            self.queue.resolve(|place, rebound| {
-                let member = &mut members[place];
+            self.queue.resolve(|slot, rebound| {
+                let member = &mut members[slot];
                 let halt = member.resume(rebound, length);
-                if halt != Halt::AtCushion && member.finish(length, halt, |scene, run| read(place, scene, run)).is_ok()
+                if halt != Halt::AtCushion && member.finish(length, halt, |scene, run| read(slot, scene, run)).is_ok()
                 {
-                    member.forget_a_long_run();
+                    member.free_long_run();
                 }
             });
         }
     }
 }
 
-impl Member {
+impl EnsembleMember {
     fn start(&mut self, length: RunLength) -> Halt {
         self.simulator.start(&self.scene, length);
         self.simulator.advance(length, &mut ())
@@ -147,7 +146,7 @@ impl Member {
 
     fn resume(&mut self, rebound: Rebound, length: RunLength) -> Halt {
         self.simulator.world.resume(rebound);
-        self.simulator.world.must_halt().unwrap_or_else(|| self.simulator.advance(length, &mut ()))
+        self.simulator.world.halt_reason().unwrap_or_else(|| self.simulator.advance(length, &mut ()))
     }
 
     fn finish<T>(
@@ -159,8 +158,8 @@ impl Member {
         Ok(read(&self.scene, self.simulator.finish(&self.scene, length, halt)?))
     }
 
-    fn forget_a_long_run(&mut self) {
-        if self.simulator.world.run.segments.len() >= LONG_RUN {
+    fn free_long_run(&mut self) {
+        if self.simulator.world.run.segments.len() >= MAX_BATCHED_SEGMENTS {
             self.simulator.world.run = Run::default();
         }
     }

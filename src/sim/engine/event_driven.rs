@@ -23,7 +23,7 @@ pub fn solve(world: &mut World, scratch: &mut Scratch, time_limit: f64, observer
             return Halt::AtCushion;
         }
         observer.resolved(next, world.run.events.len());
-        if let Some(halt) = world.must_halt() {
+        if let Some(halt) = world.halt_reason() {
             return halt;
         }
     }

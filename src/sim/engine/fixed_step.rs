@@ -14,11 +14,11 @@ use crate::sim::run::{Alarm, AlarmKind, Ending, Step};
 pub fn solve(world: &mut World, scratch: &mut Scratch, time_limit: f64, observer: &mut impl Observer) -> Halt {
     let fixed = world.params.fixed;
     // Nothing moves before a late strike, so the steps up to it are skipped.
-    let idle = world.strike.map_or(0.0, |strike| strike.time.min(time_limit));
-    let mut count = ((idle * fixed.rate) as u64).saturating_sub(1);
+    let idle_time = world.strike.map_or(0.0, |strike| strike.time.min(time_limit));
+    let mut step_count = ((idle_time * fixed.rate) as u64).saturating_sub(1);
     loop {
-        count += 1;
-        world.step_end = count as f64 / fixed.rate;
+        step_count += 1;
+        world.step_end = step_count as f64 / fixed.rate;
         for ball in 0..world.run.bodies.len() {
             apply_friction(world, ball, 1.0 / fixed.rate);
         }
@@ -36,7 +36,7 @@ pub fn solve(world: &mut World, scratch: &mut Scratch, time_limit: f64, observer
             world.advance(next);
             iterations += u32::from(world.resolve(scratch));
             observer.resolved(next, world.run.events.len());
-            if let Some(halt) = world.must_halt() {
+            if let Some(halt) = world.halt_reason() {
                 return halt;
             }
             if f64::from(iterations) >= fixed.iterations && world.next_time() < world.step_end {
@@ -59,7 +59,7 @@ pub fn solve(world: &mut World, scratch: &mut Scratch, time_limit: f64, observer
             return Halt::Ended(Ending::TimeLimit);
         }
         world.advance(world.step_end);
-        if let Some(halt) = world.must_halt() {
+        if let Some(halt) = world.halt_reason() {
             return halt;
         }
     }
@@ -68,8 +68,8 @@ pub fn solve(world: &mut World, scratch: &mut Scratch, time_limit: f64, observer
 /// Gives a free ball the velocity and spin that it would have a step from now.
 fn apply_friction(world: &mut World, ball: usize, step: f64) {
     let before = world.state(ball);
-    let was = world.segment(ball).motion;
-    if was.held || !was.state.in_play() || was.state == MotionState::Resting {
+    let old_motion = world.segment(ball).motion;
+    if old_motion.held || !old_motion.state.in_play() || old_motion.state == MotionState::Resting {
         return;
     }
     let body = world.run.bodies[ball];
@@ -79,22 +79,22 @@ fn apply_friction(world: &mut World, ball: usize, step: f64) {
         return;
     }
     let mut state = before;
-    let mut left = step;
+    let mut time_left = step;
     let mut absorbed = Work::NONE;
-    while left > 0.0 && !state.is_still() {
+    while time_left > 0.0 && !state.is_still() {
         let (motion, duration) = cloth.motion(&state);
-        let elapsed = duration.min(left);
+        let elapsed = duration.min(time_left);
         let work = motion.work(&body, elapsed);
         absorbed.travel += work.travel;
         absorbed.spin += work.spin;
-        state = if duration <= left { cloth.finish(&motion, duration) } else { motion.after(elapsed) };
-        left -= elapsed;
+        state = if duration <= time_left { cloth.finish(&motion, duration) } else { motion.after(elapsed) };
+        time_left -= elapsed;
     }
     if world.curve(ball) != 0.0 {
-        state = curve::turn(&state, step * curve::rate(world.curve(ball), &was, &world.params));
+        state = curve::turn(&state, step * curve::rate(world.curve(ball), &old_motion, &world.params));
     }
     let kept = (1.0 - world.params.fixed.drag * step).max(0.0);
     absorbed.travel += (1.0 - kept * kept) * (body.translational_energy(&state) + body.rotational_energy(&state));
     let after = BallState { position: before.position, velocity: state.velocity * kept, spin: state.spin * kept };
-    world.carry_on(ball, after, absorbed);
+    world.continue_on_cloth(ball, after, absorbed);
 }

@@ -7,7 +7,7 @@ use crate::sim::math::Bounds;
 use crate::sim::model::{BallState, Body};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Member {
+pub struct GroupMember {
     pub ball: usize,
     pub body: Body,
     pub state: BallState,
@@ -16,38 +16,38 @@ pub struct Member {
 /// Two members that touch, or nearly.
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
-    /// Places in the list of members, with the lower ball first.
+    /// Indices in the list of members, with the lower ball first.
     pub ends: [usize; 2],
-    /// From the first to the second.
+    /// The unit vector from the first end to the second.
     pub normal: DVec3,
     pub gap: f64,
     pub approach: f64,
 }
 
 #[derive(Debug, Default)]
-pub struct Group {
-    pub members: Vec<Member>,
+pub struct ContactGroup {
+    pub members: Vec<GroupMember>,
     pub links: Vec<Link>,
-    /// Each ball's place in the list of members, if it has one.
-    places: Vec<Option<usize>>,
+    /// Each ball's index in the list of members, if it has one.
+    indices: Vec<Option<usize>>,
 }
 
-impl Group {
+impl ContactGroup {
     /// Collects the balls connected to `seed` by gaps below `reach`, among the links that `admits` accepts.
     pub fn gather(&mut self, world: &World, seed: usize, reach: f64, admits: impl Fn(&Link) -> bool) {
-        self.places.resize(world.movers.len().max(self.places.len()), None);
+        self.indices.resize(world.statuses.len().max(self.indices.len()), None);
         for member in self.members.drain(..) {
-            self.places[member.ball] = None;
+            self.indices[member.ball] = None;
         }
         self.links.clear();
-        self.enrol(Member { ball: seed, body: world.run.bodies[seed], state: world.state(seed) });
+        self.add_member(GroupMember { ball: seed, body: world.run.bodies[seed], state: world.state(seed) });
         let mut visited = 0;
         while let Some(&member) = self.members.get(visited) {
             let size = member.body.radius.max(member.body.reach) + reach;
             let region = Bounds::around(member.state.position.truncate(), DVec2::splat(size));
             for (ball, swept) in world.schedule.swept.iter().enumerate() {
                 // A link to an earlier member was made when that one was visited.
-                if !swept.overlaps(&region) || self.places[ball].is_some_and(|place| place <= visited) {
+                if !swept.overlaps(&region) || self.indices[ball].is_some_and(|index| index <= visited) {
                     continue;
                 }
                 let body = world.run.bodies[ball];
@@ -61,9 +61,9 @@ impl Group {
                 let approach = (member.state.velocity - state.velocity).dot(normal);
                 let link = Link { ends: [visited; 2], normal, gap: distance - touching, approach };
                 if admits(&link) {
-                    let place = self.places[ball].unwrap_or_else(|| self.enrol(Member { ball, body, state }));
+                    let index = self.indices[ball].unwrap_or_else(|| self.add_member(GroupMember { ball, body, state }));
                     let (ends, normal) =
-                        if member.ball < ball { ([visited, place], normal) } else { ([place, visited], -normal) };
+                        if member.ball < ball { ([visited, index], normal) } else { ([index, visited], -normal) };
                     self.links.push(Link { ends, normal, ..link });
                 }
             }
@@ -71,14 +71,14 @@ impl Group {
         }
     }
 
-    fn enrol(&mut self, member: Member) -> usize {
-        self.places[member.ball] = Some(self.members.len());
+    fn add_member(&mut self, member: GroupMember) -> usize {
+        self.indices[member.ball] = Some(self.members.len());
         self.members.push(member);
         self.members.len() - 1
     }
 
-    pub fn has(&self, ball: usize) -> bool {
-        self.places[ball].is_some()
+    pub fn contains(&self, ball: usize) -> bool {
+        self.indices[ball].is_some()
     }
 
     pub fn states(&self, link: &Link) -> [&BallState; 2] {
@@ -90,9 +90,9 @@ impl Group {
     }
 
     /// A bound on any impulse within the group, N s. Built from maxima, it does not depend on the members' order.
-    pub fn impulse_bound(&self, least_speed: f64) -> f64 {
-        let most = |of: fn(&Member) -> f64| self.members.iter().map(of).fold(0.0, f64::max);
-        let speed = most(|member| member.state.velocity.length() + member.body.radius * member.state.spin.length());
-        (8 + self.members.len()) as f64 * most(|member| member.body.mass) * speed.max(least_speed)
+    pub fn impulse_bound(&self, min_speed: f64) -> f64 {
+        let max_of = |of: fn(&GroupMember) -> f64| self.members.iter().map(of).fold(0.0, f64::max);
+        let speed = max_of(|member| member.state.velocity.length() + member.body.radius * member.state.spin.length());
+        (8 + self.members.len()) as f64 * max_of(|member| member.body.mass) * speed.max(min_speed)
     }
 }

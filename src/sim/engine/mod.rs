@@ -28,20 +28,20 @@ mod world;
 
 use crate::progress::{CancelToken, Cancelled, Progress};
 use crate::sim::model::{MAX_DURATION, Scene, Solver};
-use crate::sim::run::{Auditor, Run, Shot};
+use crate::sim::run::{InvariantChecker, Run, Shot};
 pub use disturbed::Disturbance;
 pub use ensemble::Ensemble;
 pub use observer::Observer;
 use world::{Halt, World};
 
-/// A wild trial can grind a ball along a rail for a second of work. It is cut short, and fits badly.
-const TRIAL_SEGMENTS_A_BALL: usize = 400;
+/// A fit's wild trial can grind a ball along a rail for a second of work. This cuts it short, and it fits badly.
+const MAX_TRIAL_SEGMENTS_PER_BALL: usize = 400;
 
 /// How much of a run is wanted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RunLength {
     Whole,
-    /// Its first seconds, unaudited: one trial among the thousands of a fit.
+    /// The first seconds, with no check of the invariants: one trial among the thousands of a fit.
     Trial {
         seconds: f64,
     },
@@ -75,7 +75,7 @@ pub fn play(scene: Scene) -> Shot {
 pub struct Simulator {
     world: World,
     scratch: contact::Scratch,
-    auditor: Auditor,
+    checker: InvariantChecker,
 }
 
 impl Simulator {
@@ -84,7 +84,7 @@ impl Simulator {
         Self::default()
     }
 
-    /// The same result as [`simulate`], lent until the next call.
+    /// Simulates a scene as [`simulate`] does, and lends the run until the next call.
     pub fn run(&mut self, scene: &Scene) -> &Run {
         self.solve(scene, RunLength::Whole, CancelToken::default(), &mut ()).expect("nothing can cancel it")
     }
@@ -103,7 +103,7 @@ impl Simulator {
         &self.world.run
     }
 
-    /// See [`RunLength::Trial`].
+    /// Simulates a scene's first seconds, as a [`RunLength::Trial`].
     pub(crate) fn trial(&mut self, scene: &Scene, seconds: f64) -> &Run {
         self.solve(scene, RunLength::Trial { seconds }, CancelToken::default(), &mut ()).expect("nothing can cancel it")
     }
@@ -122,9 +122,10 @@ impl Simulator {
     }
 
     fn start(&mut self, scene: &Scene, length: RunLength) {
-        let is_brief = length != RunLength::Whole && scene.params.solver == Solver::Event && scene.kinds.is_empty();
+        let is_trial = length != RunLength::Whole;
+        let needs_few_segments = scene.params.solver == Solver::Event && scene.kinds.is_empty();
         self.world.segment_limit =
-            if is_brief { TRIAL_SEGMENTS_A_BALL * scene.balls.len() } else { world::MAX_SEGMENTS };
+            if is_trial && needs_few_segments { MAX_TRIAL_SEGMENTS_PER_BALL * scene.balls.len() } else { world::MAX_SEGMENTS };
         self.world.load(scene);
     }
 
@@ -147,8 +148,8 @@ impl Simulator {
         };
         self.world.run.duration = self.world.now;
         if length == RunLength::Whole {
-            self.auditor.cancel.clone_from(&self.world.cancel);
-            self.auditor.audit(&mut self.world.run, &self.world.boundary, |ball| &scene.balls[ball].id);
+            self.checker.cancel.clone_from(&self.world.cancel);
+            self.checker.check(&mut self.world.run, &self.world.boundary, |ball| &scene.balls[ball].id);
         }
         // The check for alarms gives up part of the way through, if it is cancelled.
         self.world.cancel.check()?;

@@ -5,10 +5,10 @@
 
 use glam::DVec2;
 
-use super::schedule::{Cause, Pair};
+use super::schedule::{EndCause, PairContact};
 use super::{World, detect};
 use crate::sim::math::Bounds;
-use crate::sim::model::{Boundary, Exit, MotionState, Part};
+use crate::sim::model::{Boundary, Exit, MotionState, BoundaryPart};
 
 impl World {
     /// Brings the predictions up to date, and returns the earliest.
@@ -70,41 +70,41 @@ impl World {
         };
         let reach = Boundary::reach(body) + detect::HELD_CONTACT_SLOP;
         let flying = motion.state == MotionState::Airborne;
-        let mut next = Next { elapsed: self.horizon(ball) - segment.t, cause: None };
+        let mut next = EarliestEvent { elapsed: self.horizon(ball) - segment.t, cause: None };
         let mut path = sweep(next.elapsed);
         let mut within_reach = path.grown(reach);
-        if boundary.may_meet(&within_reach) {
+        if boundary.may_overlap(&within_reach) {
             for (index, wall) in boundary.walls.iter().enumerate() {
                 if wall.line.bounds.overlaps(&within_reach) {
                     let found = if flying {
-                        detect::ball_part(motion, body, boundary, Part::Wall(index), next.elapsed)
+                        detect::ball_part(motion, body, boundary, BoundaryPart::Wall(index), next.elapsed)
                     } else {
                         detect::ball_wall(motion, body.radius, &wall.line, next.elapsed)
                     };
-                    if next.offer(found, Cause::Cushion) {
+                    if next.offer(found, EndCause::Cushion) {
                         path = sweep(next.elapsed);
                         within_reach = path.grown(reach);
                     }
                 }
             }
             for nose in boundary.noses_in(within_reach) {
-                next.offer(detect::ball_part(motion, body, boundary, nose, next.elapsed), Cause::Cushion);
+                next.offer(detect::ball_part(motion, body, boundary, nose, next.elapsed), EndCause::Cushion);
             }
-            let region = path.grown(detect::TOUCH);
+            let region = path.grown(detect::TOUCH_DISTANCE);
             for gate in boundary.gates.iter().filter(|gate| gate.line.bounds.overlaps(&region)) {
                 next.offer(
                     detect::crossing(motion, &gate.line, next.elapsed),
-                    Cause::Exit(gate.exit, Some(gate.number)),
+                    EndCause::Exit(gate.exit, Some(gate.number)),
                 );
             }
             for line in boundary.rim.iter().filter(|line| flying && line.bounds.overlaps(&region)) {
-                next.offer(detect::crossing(motion, line, next.elapsed), Cause::Exit(Exit::OffTable, None));
+                next.offer(detect::crossing(motion, line, next.elapsed), EndCause::Exit(Exit::OffTable, None));
             }
         }
         if let Some(line) = &self.adjust_line
-            && self.strike.is_some_and(|strike| strike.ball == ball && !self.movers[ball].adjusted)
+            && self.strike.is_some_and(|strike| strike.ball == ball && !self.statuses[ball].is_adjusted)
         {
-            next.offer(detect::crossing(motion, line, next.elapsed), Cause::Adjust);
+            next.offer(detect::crossing(motion, line, next.elapsed), EndCause::Adjust);
         }
         if let Some(cause) = next.cause {
             path = sweep(next.elapsed);
@@ -118,7 +118,7 @@ impl World {
         let mut pairs = std::mem::take(&mut self.schedule.pairs);
         swept.for_each_overlap(&self.schedule.swept, |other| {
             if let Some(t) = self.predict_pair(ball, other) {
-                pairs.push(Pair { t: t.max(self.now), balls: [ball.min(other), ball.max(other)] });
+                pairs.push(PairContact { t: t.max(self.now), balls: [ball.min(other), ball.max(other)] });
             }
         });
         self.schedule.pairs = pairs;
@@ -143,15 +143,16 @@ impl World {
     }
 }
 
-/// The earliest thing found so far on one ball's path.
-struct Next {
+/// The earliest event found so far on one ball's path, in seconds from the start of its segment.
+struct EarliestEvent {
     elapsed: f64,
-    cause: Option<Cause>,
+    cause: Option<EndCause>,
 }
 
-impl Next {
+impl EarliestEvent {
+    /// Keeps `found` if it is sooner, and returns whether it was.
     #[inline]
-    fn offer(&mut self, found: Option<f64>, cause: Cause) -> bool {
+    fn offer(&mut self, found: Option<f64>, cause: EndCause) -> bool {
         let sooner = found.filter(|&elapsed| elapsed < self.elapsed);
         if let Some(elapsed) = sooner {
             *self = Self { elapsed, cause: Some(cause) };

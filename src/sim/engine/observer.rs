@@ -4,7 +4,7 @@
 pub trait Observer {
     /// The next event has been found.
     fn detected(&mut self) {}
-    /// It has been resolved, at simulated time `t`; the run now holds `events` events.
+    /// The event has been resolved, at simulated time `t`; the run now holds `events` events.
     fn resolved(&mut self, _t: f64, _events: usize) {}
 }
 

@@ -5,22 +5,23 @@ use crate::sim::model::Exit;
 
 /// Why a ball's segment ends, if no other ball gets to it first.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cause {
-    /// Its free motion runs out: it rolls, stops or lands.
+pub enum EndCause {
+    /// The ball's free motion runs out: it rolls, stops or lands.
     Transition,
     Strike,
-    /// The curve law turns it.
+    /// The curve law turns the ball.
     Turn,
     Adjust,
-    /// It crosses a gate, given by its number, or the rim.
+    /// The ball crosses a gate, given by its number, or the rim.
     Exit(Exit, Option<u16>),
     Cushion,
-    /// The forces of its lasting contacts must be found again.
+    /// The forces of the ball's lasting contacts must be found again.
     Hold,
 }
 
+/// A predicted contact between two balls.
 #[derive(Clone, Copy, Debug)]
-pub struct Pair {
+pub struct PairContact {
     pub t: f64,
     /// The lower index first.
     pub balls: [usize; 2],
@@ -29,10 +30,10 @@ pub struct Pair {
 #[derive(Debug, Default)]
 pub struct Schedule {
     pub times: Vec<f64>,
-    pub causes: Vec<Cause>,
-    /// Holds the whole of each ball until its segment ends.
+    pub causes: Vec<EndCause>,
+    /// For each ball, a box that holds the whole of it until its segment ends.
     pub swept: Vec<Bounds>,
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<PairContact>,
     /// Balls with a new segment, and a flag for each ball that says so.
     pub stale: Vec<usize>,
     pub is_stale: Vec<bool>,
@@ -45,7 +46,7 @@ impl Schedule {
             list.resize(count, value);
         }
         fill(&mut self.times, count, f64::INFINITY);
-        fill(&mut self.causes, count, Cause::Transition);
+        fill(&mut self.causes, count, EndCause::Transition);
         fill(&mut self.swept, count, Bounds::EMPTY);
         fill(&mut self.is_stale, count, false);
         self.pairs.clear();
@@ -54,7 +55,7 @@ impl Schedule {
 
     /// Says when a ball's segment runs out, and asks for its contacts to be predicted again.
     #[inline]
-    pub fn set(&mut self, ball: usize, time: f64, cause: Cause) {
+    pub fn set(&mut self, ball: usize, time: f64, cause: EndCause) {
         self.times[ball] = time;
         self.causes[ball] = cause;
         if !std::mem::replace(&mut self.is_stale[ball], true) {
@@ -69,7 +70,7 @@ impl Schedule {
 
     /// The balls whose segments end at `time`.
     #[inline]
-    pub fn due(&self, time: f64) -> impl Iterator<Item = (usize, Cause)> {
+    pub fn due(&self, time: f64) -> impl Iterator<Item = (usize, EndCause)> {
         self.times.iter().enumerate().filter(move |&(_, &due)| due == time).map(|(ball, _)| (ball, self.causes[ball]))
     }
 }

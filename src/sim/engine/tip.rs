@@ -10,33 +10,32 @@ use super::hertz::{self, HERTZ_TIME, STEPS_PER_CONTACT};
 use crate::sim::math::pow;
 use crate::sim::model::{Params, Strike};
 use crate::sim::physics::Twist;
-use crate::sim::physics::cue::Grip;
+use crate::sim::physics::cue::TipGrip;
 
 /// The cue is withdrawn after this many of a lone ball's contact times. A push into a whole rack lasts under 1.8.
-const LONGEST: f64 = 2.0;
+const MAX_CONTACT_TIMES: f64 = 2.0;
 /// Once the force has fallen, it can rise again by this factor.
-const MOST_RECOVERY: f64 = 4.0;
+const MAX_FORCE_RECOVERY: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tip {
-    pub grip: Grip,
+    pub grip: TipGrip,
     /// No ball leaves the cue faster than this, m/s.
-    pub fastest_ball: f64,
+    pub max_ball_speed: f64,
     /// The longest step that follows the spring, s.
     pub step: f64,
-    /// Along the cue so far, N s.
+    /// The impulse along the cue so far, N s.
     pub impulse: f64,
-    /// Done on the ball so far, J.
+    /// The work done on the ball so far, J.
     pub work: f64,
     cue_mass: f64,
-    /// The cue's before the stroke.
-    speed: f64,
+    initial_speed: f64,
     stiffness: f64,
     damping: f64,
     deflection: f64,
     time_left: f64,
     last_force: f64,
-    most_force: f64,
+    max_force: f64,
 }
 
 impl Tip {
@@ -48,46 +47,46 @@ impl Tip {
     /// The strike's speed and the cue's contact time must be above zero.
     pub fn new(strike: &Strike, ball_mass: f64, params: &Params) -> Self {
         let cue = &params.cue;
-        let grip = Grip::new(strike, ball_mass, params);
-        let central_mass = ball_mass * cue.mass / (ball_mass + cue.mass);
-        let stiffness = 1.25 * central_mass * pow(HERTZ_TIME / cue.contact_time, 2.5);
+        let grip = TipGrip::new(strike, ball_mass, params);
+        let reduced_mass = ball_mass * cue.mass / (ball_mass + cue.mass);
+        let stiffness = 1.25 * reduced_mass * pow(HERTZ_TIME / cue.contact_time, 2.5);
         let contact_time = Self::contact_time(strike, params);
         let ratio = hertz::damping_ratio(cue.restitution);
         Self {
             grip,
-            fastest_ball: 2.0 * strike.speed * central_mass / ball_mass,
-            step: contact_time / (STEPS_PER_CONTACT * hertz::caution(ratio)),
+            max_ball_speed: 2.0 * strike.speed * reduced_mass / ball_mass,
+            step: contact_time / (STEPS_PER_CONTACT * hertz::step_divisor(ratio)),
             impulse: 0.0,
             work: 0.0,
             cue_mass: cue.mass,
-            speed: strike.speed,
+            initial_speed: strike.speed,
             stiffness,
             damping: hertz::damping(ratio, ball_mass / grip.compliance, stiffness),
             deflection: 0.0,
-            time_left: LONGEST * contact_time,
+            time_left: MAX_CONTACT_TIMES * contact_time,
             last_force: 0.0,
-            most_force: f64::INFINITY,
+            max_force: f64::INFINITY,
         }
     }
 
     /// One step's impulse along the cue, N s. `None` once the tip has let go.
     pub fn push(&mut self, ball: &Twist, step: f64) -> Option<f64> {
-        let cue_speed = self.speed - self.impulse / self.cue_mass;
+        let cue_speed = self.initial_speed - self.impulse / self.cue_mass;
         let approach = cue_speed - (ball.velocity + ball.surface.cross(self.grip.arm)).dot(self.grip.along);
         self.deflection = (self.deflection + approach * step).max(0.0);
-        let force = hertz::force(self.stiffness, self.damping, self.deflection, approach).min(self.most_force);
+        let force = hertz::force(self.stiffness, self.damping, self.deflection, approach).min(self.max_force);
         if force < self.last_force {
-            self.most_force = self.most_force.min(MOST_RECOVERY * force);
+            self.max_force = self.max_force.min(MAX_FORCE_RECOVERY * force);
         }
         self.last_force = force;
-        let push = force * step.min(self.time_left).max(0.0);
+        let impulse = force * step.min(self.time_left).max(0.0);
         self.time_left -= step;
-        self.impulse += push.max(0.0);
-        (push > 0.0).then_some(push)
+        self.impulse += impulse.max(0.0);
+        (impulse > 0.0).then_some(impulse)
     }
 
-    /// Counts the work of a push, at the ball's mean motion over its step.
-    pub fn count_work(&mut self, push: f64, ball: &Twist) {
-        self.work += push * self.grip.thrust.dot(ball.velocity + ball.surface.cross(self.grip.arm));
+    /// Adds the work of one step's impulse, at the ball's mean motion over its step.
+    pub fn add_work(&mut self, impulse: f64, ball: &Twist) {
+        self.work += impulse * self.grip.thrust.dot(ball.velocity + ball.surface.cross(self.grip.arm));
     }
 }

@@ -3,15 +3,15 @@
 use glam::DVec3;
 
 use super::World;
-use super::schedule::Cause;
+use super::schedule::EndCause;
 use crate::sim::math::descent_time;
 use crate::sim::model::{BallState, Exit, Motion, MotionState, Work};
-use crate::sim::physics::slate::LEAST_BOUNCE;
+use crate::sim::physics::slate::MIN_BOUNCE_SPEED;
 use crate::sim::physics::{Rebound, Twist, curve};
 use crate::sim::run::{Event, EventKind};
 
 impl World {
-    pub fn change(&mut self, ball: usize, cause: Cause) {
+    pub fn apply_transition(&mut self, ball: usize, cause: EndCause) {
         let segment = self.segment(ball);
         let motion = segment.motion;
         let elapsed = self.now - segment.t;
@@ -20,27 +20,27 @@ impl World {
             strength => curve::turn(&state, elapsed * curve::rate(strength, &motion, &world.params)),
         };
         match cause {
-            Cause::Transition if motion.state == MotionState::Airborne => self.land(ball),
-            Cause::Transition => {
-                self.carry_on(ball, curved(self, self.cloth(ball).finish(&motion, elapsed)), Work::NONE)
+            EndCause::Transition if motion.state == MotionState::Airborne => self.land(ball),
+            EndCause::Transition => {
+                self.continue_on_cloth(ball, curved(self, self.cloth(ball).finish(&motion, elapsed)), Work::NONE)
             }
-            Cause::Turn => self.launch(ball, curved(self, self.state(ball))),
-            Cause::Adjust => {
+            EndCause::Turn => self.launch(ball, curved(self, self.state(ball))),
+            EndCause::Adjust => {
                 let state = curved(self, self.state(ball));
-                self.movers[ball].adjusted = true;
+                self.statuses[ball].is_adjusted = true;
                 self.record(Event::new(self.now, EventKind::Adjust, ball));
                 self.launch(ball, state);
             }
-            Cause::Exit(exit, gate) => self.leave_play(ball, exit, gate),
-            Cause::Strike | Cause::Cushion | Cause::Hold => unreachable!("contacts are resolved together"),
+            EndCause::Exit(exit, gate) => self.leave_play(ball, exit, gate),
+            EndCause::Strike | EndCause::Cushion | EndCause::Hold => unreachable!("contacts are resolved together"),
         }
     }
 
     /// Goes on from a state that the cloth has brought about, with an event if the kind of motion changed.
-    pub fn carry_on(&mut self, ball: usize, state: BallState, absorbed: Work) {
-        let becomes = self.cloth(ball).classify(&state);
-        let kind = match becomes {
-            MotionState::Spinning | MotionState::Resting if self.movers[ball].down => {
+    pub fn continue_on_cloth(&mut self, ball: usize, state: BallState, absorbed: Work) {
+        let next_state = self.cloth(ball).classify(&state);
+        let kind = match next_state {
+            MotionState::Spinning | MotionState::Resting if self.statuses[ball].is_knocked_down => {
                 let mut fall = Event::new(self.now, EventKind::Fall, ball);
                 fall.loss = absorbed.total();
                 return self.remove(fall, &state);
@@ -51,14 +51,14 @@ impl World {
             _ => None,
         };
         if let Some(kind) = kind
-            && becomes != self.segment(ball).state()
+            && next_state != self.segment(ball).state()
         {
             self.record(Event::new(self.now, kind, ball));
         }
         self.launch_after_loss(ball, state, absorbed);
     }
 
-    /// Takes a ball that has crossed a gate or the rim. One that flies above the rails goes where it comes down.
+    /// Removes a ball that has crossed a gate or the rim. One that flies above the rails goes where it comes down.
     fn leave_play(&mut self, ball: usize, exit: Exit, gate: Option<u16>) {
         let state = self.state(ball);
         let clearance = state.position.z - self.run.bodies[ball].radius - self.params.cushion.nose_height;
@@ -76,23 +76,23 @@ impl World {
     fn pocket_under(&self, state: &BallState, clearance: f64) -> Option<u16> {
         let flight = descent_time(clearance.max(0.0), state.velocity.z, -self.params.gravity);
         let place = (state.position + state.velocity * flight).truncate();
-        self.boundary.pockets.iter().position(|pocket| pocket.holds(place)).map(|pocket| pocket as u16)
+        self.boundary.pockets.iter().position(|pocket| pocket.contains(place)).map(|pocket| pocket as u16)
     }
 
     fn remove(&mut self, event: Event, state: &BallState) {
         let ball = usize::from(event.ball);
         let place = if event.kind == EventKind::Pocket { MotionState::Pocketed } else { MotionState::OffTable };
         self.record(Event { loss: event.loss + self.run.bodies[ball].energy(state, self.params.gravity), ..event });
-        self.begin(ball, &Motion::uniform(place, BallState::at_rest(state.position)), Work::NONE, 0);
-        self.schedule.set(ball, f64::INFINITY, Cause::Transition);
+        self.begin_segment(ball, &Motion::uniform(place, BallState::at_rest(state.position)), Work::NONE, 0);
+        self.schedule.set(ball, f64::INFINITY, EndCause::Transition);
     }
 
     fn land(&mut self, ball: usize) {
         let mut state = self.state(ball);
         let radius = self.run.bodies[ball].radius;
         state.position.z = radius;
-        if state.velocity.z > -LEAST_BOUNCE {
-            let absorbed = self.flatten(ball, &mut state);
+        if state.velocity.z > -MIN_BOUNCE_SPEED {
+            let absorbed = self.suppress_hop(ball, &mut state);
             return self.launch_after_loss(ball, state, Work::on_travel(absorbed));
         }
         let before = Twist { velocity: state.velocity, surface: state.spin * radius };
@@ -107,10 +107,10 @@ impl World {
         let radius = self.run.bodies[ball].radius;
         let fall = -state.velocity.z;
         let share = 1.0 - (state.position.z - radius).max(0.0) / (fall * time);
-        if fall < LEAST_BOUNCE || share <= 0.0 || self.movers[ball].landed_early == Some(self.now) {
+        if fall < MIN_BOUNCE_SPEED || share <= 0.0 || self.statuses[ball].landed_early == Some(self.now) {
             return false;
         }
-        self.movers[ball].landed_early = Some(self.now);
+        self.statuses[ball].landed_early = Some(self.now);
         let before = Twist { velocity: state.velocity, surface: state.spin * radius };
         let rebound = Rebound::untouched(&before).mixed_with(&self.slate(ball).bounce(&before), share);
         self.bounce_off_slate(ball, state.position, &rebound);

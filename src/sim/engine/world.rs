@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::arrival::Arrival;
-use super::schedule::{Cause, Schedule};
+use super::arrival::CushionArrival;
+use super::schedule::{EndCause, Schedule};
 use crate::progress::CancelToken;
 use crate::sim::model::{
     BallState, Boundary, Fixtures, Line, Motion, MotionState, Params, Scene, Solver, Strike, Work,
@@ -20,23 +20,23 @@ pub const MAX_SEGMENTS: usize = 2_000_000;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Halt {
     Ended(Ending),
-    /// It waits for a cushion impact to be integrated in a batch with those of other runs.
+    /// The run waits for a cushion impact to be integrated in a batch with those of other runs.
     AtCushion,
     Cancelled,
 }
 
 /// What the engine remembers of a ball besides its segment.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Mover {
-    /// Index of its present segment.
+pub struct BallStatus {
+    /// Index of the ball's present segment.
     pub segment: usize,
     /// Balls whose motions were solved together share a number above zero.
-    pub hold: u64,
-    /// Has passed its fall speed.
-    pub down: bool,
-    /// Has crossed the adjust line.
-    pub adjusted: bool,
-    /// When it took a share of its landing, ahead of an impact that is still to come.
+    pub held_group: u64,
+    /// The body has passed its fall speed, and leaves play when it stops.
+    pub is_knocked_down: bool,
+    /// The body has crossed the adjust line.
+    pub is_adjusted: bool,
+    /// When the ball took a share of its landing, ahead of an impact that is still to come.
     pub landed_early: Option<f64>,
 }
 
@@ -49,20 +49,21 @@ pub struct World {
     pub strike: Option<Strike>,
     pub adjust_line: Option<Line>,
     pub run: Run,
-    pub movers: Vec<Mover>,
+    pub statuses: Vec<BallStatus>,
     pub schedule: Schedule,
     pub now: f64,
     /// How many times this instant has been resolved.
     pub repeats: u32,
     /// The end of the fixed solver's present step; infinite under the exact solver.
     pub step_end: f64,
-    pub holds: u64,
+    /// The last number given out as a [`BallStatus::held_group`].
+    pub last_held_group: u64,
     pub segment_limit: usize,
     /// Set by another thread that no longer wants the run.
     pub cancel: CancelToken,
     /// Whether other runs are being solved beside this one, so that it may wait to share a cushion impact's work.
     pub is_batched: bool,
-    pub waiting: Option<Arrival>,
+    pub waiting: Option<CushionArrival>,
     non_finite: bool,
 }
 
@@ -75,12 +76,12 @@ impl Default for World {
             strike: None,
             adjust_line: None,
             run: Run::default(),
-            movers: Vec::new(),
+            statuses: Vec::new(),
             schedule: Schedule::default(),
             now: 0.0,
             repeats: 0,
             step_end: f64::INFINITY,
-            holds: 0,
+            last_held_group: 0,
             segment_limit: MAX_SEGMENTS,
             cancel: CancelToken::default(),
             is_batched: false,
@@ -106,7 +107,7 @@ impl World {
         });
         self.now = 0.0;
         self.repeats = 0;
-        self.holds = 0;
+        self.last_held_group = 0;
         self.non_finite = false;
         self.step_end = if scene.params.solver == Solver::Fixed { 0.0 } else { f64::INFINITY };
         let run = &mut self.run;
@@ -118,8 +119,8 @@ impl World {
         run.steps.clear();
         run.alarms.clear();
         run.by_ball.take();
-        self.movers.clear();
-        self.movers.resize(scene.balls.len(), Mover::default());
+        self.statuses.clear();
+        self.statuses.resize(scene.balls.len(), BallStatus::default());
         self.schedule.reset(scene.balls.len());
         for (index, ball) in scene.balls.iter().enumerate() {
             let mut state = ball.state(self.run.bodies[index].radius);
@@ -129,13 +130,13 @@ impl World {
             self.launch(index, state);
         }
         if let Some(strike) = scene.strike {
-            self.schedule.set(strike.ball, strike.time, Cause::Strike);
+            self.schedule.set(strike.ball, strike.time, EndCause::Strike);
         }
     }
 
     #[inline]
     pub fn segment(&self, ball: usize) -> &Segment {
-        &self.run.segments[self.movers[ball].segment]
+        &self.run.segments[self.statuses[ball].segment]
     }
 
     #[inline(always)]
@@ -175,7 +176,7 @@ impl World {
 
     #[inline]
     fn adjustment(&self, ball: usize) -> Option<crate::sim::model::Adjust> {
-        if self.movers[ball].adjusted { self.strike?.adjust } else { None }
+        if self.statuses[ball].is_adjusted { self.strike?.adjust } else { None }
     }
 
     pub fn advance(&mut self, time: f64) {
@@ -191,7 +192,7 @@ impl World {
 
     /// Drops a vertical velocity that is too small to follow, or any in a flat simulation. Returns its energy.
     #[inline]
-    pub fn flatten(&self, ball: usize, state: &mut BallState) -> f64 {
+    pub fn suppress_hop(&self, ball: usize, state: &mut BallState) -> f64 {
         let body = &self.run.bodies[ball];
         let rise = state.velocity.z;
         let height = state.position.z - body.radius;
@@ -207,46 +208,47 @@ impl World {
 
     pub fn launch_after_loss(&mut self, ball: usize, state: BallState, absorbed: Work) {
         let (mut motion, mut duration) = self.cloth(ball).motion(&state);
-        let mut cause = Cause::Transition;
+        let mut cause = EndCause::Transition;
         if self.step_end < f64::INFINITY {
             if motion.state != MotionState::Airborne {
                 motion = Motion::uniform(motion.state, motion.start);
                 duration = f64::INFINITY;
             }
         } else if self.curve(ball) != 0.0 {
-            let interval = curve::interval(curve::rate(self.curve(ball), &motion, &self.params), &motion);
-            if interval < duration && curve::rate(self.curve(ball), &motion, &self.params) != 0.0 {
+            let rate = curve::rate(self.curve(ball), &motion, &self.params);
+            let interval = curve::interval(rate, &motion);
+            if interval < duration && rate != 0.0 {
                 duration = interval;
-                cause = Cause::Turn;
+                cause = EndCause::Turn;
             }
         }
-        self.begin(ball, &motion, absorbed, 0);
+        self.begin_segment(ball, &motion, absorbed, 0);
         self.schedule.set(ball, self.now + duration, cause);
     }
 
     /// Starts a segment, leaving the caller to say when it ends.
     #[inline(always)]
-    pub fn begin(&mut self, ball: usize, motion: &Motion, absorbed: Work, hold: u64) {
+    pub fn begin_segment(&mut self, ball: usize, motion: &Motion, absorbed: Work, held_group: u64) {
         if !motion.start.is_finite() {
             self.non_finite = true;
             return;
         }
-        let released = std::mem::replace(&mut self.movers[ball].hold, hold);
+        let released = std::mem::replace(&mut self.statuses[ball].held_group, held_group);
         if released != 0 {
             // The forces on the balls that it leant against no longer hold.
-            for mate in (0..self.movers.len()).filter(|&mate| self.movers[mate].hold == released) {
-                self.schedule.set(mate, self.now, Cause::Hold);
+            for other in (0..self.statuses.len()).filter(|&other| self.statuses[other].held_group == released) {
+                self.schedule.set(other, self.now, EndCause::Hold);
             }
         }
-        let mover = &mut self.movers[ball];
+        let status = &mut self.statuses[ball];
         let fall_speed = self.run.bodies[ball].fall_speed;
-        mover.down |= motion.start.velocity.length_squared() > fall_speed * fall_speed;
-        mover.segment = self.run.segments.len();
+        status.is_knocked_down |= motion.start.velocity.length_squared() > fall_speed * fall_speed;
+        status.segment = self.run.segments.len();
         self.run.segments.push(Segment { t: self.now, ball: ball as u32, motion: *motion, absorbed });
     }
 
     /// Why the run cannot go on, if it has been cancelled or has reached a limit.
-    pub fn must_halt(&self) -> Option<Halt> {
+    pub fn halt_reason(&self) -> Option<Halt> {
         if self.cancel.is_cancelled() {
             Some(Halt::Cancelled)
         } else if self.non_finite {
@@ -261,21 +263,21 @@ impl World {
     pub fn is_at_rest(&self) -> bool {
         let still =
             |ball: usize| self.segment(ball).motion.start.is_still() && self.schedule.time(ball) == f64::INFINITY;
-        (0..self.movers.len()).all(still)
+        (0..self.statuses.len()).all(still)
     }
 
     /// The deepest overlap of any ball with another or with a cushion, m. A ball right through one counts its diameter.
     pub fn penetration(&self, time: f64) -> f64 {
-        let in_play = || (0..self.movers.len()).filter(|&ball| self.segment(ball).state().in_play());
+        let in_play = || (0..self.statuses.len()).filter(|&ball| self.segment(ball).state().in_play());
         let moved = in_play().filter(|&ball| self.segment(ball).state() != MotionState::Resting);
         let depths = moved.flat_map(|ball| {
             let position = self.position(ball, time);
             let body = &self.run.bodies[ball];
-            let into = move |other: usize| {
+            let into_ball = move |other: usize| {
                 body.contact_distance(&self.run.bodies[other]) - position.distance(self.position(other, time))
             };
             let into_cushion = self.boundary.intrusion(position, body).min(2.0 * body.radius);
-            in_play().filter(move |&other| other != ball).map(into).chain([into_cushion])
+            in_play().filter(move |&other| other != ball).map(into_ball).chain([into_cushion])
         });
         depths.fold(0.0, f64::max)
     }

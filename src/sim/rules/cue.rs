@@ -4,18 +4,18 @@ use glam::{DVec2, DVec3};
 
 use crate::sim::math::spaced;
 use crate::sim::model::{Edge, FROZEN_GAP, Line, Scene, Strike};
-use crate::sim::physics::cue::Grip;
+use crate::sim::physics::cue::TipGrip;
 use crate::sim::run::{Event, EventKind, Run};
 
 /// The hand needs room above the rail, so no real cue is flatter than this, degrees.
-const LEVEL_DEG: f64 = 6.0;
+const MIN_ELEVATION_DEG: f64 = 6.0;
 /// The cue is a cone between these radii, m.
 const TIP_RADIUS: f64 = 0.0065;
 const BUTT_RADIUS: f64 = 0.015;
 /// The time in which a player who tries to can stop the cue, s.
-const FOLLOW_THROUGH: f64 = 0.06;
+const FOLLOW_THROUGH_TIME: f64 = 0.06;
 /// The cosine of the cut beyond which a ball is only grazed, which referees let pass.
-const GRAZE: f64 = 0.25;
+const GRAZE_COSINE: f64 = 0.25;
 
 /// What is in a cue's way.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +36,7 @@ pub struct Surroundings<'a> {
 /// The cue as its tip meets the ball.
 struct Shaft {
     tip: DVec3,
-    /// Towards the butt.
+    /// The unit vector from the tip towards the butt.
     back: DVec3,
     length: f64,
 }
@@ -52,7 +52,7 @@ impl Shaft {
         nearest > 0.0 && centre.distance(self.tip + nearest * self.back) < radius + self.radius_at(nearest)
     }
 
-    /// Whether it crosses a rail's line too low to clear a nose at that height.
+    /// Whether the shaft crosses a rail's line too low to clear a nose at that height.
     fn meets_rail(&self, rail: &Line, height: f64) -> bool {
         let crossing = -rail.height(self.tip.truncate()) / rail.normal().dot(self.back.truncate());
         if !(0.0..=self.length).contains(&crossing) || !rail.spans((self.tip + crossing * self.back).truncate()) {
@@ -65,7 +65,7 @@ impl Shaft {
 }
 
 impl<'a> Surroundings<'a> {
-    /// `place` says where each ball is when the cue strikes.
+    /// The surroundings in a scene, where `place` says where each ball is when the cue strikes.
     pub fn new(scene: &'a Scene, place: impl Fn(usize) -> DVec2) -> Self {
         let balls = scene.bodies().enumerate().map(|(ball, body)| (place(ball).extend(body.radius), body.radius));
         let outline = if scene.params.table.edge == Edge::Open { Vec::new() } else { scene.boundary().outline };
@@ -81,8 +81,8 @@ impl<'a> Surroundings<'a> {
         if params.cue.length == 0.0 {
             return None;
         }
-        let held = Strike { elevation_deg: strike.elevation_deg.max(LEVEL_DEG), ..*strike };
-        let grip = Grip::new(&held, params.ball.mass, params);
+        let raised = Strike { elevation_deg: strike.elevation_deg.max(MIN_ELEVATION_DEG), ..*strike };
+        let grip = TipGrip::new(&raised, params.ball.mass, params);
         let (centre, radius) = self.balls[strike.ball];
         let shaft = Shaft { tip: centre + radius * grip.arm, back: -grip.along, length: params.cue.length };
         let is_met = |&ball: &usize| ball != strike.ball && shaft.meets_ball(self.balls[ball].0, self.balls[ball].1);
@@ -101,22 +101,22 @@ impl<'a> Surroundings<'a> {
 ///
 /// A stroke into a frozen ball is one long push, and only what happens after it can make a double hit.
 pub fn double_hit<'a>(scene: &Scene, run: &'a Run) -> Option<&'a Event> {
-    /// Enough to see the tip a millimetre into the ball.
+    /// Enough times in the follow-through to see the tip a millimetre into the ball.
     const SAMPLES: usize = 200;
     if scene.params.cue.length == 0.0 {
         return None;
     }
     let strike = scene.strike?;
     let ball = strike.ball;
-    let end = strike.time + FOLLOW_THROUGH;
+    let end = strike.time + FOLLOW_THROUGH_TIME;
     let mut events = run.events.iter().take_while(|event| event.t < end);
-    let stroke = events.find(|event| event.kind == EventKind::Strike)?;
+    let strike_event = events.find(|event| event.kind == EventKind::Strike)?;
     let contacts =
         events.filter(|event| event.involves(ball) && (event.kind == EventKind::Ball || event.kind.is_rail()));
     let first = contacts.clone().next()?;
 
     let body = &run.bodies[ball];
-    let grip = Grip::new(&strike, body.mass, &scene.params);
+    let grip = TipGrip::new(&strike, body.mass, &scene.params);
     let start = run.state_at(ball, strike.time).0.position;
     // The direction of the ball that is met, and the gap to it, as the stroke began.
     let approach = |contact: &Event| {
@@ -131,21 +131,21 @@ pub fn double_hit<'a>(scene: &Scene, run: &'a Run) -> Option<&'a Event> {
     };
     let contacts = contacts.filter(|contact| !is_the_push(contact));
     let is_under_the_tip = |contact: &&Event| {
-        let is_met_fully = |(line, gap): (DVec3, f64)| gap > FROZEN_GAP && line.dot(grip.along) > GRAZE;
+        let is_met_fully = |(line, gap): (DVec3, f64)| gap > FROZEN_GAP && line.dot(grip.along) > GRAZE_COSINE;
         contact.t == strike.time && approach(contact).is_some_and(is_met_fully)
     };
     if let Some(contact) = contacts.clone().find(is_under_the_tip) {
         return Some(contact);
     }
 
-    let cue_speed = strike.speed - stroke.normal_impulse / scene.params.cue.mass;
+    let cue_speed = strike.speed - strike_event.normal_impulse / scene.params.cue.mass;
     let tip_at = |time: f64| {
         let elapsed = time - strike.time;
-        start + body.radius * grip.arm + grip.along * (cue_speed * elapsed * (1.0 - 0.5 * elapsed / FOLLOW_THROUGH))
+        start + body.radius * grip.arm + grip.along * (cue_speed * elapsed * (1.0 - 0.5 * elapsed / FOLLOW_THROUGH_TIME))
     };
     let is_in_the_ball = |time: f64| {
-        let (state, doing) = run.state_at(ball, time);
-        doing.in_play() && tip_at(time).distance(state.position) < body.radius - FROZEN_GAP
+        let (state, motion_state) = run.state_at(ball, time);
+        motion_state.in_play() && tip_at(time).distance(state.position) < body.radius - FROZEN_GAP
     };
     let second_hit = spaced(contacts.clone().next()?.t, end, SAMPLES).find(|&time| is_in_the_ball(time))?;
     contacts.filter(|contact| contact.t <= second_hit).max_by(|a, b| a.normal_impulse.total_cmp(&b.normal_impulse))

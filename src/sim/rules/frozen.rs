@@ -1,13 +1,13 @@
 //! Balls that start in touch with a cushion, or with the cue ball.
 
-use super::stroke::Stroke;
-use crate::sim::model::{FROZEN_GAP, Part};
+use super::judged_shot::JudgedShot;
+use crate::sim::model::{FROZEN_GAP, BoundaryPart};
 use crate::sim::run::Event;
 
 /// A referee sees that a ball has left a cushion once it is this far off, m.
-const SEEN_TO_LEAVE: f64 = 1e-3;
+const MIN_VISIBLE_GAP: f64 = 1e-3;
 
-impl Stroke<'_> {
+impl JudgedShot<'_> {
     /// The object balls that the cue ball touches before it is struck.
     pub(super) fn touching(&self) -> impl Iterator<Item = usize> + Clone {
         let place = |ball: usize| self.scene.balls[ball].place;
@@ -18,12 +18,12 @@ impl Stroke<'_> {
     }
 
     /// A touching ball that the stroke was played into.
-    pub(super) fn pushed(&self) -> Option<usize> {
+    pub(super) fn pushed_ball(&self) -> Option<usize> {
         /// A ball that is met this soon was met by the stroke itself, and not on the cue ball's return, s.
-        const AT_ONCE: f64 = 0.01;
+        const MAX_PUSH_TIME: f64 = 0.01;
         let start = self.scene.strike.map_or(0.0, |strike| strike.time);
         let is_on_its_way_out =
-            |event: &&Event| event.t < start + AT_ONCE && !(event.kind.is_rail() && event.involves(self.cue));
+            |event: &&Event| event.t < start + MAX_PUSH_TIME && !(event.kind.is_rail() && event.involves(self.cue));
         let at_once = self.run.events.iter().take_while(is_on_its_way_out);
         at_once
             .filter_map(|event| event.partner_of(self.cue))
@@ -44,8 +44,8 @@ impl Stroke<'_> {
             return false;
         }
         let boundary = self.scene.boundary();
-        let has_stayed_on = |part: Part| {
-            let is_near = |position| boundary.gap(part, position, body).distance < SEEN_TO_LEAVE;
+        let has_stayed_on = |part: BoundaryPart| {
+            let is_near = |position| boundary.gap(part, position, body).distance < MIN_VISIBLE_GAP;
             let mut spans = self.run.spans(ball).take_while(|(segment, _)| segment.t < event.t);
             spans.all(|(segment, end)| [0.5 * (segment.t + end), end].iter().all(|&t| is_near(segment.at(t).position)))
         };

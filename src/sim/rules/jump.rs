@@ -2,20 +2,20 @@
 
 use glam::DVec2;
 
-use super::stroke::Stroke;
+use super::judged_shot::JudgedShot;
 use crate::sim::model::MotionState;
 use crate::sim::run::{EventKind, Segment};
 
 /// Seen from above, the balls must overlap by this much. Every stroke makes the cue ball hop a little, m.
-const SEEN_TO_OVERLAP: f64 = 1e-3;
+const MIN_VISIBLE_OVERLAP: f64 = 1e-3;
 
-impl Stroke<'_> {
+impl JudgedShot<'_> {
     /// The ball that the cue ball jumped over.
     pub(super) fn jumped_over(&self) -> Option<usize> {
         let first = self.hits().next();
         let hit_time = first.map_or(f64::INFINITY, |(_, t)| t);
-        let flights = self.run.segments.iter().filter(|segment| segment.ball() == self.cue);
-        if flights.take_while(|segment| segment.t < hit_time).all(|segment| segment.state() != MotionState::Airborne) {
+        let segments = self.run.segments.iter().filter(|segment| segment.ball() == self.cue);
+        if segments.take_while(|segment| segment.t < hit_time).all(|segment| segment.state() != MotionState::Airborne) {
             return None;
         }
         let before_the_hit = self.run.spans(self.cue).take_while(|(segment, _)| segment.t < hit_time);
@@ -33,7 +33,7 @@ impl Stroke<'_> {
         let travel = start.velocity.truncate() * (end - flight.t);
         let share = if travel == DVec2::ZERO { 0.0 } else { to_ball.dot(travel) / travel.length_squared() };
         let touching = self.run.bodies[ball].contact_distance(&self.run.bodies[self.cue]);
-        to_ball.distance(share.clamp(0.0, 1.0) * travel) < touching - SEEN_TO_OVERLAP
+        to_ball.distance(share.clamp(0.0, 1.0) * travel) < touching - MIN_VISIBLE_OVERLAP
     }
 
     fn lands_beyond(&self, flight: &Segment, hit_time: f64, ball: usize) -> bool {

@@ -3,12 +3,12 @@
 mod carom;
 pub mod cue;
 mod frozen;
+mod judged_shot;
 mod jump;
 mod play_on;
 mod pool;
 mod snooker;
 mod spotting;
-mod stroke;
 #[cfg(test)]
 mod tests;
 mod verdict;
@@ -18,7 +18,7 @@ pub use verdict::{Ruling, Verdict};
 
 use crate::sim::model::{Game, Scene};
 use crate::sim::run::Run;
-use stroke::Stroke;
+use judged_shot::JudgedShot;
 
 /// Judges a scene's run by the scene's game. `None` if it names no game, or has no balls.
 ///
@@ -35,18 +35,18 @@ use stroke::Stroke;
 /// ```
 ///
 /// # Panics
-/// It may if the run was made from another scene.
+/// It may panic if the run was made from another scene.
 pub fn judge(scene: &Scene, run: &Run) -> Option<Verdict> {
     let game = scene.game.as_ref()?;
     if scene.balls.is_empty() {
         return None;
     }
-    let stroke = Stroke { scene, run, cue: scene.cue_ball() };
+    let shot = JudgedShot { scene, run, cue: scene.cue_ball() };
     Some(match game.rules {
-        Game::ThreeCushion => carom::three_cushion(&stroke),
-        Game::Sagu => carom::sagu(&stroke),
-        Game::NineBall => pool::nine_ball(&stroke),
-        Game::EightBall => pool::eight_ball(&stroke, game.group),
-        Game::Snooker => snooker::judge(&stroke, game),
+        Game::ThreeCushion => carom::three_cushion(&shot),
+        Game::Sagu => carom::sagu(&shot),
+        Game::NineBall => pool::nine_ball(&shot),
+        Game::EightBall => pool::eight_ball(&shot, game.group),
+        Game::Snooker => snooker::judge(&shot, game),
     })
 }

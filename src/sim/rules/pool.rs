@@ -1,15 +1,14 @@
 //! Nine-ball and eight-ball. A ball's id is its number. Pockets are not called.
 
-use super::stroke::Stroke;
+use super::judged_shot::JudgedShot;
 use super::verdict::Verdict;
 use crate::sim::model::BallGroup;
-use crate::sim::run::EventKind;
 
 /// The object balls in each game's rack.
 const NINE_BALL_RACK: usize = 9;
 pub(super) const EIGHT_BALL_RACK: usize = 15;
 
-impl Stroke<'_> {
+impl JudgedShot<'_> {
     pub(super) fn number(&self, ball: usize) -> Option<u32> {
         if ball == self.cue { None } else { self.id(ball).parse().ok() }
     }
@@ -25,25 +24,27 @@ impl Stroke<'_> {
     /// Whether this is the break: a game's whole `rack` of balls stands together.
     pub(super) fn is_the_break(&self, rack: usize) -> bool {
         /// The widest gap in a rack, m.
-        const RACKED: f64 = 0.01;
+        const MAX_RACK_GAP: f64 = 0.01;
+        /// Even a ball at a rack's corner has this many neighbours.
+        const MIN_NEIGHBOURS: usize = 2;
         let place = |ball: usize| self.scene.balls[ball].place;
-        let reach = 2.0 * self.scene.params.ball.radius + RACKED;
+        let reach = 2.0 * self.scene.params.ball.radius + MAX_RACK_GAP;
         let neighbours = |ball: usize| {
             self.object_balls().filter(|&other| other != ball && place(other).distance(place(ball)) < reach).count()
         };
-        self.object_balls().count() == rack && self.object_balls().all(|ball| neighbours(ball) >= 2)
+        self.object_balls().count() == rack && self.object_balls().all(|ball| neighbours(ball) >= MIN_NEIGHBOURS)
     }
 
     /// A break must pocket a ball, or drive four object balls to a rail.
     fn weak_break(&self, rack: usize) -> Option<String> {
-        const BALLS_TO_A_RAIL: usize = 4;
+        const MIN_BALLS_TO_A_RAIL: usize = 4;
         if self.potted().next().is_some() || !self.is_the_break(rack) {
             return None;
         }
         let reaches_a_rail =
             |&ball: &usize| self.run.events.iter().any(|event| event.involves(ball) && event.kind.is_rail());
         let count = self.object_balls().filter(reaches_a_rail).count();
-        (count < BALLS_TO_A_RAIL)
+        (count < MIN_BALLS_TO_A_RAIL)
             .then(|| "the break pocketed nothing, and drove fewer than four balls to a rail".into())
     }
 
@@ -57,7 +58,7 @@ impl Stroke<'_> {
             Some(format!("the {} was hit first", self.id(first)))
         } else if self.potted().any(|ball| ball == self.cue) {
             Some("the cue ball was pocketed".into())
-        } else if let Some(ball) = self.jumped() {
+        } else if let Some(ball) = self.off_table().next() {
             Some(format!("{} left the table", self.id(ball)))
         } else {
             let reached = self.potted().next().is_some()
@@ -68,53 +69,52 @@ impl Stroke<'_> {
         }
     }
 
-    fn pots(&self, counts: impl Fn(usize) -> bool + Clone) -> Verdict {
+    fn pot_verdict(&self, counts: impl Fn(usize) -> bool + Clone) -> Verdict {
         let balls = self.potted().filter(move |ball| counts(*ball));
         match balls.clone().count() {
             0 if self.potted().next().is_some() => Verdict::missed("only the opponent's balls were pocketed"),
             0 => Verdict::missed("no ball was pocketed"),
-            count => Verdict::scored(count, self.last_pot(), format!("pocketed {}", self.list(balls))),
+            count => Verdict::scored(count, self.last_pot_time(), format!("pocketed {}", self.list_ids(balls))),
         }
     }
 }
 
-pub(super) fn nine_ball(stroke: &Stroke<'_>) -> Verdict {
-    let lowest = stroke.object_balls().filter_map(|ball| stroke.number(ball)).min();
-    let foul = stroke.pool_foul(|ball| stroke.number(ball) == lowest);
-    if let Some(reason) = foul.or_else(|| stroke.weak_break(NINE_BALL_RACK)) {
+pub(super) fn nine_ball(shot: &JudgedShot<'_>) -> Verdict {
+    let lowest = shot.object_balls().filter_map(|ball| shot.number(ball)).min();
+    let foul = shot.pool_foul(|ball| shot.number(ball) == lowest);
+    if let Some(reason) = foul.or_else(|| shot.weak_break(NINE_BALL_RACK)) {
         return Verdict::foul(0, reason);
     }
-    let mut verdict = stroke.pots(|_| true);
-    if stroke.potted().any(|ball| stroke.number(ball) == Some(9)) {
+    let mut verdict = shot.pot_verdict(|_| true);
+    if shot.potted().any(|ball| shot.number(ball) == Some(9)) {
         verdict.reason += ", which wins the rack";
     }
     verdict
 }
 
-pub(super) fn eight_ball(stroke: &Stroke<'_>, group: Option<BallGroup>) -> Verdict {
+pub(super) fn eight_ball(shot: &JudgedShot<'_>, group: Option<BallGroup>) -> Verdict {
     // On the break any ball may be hit first, and the 8 neither wins nor loses.
-    if group.is_none() && stroke.is_the_break(EIGHT_BALL_RACK) {
-        let foul = stroke.pool_foul(|_| true).or_else(|| stroke.weak_break(EIGHT_BALL_RACK));
-        return foul.map_or_else(|| stroke.pots(|_| true), |reason| Verdict::foul(0, reason));
+    if group.is_none() && shot.is_the_break(EIGHT_BALL_RACK) {
+        let foul = shot.pool_foul(|_| true).or_else(|| shot.weak_break(EIGHT_BALL_RACK));
+        return foul.map_or_else(|| shot.pot_verdict(|_| true), |reason| Verdict::foul(0, reason));
     }
-    let is_eight = |ball: usize| stroke.number(ball) == Some(8);
-    let is_gone = |group: &&BallGroup| stroke.object_balls().all(|ball| stroke.group(ball) != Some(**group));
+    let is_eight = |ball: usize| shot.number(ball) == Some(8);
+    let is_gone = |group: &&BallGroup| shot.object_balls().all(|ball| shot.group(ball) != Some(**group));
     // On an open table the striker may claim a group that is gone, and does so by playing at the 8 (WPA 4.4).
-    let plays_at_the_eight = stroke.first_hit(is_eight).is_some_and(|(ball, _)| is_eight(ball));
+    let plays_at_the_eight = shot.first_hit(is_eight).is_some_and(|(ball, _)| is_eight(ball));
     let claimed = if plays_at_the_eight { BallGroup::ALL.iter().find(is_gone).copied() } else { None };
     let group = group.or(claimed);
-    let is_own = |ball: usize| stroke.group(ball).is_some_and(|its| group.is_none_or(|own| its == own));
-    let on_the_eight = !stroke.object_balls().any(is_own);
-    let foul = stroke.pool_foul(|ball| if on_the_eight { is_eight(ball) } else { is_own(ball) });
-    let off_the_table = stroke.events(EventKind::OffTable).map(|event| event.ball.into());
-    let eight_is_gone = stroke.potted().chain(off_the_table).any(is_eight);
+    let is_own = |ball: usize| shot.group(ball).is_some_and(|its| group.is_none_or(|own| its == own));
+    let on_the_eight = !shot.object_balls().any(is_own);
+    let foul = shot.pool_foul(|ball| if on_the_eight { is_eight(ball) } else { is_own(ball) });
+    let eight_is_gone = shot.potted().chain(shot.off_table()).any(is_eight);
     match foul {
         Some(reason) if eight_is_gone => Verdict::foul(0, format!("{reason}, and with the 8 gone the rack is lost")),
         Some(reason) => Verdict::foul(0, reason),
         None if eight_is_gone && on_the_eight => {
-            Verdict::scored(1, stroke.last_pot(), "pocketed the 8, which wins the rack")
+            Verdict::scored(1, shot.last_pot_time(), "pocketed the 8, which wins the rack")
         }
         None if eight_is_gone => Verdict::foul(0, "the 8 was pocketed early, which loses the rack"),
-        None => stroke.pots(is_own),
+        None => shot.pot_verdict(is_own),
     }
 }

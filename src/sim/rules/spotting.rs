@@ -10,15 +10,15 @@ const CLEAR_GAP: f64 = 2e-4;
 /// The gap of a ball that is spotted in contact. It keeps rounding from making an overlap, m.
 const TOUCHING_GAP: f64 = 1e-9;
 
-/// The cue ball or a ball that has no spot, as near to where it stood as there is room.
+/// Puts the cue ball, or a ball that has no spot, as near to where it stood as there is room.
 pub fn where_it_stood(scene: &mut Scene, ball: &Ball) {
     let place = nearest_free(scene, ball, ball.place, |_| true);
     put(scene, ball, place);
 }
 
-/// A pool ball, on the foot spot or else along the long string: towards the foot rail, and failing that away from it.
+/// Puts a pool ball on the foot spot, or else along the long string: towards the foot rail, or failing that away.
 ///
-/// It touches an object ball that is in its way, but not the cue ball.
+/// The ball touches an object ball that is in its way, but not the cue ball.
 pub fn on_the_long_string(scene: &mut Scene, ball: &Ball, cue_ball: &str) {
     let foot_spot = DVec2::X * scene.params.table.length / 4.0;
     let gap = |other: &Ball| if other.id == cue_ball { CLEAR_GAP } else { TOUCHING_GAP };
@@ -26,10 +26,10 @@ pub fn on_the_long_string(scene: &mut Scene, ball: &Ball, cue_ball: &str) {
     put(scene, ball, place);
 }
 
-/// Snooker's colours, each with its value. Each goes on its own spot, or else on the highest that is free, the dearest
-/// ball first. With every spot taken it goes as near its own as it can, towards the top cushion.
+/// Spots snooker's colours, given with their values. Each goes on its own spot, or else on the highest that is free,
+/// the highest ball first. With every spot taken it goes as near its own as it can, towards the top cushion.
 pub fn colours(scene: &mut Scene, mut colours: Vec<(usize, &Ball)>) {
-    /// Yellow's, which has the first spot.
+    /// The value of the yellow, which has the first spot.
     const LOWEST_VALUE: usize = 2;
     let spots = Rack::colour_spots(&scene.params).map(|(_, spot)| spot);
     colours.sort_by_key(|(value, _)| std::cmp::Reverse(*value));
@@ -45,7 +45,7 @@ pub fn colours(scene: &mut Scene, mut colours: Vec<(usize, &Ball)>) {
     }
 }
 
-/// Snooker's cue ball in hand, in the D: between the brown's spot and the yellow's, if there is room.
+/// Puts snooker's cue ball in hand in the D: between the brown's spot and the yellow's, if there is room.
 pub fn in_the_d(scene: &mut Scene, ball: &Ball) {
     let [(_, yellow), _, (_, brown), ..] = Rack::colour_spots(&scene.params);
     let is_in_the_d = |place: DVec2| place.x <= brown.x && place.distance(brown) <= yellow.distance(brown);
@@ -53,7 +53,7 @@ pub fn in_the_d(scene: &mut Scene, ball: &Ball) {
     put(scene, ball, place);
 }
 
-/// A three-cushion ball that left the table. The next striker's goes on the head spot, the other cue ball on the
+/// Spots a three-cushion ball that left the table. The next striker's goes on the head spot, the other cue ball on the
 /// centre spot, and the red on the foot spot. If its spot is taken, it goes on that of the ball that is in the way.
 pub fn three_cushion(scene: &mut Scene, ball: &Ball, next_striker: &str, last_striker: &str) {
     let quarter = DVec2::X * scene.params.table.length / 4.0;
@@ -80,7 +80,7 @@ fn others<'a>(scene: &'a Scene, ball: &Ball) -> impl Iterator<Item = (&'a Ball, 
     scene.balls.iter().zip(scene.bodies().map(move |other| body.contact_distance(&other)))
 }
 
-/// `gap` is what must be left to each other ball.
+/// Whether a ball fits at a place, with `gap` left to each other ball.
 fn is_free(scene: &Scene, ball: &Ball, place: DVec2, gap: impl Fn(&Ball) -> f64) -> bool {
     let body = scene.body_of_kind(ball.kind);
     // A place that was worked out to leave the gap may be short of it by rounding.
@@ -106,8 +106,10 @@ fn along_the_table(scene: &Scene, ball: &Ball, spot: DVec2, gap: impl Fn(&Ball) 
 
 /// The first free place that a widening search finds, among those that are allowed.
 fn nearest_free(scene: &Scene, ball: &Ball, centre: DVec2, is_allowed: impl Fn(DVec2) -> bool) -> Option<DVec2> {
+    /// The rings are this share of a radius apart, and so reach about 15 radii from the centre.
+    const RING_SPACING: f64 = 0.25;
     const RINGS: u32 = 60;
-    let spacing = 0.25 * scene.body_of_kind(ball.kind).radius;
+    let spacing = RING_SPACING * scene.body_of_kind(ball.kind).radius;
     let around =
         |ring: u32| (0..8).map(move |turn| centre + heading(45.0 * f64::from(turn)) * spacing * f64::from(ring));
     (0..RINGS).flat_map(around).find(|&place| is_allowed(place) && is_free(scene, ball, place, |_| TOUCHING_GAP))

@@ -363,7 +363,7 @@ fn a_colour_whose_spot_is_taken_goes_on_the_highest_free_one() {
     };
     assert_is_at(&spotted(&[blue + 0.05 * DVec2::Y, black], &[(5, "blue")]), "blue", pink);
 
-    // The yellow keeps its own spot, although the dearer ball has nowhere better.
+    // The yellow keeps its own spot, although the higher ball has nowhere better.
     let scene = spotted(&[green, blue, pink, black], &[(2, "yellow"), (3, "green"), (7, "black")]);
     assert_is_at(&scene, "yellow", yellow);
     assert_is_at(&scene, "black", brown);

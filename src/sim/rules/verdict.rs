@@ -24,22 +24,22 @@ pub struct Verdict {
     /// Scored, missed or a foul.
     #[serde(rename = "outcome")]
     pub ruling: Ruling,
-    /// Negative for a penalty.
+    /// The points won, or negative for a penalty.
     pub points: i32,
-    /// In a player's words.
+    /// The reason for the ruling, in a player's words.
     pub reason: String,
     /// Nothing after this time mattered to a score, s.
     #[serde(skip)]
-    pub(crate) settled: f64,
+    pub(crate) decided_at: f64,
 }
 
 impl Verdict {
-    pub(crate) fn scored(points: usize, settled: f64, reason: impl Into<String>) -> Self {
-        Self { ruling: Ruling::Scored, points: points as i32, reason: reason.into(), settled }
+    pub(crate) fn scored(points: usize, decided_at: f64, reason: impl Into<String>) -> Self {
+        Self { ruling: Ruling::Scored, points: points as i32, reason: reason.into(), decided_at }
     }
 
     pub(crate) fn missed(reason: impl Into<String>) -> Self {
-        Self { ruling: Ruling::Missed, points: 0, reason: reason.into(), settled: f64::INFINITY }
+        Self { ruling: Ruling::Missed, points: 0, reason: reason.into(), decided_at: f64::INFINITY }
     }
 
     pub(crate) fn foul(penalty: usize, reason: impl Into<String>) -> Self {

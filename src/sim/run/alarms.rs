@@ -12,11 +12,11 @@ use crate::sim::model::{BallState, Body, Boundary, named_enum};
 
 /// A gain that is more than rounding, as a share of the energy supplied.
 const ENERGY_TOLERANCE: f64 = 1e-9;
-/// The same for a run with next to no energy, J.
+/// A gain that is more than rounding in a run with next to no energy, J.
 const ENERGY_FLOOR: f64 = 1e-15;
-/// Above what a scene may start with, and far below anything visible, m.
+/// An overlap that is above what a scene may start with, and far below anything visible, m.
 const DEPTH_TOLERANCE: f64 = 5e-7;
-/// Above the rounding of an hour's clock at the top speed, m.
+/// A jump that is above the rounding of an hour's clock at the top speed, m.
 const JUMP_TOLERANCE: f64 = 1e-9;
 
 named_enum! {
@@ -48,12 +48,12 @@ pub struct Alarm {
 }
 
 impl Alarm {
-    /// When it first happened, s.
+    /// When the invariant was first broken, s.
     pub fn time(&self) -> f64 {
         self.t
     }
 
-    /// Which invariant.
+    /// Which invariant was broken.
     pub fn kind(&self) -> AlarmKind {
         self.kind
     }
@@ -73,28 +73,27 @@ impl fmt::Display for Alarm {
     }
 }
 
-/// Scratch space, kept so that auditing allocates nothing.
+/// Raises the alarms of finished runs. It keeps its scratch space, so that a check allocates nothing.
 #[derive(Debug, Default)]
-pub struct Auditor {
-    /// For each ball.
-    current: Vec<Current>,
+pub struct InvariantChecker {
+    current: Vec<CurrentSegment>,
     /// Added to the tolerances of position, m.
     slack: f64,
-    /// The same segments seen from above, packed for the search for neighbours.
-    paths: Vec<Path>,
+    /// Each ball's current segment seen from above, packed for the search for neighbours.
+    paths: Vec<PlanarPath>,
     pub cancel: CancelToken,
 }
 
 /// A ball's present segment.
 #[derive(Clone, Copy, Debug)]
-struct Current {
+struct CurrentSegment {
     index: usize,
-    /// As it began, J.
+    /// The ball's energy as the segment began, J.
     energy: f64,
 }
 
 /// The parts of a run that the checks read, and the alarms that they add to.
-struct Subject<'a, F> {
+struct CheckedRun<'a, F> {
     bodies: &'a [Body],
     gravity: f64,
     segments: &'a [Segment],
@@ -103,7 +102,7 @@ struct Subject<'a, F> {
     id: F,
 }
 
-impl<F> Subject<'_, F> {
+impl<F> CheckedRun<'_, F> {
     #[inline(always)]
     fn energy(&self, segment: &Segment, state: &BallState) -> f64 {
         if segment.state().in_play() { self.bodies[segment.ball()].energy(state, self.gravity) } else { 0.0 }
@@ -111,14 +110,14 @@ impl<F> Subject<'_, F> {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Path {
+struct PlanarPath {
     start: DVec2,
     velocity: DVec2,
     half_acceleration: DVec2,
     t: f64,
 }
 
-impl Path {
+impl PlanarPath {
     #[inline]
     fn of(&Segment { t, ref motion, .. }: &Segment) -> Self {
         let start = motion.start.position.truncate();
@@ -132,27 +131,27 @@ impl Path {
     }
 }
 
-impl Auditor {
-    /// An auditor for another program's run, whose positions are only good to `slack` metres.
-    pub fn allowing(slack: f64) -> Self {
+impl InvariantChecker {
+    /// A checker for another program's run, whose positions are only good to `slack` metres.
+    pub fn with_slack(slack: f64) -> Self {
         Self { slack, ..Self::default() }
     }
 
     /// Adds to the run's alarms. `id` names a ball.
-    pub fn audit<'a>(&mut self, run: &mut Run, boundary: &Boundary, id: impl Fn(usize) -> &'a str) {
+    pub fn check<'a>(&mut self, run: &mut Run, boundary: &Boundary, id: impl Fn(usize) -> &'a str) {
         let Run { bodies, gravity, segments, events, alarms, ending, duration, .. } = run;
-        let mut subject = Subject { bodies, gravity: *gravity, segments, alarms, id };
+        let mut checked = CheckedRun { bodies, gravity: *gravity, segments, alarms, id };
         let (firsts, later) = segments.split_at(bodies.len());
         let start =
-            |first: &Segment| Current { index: first.ball(), energy: subject.energy(first, &first.motion.start) };
+            |first: &Segment| CurrentSegment { index: first.ball(), energy: checked.energy(first, &first.motion.start) };
         self.current.clear();
         self.current.extend(firsts.iter().map(start));
         self.paths.clear();
-        self.paths.extend(firsts.iter().map(Path::of));
-        let widest = 2.0 * bodies.iter().map(|body| body.radius.max(body.reach)).fold(0.0, f64::max);
+        self.paths.extend(firsts.iter().map(PlanarPath::of));
+        let max_contact_distance = 2.0 * bodies.iter().map(|body| body.radius.max(body.reach)).fold(0.0, f64::max);
         let strike = events.iter().find(|event| event.kind == EventKind::Strike);
-        let at_the_start: f64 = self.current.iter().map(|current| current.energy).sum();
-        let supplied = at_the_start - strike.map_or(0.0, |event| event.loss);
+        let initial_energy: f64 = self.current.iter().map(|current| current.energy).sum();
+        let supplied = initial_energy - strike.map_or(0.0, |event| event.loss);
 
         let mut index = firsts.len();
         for instant in later.chunk_by(|a, b| a.t == b.t) {
@@ -166,24 +165,24 @@ impl Auditor {
             for segment in instant {
                 let previous = self.current[segment.ball()];
                 let arrival = segments[previous.index].at(t);
-                let energy_before = subject.energy(&segments[previous.index], &arrival);
-                let energy = subject.energy(segment, &segment.motion.start);
+                let energy_before = checked.energy(&segments[previous.index], &arrival);
+                let energy = checked.energy(segment, &segment.motion.start);
                 gain_on_the_way += energy_before - previous.energy;
                 gain_now += energy - energy_before;
-                self.current[segment.ball()] = Current { index, energy };
-                self.paths[segment.ball()] = Path::of(segment);
-                self.check_continuity(&mut subject, &arrival, segment);
+                self.current[segment.ball()] = CurrentSegment { index, energy };
+                self.paths[segment.ball()] = PlanarPath::of(segment);
+                self.check_continuity(&mut checked, &arrival, segment);
                 index += 1;
             }
             let gain = f64::max(gain_on_the_way, gain_now);
             if gain > ENERGY_TOLERANCE * supplied + ENERGY_FLOOR {
-                Alarm::raise(subject.alarms, t, AlarmKind::EnergyGain, || {
+                Alarm::raise(checked.alarms, t, AlarmKind::EnergyGain, || {
                     format!("the balls gain {} J", brief(gain, 3))
                 });
             }
             for segment in instant.iter().filter(|segment| segment.state().in_play()) {
-                self.check_boundary(&mut subject, segment, boundary);
-                self.check_neighbours(&mut subject, segment, widest);
+                self.check_boundary(&mut checked, segment, boundary);
+                self.check_neighbours(&mut checked, segment, max_contact_distance);
             }
         }
         let kind = if *ending == Ending::NonFinite { AlarmKind::NonFinite } else { AlarmKind::Budget };
@@ -192,15 +191,15 @@ impl Auditor {
         }
     }
 
-    /// Between where a ball arrives and where its next segment starts.
+    /// Checks that a ball's next segment starts where the ball arrives, and that both states are finite.
     #[inline(always)]
     fn check_continuity<'a>(
         &self,
-        subject: &mut Subject<impl Fn(usize) -> &'a str>,
+        checked: &mut CheckedRun<impl Fn(usize) -> &'a str>,
         arrival: &BallState,
         next: &Segment,
     ) {
-        let Subject { alarms, id, .. } = subject;
+        let CheckedRun { alarms, id, .. } = checked;
         let start = &next.motion.start;
         if !(start.is_finite() && arrival.is_finite()) {
             Alarm::raise(alarms, next.t, AlarmKind::NonFinite, || {
@@ -218,11 +217,11 @@ impl Auditor {
     #[inline(always)]
     fn check_boundary<'a>(
         &self,
-        subject: &mut Subject<impl Fn(usize) -> &'a str>,
+        checked: &mut CheckedRun<impl Fn(usize) -> &'a str>,
         segment: &Segment,
         boundary: &Boundary,
     ) {
-        let Subject { bodies, alarms, id, .. } = subject;
+        let CheckedRun { bodies, alarms, id, .. } = checked;
         let position = segment.motion.start.position;
         let body = &bodies[segment.ball()];
         let depth = boundary.intrusion(position, body).max(body.radius - position.z);
@@ -240,15 +239,15 @@ impl Auditor {
         }
     }
 
-    /// No two bodies touch from further apart than `widest`.
+    /// Checks that a ball overlaps no other. No two bodies touch from further apart than `max_contact_distance`.
     #[inline(always)]
-    fn check_neighbours<'a>(&self, subject: &mut Subject<impl Fn(usize) -> &'a str>, segment: &Segment, widest: f64) {
-        let Subject { bodies, segments, alarms, id, .. } = subject;
+    fn check_neighbours<'a>(&self, checked: &mut CheckedRun<impl Fn(usize) -> &'a str>, segment: &Segment, max_contact_distance: f64) {
+        let CheckedRun { bodies, segments, alarms, id, .. } = checked;
         let ball = segment.ball();
         let position = segment.motion.start.position;
         // Balls that merely touch are passed over here too, so mostly it finds only the ball itself.
-        let reach = widest - 0.5 * DEPTH_TOLERANCE;
-        let is_near = |path: &&Path| path.at(segment.t).distance_squared(position.truncate()) < reach * reach;
+        let reach = max_contact_distance - 0.5 * DEPTH_TOLERANCE;
+        let is_near = |path: &&PlanarPath| path.at(segment.t).distance_squared(position.truncate()) < reach * reach;
         if self.paths.iter().filter(is_near).count() <= 1 {
             return;
         }
@@ -256,8 +255,8 @@ impl Auditor {
             let neighbour = &segments[current.index];
             let apart_squared = position.distance_squared(neighbour.motion.position_after(segment.t - neighbour.t));
             let touching = bodies[ball].contact_distance(&bodies[other]);
-            let least = touching - (DEPTH_TOLERANCE + self.slack);
-            if apart_squared < least * least && other != ball && neighbour.state().in_play() {
+            let min_distance = touching - (DEPTH_TOLERANCE + self.slack);
+            if apart_squared < min_distance * min_distance && other != ball && neighbour.state().in_play() {
                 let depth = || brief(touching - apart_squared.sqrt(), 3);
                 let detail = || format!("balls {} and {} overlap by {} m", id(ball), id(other), depth());
                 Alarm::raise(alarms, segment.t, AlarmKind::Overlap, detail);

@@ -26,7 +26,7 @@ impl fmt::Display for Digest {
 impl Run {
     /// Hashes the segments, the events and the ending. Stored recordings are checked against it, so it never changes.
     pub fn digest(&self) -> Digest {
-        let mut hash = Hasher::new();
+        let mut hash = BufferedHasher::new();
         for segment in &self.segments {
             let Motion { state, held, start, acceleration, spin_rate } = &segment.motion;
             let Work { travel, spin } = segment.absorbed;
@@ -51,34 +51,34 @@ impl Run {
 }
 
 /// Gathers bytes before it hashes them, which is far quicker than hashing each number as it comes.
-struct Hasher {
+struct BufferedHasher {
     hash: Xxh3Default,
     buffer: [u8; 4096],
     filled: usize,
 }
 
-impl Hasher {
+impl BufferedHasher {
     fn new() -> Self {
         Self { hash: Xxh3Default::new(), buffer: [0; _], filled: 0 }
     }
 
     #[inline(always)]
     fn add_name(&mut self, name: &str) {
-        self.room(name.len()).copy_from_slice(name.as_bytes());
+        self.reserve(name.len()).copy_from_slice(name.as_bytes());
     }
 
     #[inline(always)]
     fn add<const N: usize>(&mut self, numbers: [f64; N]) {
-        let (places, _) = self.room(size_of_val(&numbers)).as_chunks_mut();
-        for (place, number) in places.iter_mut().zip(numbers) {
+        let (slots, _) = self.reserve(size_of_val(&numbers)).as_chunks_mut();
+        for (slot, number) in slots.iter_mut().zip(numbers) {
             // Adding zero turns -0 into +0: platforms disagree on which `min` and `max` return.
-            *place = (number + 0.0).to_le_bytes();
+            *slot = (number + 0.0).to_le_bytes();
         }
     }
 
     /// The next bytes of the buffer, to be filled.
     #[inline(always)]
-    fn room(&mut self, length: usize) -> &mut [u8] {
+    fn reserve(&mut self, length: usize) -> &mut [u8] {
         if self.filled + length > self.buffer.len() {
             self.flush();
         }

@@ -45,7 +45,7 @@ impl EventKind {
         matches!(self, Self::Cushion | Self::Jaw)
     }
 
-    /// Whether it is only the cloth doing its work.
+    /// Whether events of this kind are changes of motion that the cloth alone brings about.
     pub(crate) fn is_transition(self) -> bool {
         matches!(self, Self::Roll | Self::Spin | Self::Rest)
     }
@@ -66,7 +66,7 @@ pub struct Event {
     pub(crate) normal_impulse: f64,
     pub(crate) tangential_impulse: f64,
     pub(crate) loss: f64,
-    /// The number of segments that had begun before it.
+    /// The number of segments that had begun before the event.
     pub(crate) segment: u32,
 }
 
@@ -88,7 +88,7 @@ impl Event {
         }
     }
 
-    /// When it happened, s.
+    /// When the event happened, s.
     pub fn time(&self) -> f64 {
         self.t
     }
@@ -124,7 +124,7 @@ impl Event {
         self.tangential_impulse
     }
 
-    /// Energy that it took from the balls in play, J. Negative for a strike.
+    /// Energy that the event took from the balls in play, J. Negative for a strike.
     pub fn loss(&self) -> f64 {
         self.loss
     }

@@ -7,11 +7,11 @@ mod sampling;
 
 use std::sync::OnceLock;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::sim::model::{BallState, Body, Motion, MotionState, Scene, Work, named_enum};
-pub use alarms::{Alarm, AlarmKind, Auditor};
+pub use alarms::{Alarm, AlarmKind, InvariantChecker};
 pub use digest::Digest;
 pub use event::{Event, EventKind};
 pub use sampling::check_rate;
@@ -49,7 +49,7 @@ pub struct Segment {
 }
 
 impl Segment {
-    /// When it starts, s.
+    /// When the segment starts, s.
     pub fn time(&self) -> f64 {
         self.t
     }
@@ -97,7 +97,7 @@ pub struct Step {
 pub struct Run {
     pub(crate) bodies: Vec<Body>,
     pub(crate) gravity: f64,
-    /// In order of time. The first few are each ball's first, in the balls' order.
+    /// Every ball's segments in order of time. The first few are each ball's first, in the balls' order.
     pub(crate) segments: Vec<Segment>,
     pub(crate) events: Vec<Event>,
     pub(crate) steps: Vec<Step>,
@@ -111,7 +111,7 @@ pub struct Run {
 }
 
 impl Run {
-    /// Why it stopped.
+    /// Why the run stopped.
     pub fn ending(&self) -> Ending {
         self.ending
     }
@@ -160,8 +160,8 @@ impl Run {
 
     fn indices(&self, ball: usize) -> &[u32] {
         &self.by_ball.get_or_init(|| {
-            let room = 2 * self.segments.len() / self.bodies.len();
-            let mut lists: Vec<_> = self.bodies.iter().map(|_| Vec::with_capacity(room)).collect();
+            let capacity = 2 * self.segments.len() / self.bodies.len();
+            let mut lists: Vec<_> = self.bodies.iter().map(|_| Vec::with_capacity(capacity)).collect();
             for (index, segment) in self.segments.iter().enumerate() {
                 lists[segment.ball()].push(index as u32);
             }
@@ -176,7 +176,7 @@ impl Run {
     }
 
     /// A ball's position at times that never go back, with no search for each.
-    pub(crate) fn follow(&self, ball: usize) -> impl FnMut(f64) -> glam::DVec3 {
+    pub(crate) fn position_sampler(&self, ball: usize) -> impl FnMut(f64) -> DVec3 {
         let mut rest = self.indices(ball);
         move |time| {
             let time = time.clamp(0.0, self.duration);
@@ -195,11 +195,11 @@ impl Run {
     }
 
     /// A ball as it enters an event and as it leaves, even where several events share one instant.
-    pub(crate) fn across(&self, event: &Event, ball: usize) -> Across {
+    pub(crate) fn across(&self, event: &Event, ball: usize) -> StatesAcross {
         let indices = self.indices(ball);
         let next = indices.partition_point(|&index| index < event.segment);
         let state_in = |place: usize| self.segments[indices[place] as usize].at(event.t);
-        Across { before: state_in(next.saturating_sub(1)), after: state_in(next.min(indices.len() - 1)) }
+        StatesAcross { before: state_in(next.saturating_sub(1)), after: state_in(next.min(indices.len() - 1)) }
     }
 
     /// Where a ball is over the cloth at a time.
@@ -208,16 +208,15 @@ impl Run {
         state.position.truncate()
     }
 
-    /// Whether it is from another program that did not say how its balls spin.
+    /// Whether the run is from another program that did not say how its balls spin.
     pub(crate) fn lacks_spin(&self) -> bool {
-        self.imported_from.is_some()
-            && self.segments.iter().all(|segment| segment.motion.start.spin == glam::DVec3::ZERO)
+        self.imported_from.is_some() && self.segments.iter().all(|segment| segment.motion.start.spin == DVec3::ZERO)
     }
 }
 
 /// A ball on either side of an event.
 #[derive(Clone, Copy, Debug)]
-pub struct Across {
+pub struct StatesAcross {
     pub before: BallState,
     pub after: BallState,
 }
@@ -234,11 +233,11 @@ impl Shot {
         &self.scene.balls[ball].id
     }
 
-    /// A few words that tell it from another run: its scene, and whose cushion it had.
+    /// A few words that tell this shot from another: its scene, and whose cushion it had.
     pub fn title(&self) -> String {
-        const LONGEST_NAME: usize = 24;
+        const MAX_NAME_CHARS: usize = 24;
         let source = self.run.imported_from.as_deref().unwrap_or(self.scene.params.cushion.model.title());
-        let name: String = self.scene.name.chars().take(LONGEST_NAME).collect();
+        let name: String = self.scene.name.chars().take(MAX_NAME_CHARS).collect();
         if name.is_empty() { source.into() } else { format!("{name}, {source}") }
     }
 

@@ -16,17 +16,18 @@ impl Run {
     /// # Errors
     /// If the rate is not above zero, or the balls would have over 50 million states at those times.
     pub fn times(&self, rate: f64) -> Result<impl Iterator<Item = f64> + use<>> {
-        self.sample_times(rate, 50e6).map_err(|error| error.at("rate"))
+        /// The limit on an export's rows, so that a mistaken rate is refused and does not fill the memory.
+        const MAX_STATES: f64 = 50e6;
+        self.sample_times(rate, MAX_STATES).map_err(|error| error.at("rate"))
     }
 
-    /// `rate` a second from time zero, and then the end. With a row for each ball at each, they make at most
-    /// `most_rows`.
-    pub(crate) fn sample_times(&self, rate: f64, most_rows: f64) -> Result<impl Iterator<Item = f64> + Clone + use<>> {
+    /// Times from zero, `rate` a second, and then the end. A row for each ball at each may make at most `max_rows`.
+    pub(crate) fn sample_times(&self, rate: f64, max_rows: f64) -> Result<impl Iterator<Item = f64> + Clone + use<>> {
         check_rate(rate)?;
         let end = self.duration;
         let rows = ((end * rate).ceil() + 1.0) * self.bodies.len().max(1) as f64;
-        if rows > most_rows {
-            let limit = most_rows / 1e6;
+        if rows > max_rows {
+            let limit = max_rows / 1e6;
             let message = format!("{rate} Hz would make {rows:.3e} rows, over the limit of {limit} million; lower it");
             return Err(Error::limit(message));
         }

@@ -8,6 +8,16 @@ use crate::sim::math::random::Random;
 use crate::sim::math::{heading, stats};
 use crate::sim::model::{Ball, Preset, Rack, RackShape, Scene};
 
+/// The balls that are linked to a scene's first by gaps below `reach`.
+fn group_of(scene: &Scene, reach: f64) -> ContactGroup {
+    let mut world = World::default();
+    world.load(scene);
+    world.next_time();
+    let mut group = ContactGroup::default();
+    group.gather(&world, 0, reach, |_| true);
+    group
+}
+
 #[test]
 fn the_springs_agree_with_the_two_body_law() {
     let mut random = Random::new(3, 0);
@@ -19,11 +29,7 @@ fn the_springs_agree_with_the_two_body_law() {
         scene.params.ball.restitution = random.between(0.5, 1.0);
         scene.balls[0].velocity = (heading(random.between(-60.0, 60.0)) * speed).extend(0.0);
         scene.balls[0].spin = DVec3::from([(); 3].map(|()| random.between(-1.0, 1.0))) * speed / radius;
-        let mut world = World::default();
-        world.load(&scene);
-        world.next_time();
-        let mut group = Group::default();
-        group.gather(&world, 0, 1e-9, |_| true);
+        let group = group_of(&scene, 1e-9);
         let mut cluster = Cluster::default();
         cluster.resolve(&group, &scene.params, &CancelToken::default()).unwrap();
 
@@ -32,7 +38,7 @@ fn the_springs_agree_with_the_two_body_law() {
         let bodies = group.bodies(link);
         let exact = ball_ball::collide(states, bodies, link.normal, &scene.params).apply(states, bodies, link.normal);
         for (ball, exact) in exact.iter().enumerate() {
-            let found = bodies[ball].pushed(states[ball], cluster.impulse_on(ball), cluster.twist_on(ball));
+            let found = bodies[ball].pushed(states[ball], cluster.impulse_on(ball), cluster.spin_impulse_on(ball));
             let error = found.velocity.distance(exact.velocity).max(radius * found.spin.distance(exact.spin));
             assert!(error < 1e-3 * speed, "{found:?} against {exact:?}");
         }
@@ -50,19 +56,15 @@ fn error_in_a_break(random: &mut Random, seed: u64) -> f64 {
     let place = scene.balls[0].place - heading(random.between(-15.0, 15.0)) * 2.0 * radius;
     let velocity = (heading(random.between(-10.0, 10.0)) * speed).extend(0.0);
     scene.balls.push(Ball { velocity, ..Ball::resting("cue", place) });
-    let mut world = World::default();
-    world.load(&scene);
-    world.next_time();
-    let mut group = Group::default();
-    group.gather(&world, 0, 1e-3, |_| true);
+    let group = group_of(&scene, 1e-3);
 
     let mut usual = Cluster::default();
     usual.resolve(&group, &scene.params, &CancelToken::default()).unwrap();
     let mut fine = Cluster::default();
-    let step = fine.prepare(&group, scene.params.ball.restitution, 0.0).shortest / FINER;
+    let step = fine.prepare(&group, scene.params.ball.restitution, 0.0).min_step / FINER;
     let bound = group.impulse_bound(0.0);
-    while fine.step(&group, &scene.params, step, Grid::up_to(bound)) > LEAST_PUSH * bound {}
-    let apart = |(a, b): (&Node, &Node)| a.velocity.distance(b.velocity).max(a.surface.distance(b.surface));
+    while fine.step(&group, &scene.params, step, FixedPointGrid::up_to(bound)) > MIN_IMPULSE_SHARE * bound {}
+    let apart = |(a, b): (&SpringNode, &SpringNode)| a.velocity.distance(b.velocity).max(a.surface.distance(b.surface));
     usual.nodes.iter().zip(&fine.nodes).map(apart).fold(0.0, f64::max) / speed
 }
 

@@ -1,33 +1,32 @@
-//! One ball in a group of lasting contacts, and the cloth's reply to what they do to it.
+//! One ball in a group of lasting contacts, and the cloth's response to what they do to it.
 
 use glam::DVec3;
 
-use crate::sim::engine::group::Member;
+use crate::sim::engine::group::GroupMember;
 use crate::sim::model::BallState;
 use crate::sim::physics::cloth::Cloth;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Ball {
+pub struct HeldBall {
     pub cloth: Cloth,
     pub on_cloth: bool,
-    /// Whether any contact pushes it.
+    /// Whether any contact pushes the ball.
     pub loaded: bool,
-    /// Whether a contact has just had to stop it closing, and would have to again.
-    pub checked: bool,
-    /// How many it has.
-    pub contacts: f64,
+    /// Whether a contact has just had to stop the ball closing, and would have to again.
+    pub was_stopped: bool,
+    pub contact_count: f64,
     pub impulse: DVec3,
-    pub twist: DVec3,
+    pub spin_impulse: DVec3,
     pub after: BallState,
 }
 
-impl Ball {
-    /// Whether it follows the step, and not its own free motion.
+impl HeldBall {
+    /// Whether the ball follows the step, and not its own free motion.
     ///
-    /// A ball that was checked may need no force over a whole step and yet close again within microseconds, as when
+    /// A ball that was stopped may need no force over a whole step and yet close again within microseconds, as when
     /// it is about to stop. The step smooths that over; letting go would meet the same contact thousands of times.
     pub fn is_held(&self) -> bool {
-        self.loaded || (self.checked && self.on_cloth)
+        self.loaded || (self.was_stopped && self.on_cloth)
     }
 
     /// The share of a step that is left once the cloth has stopped the slip. Rolling resistance acts for that long.
@@ -37,9 +36,9 @@ impl Ball {
     }
 
     /// The state after a step under the contacts' impulses, gravity and the cloth.
-    pub fn respond(&self, Member { body, state, .. }: &Member, step: f64, may_lift: bool) -> BallState {
+    pub fn respond(&self, GroupMember { body, state, .. }: &GroupMember, step: f64, may_lift: bool) -> BallState {
         let cloth = &self.cloth;
-        let mut after = body.pushed(state, self.impulse, self.twist);
+        let mut after = body.pushed(state, self.impulse, self.spin_impulse);
         after.velocity.z -= cloth.gravity * step;
         if !self.on_cloth {
             // A ball that lies on others would spin for ever on its points of contact, so it gets the cloth's decay.

@@ -2,7 +2,7 @@
 
 use crate::sim::engine::simulate;
 use crate::sim::model::Scene;
-use crate::sim::run::{AlarmKind, Auditor, Ending, Run};
+use crate::sim::run::{AlarmKind, InvariantChecker, Ending, Run};
 
 /// The alarms of a short, sound run after some damage. Its segments: both balls' first, then ball 0 rolls and rests.
 fn alarms_after(damage: impl FnOnce(&mut Run)) -> Vec<AlarmKind> {
@@ -10,7 +10,7 @@ fn alarms_after(damage: impl FnOnce(&mut Run)) -> Vec<AlarmKind> {
     let scene = Scene::from_json(text).unwrap();
     let mut run = simulate(&scene);
     damage(&mut run);
-    Auditor::default().audit(&mut run, &scene.boundary(), |_| "ball");
+    InvariantChecker::default().check(&mut run, &scene.boundary(), |_| "ball");
     run.alarms.iter().map(|alarm| alarm.kind).collect()
 }
 

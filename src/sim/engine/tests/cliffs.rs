@@ -7,9 +7,9 @@ use crate::sim::model::{CushionModel, Preset, Scene, Strike};
 use crate::sim::run::{Event, EventKind, Run};
 
 /// Inputs this close are neighbours.
-const NEIGHBOURS: f64 = 1e-11;
+const NEIGHBOUR_SPACING: f64 = 1e-11;
 /// Neighbours that end farther apart than this stand on a cliff, m.
-const CLIFF: f64 = 1e-3;
+const MIN_CLIFF: f64 = 1e-3;
 
 /// Sets one input of a scene to a share of its range.
 type Input = fn(&mut Scene, f64);
@@ -56,7 +56,7 @@ fn apart(one: &Run, other: &Run) -> f64 {
 }
 
 /// The events at which two runs first part.
-fn parting(one: &Run, other: &Run) -> String {
+fn divergence(one: &Run, other: &Run) -> String {
     let agree = |(a, b): &(&Event, &Event)| a.kind == b.kind && (a.normal_impulse - b.normal_impulse).abs() < 1e-6;
     let same = one.events.iter().zip(&other.events).take_while(agree).count();
     let next = |run: &Run| {
@@ -82,14 +82,14 @@ fn cliff(seed: u64) -> Option<String> {
     let start = random.between(0.0, 0.9);
     let mut low = play(start);
     let mut high = play(start + 0.1);
-    while high.0 - low.0 > NEIGHBOURS && apart(&low.1, &high.1) > CLIFF {
+    while high.0 - low.0 > NEIGHBOUR_SPACING && apart(&low.1, &high.1) > MIN_CLIFF {
         let middle = play(0.5 * (low.0 + high.0));
         // A half whose ends differ in their contacts is explained, so the other is the one to search.
-        let promise = |end: &Run| {
+        let priority = |end: &Run| {
             let distance = apart(end, &middle.1);
-            (distance > CLIFF && contacts(end) == contacts(&middle.1), distance)
+            (distance > MIN_CLIFF && contacts(end) == contacts(&middle.1), distance)
         };
-        if promise(&low.1) > promise(&high.1) {
+        if priority(&low.1) > priority(&high.1) {
             high = middle;
         } else {
             low = middle;
@@ -97,8 +97,8 @@ fn cliff(seed: u64) -> Option<String> {
     }
     let distance = apart(&low.1, &high.1);
     let model = scene.params.cushion.model;
-    (distance > CLIFF && contacts(&low.1) == contacts(&high.1))
-        .then(|| format!("seed {seed}, {model}, {name}: {distance:.4} m, {}", parting(&low.1, &high.1)))
+    (distance > MIN_CLIFF && contacts(&low.1) == contacts(&high.1))
+        .then(|| format!("seed {seed}, {model}, {name}: {distance:.4} m, {}", divergence(&low.1, &high.1)))
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::sim::engine::{Ensemble, RunLength, Simulator};
 use crate::sim::model::{CushionModel, Scene};
 
 #[test]
-fn company_changes_no_bit_of_any_run_or_trial() {
+fn batching_changes_no_bit_of_any_run_or_trial() {
     let mut scenes: Vec<Scene> = (0..300).map(|shot| soak::scene(5, shot).unwrap()).collect();
     scenes.extend(Scene::names().map(|name| Scene::open(name).unwrap()));
     for (scene, &model) in scenes.iter_mut().zip(CushionModel::ALL.iter().cycle()).step_by(2) {

@@ -6,7 +6,7 @@ use super::{asymmetry, breach, ends};
 use crate::sim::engine::simulate;
 use crate::sim::math::{degrees_of, spaced};
 use crate::sim::model::{BallState, CushionModel, MotionState, PARAMS, Preset, Scene};
-use crate::sim::run::{Across, Event, EventKind, Run};
+use crate::sim::run::{StatesAcross, Event, EventKind, Run};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/hard-cases");
 
@@ -46,7 +46,7 @@ impl Case {
     }
 
     /// A ball before and after the first event of a kind.
-    fn across(&self, kind: EventKind, ball: usize) -> Across {
+    fn across(&self, kind: EventKind, ball: usize) -> StatesAcross {
         self.run.across(self.first(kind), ball)
     }
 
@@ -166,7 +166,7 @@ fn creep_one_micrometre_per_second() {
 #[test]
 fn cushion_glance_heavy_spin() {
     let case = Case::open("cushion-glance-heavy-spin");
-    let Across { before, after } = case.across(EventKind::Cushion, 0);
+    let StatesAcross { before, after } = case.across(EventKind::Cushion, 0);
     let body = case.run.bodies[0];
     assert!(body.energy(&after, 0.0) < body.energy(&before, 0.0));
     assert!(after.spin.z < before.spin.z && after.velocity.x > before.velocity.x);
@@ -207,7 +207,7 @@ fn jaw_rattle() {
 #[test]
 fn jump_lands_on_ball() {
     let case = Case::open("jump-lands-on-ball");
-    let Across { before, after } = case.across(EventKind::Ball, 0);
+    let StatesAcross { before, after } = case.across(EventKind::Ball, 0);
     assert!(case.first(EventKind::Ball).normal.z > 0.8 && before.velocity.z < 0.0);
     let lower = case.at(1, case.first(EventKind::Ball).t);
     let upper = case.at(0, case.first(EventKind::Ball).t);
@@ -218,7 +218,7 @@ fn jump_lands_on_ball() {
 #[test]
 fn jump_onto_cushion() {
     let case = Case::open("jump-onto-cushion");
-    let Across { before, after } = case.across(EventKind::Cushion, 0);
+    let StatesAcross { before, after } = case.across(EventKind::Cushion, 0);
     assert!(before.velocity.z < 0.0 && before.position.z > case.scene.params.cushion.nose_height);
     assert!(after.velocity.z > 0.0 && after.velocity.x < 0.0 && case.fate(0) == MotionState::Resting, "{after:?}");
 }
@@ -344,7 +344,7 @@ fn twenty_metres_per_second() {
 #[test]
 fn two_balls_at_once() {
     let case = Case::open("two-balls-at-once");
-    let Across { before, after } = case.across(EventKind::Ball, 0);
+    let StatesAcross { before, after } = case.across(EventKind::Ball, 0);
     let [left, right] = [1, 2].map(|ball| case.leaves(EventKind::Ball, ball));
     assert!(left == right.with_y(-right.y) && (degrees_of(left.truncate()) - 30.0).abs() < 4.0, "{left}");
     let recoil = -after.velocity.x / before.velocity.x;

@@ -35,7 +35,7 @@ fn the_last_digit_of_a_stroke_does_not_choose_the_cushion_law() {
 }
 
 #[test]
-fn every_rebound_is_continuous_in_height_and_keeps_the_books() {
+fn every_rebound_is_continuous_in_height_and_balances_its_energy() {
     const RISE: f64 = 1e-4;
     let mut random = Random::new(5, 0);
     for &model in CushionModel::ALL {

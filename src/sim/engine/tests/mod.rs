@@ -19,9 +19,9 @@ use crate::sim::model::{CushionModel, Scene};
 use crate::sim::run::{Event, Run};
 
 /// The deepest overlap that the engine promises never to pass, m.
-const DEPTH: f64 = 5e-7;
+const MAX_DEPTH: f64 = 5e-7;
 
-/// The first invariant that a run breaks. The audit looks only where segments start; this looks between them too.
+/// The first invariant that a run breaks. The alarms look only where segments start; this looks between them too.
 fn breach(scene: &Scene, run: &Run) -> Option<String> {
     if let Some(alarm) = run.alarms().first() {
         return Some(alarm.to_string());
@@ -36,7 +36,7 @@ fn breach(scene: &Scene, run: &Run) -> Option<String> {
     for time in times.into_iter().filter(|&time| scene.strike.is_none_or(|strike| time >= strike.time)) {
         let states = (0..run.bodies.len()).map(|ball| (ball, run.state_at(ball, time)));
         let balls: Vec<_> = states
-            .filter(|(_, (_, doing))| doing.in_play())
+            .filter(|(_, (_, motion_state))| motion_state.in_play())
             .map(|(ball, (state, _))| (run.bodies[ball], state))
             .collect();
         let energy: f64 = balls.iter().map(|(body, state)| body.energy(state, run.gravity)).sum();
@@ -50,7 +50,7 @@ fn breach(scene: &Scene, run: &Run) -> Option<String> {
                 .map(|(other, there)| body.contact_distance(other) - state.position.distance(there.position));
             let sunk = boundary.intrusion(state.position, body).max(body.radius - state.position.z);
             let depth = overlaps.fold(sunk, f64::max);
-            if depth > DEPTH {
+            if depth > MAX_DEPTH {
                 return Some(format!("sampled depth of {depth:e} m at {time} s"));
             }
         }

@@ -6,7 +6,7 @@ use crate::sim::engine::simulate;
 use crate::sim::math::pow;
 use crate::sim::math::random::Random;
 use crate::sim::model::{
-    ADJUST_INPUTS, Adjust, CushionModel, Domain, KIND_INPUTS, Kind, PARAMS, Preset, Range, STRIKE_INPUTS, Scene,
+    ADJUST_INPUTS, Adjust, CushionModel, Domain, KIND_INPUTS, Kind, PARAMS, Preset, InputRange, STRIKE_INPUTS, Scene,
     Solver, Spec,
 };
 use crate::sim::run::{AlarmKind, Ending, Run};
@@ -16,7 +16,7 @@ fn cases(usual: u64) -> u64 {
 }
 
 /// Either end, or anything between on a linear or a logarithmic scale.
-fn draw(range: Range, random: &mut Random) -> f64 {
+fn draw(range: InputRange, random: &mut Random) -> f64 {
     let [low, high] = range.valid.to_array();
     range.clamp(match random.below(4) {
         0 => low,

@@ -52,10 +52,10 @@ fn the_balls_stand_where_the_rules_put_them() {
 #[test]
 fn the_work_on_a_frozen_line_grows_with_its_length_and_no_faster() {
     for count in [100, 600, 1000] {
-        let mut scene = crate::sim::model::Scene::new(crate::sim::model::Preset::open("pool-9ft").unwrap());
+        let mut scene = Scene::new(Preset::open("pool-9ft").unwrap());
         scene.set_all([("table.edge", "cushions".into()), ("table.length", 90.0.into())]).unwrap();
-        let place = |ball: u32| glam::DVec2::X * (f64::from(ball) - 500.0) * 2.0 * scene.params.ball.radius;
-        scene.balls = (0..count).map(|ball| crate::sim::model::Ball::resting(ball.to_string(), place(ball))).collect();
+        let place = |ball: u32| DVec2::X * (f64::from(ball) - 500.0) * 2.0 * scene.params.ball.radius;
+        scene.balls = (0..count).map(|ball| Ball::resting(ball.to_string(), place(ball))).collect();
         scene.balls[0].velocity.x = 2.0;
         let run = crate::sim::engine::simulate(&scene);
         assert_eq!(run.alarms, []);

@@ -13,9 +13,9 @@ use crate::sim::model::{BallState, Body, CushionModel, Params, Scene};
 use crate::sim::physics::{Rebound, Twist, ball_ball};
 
 #[derive(Debug)]
-struct Row(BTreeMap<String, String>);
+struct ReferenceRow(BTreeMap<String, String>);
 
-impl Row {
+impl ReferenceRow {
     fn number(&self, column: &str) -> f64 {
         self.0[column].parse().unwrap()
     }
@@ -42,9 +42,9 @@ impl Row {
     }
 }
 
-fn table(name: &str, count: usize) -> Vec<Row> {
+fn table(name: &str, count: usize) -> Vec<ReferenceRow> {
     let mut reader = csv::Reader::from_path(format!("{}/tests/data/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let rows: Vec<_> = reader.deserialize().map(|row| Row(row.unwrap())).collect();
+    let rows: Vec<_> = reader.deserialize().map(|row| ReferenceRow(row.unwrap())).collect();
     assert_eq!(rows.len(), count);
     rows
 }

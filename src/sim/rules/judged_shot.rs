@@ -1,17 +1,17 @@
-//! A stroke as a referee sees it: what was hit first, and what was potted.
+//! A shot as a referee sees it: what was hit first, and what was potted.
 
 use super::cue;
 use crate::sim::model::Scene;
 use crate::sim::run::{Event, EventKind, Run};
 
-/// What a referee sees.
-pub struct Stroke<'a> {
+/// A scene and its run, with the index of the cue ball.
+pub struct JudgedShot<'a> {
     pub scene: &'a Scene,
     pub run: &'a Run,
     pub cue: usize,
 }
 
-impl Stroke<'_> {
+impl JudgedShot<'_> {
     pub fn id(&self, ball: usize) -> &str {
         &self.scene.balls[ball].id
     }
@@ -25,7 +25,7 @@ impl Stroke<'_> {
         self.run.events.iter().filter_map(|event| Some((event.partner_of(self.cue)?, event.t)))
     }
 
-    /// The ball hit first. Of several at one instant, a legal one counts.
+    /// The ball hit first. Among several at one instant, a legal one counts.
     pub fn first_hit(&self, is_legal: impl Fn(usize) -> bool) -> Option<(usize, f64)> {
         let first = self.hits().next()?;
         self.hits().take_while(|(_, t)| *t == first.1).find(|(ball, _)| is_legal(*ball)).or(Some(first))
@@ -39,12 +39,12 @@ impl Stroke<'_> {
         self.events(EventKind::Pocket).map(|event| event.ball.into())
     }
 
-    pub fn last_pot(&self) -> f64 {
+    pub fn last_pot_time(&self) -> f64 {
         self.events(EventKind::Pocket).last().map_or(f64::INFINITY, Event::time)
     }
 
-    pub fn jumped(&self) -> Option<usize> {
-        self.events(EventKind::OffTable).next().map(|event| event.ball.into())
+    pub fn off_table(&self) -> impl Iterator<Item = usize> {
+        self.events(EventKind::OffTable).map(|event| event.ball.into())
     }
 
     /// The reason for a foul, if the tip would hit the cue ball a second time.
@@ -54,7 +54,7 @@ impl Stroke<'_> {
         Some(format!("a double hit: the cue ball met {met} while the tip was still behind it"))
     }
 
-    pub fn list(&self, balls: impl Iterator<Item = usize>) -> String {
+    pub fn list_ids(&self, balls: impl Iterator<Item = usize>) -> String {
         balls.map(|ball| self.id(ball)).collect::<Vec<_>>().join(", ")
     }
 }
