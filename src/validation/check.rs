@@ -8,7 +8,7 @@ use crate::sim::math::{brief, stats};
 /// One figure, and how near the engine comes to it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Check {
-    /// Fit for a file name.
+    /// A short name, fit for a file name.
     pub name: String,
     #[serde(skip)]
     pub figure: Figure,
@@ -26,11 +26,11 @@ pub struct Check {
 impl Check {
     /// `errors` are each point's error and its allowance.
     pub fn new(name: &str, figure: Figure, against: &'static str, errors: &[[f64; 2]]) -> Self {
-        let most = |of: fn(&[f64; 2]) -> f64| errors.iter().map(of).fold(0.0, f64::max);
-        let score = most(|[error, allowed]| error.abs() / allowed);
+        let max_of = |of: fn(&[f64; 2]) -> f64| errors.iter().map(of).fold(0.0, f64::max);
+        let score = max_of(|[error, allowed]| error.abs() / allowed);
         let rms = stats::rms(errors.iter().map(|[error, _]| *error));
         let points = errors.len();
-        let worst = most(|[error, _]| error.abs());
+        let worst = max_of(|[error, _]| error.abs());
         Self {
             name: name.into(),
             figure,

@@ -1,24 +1,24 @@
 //! The compliant cushion, against a converged solution of its equations that shares no code with the engine's.
 //!
-//! This one works in SI units and vectors, keeps forces where the engine keeps deflections, and takes first-order
-//! steps.
+//! The reference solution works in SI units and vectors, keeps forces where the engine keeps deflections, and takes
+//! first-order steps.
 
 use glam::{DVec2, DVec3};
 
 use super::check::Check;
-use crate::lab::measure::impact::{self, Dial};
+use crate::lab::measure::impact::{self, Incidence};
 use crate::output::figure::palette;
 use crate::output::figure::plot::{Figure, Series, Style};
 use crate::sim::math::{pow, spaced};
 use crate::sim::model::{Body, CushionModel, Params, Preset};
 use crate::sim::physics::Twist;
 
-/// Of the approach speed.
-const ALLOWED: f64 = 0.01;
-/// In one undamped contact. Twice as many change no velocity by 0.1 % of the approach speed.
+/// The error allowed in a rebound, as a share of the approach speed.
+const TOLERANCE: f64 = 0.01;
+/// The reference's steps in one undamped contact. Twice as many change no velocity by 0.1 % of the approach speed.
 const STEPS: f64 = 4000.0;
 
-fn converged(params: &Params, before: &Twist, steps: f64) -> Twist {
+fn reference_rebound(params: &Params, before: &Twist, steps: f64) -> Twist {
     let law = params.cushion.compliant;
     let radius = params.ball.radius;
     let nose = Body::new(params, None).nose;
@@ -77,11 +77,11 @@ fn converged(params: &Params, before: &Twist, steps: f64) -> Twist {
     Twist { velocity: landed.velocity.with_z(0.0), ..landed }
 }
 
-/// After an upward impulse from the slate, with the cloth's friction.
+/// A ball's motion after an upward impulse from the slate, with the cloth's friction.
 fn supported(Twist { velocity, surface }: Twist, load: f64, friction: f64) -> Twist {
     let underneath = (velocity + surface.cross(-DVec3::Z)).with_z(0.0);
-    let rub = -(underneath / 3.5).clamp_length_max(friction * load);
-    Twist { velocity: velocity + rub + load * DVec3::Z, surface: surface + 2.5 * (-DVec3::Z).cross(rub) }
+    let friction_impulse = -(underneath / 3.5).clamp_length_max(friction * load);
+    Twist { velocity: velocity + friction_impulse + load * DVec3::Z, surface: surface + 2.5 * (-DVec3::Z).cross(friction_impulse) }
 }
 
 /// The difference in velocity, or in what the spin adds to it once the ball rolls, over the approach speed.
@@ -95,14 +95,14 @@ fn check(name: &str, preset: &Preset) -> Check {
     let mut errors = Vec::new();
     let spins = [("rolling", 1.0, 0.0), ("stun", 0.0, 0.0), ("running side", 1.0, 1.0), ("check side", 1.0, -1.0)];
     for ((label, top, side), ink) in spins.into_iter().zip(palette::SERIES) {
-        let arriving = |angle_deg: f64| Dial { speed: 2.0, angle_deg, top, side, swerve: 0.0 }.twist();
+        let arriving = |angle_deg: f64| Incidence { speed: 2.0, angle_deg, top, side, swerve: 0.0 }.twist();
         let ours = |angle_deg: f64| impact::rebound(&params, &arriving(angle_deg)).after;
         let mut dots = Vec::new();
         for angle_deg in spaced(10.0, 90.0, 9) {
             let before = arriving(angle_deg);
-            let exact = converged(&params, &before, STEPS);
+            let exact = reference_rebound(&params, &before, STEPS);
             errors
-                .push([difference(&ours(angle_deg), &exact, &before), ALLOWED].map(|share| share * before.velocity.y));
+                .push([difference(&ours(angle_deg), &exact, &before), TOLERANCE].map(|share| share * before.velocity.y));
             dots.push([angle_deg, exact.velocity.length()]);
         }
         let curve = spaced(2.0, 90.0, 89).map(|angle_deg| [angle_deg, ours(angle_deg).velocity.length()]);
@@ -126,7 +126,7 @@ mod tests {
     use crate::sim::math::random::Random;
     use crate::sim::model::{Group, PARAMS, Spec};
     use crate::sim::physics::cushion::compliant::CompliantImpact;
-    use crate::sim::physics::cushion::{Contact, Integrated};
+    use crate::sim::physics::cushion::{NoseContact, Integrated};
 
     fn cases(usual: u64) -> u64 {
         std::env::var("CUSHIONLAB_CASES").map_or(usual, |count| count.parse().unwrap())
@@ -134,7 +134,7 @@ mod tests {
 
     fn any_impact(random: &mut Random) -> Twist {
         let [top, side, swerve] = [(); 3].map(|()| random.between(-1.5, 1.5));
-        Dial {
+        Incidence {
             speed: 0.05 * pow(200.0, random.between(0.0, 1.0)),
             angle_deg: random.between(3.0, 90.0),
             top,
@@ -144,7 +144,7 @@ mod tests {
         .twist()
     }
 
-    /// Every constant anywhere in its valid range, and often at one end of it.
+    /// A cushion with every constant anywhere in its valid range, and often at one end of it.
     fn any_cushion(random: &mut Random) -> Params {
         let mut params = Params::DEFAULT.with_model(CushionModel::Compliant);
         let own = PARAMS.iter().filter(|spec| spec.group == Group::Model(CushionModel::Compliant));
@@ -161,7 +161,7 @@ mod tests {
             let random = &mut Random::new(5, case);
             let params = table(random);
             let before = any_impact(random);
-            difference(&impact::rebound(&params, &before).after, &converged(&params, &before, STEPS), &before)
+            difference(&impact::rebound(&params, &before).after, &reference_rebound(&params, &before, STEPS), &before)
         };
         let mut errors: Vec<f64> = (0..count).into_par_iter().map(error).collect();
         errors.sort_by(f64::total_cmp);
@@ -180,7 +180,7 @@ mod tests {
         for name in ["pool-measured", "snooker-measured", "carom-match"].repeat(10) {
             let params = Preset::open(name).unwrap().params;
             let before = any_impact(random);
-            let [coarse, fine] = [STEPS, 2.0 * STEPS].map(|steps| converged(&params, &before, steps));
+            let [coarse, fine] = [STEPS, 2.0 * STEPS].map(|steps| reference_rebound(&params, &before, steps));
             assert!(difference(&coarse, &fine, &before) < 1e-3, "{name}: {before:?}");
         }
     }
@@ -190,14 +190,14 @@ mod tests {
         for name in ["pool-measured", "snooker-measured", "carom-match"] {
             let params = Preset::open(name).unwrap().params;
             let worst = errors(cases(150), |_| params).pop().unwrap();
-            assert!(worst < ALLOWED, "{name}: {worst}");
+            assert!(worst < TOLERANCE, "{name}: {worst}");
         }
     }
 
     #[test]
-    fn so_are_all_but_one_in_a_thousand_under_any_valid_constants() {
+    fn all_but_one_impact_in_a_thousand_is_solved_to_one_percent_under_any_valid_constants() {
         let errors = errors(cases(1000), any_cushion);
-        let over = errors.iter().filter(|&&error| error >= ALLOWED).count();
+        let over = errors.iter().filter(|&&error| error >= TOLERANCE).count();
         assert!(over <= errors.len() / 1000, "{over}");
     }
 
@@ -211,7 +211,7 @@ mod tests {
             assert!(after.energy() <= before.energy() * (1.0 + 1e-14), "case {case}");
             // The reference has no guard, so this tests the equations themselves, to its own accuracy.
             if case % 100 == 0 {
-                let gain = converged(&params, &before, STEPS).energy() - before.energy();
+                let gain = reference_rebound(&params, &before, STEPS).energy() - before.energy();
                 assert!(gain < 1e-3 * before.velocity.y * before.velocity.y, "case {case}");
             }
         }
@@ -224,14 +224,14 @@ mod tests {
             let params = Preset::open(name).unwrap().params;
             let after = |step: u32| {
                 let along = NUDGE * f64::from(step);
-                let dial = Dial {
+                let incidence = Incidence {
                     speed: 1.0 + along,
                     angle_deg: 20.0 + 30.0 * along,
                     top: 1.0 - along,
                     side: along,
                     swerve: 0.0,
                 };
-                impact::rebound(&params, &dial.twist()).after.velocity
+                impact::rebound(&params, &incidence.twist()).after.velocity
             };
             let steepest = (0..20_000).map(|step| after(step).distance(after(step + 1))).fold(0.0, f64::max);
             // The arriving velocity itself changes by up to 1.9 nudges a step.
@@ -244,7 +244,7 @@ mod tests {
         let mut params = Params::DEFAULT;
         params.cushion.compliant.damping = 0.0;
         params.cushion.compliant.friction = 0.0;
-        let level = Contact { radius: 0.03, tilt: DVec2::X, on_cloth: true };
+        let level = NoseContact { radius: 0.03, tilt: DVec2::X, on_cloth: true };
         for speed in [0.2, 1.0, 5.0] {
             let before = Twist { velocity: speed * DVec3::Y, surface: DVec3::ZERO };
             let impact = CompliantImpact::new(&params.cushion, &before, &level);

@@ -6,7 +6,7 @@
 use serde::Deserialize;
 
 use super::check::Check;
-use crate::lab::measure::impact::{Dial, rebound, rebound_angle, rebound_speed};
+use crate::lab::measure::impact::{Incidence, rebound, rebound_angle, rebound_speed};
 use crate::output::figure::plot::{Figure, Series, Style};
 use crate::output::figure::{microscope, palette};
 use crate::sim::math::{brief, spaced};
@@ -14,7 +14,7 @@ use crate::sim::model::Params;
 use crate::sim::physics::Rebound;
 
 #[derive(Deserialize)]
-struct Point {
+struct PublishedPoint {
     figure: String,
     quantity: String,
     incident_speed_m_s: Option<f64>,
@@ -29,7 +29,7 @@ struct Point {
 }
 
 /// Mathavan, Jackson and Parkin's constants.
-fn paper() -> Params {
+fn paper_params() -> Params {
     let mut params = Params::DEFAULT;
     params.ball.radius = 0.02625;
     params.ball.mass = 0.1406;
@@ -42,36 +42,36 @@ fn paper() -> Params {
 }
 
 /// The curves of one figure, which differ in one thing.
-struct Family {
+struct CurveFamily {
     number: u32,
     varies: &'static str,
-    curves: Vec<(String, Dial)>,
+    curves: Vec<(String, Incidence)>,
 }
 
 /// What one half of each figure plots.
-struct Panel {
+struct FigurePanel {
     letter: char,
     quantity: &'static str,
     unit: &'static str,
     of: fn(&Rebound) -> f64,
 }
 
-const PANELS: [Panel; 2] = [
-    Panel { letter: 'a', quantity: "speed", unit: "m/s", of: rebound_speed },
-    Panel { letter: 'b', quantity: "angle", unit: "degrees", of: rebound_angle },
+const PANELS: [FigurePanel; 2] = [
+    FigurePanel { letter: 'a', quantity: "speed", unit: "m/s", of: rebound_speed },
+    FigurePanel { letter: 'b', quantity: "angle", unit: "degrees", of: rebound_angle },
 ];
 
 pub fn checks() -> Vec<Check> {
     let rows = csv::Reader::from_reader(include_str!("../lab/validation/published.csv").as_bytes()).into_deserialize();
-    let points: Vec<Point> = rows.collect::<Result<_, _>>().expect("the table is compiled in, and tested");
-    let rolling = Dial::default();
-    let by_speed = [0.5, 1.0, 1.5, 2.0, 2.5].map(|speed| (format!("{speed} m/s"), Dial { speed, ..rolling }));
-    let by_top = [-1.0, 0.0, 1.0, 2.0].map(|top| (format!("top {top}"), Dial { top, ..rolling }));
-    let by_side = [-2.0, -1.0, 0.0, 1.0, 2.0].map(|side| (format!("side {side}"), Dial { side, ..rolling }));
+    let points: Vec<PublishedPoint> = rows.collect::<Result<_, _>>().expect("the table is compiled in, and tested");
+    let rolling = Incidence::default();
+    let by_speed = [0.5, 1.0, 1.5, 2.0, 2.5].map(|speed| (format!("{speed} m/s"), Incidence { speed, ..rolling }));
+    let by_top = [-1.0, 0.0, 1.0, 2.0].map(|top| (format!("top {top}"), Incidence { top, ..rolling }));
+    let by_side = [-2.0, -1.0, 0.0, 1.0, 2.0].map(|side| (format!("side {side}"), Incidence { side, ..rolling }));
     let families = [
-        Family { number: 8, varies: "speed", curves: by_speed.into() },
-        Family { number: 9, varies: "top spin", curves: by_top.into() },
-        Family { number: 10, varies: "side spin", curves: by_side.into() },
+        CurveFamily { number: 8, varies: "speed", curves: by_speed.into() },
+        CurveFamily { number: 9, varies: "top spin", curves: by_top.into() },
+        CurveFamily { number: 10, varies: "side spin", curves: by_side.into() },
     ];
     let mut checks = vec![figure_7(&points)];
     for family in &families {
@@ -81,48 +81,48 @@ pub fn checks() -> Vec<Check> {
     checks
 }
 
-fn figure_7(points: &[Point]) -> Check {
-    /// The authors trust their rigid cushion up to here, m/s.
-    const TRUSTED: f64 = 2.5;
-    /// These are experiments, so the allowance is their scatter and not a reading error, m/s.
+fn figure_7(points: &[PublishedPoint]) -> Check {
+    /// The authors trust their rigid cushion up to this speed, m/s.
+    const MAX_TRUSTED_SPEED: f64 = 2.5;
+    /// The points are experiments, so the allowance is their scatter and not a reading error, m/s.
     const SCATTER: f64 = 0.1;
     let model =
-        |speed: f64| rebound_speed(&rebound(&paper(), &Dial { speed, angle_deg: 90.0, ..Dial::default() }.twist()));
+        |speed: f64| rebound_speed(&rebound(&paper_params(), &Incidence { speed, angle_deg: 90.0, ..Incidence::default() }.twist()));
     let measured = points
         .iter()
         .filter(|point| point.figure == "Fig. 7a")
         .filter_map(|point| Some([point.incident_speed_m_s?, point.value]));
-    let (within, beyond): (Vec<_>, Vec<_>) = measured.partition(|[speed, _]| *speed <= TRUSTED);
+    let (within, beyond): (Vec<_>, Vec<_>) = measured.partition(|[speed, _]| *speed <= MAX_TRUSTED_SPEED);
     let errors: Vec<_> = within.iter().map(|&[speed, value]| [model(speed) - value, SCATTER]).collect();
     let excess = beyond.iter().map(|&[speed, value]| model(speed) / value - 1.0).fold(0.0, f64::max);
     let series = vec![
         Series::new("engine", palette::BLUE, Style::Line, spaced(0.01, 4.0, 2).map(|speed| [speed, model(speed)])),
         Series::new("measured", palette::PLAIN, Style::Dots, within),
-        Series::new("past the model's limit", palette::ORANGE, Style::Dots, beyond).ghostly(),
+        Series::new("past the model's limit", palette::ORANGE, Style::Dots, beyond).into_ghost(),
     ];
     let figure = Figure::new("Mathavan Fig. 7: a rolling ball hit square", "incident speed, m/s", "m/s", series);
     let note = format!(
-        "Above {TRUSTED} m/s a real cushion gives way, and the model is up to {:.0} % too fast.",
+        "Above {MAX_TRUSTED_SPEED} m/s a real cushion gives way, and the model is up to {:.0} % too fast.",
         100.0 * excess
     );
     Check { known_disagreement: Some(note), ..Check::new("mathavan-7", figure, "experiment", &errors) }
 }
 
-fn rebound_figure(points: &[Point], family: &Family, panel: &Panel) -> Check {
-    let Panel { letter, quantity, unit, of } = *panel;
+fn rebound_figure(points: &[PublishedPoint], family: &CurveFamily, panel: &FigurePanel) -> Check {
+    let FigurePanel { letter, quantity, unit, of } = *panel;
     let number = format!("{}{letter}", family.number);
     let mut series = Vec::new();
     let mut errors = Vec::new();
     let mut known_disagreement = None;
-    for ((name, dial), ink) in family.curves.iter().zip(palette::SERIES) {
-        let model = |angle_deg: f64| of(&rebound(&paper(), &Dial { angle_deg, ..*dial }.twist()));
-        let on_curve = |point: &&Point| {
+    for ((name, incidence), ink) in family.curves.iter().zip(palette::SERIES) {
+        let model = |angle_deg: f64| of(&rebound(&paper_params(), &Incidence { angle_deg, ..*incidence }.twist()));
+        let on_curve = |point: &&PublishedPoint| {
             let conditions = [point.incident_speed_m_s, point.top_spin_ratio, point.side_spin_ratio];
-            point.figure == format!("Fig. {number}") && conditions == [dial.speed, dial.top, dial.side].map(Some)
+            point.figure == format!("Fig. {number}") && conditions == [incidence.speed, incidence.top, incidence.side].map(Some)
         };
-        let angle = |point: &Point| point.incident_angle_deg.unwrap_or(90.0);
-        let place = |point: &Point| [angle(point), point.value];
-        let error = |point: &Point| model(angle(point)) - point.value;
+        let angle = |point: &PublishedPoint| point.incident_angle_deg.unwrap_or(90.0);
+        let place = |point: &PublishedPoint| [angle(point), point.value];
+        let error = |point: &PublishedPoint| model(angle(point)) - point.value;
         let (faulty, sound): (Vec<_>, Vec<_>) =
             points.iter().filter(on_curve).partition(|point| point.follows_from_equations == "no");
         errors.extend(sound.iter().map(|point| [error(point), point.reading_error.unwrap_or(0.0)]));
@@ -134,17 +134,17 @@ fn rebound_figure(points: &[Point], family: &Family, panel: &Panel) -> Check {
                 "The printed curve for {name} (hollow) does not follow from the paper's equations: \
                  it is off by up to {worst} {unit}."
             ));
-            series.push(Series::new("", ink, Style::Dots, faulty.into_iter().map(place)).ghostly());
+            series.push(Series::new("", ink, Style::Dots, faulty.into_iter().map(place)).into_ghost());
         }
     }
     let title = format!("Mathavan Fig. {number}: rebound {quantity} by {}", family.varies);
-    let figure = Figure { floating: true, ..Figure::new(title, "angle of incidence, °", unit, series) };
+    let figure = Figure { may_omit_zero: true, ..Figure::new(title, "angle of incidence, °", unit, series) };
     Check { known_disagreement, ..Check::new(&format!("mathavan-{number}"), figure, "the printed curves", &errors) }
 }
 
-fn figure_12(points: &[Point]) -> [Check; 2] {
+fn figure_12(points: &[PublishedPoint]) -> [Check; 2] {
     let [speeds, directions, _] =
-        microscope::mathavan_figures(&paper(), &Dial { speed: 2.0, top: 1.5, side: 2.0, ..Dial::default() }.twist());
+        microscope::mathavan_figures(&paper_params(), &Incidence { speed: 2.0, top: 1.5, side: 2.0, ..Incidence::default() }.twist());
     [(speeds, "speed", 1.0), (directions, "angle", 1.0_f64.to_degrees())].map(|(mut figure, quantity, scale)| {
         let mut errors = Vec::new();
         for (curve, contact) in figure.series.clone().iter().zip(["cushion", "cloth"]) {
@@ -161,7 +161,7 @@ fn figure_12(points: &[Point]) -> [Check; 2] {
             ));
         }
         figure.title = format!("Mathavan Fig. 12: {}", figure.title.to_lowercase());
-        figure.floating = true;
+        figure.may_omit_zero = true;
         Check::new(&format!("mathavan-12-{quantity}"), figure, "the printed curves", &errors)
     })
 }

@@ -13,16 +13,18 @@ use crate::sim::math::{heading, spaced};
 use crate::sim::model::{Ball, Boundary, Preset, Scene, jaw_curves};
 use crate::sim::run::EventKind;
 
-/// From the ball to the mouth, m.
-const DISTANCE: f64 = 0.6;
+/// The distance from the ball's start to the mouth, m.
+const START_DISTANCE: f64 = 0.6;
+/// A ball that goes this far from the gate has been refused, even if it comes back off a far cushion, m.
+const REFUSED_DISTANCE: f64 = 1.5 * START_DISTANCE;
 const SPEEDS: [f64; 3] = [0.6, 2.0, 5.0];
 const AIMS: usize = 60;
 const ANGLE_STEP_DEG: f64 = 5.0;
-/// Places among the table's pockets.
+/// Indices of a corner pocket and a middle one among the table's pockets.
 const CORNER: usize = 0;
 const MIDDLE: usize = 1;
 
-struct Pocket {
+struct TestPocket {
     scene: Scene,
     boundary: Boundary,
     index: usize,
@@ -32,12 +34,12 @@ struct Pocket {
 
 /// A ball's start and direction.
 #[derive(Clone, Copy)]
-struct Path {
+struct Aim {
     start: DVec2,
     direction: DVec2,
 }
 
-impl Pocket {
+impl TestPocket {
     fn new(preset: Preset, index: usize) -> Self {
         let scene = Scene::new(preset);
         let boundary = scene.boundary();
@@ -48,22 +50,22 @@ impl Pocket {
         Self { scene, boundary, index, jaws }
     }
 
-    /// The angle is from the pocket's axis.
-    fn paths(&self, angle_deg: f64) -> impl Iterator<Item = Path> {
+    /// The aims across the mouth, from a start at `angle_deg` to the pocket's axis.
+    fn aims(&self, angle_deg: f64) -> impl Iterator<Item = Aim> {
         let opening = &self.boundary.pockets[self.index];
         let outward = opening.gate.normal();
         let mouth = opening.gate.centre + opening.shelf * outward;
         let back = outward.rotate(heading(angle_deg));
-        let start = mouth + DISTANCE * back;
-        let path = move |share: f64| Path {
+        let start = mouth + START_DISTANCE * back;
+        let aim = move |share: f64| Aim {
             start,
-            direction: (share * opening.width * back.perp() - DISTANCE * back).normalize(),
+            direction: (share * opening.width * back.perp() - START_DISTANCE * back).normalize(),
         };
-        spaced(-0.5, 0.5, AIMS).map(path)
+        spaced(-0.5, 0.5, AIMS).map(aim)
     }
 
-    fn is_clear(&self, Path { start, direction }: Path) -> bool {
-        /// For the gaps between the outline's samples, m.
+    fn clears_the_jaws(&self, Aim { start, direction }: Aim) -> bool {
+        /// Clearance that allows for the gaps between the outline's samples, m.
         const MARGIN: f64 = 3e-4;
         let gate = &self.boundary.pockets[self.index].gate;
         let length = -gate.height(start) / gate.normal().dot(direction);
@@ -73,14 +75,13 @@ impl Pocket {
         gate.spans(start + length * direction) && self.jaws.iter().all(|point| distance(point) > radius + MARGIN)
     }
 
-    fn accepts(&self, Path { start, direction }: Path, speed: f64, simulator: &mut Simulator) -> bool {
+    fn accepts(&self, Aim { start, direction }: Aim, speed: f64, simulator: &mut Simulator) -> bool {
         let mut ball = Ball::resting("ball", start);
         ball.velocity = (speed * direction).extend(0.0);
         ball.spin = (speed / self.scene.params.ball.radius * direction.perp()).extend(0.0);
         let run = simulator.run(&Scene { balls: vec![ball], ..self.scene.clone() });
-        // One that comes back off a far cushion was refused.
-        let fall = self.boundary.pockets[self.index].gate.centre;
-        let mut nearby = run.events.iter().take_while(|event| run.place_at(0, event.t).distance(fall) < 1.5 * DISTANCE);
+        let gate = self.boundary.pockets[self.index].gate.centre;
+        let mut nearby = run.events.iter().take_while(|event| run.place_at(0, event.t).distance(gate) < REFUSED_DISTANCE);
         nearby.any(|event| event.kind == EventKind::Pocket)
     }
 
@@ -93,16 +94,16 @@ impl Pocket {
         for (speed, ink) in SPEEDS.into_iter().zip(palette::SERIES) {
             let mut points = Vec::new();
             for &angle_deg in &angles {
-                let (accepted, refused): (Vec<Path>, Vec<Path>) =
-                    self.paths(angle_deg).partition(|&path| self.accepts(path, speed, simulator));
-                let wrongly_refused = refused.into_iter().filter(|&path| self.is_clear(path)).count();
+                let (accepted, refused): (Vec<Aim>, Vec<Aim>) =
+                    self.aims(angle_deg).partition(|&aim| self.accepts(aim, speed, simulator));
+                let wrongly_refused = refused.into_iter().filter(|&aim| self.clears_the_jaws(aim)).count();
                 errors.push([percent(wrongly_refused), 0.5 * percent(1)]);
                 points.push([angle_deg, percent(accepted.len())]);
             }
             series.push(Series::new(format!("{speed} m/s"), ink, Style::Line, points));
         }
         let clear =
-            |&angle_deg: &f64| [angle_deg, percent(self.paths(angle_deg).filter(|&path| self.is_clear(path)).count())];
+            |&angle_deg: &f64| [angle_deg, percent(self.aims(angle_deg).filter(|&aim| self.clears_the_jaws(aim)).count())];
         series.push(Series::new("touch nothing", palette::GREY, Style::Dots, angles.iter().map(clear)));
         let figure = Figure::new(format!("{title}: strokes accepted"), "angle from the pocket's axis, °", "%", series);
         Check::new(name, figure, "the lines that clear the jaws", &errors)
@@ -117,7 +118,7 @@ pub fn checks() -> Vec<Check> {
         ("pool-side", "Pool side pocket", "pool-measured", MIDDLE, 70.0),
     ];
     let check = |(name, title, preset, index, widest_deg): (&str, &str, &str, usize, f64)| {
-        Some(Pocket::new(Preset::open(preset).ok()?, index).check(&format!("pocket-{name}"), title, widest_deg))
+        Some(TestPocket::new(Preset::open(preset).ok()?, index).check(&format!("pocket-{name}"), title, widest_deg))
     };
     pockets.into_iter().filter_map(check).collect()
 }
@@ -129,8 +130,8 @@ mod tests {
     #[test]
     fn the_templates_accept_less_than_the_estimated_pockets_and_least_at_a_narrow_angle() {
         let accepted_width = |preset: &str, index: usize, angle_deg: f64| {
-            let pocket = Pocket::new(Preset::open(preset).unwrap(), index);
-            let accepted = pocket.paths(angle_deg).filter(|&path| pocket.accepts(path, 2.0, &mut Simulator::new()));
+            let pocket = TestPocket::new(Preset::open(preset).unwrap(), index);
+            let accepted = pocket.aims(angle_deg).filter(|&aim| pocket.accepts(aim, 2.0, &mut Simulator::new()));
             accepted.count() as f64 / AIMS as f64 * pocket.boundary.pockets[index].width
         };
         for index in [CORNER, MIDDLE] {

@@ -9,9 +9,9 @@ use crate::sim::math::{Interval, atan, atan2, exp, heading, spaced};
 use crate::sim::model::{BallState, Body, Params};
 use crate::sim::physics::ball_ball;
 
-/// Roll and side are surface speed over speed.
+/// A cue ball as it meets an object ball. Roll and side are surface speed over speed.
 #[derive(Clone, Copy)]
-struct Hit {
+struct CutShot {
     speed: f64,
     cut_deg: f64,
     roll: f64,
@@ -22,11 +22,11 @@ struct Hit {
 struct Abscissa {
     label: &'static str,
     span: Interval,
-    set: fn(Hit, f64) -> Hit,
+    set: fn(CutShot, f64) -> CutShot,
 }
 
-/// In degrees.
-fn engine_throw(Hit { speed, cut_deg, roll, side }: Hit) -> f64 {
+/// The throw that the engine's law gives, degrees.
+fn engine_throw(CutShot { speed, cut_deg, roll, side }: CutShot) -> f64 {
     let mut params = Params::DEFAULT;
     params.ball.restitution = 1.0;
     let body = Body::new(&params, None);
@@ -43,7 +43,7 @@ fn engine_throw(Hit { speed, cut_deg, roll, side }: Hit) -> f64 {
 }
 
 /// Alciatore's closed form for equal, elastic balls, which shares no code with the vector law.
-fn formula_throw(Hit { speed, cut_deg, roll, side }: Hit) -> f64 {
+fn formula_throw(CutShot { speed, cut_deg, roll, side }: CutShot) -> f64 {
     let cut = heading(cut_deg);
     let across = speed * (cut.y - side);
     let approach = speed * cut.x;
@@ -52,17 +52,17 @@ fn formula_throw(Hit { speed, cut_deg, roll, side }: Hit) -> f64 {
     atan((friction * approach / slip).min(1.0 / 7.0) * across / approach).to_degrees()
 }
 
-fn check(name: &str, title: &str, abscissa: Abscissa, curves: Vec<(String, Hit)>) -> Check {
-    /// Both sides are closed forms, degrees.
-    const ALLOWED: f64 = 1e-9;
+fn check(name: &str, title: &str, abscissa: Abscissa, curves: Vec<(String, CutShot)>) -> Check {
+    /// Both sides are closed forms, so only rounding separates them, degrees.
+    const TOLERANCE: f64 = 1e-9;
     let along = |count| spaced(abscissa.span.low, abscissa.span.high, count);
     let mut series = Vec::new();
     let mut errors = Vec::new();
     for ((label, base), ink) in curves.into_iter().zip(palette::SERIES) {
-        let hit = |x: f64| (abscissa.set)(base, x);
-        errors.extend(along(12).map(|x| [engine_throw(hit(x)) - formula_throw(hit(x)), ALLOWED]));
-        series.push(Series::new(label, ink, Style::Line, along(150).map(|x| [x, engine_throw(hit(x))])));
-        series.push(Series::new("", ink, Style::Dots, along(12).map(|x| [x, formula_throw(hit(x))])));
+        let shot = |x: f64| (abscissa.set)(base, x);
+        errors.extend(along(12).map(|x| [engine_throw(shot(x)) - formula_throw(shot(x)), TOLERANCE]));
+        series.push(Series::new(label, ink, Style::Line, along(150).map(|x| [x, engine_throw(shot(x))])));
+        series.push(Series::new("", ink, Style::Dots, along(12).map(|x| [x, formula_throw(shot(x))])));
     }
     Check::new(name, Figure::new(title, abscissa.label, "degrees", series), "the formula of TP A-14", &errors)
 }
@@ -72,15 +72,15 @@ pub fn checks() -> [Check; 2] {
     let mut by_side = Vec::new();
     for (motion, roll) in [("stun", 0.0), ("roll", 1.0)] {
         for speed in [0.447, 1.341, 3.129] {
-            by_cut.push((format!("{motion} {speed}"), Hit { speed, cut_deg: 0.0, roll, side: 0.0 }));
+            by_cut.push((format!("{motion} {speed}"), CutShot { speed, cut_deg: 0.0, roll, side: 0.0 }));
         }
         for (fullness, cut_deg) in [("full", 0.0), ("half-ball", 30.0)] {
-            by_side.push((format!("{motion}, {fullness}"), Hit { speed: 1.341, cut_deg, roll, side: 0.0 }));
+            by_side.push((format!("{motion}, {fullness}"), CutShot { speed: 1.341, cut_deg, roll, side: 0.0 }));
         }
     }
     let cut =
-        Abscissa { label: "cut angle, °", span: Interval::new(1.0, 89.0), set: |hit, cut_deg| Hit { cut_deg, ..hit } };
-    let side = Abscissa { label: "side", span: Interval::around(0.0, 1.25), set: |hit, side| Hit { side, ..hit } };
+        Abscissa { label: "cut angle, °", span: Interval::new(1.0, 89.0), set: |shot, cut_deg| CutShot { cut_deg, ..shot } };
+    let side = Abscissa { label: "side", span: Interval::around(0.0, 1.25), set: |shot, side| CutShot { side, ..shot } };
     [
         check("throw-by-cut", "Alciatore: throw by cut angle and m/s", cut, by_cut),
         check("throw-by-side", "Alciatore: throw by side spin", side, by_side),

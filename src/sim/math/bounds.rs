@@ -9,7 +9,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// Overlaps nothing.
+    /// The box that overlaps nothing.
     pub const EMPTY: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
 
     #[inline]
@@ -22,7 +22,7 @@ impl Bounds {
         Self { min: self.min.min(point), max: self.max.max(point) }
     }
 
-    /// Holds a parabola for `duration`, since the curve stays within the triangle of its Bézier points.
+    /// A box around `duration` of a parabola, which stays within the triangle of its Bézier points.
     #[inline]
     pub fn of_arc(start: DVec2, velocity: DVec2, acceleration: DVec2, duration: f64) -> Self {
         let control = start + velocity * (0.5 * duration);
@@ -57,8 +57,9 @@ impl Bounds {
         }
     }
 
+    /// Whether `inner` lies strictly inside this box.
     #[inline]
-    pub fn holds(&self, inner: &Self) -> bool {
+    pub fn contains(&self, inner: &Self) -> bool {
         (self.min.x < inner.min.x)
             & (inner.max.x < self.max.x)
             & (self.min.y < inner.min.y)

@@ -7,11 +7,11 @@ use glam::DVec3;
 /// This is fixed-point arithmetic carried in floats. Exact sums are what makes a result independent of the order of
 /// the balls, and a mirror-symmetric scene stay symmetric to the last bit.
 #[derive(Clone, Copy, Debug)]
-pub struct Grid {
+pub struct FixedPointGrid {
     shift: f64,
 }
 
-impl Grid {
+impl FixedPointGrid {
     /// A grid for terms and sums no larger than `bound`, with a spacing of about 1e-15 of it.
     pub fn up_to(bound: f64) -> Self {
         const EXPONENT_BITS: u64 = 0x7ff << 52;
@@ -43,7 +43,7 @@ mod tests {
     fn snapped_sums_ignore_order_and_sign() {
         let terms = [0.1, 0.2, 0.3];
         assert_ne!(terms.iter().sum::<f64>(), terms.iter().rev().sum::<f64>());
-        let grid = Grid::up_to(1.0);
+        let grid = FixedPointGrid::up_to(1.0);
         let forward: f64 = terms.iter().map(|&term| grid.snap(term)).sum();
         let mirrored: f64 = terms.iter().rev().map(|&term| grid.snap(-term)).sum();
         assert_eq!(forward, -mirrored);

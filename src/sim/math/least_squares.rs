@@ -16,10 +16,10 @@ pub struct Unknown {
 
 /// Gives the residuals at a point, always the same number of them.
 pub trait Residuals {
-    /// Adds them to an empty list.
+    /// Appends the residuals at `point` to an empty list.
     fn at(&mut self, point: &[f64], residuals: &mut Vec<f64>);
 
-    /// Those at several points, where that is quicker than one point after another.
+    /// The residuals at several points. Override it where a batch is quicker than one point after another.
     fn at_each(&mut self, points: &[Vec<f64>]) -> Vec<Vec<f64>> {
         let at = |point: &Vec<f64>| {
             let mut residuals = Vec::new();
@@ -49,10 +49,10 @@ impl<F: FnMut(&[Vec<f64>]) -> Vec<Vec<f64>>> Residuals for Batched<F> {
     }
 }
 
-/// A miss as a residual. It is the same while small, and its square grows only as a logarithm beyond `scale`, so that
-/// one that cannot be mended does not drag the rest. This is Cauchy's loss.
-pub fn softened(miss: f64, scale: f64) -> f64 {
-    (scale * libm::log1p(miss * miss / (scale * scale)).sqrt()).copysign(miss)
+/// A residual whose square is Cauchy's loss. A small residual is unchanged, but beyond `scale` its square grows only as
+/// a logarithm, so that an outlier does not drag the fit.
+pub fn cauchy_residual(residual: f64, scale: f64) -> f64 {
+    (scale * libm::log1p(residual * residual / (scale * scale)).sqrt()).copysign(residual)
 }
 
 pub fn sum_of_squares(residuals: &[f64]) -> f64 {
@@ -81,9 +81,9 @@ pub fn jacobian(point: &[f64], at_point: &[f64], unknowns: &[Unknown], residuals
     matrix
 }
 
-/// The same as [`jacobian`], but each column is from the side where it is gentler. A search often ends at the edge of a
-/// cliff, where a contact is made or missed, and the fall is no slope.
-pub fn gentler_jacobian(
+/// A [`jacobian`] whose columns are each the smaller of the forward and backward differences. A search often ends
+/// beside a discontinuity, where a contact is made or missed, and a difference across that is no derivative.
+pub fn min_slope_jacobian(
     point: &[f64],
     at_point: &[f64],
     unknowns: &[Unknown],
@@ -113,12 +113,15 @@ pub fn damped_step(
     gradient: &DVector<f64>,
     damping: f64,
 ) -> Option<Vec<f64>> {
+    /// Added to the diagonal, as a share of its largest term, so that an unknown with no effect leaves it invertible.
+    const DIAGONAL_FLOOR: f64 = 1e-9;
     let mut matrix = curvature.clone();
     let mut gradient = gradient.clone();
-    // Keeps an unknown that has no effect from making the matrix singular.
-    let floor = 1e-9 * curvature.diagonal().max() + f64::MIN_POSITIVE;
+    let floor = DIAGONAL_FLOOR * curvature.diagonal().max() + f64::MIN_POSITIVE;
     for (index, Unknown { bounds: Interval { low, high }, .. }) in unknowns.iter().enumerate() {
-        if (point[index] <= *low && gradient[index] > 0.0) || (point[index] >= *high && gradient[index] < 0.0) {
+        let presses_on_low = point[index] <= *low && gradient[index] > 0.0;
+        let presses_on_high = point[index] >= *high && gradient[index] < 0.0;
+        if presses_on_low || presses_on_high {
             matrix.fill_row(index, 0.0);
             matrix.fill_column(index, 0.0);
             gradient[index] = 0.0;
@@ -133,12 +136,17 @@ pub fn damped_step(
 
 /// Improves `point` in place, and returns its sum of squares.
 pub fn minimise(point: &mut [f64], unknowns: &[Unknown], rounds: usize, mut residuals: impl Residuals) -> f64 {
-    const TRIES: usize = 5;
-    /// A round that gains less than this share ends the search.
-    const WORTHWHILE: f64 = 1e-3;
+    /// Steps tried in one round, each more damped than the last.
+    const MAX_TRIES: usize = 5;
+    /// A round that lowers the cost by less than this share ends the search.
+    const MIN_IMPROVEMENT: f64 = 1e-3;
+    /// Damping is a share of the curvature's diagonal, so the first step is nearly Gauss–Newton's.
+    const INITIAL_DAMPING: f64 = 1e-3;
+    /// A failed step raises the damping from at least this, so that the few tries can make it count.
+    const MIN_RETRY_DAMPING: f64 = 1e-5;
     let mut best = Vec::new();
     let mut trial = Vec::new();
-    let mut damping = 1e-3;
+    let mut damping = INITIAL_DAMPING;
     residuals.at(point, &mut best);
     let mut cost = sum_of_squares(&best);
     for _ in 0..rounds {
@@ -146,7 +154,7 @@ pub fn minimise(point: &mut [f64], unknowns: &[Unknown], rounds: usize, mut resi
         let curvature = matrix.tr_mul(&matrix);
         let gradient = matrix.tr_mul(&DVector::from_column_slice(&best));
         let before = cost;
-        for _ in 0..TRIES {
+        for _ in 0..MAX_TRIES {
             let Some(candidate) = damped_step(point, unknowns, &curvature, &gradient, damping) else { break };
             trial.clear();
             residuals.at(&candidate, &mut trial);
@@ -157,9 +165,9 @@ pub fn minimise(point: &mut [f64], unknowns: &[Unknown], rounds: usize, mut resi
                 damping /= 8.0;
                 break;
             }
-            damping = 12.0 * damping.max(1e-5);
+            damping = 12.0 * damping.max(MIN_RETRY_DAMPING);
         }
-        if cost >= before * (1.0 - WORTHWHILE) {
+        if cost >= before * (1.0 - MIN_IMPROVEMENT) {
             break;
         }
     }

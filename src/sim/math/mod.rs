@@ -10,7 +10,7 @@ pub mod stats;
 
 pub use bounds::Bounds;
 use glam::DVec2;
-pub use grid::Grid;
+pub use grid::FixedPointGrid;
 pub use interval::Interval;
 pub use libm::{acos, asin, atan, atan2, exp, log, log10, pow, sincos};
 
@@ -65,15 +65,17 @@ pub fn spaced_value(from: f64, to: f64, count: usize, index: usize) -> f64 {
 
 /// A number for people: at most `digits` significant figures, no trailing zeros, an exponent only when needed.
 pub fn brief(value: f64, digits: usize) -> String {
+    /// Magnitudes that are short enough to read without an exponent.
+    const POSITIONAL: std::ops::Range<f64> = 1e-4..1e7;
     let rounded: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
-    if rounded == 0.0 || (1e-4..1e7).contains(&rounded.abs()) {
+    if rounded == 0.0 || POSITIONAL.contains(&rounded.abs()) {
         format!("{}", rounded + 0.0)
     } else {
         format!("{rounded:e}")
     }
 }
 
-/// With so many decimals, and no minus on what rounds to zero.
+/// A number with a fixed count of decimals, and no minus sign if it rounds to zero.
 pub fn fixed(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$}");
     if text.contains(|digit| ('1'..='9').contains(&digit)) { text } else { text.replace("-0", "0") }

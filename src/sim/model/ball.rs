@@ -114,7 +114,7 @@ pub const FROZEN_GAP: f64 = 1e-4;
 pub struct Body {
     pub radius: f64,
     pub mass: f64,
-    /// Multiplies sliding and rolling friction.
+    /// The factor on sliding and rolling friction.
     pub friction: f64,
     /// The radius shown to bodies of the same kind.
     pub reach: f64,
@@ -169,7 +169,7 @@ impl Body {
         0.5 * self.inertia() * state.spin.length_squared()
     }
 
-    /// Zero on the cloth.
+    /// Gravitational energy, measured from a ball on the cloth, J.
     #[inline]
     pub fn potential_energy(&self, state: &BallState, gravity: f64) -> f64 {
         self.mass * gravity * (state.position.z - self.radius)

@@ -1,22 +1,25 @@
-//! The edges of play, and how a ball stands to them. Nothing here knows a game.
+//! The edges of play, and a ball's distance from them. Nothing here knows a game.
 
 use glam::{DVec2, DVec3};
 
 use super::Body;
-use super::shapes::{Gate, Line, Nose, Opening, Wall};
+use super::shapes::{Gate, Line, Nose, PocketOpening, Wall};
 use crate::sim::math::Bounds;
+
+/// A ball this near to a cushion line or a gate counts as on it, so that rounding does not put it off the table, m.
+const EDGE_TOLERANCE: f64 = 1e-9;
 
 /// A wall or a nose, by its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum BoundaryPart {
     Wall(usize),
     Nose(usize),
 }
 
-/// How a ball stands to a part.
+/// The distance and direction from a part of the boundary to a ball.
 #[derive(Clone, Copy, Debug)]
 pub struct Gap {
-    /// Between the surfaces, m. Negative when they overlap.
+    /// The distance between the surfaces, m. Negative when they overlap.
     pub distance: f64,
     /// Horizontal unit vector from the part to the ball.
     pub outward: DVec2,
@@ -39,19 +42,18 @@ pub struct Boundary {
     /// Rails first, since they stop most balls and so shorten the search among the rest.
     pub walls: Vec<Wall>,
     pub noses: Vec<Nose>,
-    /// The first this many noses are the points of pockets, and the arcs that lead in to them.
-    pub points: usize,
+    /// How many of the first noses belong to jaws: the points of pockets, and the arcs that lead in to them.
+    pub jaw_nose_count: usize,
     pub gates: Vec<Gate>,
     /// A flying ball whose centre crosses one of these has left the table.
     pub rim: Vec<Line>,
     /// The cloth, anticlockwise, with the throats of the pockets.
     pub outline: Vec<DVec2>,
-    /// Whether the scene adds no fixtures.
-    pub is_clear: bool,
+    pub has_no_fixtures: bool,
     /// Half the size of a rectangle that holds no part of the table. A corner pocket's gate cuts into the full one.
-    pub inner: DVec2,
+    pub inner_half_size: DVec2,
     /// The table's pockets, whose gates are the first in `gates`.
-    pub pockets: Vec<Opening>,
+    pub pockets: Vec<PocketOpening>,
 }
 
 impl Boundary {
@@ -63,21 +65,21 @@ impl Boundary {
 
     /// Whether anything at all could lie within `region`.
     #[inline]
-    pub fn may_meet(&self, region: &Bounds) -> bool {
-        !(self.is_clear && Bounds::around(DVec2::ZERO, self.inner).holds(region))
+    pub fn may_overlap(&self, region: &Bounds) -> bool {
+        !(self.has_no_fixtures && Bounds::around(DVec2::ZERO, self.inner_half_size).contains(region))
     }
 
     /// The parts whose boxes meet `region`.
     #[inline]
-    pub fn parts_in(&self, region: Bounds) -> impl Iterator<Item = Part> {
+    pub fn parts_in(&self, region: Bounds) -> impl Iterator<Item = BoundaryPart> {
         let walls = self.walls.iter().enumerate().filter(move |(_, wall)| wall.line.bounds.overlaps(&region));
-        walls.map(|(index, _)| Part::Wall(index)).chain(self.noses_in(region))
+        walls.map(|(index, _)| BoundaryPart::Wall(index)).chain(self.noses_in(region))
     }
 
     #[inline]
-    pub fn noses_in(&self, region: Bounds) -> impl Iterator<Item = Part> {
+    pub fn noses_in(&self, region: Bounds) -> impl Iterator<Item = BoundaryPart> {
         let near = move |nose: &Nose| Bounds::around(nose.centre, DVec2::splat(nose.radius)).overlaps(&region);
-        self.noses.iter().enumerate().filter(move |(_, nose)| near(nose)).map(|(index, _)| Part::Nose(index))
+        self.noses.iter().enumerate().filter(move |(_, nose)| near(nose)).map(|(index, _)| BoundaryPart::Nose(index))
     }
 
     /// How far from a part, horizontally, a ball at any height can touch it.
@@ -92,21 +94,21 @@ impl Boundary {
     /// the cloth touches it with its centre one radius from that line. The result is the distance to a convex shape,
     /// which the search for first contact relies on.
     #[inline(always)]
-    pub fn gap(&self, part: Part, position: DVec3, body: &Body) -> Gap {
+    pub fn gap(&self, part: BoundaryPart, position: DVec3, body: &Body) -> Gap {
         let point = position.truncate();
         let from_centre = |centre: DVec2, radius: f64| {
             let (outward, length) = (point - centre).normalize_and_length();
             (outward, length - radius)
         };
         let (outward, clearance) = match part {
-            Part::Nose(index) => {
+            BoundaryPart::Nose(index) => {
                 let nose = &self.noses[index];
                 match nose.end_nearest(point) {
                     Some(end) => from_centre(end, 0.0),
                     None => from_centre(nose.centre, nose.radius),
                 }
             }
-            Part::Wall(index) => {
+            BoundaryPart::Wall(index) => {
                 let line = &self.walls[index].line;
                 let along = line.along.dot(point - line.centre);
                 let height = line.height(point);
@@ -127,14 +129,14 @@ impl Boundary {
 
     /// The parts within `margin` of a ball. The end of a wall is left to the nose that stands there.
     #[inline]
-    pub fn near(&self, position: DVec3, body: &Body, margin: f64, mut visit: impl FnMut(Part, Gap)) {
+    pub fn near(&self, position: DVec3, body: &Body, margin: f64, mut visit: impl FnMut(BoundaryPart, Gap)) {
         let point = position.truncate();
         let region = Bounds::around(point, DVec2::splat(Self::reach(body) + margin));
-        if !self.may_meet(&region) {
+        if !self.may_overlap(&region) {
             return;
         }
         self.parts_in(region).for_each(|part| {
-            if let Part::Wall(index) = part
+            if let BoundaryPart::Wall(index) = part
                 && !self.walls[index].line.faces(point)
             {
                 return;
@@ -150,13 +152,14 @@ impl Boundary {
     #[inline]
     pub fn intrusion(&self, position: DVec3, body: &Body) -> f64 {
         let point = position.truncate();
-        let room = self.half_size - point.abs();
-        let is_inside = point.abs().cmple(self.inner).all();
-        if self.is_clear && is_inside && position.z <= body.radius && room.min_element() > body.radius - 1e-9 {
+        let rail_distance = (self.half_size - point.abs()).min_element();
+        let is_inside = point.abs().cmple(self.inner_half_size).all();
+        let clears_the_rails = position.z <= body.radius && rail_distance > body.radius - EDGE_TOLERANCE;
+        if self.has_no_fixtures && is_inside && clears_the_rails {
             return 0.0;
         }
-        if !is_inside && (self.is_past_a_pocket(point) || !(room.min_element() >= -1e-9 || self.is_in_a_throat(point)))
-        {
+        let is_within_outline = || rail_distance >= -EDGE_TOLERANCE || self.is_in_a_throat(point);
+        if !is_inside && (self.is_past_a_pocket(point) || !is_within_outline()) {
             return f64::INFINITY;
         }
         let mut depth: f64 = 0.0;
@@ -173,23 +176,24 @@ impl Boundary {
     }
 
     fn is_past_a_pocket(&self, point: DVec2) -> bool {
-        let dropped =
-            |gate: &Gate| gate.line.spans(point) && (-gate.line.half_length..-1e-9).contains(&gate.line.height(point));
+        let dropped = |Gate { line, .. }: &Gate| {
+            line.spans(point) && (-line.half_length..-EDGE_TOLERANCE).contains(&line.height(point))
+        };
         self.gates[..self.pockets.len()].iter().any(dropped)
     }
 
-    pub fn is_jaw(&self, part: Part) -> bool {
+    pub fn is_jaw(&self, part: BoundaryPart) -> bool {
         match part {
-            Part::Wall(index) => self.walls[index].is_jaw,
-            Part::Nose(index) => index < self.points,
+            BoundaryPart::Wall(index) => self.walls[index].is_jaw,
+            BoundaryPart::Nose(index) => index < self.jaw_nose_count,
         }
     }
 
     /// One numbering for walls and noses, as events record it.
-    pub fn number(&self, part: Part) -> usize {
+    pub fn number(&self, part: BoundaryPart) -> usize {
         match part {
-            Part::Wall(index) => index,
-            Part::Nose(index) => self.walls.len() + index,
+            BoundaryPart::Wall(index) => index,
+            BoundaryPart::Nose(index) => self.walls.len() + index,
         }
     }
 }

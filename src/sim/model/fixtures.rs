@@ -9,10 +9,10 @@ use super::shapes::Nose;
 use crate::error::{Error, Result};
 
 pub const MAX_FIXTURES: usize = 1000;
-/// From the table's centre, m.
-const FARTHEST: f64 = 100.0;
+/// The farthest that a fixture may lie from the table's centre along either axis, and a nose's largest radius, m.
+const MAX_EXTENT: f64 = 100.0;
 /// A shorter wall or gate is a mistake, m.
-const SHORTEST: f64 = 1e-3;
+const MIN_LENGTH: f64 = 1e-3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a line like {\"from\": [0, 0], \"to\": [1, 0]}")]
@@ -31,8 +31,8 @@ pub struct Fixtures {
     pub gates: Vec<Span>,
 }
 
-fn is_near(point: DVec2) -> bool {
-    point.abs().cmple(DVec2::splat(FARTHEST)).all()
+fn is_within_extent(point: DVec2) -> bool {
+    point.abs().cmple(DVec2::splat(MAX_EXTENT)).all()
 }
 
 impl Fixtures {
@@ -47,16 +47,16 @@ impl Fixtures {
         }
         for (name, spans) in self.spans() {
             for (index, &Span { from, to }) in spans.iter().enumerate() {
-                if !(is_near(from) && is_near(to) && from.distance(to) >= SHORTEST) {
+                if !(is_within_extent(from) && is_within_extent(to) && from.distance(to) >= MIN_LENGTH) {
                     let ends = format!("from ({:?}, {:?}) to ({:?}, {:?})", from.x, from.y, to.x, to.y);
-                    let message = format!("{ends}: the ends must be {SHORTEST} m apart and within ±{FARTHEST} m");
+                    let message = format!("{ends}: the ends must be {MIN_LENGTH} m apart and within ±{MAX_EXTENT} m");
                     return Err(Error::invalid(format!("{name}[{index}]"), message));
                 }
             }
         }
         for (index, nose) in self.noses.iter().enumerate() {
-            if !(is_near(nose.centre) && (0.0..=FARTHEST).contains(&nose.radius)) {
-                let message = format!("the centre must be within ±{FARTHEST} m, and the radius from 0 to {FARTHEST} m");
+            if !(is_within_extent(nose.centre) && (0.0..=MAX_EXTENT).contains(&nose.radius)) {
+                let message = format!("the centre must be within ±{MAX_EXTENT} m, and the radius from 0 to {MAX_EXTENT} m");
                 return Err(Error::invalid(format!("noses[{index}]"), message));
             }
         }

@@ -1,13 +1,13 @@
 //! Reading and writing any input of a scene by its key.
 
 use super::rows::{ADJUST_INPUTS, BALL_INPUTS, KIND_INPUTS, PARAMS, STRIKE_INPUTS};
-use super::{Ball, Kind, Params, Range, Scene, Spec, Strike, Value};
+use super::{Ball, Kind, Params, InputRange, Scene, Spec, Strike, Value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::excerpt;
 
 /// What a key belongs to. This is the one place that knows how a key is put together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Owner<'a> {
+pub enum KeyOwner<'a> {
     Constants,
     Strike,
     /// `balls.<id>.<field>`. The id may itself contain dots.
@@ -24,7 +24,7 @@ pub enum Owner<'a> {
     File,
 }
 
-impl<'a> Owner<'a> {
+impl<'a> KeyOwner<'a> {
     pub fn of(key: &'a str) -> Self {
         let (first, rest) = key.split_once('.').unwrap_or((key, ""));
         match (first, rest.rsplit_once('.')) {
@@ -55,8 +55,8 @@ impl Params {
         find(PARAMS, key)
     }
 
-    /// A constant's place in the table of inputs.
-    pub fn place_of(key: &str) -> Option<usize> {
+    /// A constant's index in [`PARAMS`].
+    pub fn index_of(key: &str) -> Option<usize> {
         PARAMS.iter().position(|spec| spec.key == key)
     }
 
@@ -78,7 +78,7 @@ impl Scene {
         }
     }
 
-    /// The same as [`Scene::get`].
+    /// The value of an input, as [`Scene::get`] gives it, but with an error for an unknown key.
     ///
     /// # Errors
     /// If there is no such input. The message names the nearest.
@@ -113,17 +113,17 @@ impl Scene {
         } else if key == "strike.ball" {
             self.ball_index(&value.to_string()).map(|ball| self.strike_mut().ball = ball)
         } else {
-            match Owner::of(key) {
-                Owner::Ball { id, field } => self.store_in_ball(id, field, value),
-                Owner::Kind { name, field } => self.store_in_kind(name, field, value),
-                Owner::Constants | Owner::Strike | Owner::File => return Err(self.unknown_key(key)),
+            match KeyOwner::of(key) {
+                KeyOwner::Ball { id, field } => self.store_in_ball(id, field, value),
+                KeyOwner::Kind { name, field } => self.store_in_kind(name, field, value),
+                KeyOwner::Constants | KeyOwner::Strike | KeyOwner::File => return Err(self.unknown_key(key)),
             }
         };
         stored.map_err(|error| error.at(key))
     }
 
     pub(crate) fn unknown_key(&self, key: &str) -> Error {
-        if Owner::of(key) == Owner::File {
+        if KeyOwner::of(key) == KeyOwner::File {
             let message = "cannot be changed by key; edit it in the scene's file";
             return Error::new(ErrorKind::Unknown, message).at(excerpt(key));
         }
@@ -169,17 +169,17 @@ impl Scene {
             inputs.extend(KIND_INPUTS.iter().map(|spec| (format!("kinds.{name}.{}", spec.key), spec.get(&kind))));
         }
         for (ball, body) in self.balls.iter().zip(self.bodies()) {
-            self.list_ball(ball, body.radius, &mut inputs);
+            self.push_ball_inputs(ball, body.radius, &mut inputs);
         }
         inputs.extend(self.fixtures.inputs());
         inputs
     }
 
-    fn list_ball(&self, ball: &Ball, radius: f64, inputs: &mut Vec<(String, Value)>) {
-        let is_aloft = ball.z.is_some_and(|z| z > radius);
+    fn push_ball_inputs(&self, ball: &Ball, radius: f64, inputs: &mut Vec<(String, Value)>) {
+        let is_airborne = ball.z.is_some_and(|z| z > radius);
         for spec in BALL_INPUTS {
             // A ball on the cloth has no height of its own: that follows from its radius.
-            if is_aloft || spec.key != "z" {
+            if is_airborne || spec.key != "z" {
                 inputs.push((format!("balls.{}.{}", ball.id, spec.key), spec.get(ball)));
             }
         }
@@ -205,18 +205,18 @@ impl Scene {
     }
 
     /// The range and unit of a numeric input.
-    pub(crate) fn range_of(&self, key: &str) -> Option<(Range, &'static str)> {
-        fn among<T>(specs: &[Spec<T>], key: &str, params: &Params) -> Option<(Range, &'static str)> {
+    pub(crate) fn range_of(&self, key: &str) -> Option<(InputRange, &'static str)> {
+        fn range_in<T>(specs: &[Spec<T>], key: &str, params: &Params) -> Option<(InputRange, &'static str)> {
             let spec = find(specs, key)?;
             Some((spec.range_on(params)?, spec.unit))
         }
         let params = &self.params;
-        match Owner::of(key) {
-            Owner::Constants => among(PARAMS, key, params),
-            Owner::Strike => among(STRIKE_INPUTS, key, params).or_else(|| among(ADJUST_INPUTS, key, params)),
-            Owner::Ball { field, .. } => among(BALL_INPUTS, field, params),
-            Owner::Kind { field, .. } => among(KIND_INPUTS, field, params),
-            Owner::File => None,
+        match KeyOwner::of(key) {
+            KeyOwner::Constants => range_in(PARAMS, key, params),
+            KeyOwner::Strike => range_in(STRIKE_INPUTS, key, params).or_else(|| range_in(ADJUST_INPUTS, key, params)),
+            KeyOwner::Ball { field, .. } => range_in(BALL_INPUTS, field, params),
+            KeyOwner::Kind { field, .. } => range_in(KIND_INPUTS, field, params),
+            KeyOwner::File => None,
         }
     }
 }

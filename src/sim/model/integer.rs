@@ -71,8 +71,10 @@ impl IntegerShot {
         Self { ball: ball.into(), dx, dy, power, sx: 0, sy: 0, tx: 0, ty: 0, spin: 0 }
     }
 
-    /// The stroke that it means on a table. The scene's adjust line is kept.
+    /// The stroke that these numbers mean on a scene's table. The scene's adjust line is kept.
     pub(crate) fn strike(&self, scene: &Scene) -> Result<Strike> {
+        /// Keeps a miscue limit that is a whole number of thousandths from rounding down to the one below, thousandths.
+        const ROUNDING: f64 = 1e-9;
         let Self { dx, dy, power, sx, sy, tx, ty, spin, .. } = *self;
         let refuse = |field: &str, message: String| {
             Err(Error::new(ErrorKind::Invalid, message).at(format!("integer_shot.{field}")))
@@ -88,7 +90,7 @@ impl IntegerShot {
         if spin > 0 && [tx, ty] == [0, 0] {
             return refuse("tx", format!("a spin of {spin} needs a direction; give tx and ty"));
         }
-        let limit = (1000.0 * scene.params.cue.miscue_limit + 1e-9).floor() as i32;
+        let limit = (1000.0 * scene.params.cue.miscue_limit + ROUNDING).floor() as i32;
         if sx * sx + sy * sy > limit * limit {
             return refuse(
                 "sx",

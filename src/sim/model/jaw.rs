@@ -19,20 +19,20 @@ pub struct CushionEnd {
 }
 
 /// Where a cushion's end lies on the table.
-pub struct Placing {
+pub struct JawPlacement {
     /// Where the lines of the rail and the jaw meet.
     pub corner: DVec2,
-    /// Along the rail, into the pocket.
+    /// The direction along the rail, into the pocket.
     pub forward: DVec2,
-    /// From the cloth into the cushion.
+    /// The direction from the cloth into the cushion.
     pub behind: DVec2,
-    /// Down the pocket.
-    pub drop: DVec2,
+    /// The direction of the pocket's axis, away from the table.
+    pub pocket_axis: DVec2,
 }
 
 impl CushionEnd {
-    pub fn new(placing: Placing, mouth: &MouthParams, point_radius: f64, ball_radius: f64) -> Self {
-        let Placing { corner, forward, behind, drop } = placing;
+    pub fn new(placement: JawPlacement, mouth: &MouthParams, point_radius: f64, ball_radius: f64) -> Self {
+        let JawPlacement { corner, forward, behind, pocket_axis } = placement;
         let turn_deg = 180.0 - mouth.jaw_deg;
         let turn = heading(turn_deg);
         let jaw = forward * turn.x + behind * turn.y;
@@ -51,7 +51,7 @@ impl CushionEnd {
         let jaw_setback = rounding + jaw_delay;
 
         // A ball touches a converging jaw ahead of its centre, so the jaw runs on past the gate.
-        let length = (mouth.shelf / jaw.dot(drop)).max(jaw_setback) + ball_radius;
+        let length = (mouth.shelf / jaw.dot(pocket_axis)).max(jaw_setback) + ball_radius;
         let rail_end = corner - forward * rail_setback;
         let lead_centre = rail_end + behind * (point_radius + widening);
         let sector = Sector { middle: facing(0.25), half_angle: heading(0.25 * turn_deg) };
@@ -106,9 +106,9 @@ mod tests {
     #[test]
     fn the_arcs_meet_the_rail_each_other_and_the_jaw_at_tangents() {
         for (jaw_deg, point_radius) in [(135.0, 0.0762), (90.0, 0.0532), (104.0, 0.01), (150.0, 0.0)] {
-            let placing = Placing { corner: DVec2::ZERO, forward: DVec2::X, behind: DVec2::Y, drop: DVec2::Y };
+            let placement = JawPlacement { corner: DVec2::ZERO, forward: DVec2::X, behind: DVec2::Y, pocket_axis: DVec2::Y };
             let mouth = MouthParams { mouth: 0.1, jaw_deg, shelf: 0.03, lead_radius: 0.11 };
-            let end = CushionEnd::new(placing, &mouth, point_radius, 0.026);
+            let end = CushionEnd::new(placement, &mouth, point_radius, 0.026);
             let lead = end.lead.unwrap();
             let jaw = (end.jaw_end - end.jaw_start).normalize();
             assert!(lead.centre.distance(end.rail_end + 0.11 * DVec2::Y) < 1e-15);

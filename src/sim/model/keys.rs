@@ -6,13 +6,13 @@ use super::{ADJUST_INPUTS, Domain, KIND_INPUTS, PARAMS, STRIKE_INPUTS, Spec};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Key {
-    /// Such as `cloth.roll_friction`. In `kinds.<name>.mass`, the name is that of one of a scene's kinds.
+    /// The key, such as `cloth.roll_friction`. In `kinds.<name>.mass`, the name is that of one of a scene's kinds.
     pub name: String,
-    /// Empty for a pure number.
+    /// The unit, which is empty for a pure number.
     pub unit: &'static str,
     /// A sentence for a user.
     pub meaning: &'static str,
-    /// What it may be set to.
+    /// The values that the input may be set to.
     pub allowed: Allowed,
 }
 
@@ -27,7 +27,7 @@ pub enum Allowed {
         valid: [f64; 2],
         /// A span for a slider.
         typical: [f64; 2],
-        /// Whether it must be a whole number.
+        /// Whether the value must be a whole number.
         whole: bool,
     },
     /// One of these names.

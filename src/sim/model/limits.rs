@@ -2,8 +2,8 @@
 
 pub const MAX_BALLS: usize = 1000;
 
-/// For a centre, a cue, or a ball's surface, m/s.
+/// The greatest speed of a ball's centre, of its surface, or of a cue, m/s.
 pub const MAX_SPEED: f64 = 100.0;
 
-/// Simulated time, s.
+/// The longest simulated time, s.
 pub const MAX_DURATION: f64 = 3600.0;

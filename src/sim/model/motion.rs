@@ -8,7 +8,7 @@ use super::{BallState, MotionState};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Motion {
     pub state: MotionState,
-    /// Lasting contacts shape this motion, and not the cloth alone.
+    /// Whether lasting contacts shape this motion, and not the cloth alone.
     pub held: bool,
     pub start: BallState,
     pub acceleration: DVec3,
@@ -46,9 +46,9 @@ impl Motion {
 /// Energy taken from a ball other than by an impact, J.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Work {
-    /// By the force that resists travel.
+    /// Work done by the force that resists travel.
     pub travel: f64,
-    /// By the torque that resists vertical spin.
+    /// Work done by the torque that resists vertical spin.
     pub spin: f64,
 }
 

@@ -35,7 +35,7 @@ impl CushionModel {
         }
     }
 
-    /// Whether it works by impulses at the nose, and not by a rule of thumb.
+    /// Whether the model works by impulses at the nose, and not by a rule of thumb.
     pub fn is_physical(self) -> bool {
         match self {
             Self::Mathavan | Self::Stronge | Self::Han | Self::Compliant => true,
@@ -43,7 +43,7 @@ impl CushionModel {
         }
     }
 
-    /// Whether its contact is one fixed point, which leaves out what a cushion does by giving.
+    /// Whether the model's contact is one fixed point, which leaves out the effects of the cushion's deformation.
     pub fn touches_at_a_point(self) -> bool {
         match self {
             Self::Mathavan | Self::Stronge | Self::Han => true,
@@ -220,7 +220,7 @@ impl Params {
         self.half_size() - self.ball.radius
     }
 
-    /// The same constants under another cushion model.
+    /// A copy of these constants under another cushion model.
     pub fn with_model(&self, model: CushionModel) -> Self {
         Self { cushion: CushionParams { model, ..self.cushion }, ..*self }
     }

@@ -31,7 +31,7 @@ impl Taped {
         Self { length, width, nose_height, ball_radius }
     }
 
-    /// In the order of [`Self::KEYS`].
+    /// The sizes in the order of [`Self::KEYS`].
     pub fn to_array(self) -> [f64; 4] {
         [self.length, self.width, self.nose_height, self.ball_radius]
     }
@@ -68,13 +68,12 @@ impl Provenance {
 }
 
 impl Preset {
-    /// What it is called.
+    /// The preset's name.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// One that remembers nothing.
-    pub(crate) fn plain(name: String, note: String, params: Params) -> Self {
+    pub(crate) fn without_provenance(name: String, note: String, params: Params) -> Self {
         Self { name, note, params, fitted: Provenance::default() }
     }
 
@@ -82,7 +81,7 @@ impl Preset {
         self.fitted.taped.unwrap_or_else(|| Taped::of(&self.params))
     }
 
-    /// With other constants. It keeps its taped sizes, and the uncertainty of each constant that is unchanged.
+    /// This preset with other constants. It keeps the taped sizes, and each unchanged constant's uncertainty.
     pub(crate) fn retuned(&self, name: String, note: String, params: Params) -> Self {
         let mut fitted = self.fitted.clone();
         fitted
@@ -97,7 +96,7 @@ impl Preset {
 }
 
 impl Scene {
-    /// Its present constants, under its preset's name. If any was changed, the name and the note say so.
+    /// The scene's present constants, under its preset's name. If any was changed, the name and the note say so.
     pub fn constants(&self) -> Preset {
         let Preset { name, note, params, .. } = &*self.preset;
         if *params == self.params {
@@ -107,7 +106,7 @@ impl Scene {
         }
     }
 
-    /// Its preset's taped sizes, but for any that the user has set.
+    /// The taped sizes of the scene's preset, but for any that the user has set.
     pub(crate) fn taped(&self) -> Taped {
         let own = Taped::of(&self.params).to_array();
         let presets = Taped::of(&self.preset.params).to_array();
@@ -115,7 +114,7 @@ impl Scene {
         Taped::from_array(std::array::from_fn(|size| if own[size] == presets[size] { taped[size] } else { own[size] }))
     }
 
-    /// Its constants as a preset of their own.
+    /// The scene's constants as a preset of their own.
     pub(crate) fn to_preset(&self, name: String, note: String) -> Preset {
         let mut base = Preset::clone(&self.preset);
         base.fitted.taped = Some(self.taped());

@@ -4,7 +4,7 @@ use glam::DVec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Ball, Params, Range, named_enum};
+use super::{Ball, Params, InputRange, named_enum};
 use crate::error::{Error, Result};
 use crate::sim::math::heading;
 use crate::sim::math::random::Random;
@@ -32,10 +32,12 @@ pub struct Rack {
 }
 
 impl Rack {
-    pub const GAP: Range = Range::new([0.0, 0.005], [0.0, 0.001]);
+    pub const GAP: InputRange = InputRange::new([0.0, 0.005], [0.0, 0.001]);
 
     /// The object balls, on their spots. The cue ball is the scene's to place.
     pub fn balls(&self, params: &Params) -> Result<Vec<Ball>> {
+        /// Snooker's reds stand as close behind the pink as they can without touching it, m.
+        const PINK_CLEARANCE: f64 = 0.001;
         Self::GAP.check(self.gap, "m").map_err(|message| Error::invalid("rack.gap", message))?;
         let numbered = |order: &[u8]| order.iter().map(u8::to_string).collect::<Vec<_>>();
         let (rows, ids): (&[usize], _) = match self.shape {
@@ -46,11 +48,10 @@ impl Rack {
         };
         let pitch = 2.0 * params.ball.radius + self.gap;
         let snooker = self.shape == RackShape::Snooker;
-        // The reds stand as close behind the pink as they can without touching it.
-        let apex = params.table.length / 4.0 + if snooker { pitch + 0.001 } else { 0.0 };
+        let apex = params.table.length / 4.0 + if snooker { pitch + PINK_CLEARANCE } else { 0.0 };
         let places = rows.iter().enumerate().flat_map(|(row, &count)| {
             let x = apex + row as f64 * pitch * 0.75_f64.sqrt();
-            (0..count).map(move |seat| DVec2::new(x, (seat as f64 - (count - 1) as f64 / 2.0) * pitch))
+            (0..count).map(move |column| DVec2::new(x, (column as f64 - (count - 1) as f64 / 2.0) * pitch))
         });
         let mut random = Random::new(self.seed, 0);
         let mut jitter = || heading(random.between(0.0, 360.0)) * random.between(0.0, 1.0).sqrt() * self.gap / 2.0;

@@ -19,7 +19,7 @@ named_enum! {
 }
 
 impl Rail {
-    /// From the table's centre towards it.
+    /// The direction from the table's centre towards the rail.
     pub fn outward(self) -> DVec2 {
         match self {
             Self::Head => DVec2::NEG_X,
@@ -29,7 +29,7 @@ impl Rail {
         }
     }
 
-    /// The axis that it runs along: 0 for x, 1 for y.
+    /// The axis that the rail runs along: 0 for x, 1 for y.
     pub fn axis(self) -> usize {
         match self {
             Self::Left | Self::Right => 0,
@@ -37,12 +37,12 @@ impl Rail {
         }
     }
 
-    /// How many diamonds long it is.
+    /// The rail's length in diamonds.
     pub fn diamonds(self) -> f64 {
         DIAMONDS[self.axis()]
     }
 
-    /// How far inside its nose a place is, m.
+    /// How far inside the rail's nose a place is, m.
     pub fn clearance(self, place: DVec2, params: &Params) -> f64 {
         self.outward().abs().dot(params.half_size()) - self.outward().dot(place)
     }
@@ -52,14 +52,14 @@ impl Rail {
         Self::ALL.iter().copied().min_by(nearer).expect("there are four")
     }
 
-    /// The place opposite this one that is `inset` inside its nose.
+    /// The point opposite `place` that is `inset` inside the rail's nose.
     pub fn beside(self, place: DVec2, inset: f64, params: &Params) -> DVec2 {
         place + self.outward() * (self.clearance(place, params) - inset)
     }
 }
 
 impl Params {
-    /// From one diamond to the next, along x and along y, m.
+    /// The distance from one diamond to the next, along x and along y, m.
     pub fn diamond_spacing(&self) -> DVec2 {
         2.0 * self.half_size() / DIAMONDS
     }
@@ -73,7 +73,7 @@ impl Params {
     }
 
     /// A place on a rail as a player says it: "left rail, diamond 5.20".
-    pub fn on_the_rail(&self, place: DVec2) -> String {
+    pub fn describe_rail_place(&self, place: DVec2) -> String {
         let rail = Rail::nearest(place, self);
         format!("{rail}, diamond {:.2}", self.in_diamonds(place)[rail.axis()])
     }

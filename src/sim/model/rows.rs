@@ -4,7 +4,7 @@
 //! so the two cannot drift apart.
 
 use super::spec::Group::*;
-use super::spec::{Domain, Group, Range, Spec};
+use super::spec::{Domain, Group, InputRange, Spec};
 use super::{Adjust, CushionModel, Edge, MAX_DURATION, MAX_SPEED, Params, Strike};
 
 macro_rules! path {
@@ -83,12 +83,12 @@ const fn start(
     Spec { unit, ..Spec::new(key, Start, key, doc, Domain::Number { range, get, set }) }
 }
 
-const fn span(valid: [f64; 2], typical: [f64; 2]) -> Range {
-    Range::new(valid, typical)
+const fn span(valid: [f64; 2], typical: [f64; 2]) -> InputRange {
+    InputRange::new(valid, typical)
 }
 
-const fn whole(valid: [f64; 2], typical: [f64; 2]) -> Range {
-    Range { whole: true, ..Range::new(valid, typical) }
+const fn whole(valid: [f64; 2], typical: [f64; 2]) -> InputRange {
+    InputRange { whole: true, ..InputRange::new(valid, typical) }
 }
 
 fn touches_at_a_point(params: &Params) -> bool {
@@ -105,18 +105,18 @@ const HAN: Group = Model(CushionModel::Han);
 const DAMPED: Group = Model(CushionModel::Damped);
 const COMPLIANT: Group = Model(CushionModel::Compliant);
 
-const RESTITUTION: Range = span([0.0, 1.0], [0.5, 1.0]);
-const FRICTION: Range = span([0.0, 1.0], [0.0, 0.5]);
-const FALL: Range = span([0.0, 0.2], [0.0, 0.08]);
-const SHEAR_STIFFNESS: Range = span([0.05, 1.5], [0.1, 1.0]);
-const LEAD: Range = span([0.0, 0.2], [0.0, 0.15]);
-const SHARE: Range = span([0.0, 1.0], [0.0, 1.0]);
-const RADIUS: Range = span([0.005, 0.25], [0.022, 0.035]);
-const MASS: Range = span([0.01, 25.0], [0.1, 0.3]);
-const MOUTH: Range = span([0.02, 1.0], [0.07, 0.16]);
-const SHELF: Range = span([0.0, 0.2], [0.0, 0.06]);
-const ANGLE: Range = span([-720.0, 720.0], [-180.0, 180.0]);
-const PLACE: Range = span([-50.0, 50.0], [-2.0, 2.0]);
+const RESTITUTION: InputRange = span([0.0, 1.0], [0.5, 1.0]);
+const FRICTION: InputRange = span([0.0, 1.0], [0.0, 0.5]);
+const FALL: InputRange = span([0.0, 0.2], [0.0, 0.08]);
+const SHEAR_STIFFNESS: InputRange = span([0.05, 1.5], [0.1, 1.0]);
+const LEAD: InputRange = span([0.0, 0.2], [0.0, 0.15]);
+const SHARE: InputRange = span([0.0, 1.0], [0.0, 1.0]);
+const RADIUS: InputRange = span([0.005, 0.25], [0.022, 0.035]);
+const MASS: InputRange = span([0.01, 25.0], [0.1, 0.3]);
+const MOUTH: InputRange = span([0.02, 1.0], [0.07, 0.16]);
+const SHELF: InputRange = span([0.0, 0.2], [0.0, 0.06]);
+const ANGLE: InputRange = span([-720.0, 720.0], [-180.0, 180.0]);
+const PLACE: InputRange = span([-50.0, 50.0], [-2.0, 2.0]);
 
 // Only the product of the damped rule's restitution and factor matters, so the factor is neither matched nor fitted by
 // default. Mathavan's cloth friction is not matched, since the cloth is not the cushion's to change.
@@ -344,7 +344,7 @@ mod tests {
     #[test]
     fn typical_ranges_lie_within_valid_ones() {
         let ranges = PARAMS.iter().map(Spec::range).chain(STRIKE_INPUTS.iter().map(Spec::range));
-        for Range { valid, typical, .. } in ranges.chain(KIND_INPUTS.iter().map(Spec::range)).flatten() {
+        for InputRange { valid, typical, .. } in ranges.chain(KIND_INPUTS.iter().map(Spec::range)).flatten() {
             assert!(
                 valid.contains(typical.low) && valid.contains(typical.high) && typical.width() > 0.0,
                 "{typical:?}"

@@ -34,7 +34,7 @@ pub struct Scene {
     pub(crate) fixtures: Fixtures,
     pub(crate) balls: Vec<Ball>,
     pub(crate) strike: Option<Strike>,
-    /// Read by verdicts alone.
+    /// The game in progress, which only verdicts read.
     pub(crate) game: Option<GameState>,
     pub(crate) targets: Vec<Target>,
     pub(crate) unknown: Vec<UnknownInput>,
@@ -67,7 +67,7 @@ impl Ball {
         *self = Self { kind: self.kind, ..Self::from_state(std::mem::take(&mut self.id), state, radius) };
     }
 
-    /// The same ball, still and on the cloth, at a place.
+    /// A copy of this ball, at rest on the cloth at `place`.
     pub fn resting_at(&self, place: DVec2) -> Self {
         Self { kind: self.kind, ..Self::resting(&self.id, place) }
     }
@@ -169,7 +169,7 @@ impl Scene {
     /// # Errors
     /// If there is no such ball.
     pub fn remove_ball(&mut self, id: &str) -> Result<()> {
-        self.ball_index(id).map(|index| self.take_out(index))
+        self.ball_index(id).map(|index| self.remove_ball_by_index(index))
     }
 
     /// Takes over every constant of a preset.
@@ -183,7 +183,7 @@ impl Scene {
         })
     }
 
-    /// What it is called. It may be empty.
+    /// The scene's name, which may be empty.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -216,7 +216,7 @@ impl Scene {
         Ok(outcome)
     }
 
-    /// Takes over every constant of a preset.
+    /// Takes over every constant of a preset, without checking the scene that results.
     pub(crate) fn adopt(&mut self, preset: Preset) {
         self.params = preset.params;
         self.preset = Arc::new(preset);
@@ -243,14 +243,9 @@ impl Scene {
         Body::new(&self.params, kind.map(|index| (index, &self.kinds[index].1)))
     }
 
-    /// One with no balls and the default constants, to be written over.
+    /// A scene with no balls and the default constants, to be written over.
     pub(crate) fn blank() -> Self {
-        Self::new(Preset {
-            name: String::new(),
-            note: String::new(),
-            params: Params::DEFAULT,
-            fitted: Provenance::default(),
-        })
+        Self::new(Preset::without_provenance(String::new(), String::new(), Params::DEFAULT))
     }
 
     pub(crate) fn bodies(&self) -> impl Iterator<Item = Body> {
@@ -275,7 +270,7 @@ impl Scene {
     }
 
     /// Removes a ball, and the stroke if it was on that ball.
-    pub(crate) fn take_out(&mut self, index: usize) {
+    pub(crate) fn remove_ball_by_index(&mut self, index: usize) {
         self.balls.remove(index);
         self.strike = self.strike.filter(|strike| strike.ball != index);
         if let Some(strike) = self.strike.as_mut().filter(|strike| strike.ball > index) {

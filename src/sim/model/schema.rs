@@ -45,7 +45,7 @@ pub fn of_constants(_: &mut SchemaGenerator) -> Schema {
     json_schema!({ "type": "object", "additionalProperties": false, "properties": properties })
 }
 
-/// From its table of ranges. Deriving it would make the schema library a part of our public interface.
+/// The schema of [`IntegerShot`], from its ranges. Deriving it would put the schema library in our public interface.
 pub fn of_integer_shot(_: &mut SchemaGenerator) -> Schema {
     let mut properties = Map::from_iter([("ball".into(), json!({ "type": "string" }))]);
     for (name, [low, high]) in IntegerShot::RANGES {

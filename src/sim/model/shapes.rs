@@ -39,8 +39,8 @@ impl Line {
     #[inline]
     pub fn spans(&self, point: DVec2) -> bool {
         /// Closes the cracks that rounding leaves where two pieces meet, m.
-        const SEAM: f64 = 1e-9;
-        self.along.dot(point - self.centre).abs() <= self.half_length + SEAM
+        const SEAM_TOLERANCE: f64 = 1e-9;
+        self.along.dot(point - self.centre).abs() <= self.half_length + SEAM_TOLERANCE
     }
 
     /// Whether a point lies straight in front of the line.
@@ -75,7 +75,7 @@ impl Nose {
         Self { centre, radius, sector: None }
     }
 
-    /// The end of its arc that a point lies beyond, if any.
+    /// The end of the nose's arc that a point lies beyond, if any.
     #[inline]
     pub fn end_nearest(&self, point: DVec2) -> Option<DVec2> {
         let Sector { middle, half_angle } = self.sector?;
@@ -87,11 +87,11 @@ impl Nose {
     }
 }
 
-/// The directions within some angle of one.
+/// The directions within a half-angle of a middle one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sector {
     pub middle: DVec2,
-    /// Its cosine and sine.
+    /// The half-angle's cosine and sine.
     pub half_angle: DVec2,
 }
 
@@ -106,21 +106,21 @@ pub enum Exit {
 pub struct Gate {
     pub line: Line,
     pub exit: Exit,
-    /// As events record it. The table's pockets come first, and then the scene's own gates.
+    /// The gate's number in events. The table's pockets come first, and then the scene's own gates.
     pub number: u16,
 }
 
 /// A pocket's hole, seen from above: as wide as its mouth, from the mouth to a round back one width behind the gate.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Opening {
+pub struct PocketOpening {
     pub gate: Line,
     pub width: f64,
-    /// From the mouth to the gate, m.
+    /// The distance from the mouth to the gate, m.
     pub shelf: f64,
 }
 
-impl Opening {
-    pub fn holds(&self, point: DVec2) -> bool {
+impl PocketOpening {
+    pub fn contains(&self, point: DVec2) -> bool {
         let depth = -self.gate.height(point);
         let aside = self.gate.along.dot(point - self.gate.centre);
         let radius = self.width / 2.0;

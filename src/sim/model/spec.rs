@@ -7,18 +7,18 @@ use crate::sim::math::{Interval, brief};
 /// Describes one field of a `T`.
 pub struct Spec<T> {
     pub key: &'static str,
-    /// Its name within the object that holds it in a file.
+    /// The field's name within the object that holds it in a file.
     pub field: &'static str,
     pub group: Group,
-    /// What it is called beside a slider, under its group's title.
+    /// The name shown beside a slider, under its group's title.
     pub label: &'static str,
     pub unit: &'static str,
     pub doc: &'static str,
     pub domain: Domain<T>,
     pub fitting: Fitting,
-    /// The values that it may take when one cushion model is matched to another. `None` holds it fixed.
+    /// The values that the input may take when one cushion model is matched to another. `None` holds it fixed.
     pub matching: Option<Interval>,
-    /// What it needs, beyond what its group does, to affect a run.
+    /// What the input needs in order to affect a run, beyond what its group needs.
     pub(super) condition: fn(&Params) -> bool,
     /// For a place on the table: how far the table reaches along its axis.
     pub(super) extent: Option<fn(&Params) -> f64>,
@@ -30,7 +30,7 @@ pub enum Group {
     ModelChoice,
     /// The constants of one cushion model.
     Model(CushionModel),
-    /// What the models share.
+    /// The constants that all cushion models share.
     Cushion,
     Cloth,
     Ball,
@@ -47,35 +47,35 @@ pub enum Group {
     Start,
 }
 
-/// Whether camera tracks can tell a constant.
+/// How readily a constant is fitted, which depends on how well measurements determine it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
 pub enum Fitting {
     NotOffered,
     OnRequest,
-    /// Camera tracks have enough in them to fit it.
+    /// Camera tracks are enough to determine the constant.
     ByDefault,
-    /// So have a few targets.
+    /// Even a few targets are enough to determine the constant.
     First,
 }
 
 pub enum Domain<T> {
-    Number { range: Range, get: fn(&T) -> f64, set: fn(&mut T, f64) },
+    Number { range: InputRange, get: fn(&T) -> f64, set: fn(&mut T, f64) },
     Choice { names: &'static [&'static str], get: fn(&T) -> &'static str, set: fn(&mut T, &str) -> Result<()> },
     Flag { get: fn(&T) -> bool, set: fn(&mut T, bool) },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Range {
-    /// Outside this, loading fails.
+pub struct InputRange {
+    /// A value outside this interval fails to load.
     pub valid: Interval,
     /// The span of the slider.
     pub typical: Interval,
-    /// How far a fit may have to move it: the slider's span, unless it is known better beforehand.
+    /// How far a fit may have to move the value: the slider's span, unless the value is known better beforehand.
     pub leeway: f64,
     pub whole: bool,
 }
 
-impl Range {
+impl InputRange {
     pub const fn new([lowest, highest]: [f64; 2], [low, high]: [f64; 2]) -> Self {
         Self {
             valid: Interval::new(lowest, highest),
@@ -89,9 +89,11 @@ impl Range {
         Self { typical: Interval::new(low, high), leeway: high - low, ..self }
     }
 
-    /// For a size that a tape gives, and that a fit only corrects.
+    /// The range of a size that is measured with a tape.
     pub const fn taped(self) -> Self {
-        Self { leeway: 0.05, ..self }
+        /// A fit only corrects a taped size, so it has far less to move than the slider's span, m.
+        const TAPED_LEEWAY: f64 = 0.05;
+        Self { leeway: TAPED_LEEWAY, ..self }
     }
 
     /// A share of the slider's span either side of a value. It goes past the slider's ends only to take the value in.
@@ -107,8 +109,8 @@ impl Range {
 
     #[inline]
     pub fn check(&self, value: f64, unit: &str) -> Result<(), String> {
-        let is_within = self.valid.low <= value && value <= self.valid.high;
-        if is_within && (!self.whole || value as i64 as f64 == value) { Ok(()) } else { Err(self.refusal(value, unit)) }
+        let is_valid = self.valid.contains(value) && (!self.whole || value as i64 as f64 == value);
+        if is_valid { Ok(()) } else { Err(self.refusal(value, unit)) }
     }
 
     #[cold]
@@ -185,7 +187,7 @@ impl<T> Spec<T> {
         group_applies && (self.condition)(params)
     }
 
-    /// Its label, for a list of inputs from several groups.
+    /// The label with its group's name, for a list of inputs from several groups.
     pub fn title(&self) -> String {
         let owner = match self.group {
             Group::Model(model) => model.title(),
@@ -225,20 +227,20 @@ impl<T> Spec<T> {
         range.check(get(target), self.unit).map_err(|message| Error::invalid(self.key, message))
     }
 
-    pub fn range(&self) -> Option<Range> {
+    pub fn range(&self) -> Option<InputRange> {
         self.number().map(|number| number.range)
     }
 
     /// The range, with a place's slider spanning this table.
-    pub fn range_on(&self, params: &Params) -> Option<Range> {
+    pub fn range_on(&self, params: &Params) -> Option<InputRange> {
         let range = self.range()?;
         Some(self.extent.map_or(range, |extent| range.typically(-extent(params), extent(params))))
     }
 
     /// The row as a number to vary, if it is one.
-    pub fn number(&self) -> Option<Number<T>> {
+    pub fn number(&self) -> Option<NumericInput<T>> {
         match self.domain {
-            Domain::Number { range, get, set } => Some(Number { key: self.key, range, get, set }),
+            Domain::Number { range, get, set } => Some(NumericInput { key: self.key, range, get, set }),
             Domain::Choice { .. } | Domain::Flag { .. } => None,
         }
     }
@@ -246,16 +248,16 @@ impl<T> Spec<T> {
 
 /// A numeric input, for the fitters.
 #[derive(Clone, Copy)]
-pub struct Number<T> {
+pub struct NumericInput<T> {
     pub key: &'static str,
-    pub range: Range,
+    pub range: InputRange,
     pub get: fn(&T) -> f64,
     pub set: fn(&mut T, f64),
 }
 
 impl Params {
-    /// A copy with a value for each of some constants. It is not checked.
-    pub fn with_values(&self, constants: &[Number<Self>], values: &[f64]) -> Self {
+    /// A copy in which each of `constants` has its value from `values`. The copy is not validated.
+    pub fn with_values(&self, constants: &[NumericInput<Self>], values: &[f64]) -> Self {
         let mut params = *self;
         for (constant, &value) in constants.iter().zip(values) {
             (constant.set)(&mut params, value);

@@ -3,12 +3,12 @@
 use super::Value;
 use crate::sim::math::Interval;
 
-/// As it was written. It is not an input, so it is checked where it is scored.
+/// The value that a measure should have, as written in a file. It is not an input, so it is checked only when scored.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Target {
     pub measure: String,
     pub value: Value,
-    /// A verdict has none.
+    /// `None` if the measure is a verdict.
     pub tolerance: Option<f64>,
 }
 

@@ -2,7 +2,7 @@
 
 use super::{
     ADJUST_INPUTS, Ball, BallState, Body, Boundary, CushionModel, Edge, GameState, Group, KIND_INPUTS, MAX_BALLS,
-    MAX_SPEED, Owner, PARAMS, Params, STRIKE_INPUTS, Scene, Strike,
+    MAX_SPEED, KeyOwner, PARAMS, Params, STRIKE_INPUTS, Scene, Strike,
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::sim::math::{asin, atan, brief};
@@ -10,13 +10,14 @@ use crate::text::excerpt;
 
 /// Bodies that overlap by less than this count as touching, m. It admits positions typed to seven decimals.
 const OVERLAP_TOLERANCE: f64 = 2e-7;
-/// Height of a ball's centre at the start, m.
+/// The greatest height of a ball's centre at the start, m.
 const MAX_HEIGHT: f64 = 10.0;
 const MAX_ID_LENGTH: usize = 64;
 const MAX_KINDS: usize = 64;
 /// Sine of the steepest contact with a cushion. Higher noses ride over the ball instead of returning it.
 const MAX_NOSE_SINE: f64 = 0.7;
-/// At 90° the ball wedges between cushion and cloth, and a Mathavan impact never ends.
+/// Limit on the contact angle plus both friction angles. At 90° the ball wedges between cushion and cloth, and a
+/// Mathavan impact never ends.
 const MAX_WEDGE_DEG: f64 = 85.0;
 /// Lets a value that was computed to lie exactly on a limit pass.
 const ROUNDING: f64 = 1e-12;
@@ -35,7 +36,7 @@ impl ChangedInputs {
     pub fn of<'a>(keys: impl IntoIterator<Item = &'a str>) -> Self {
         let of_key = |key| match Params::find(key).map(|spec| spec.group) {
             Some(Group::Model(model)) => Self::CushionModel(model),
-            None if Owner::of(key) == Owner::Strike => Self::Stroke,
+            None if KeyOwner::of(key) == KeyOwner::Strike => Self::Stroke,
             _ => Self::Any,
         };
         let both = |one, other| if one == other { one } else { Self::Any };
@@ -99,9 +100,9 @@ impl Scene {
         self.strike.as_ref().map_or(Ok(()), |strike| self.check_strike(strike))
     }
 
-    /// The same verdict, for a scene that was valid before some inputs were changed.
+    /// Gives the result of [`Self::validate`] more quickly, for a scene that was valid before some inputs were changed.
     pub(crate) fn validate_after(&self, changed: ChangedInputs) -> Result<()> {
-        let is_sound = match changed {
+        let is_valid = match changed {
             ChangedInputs::Stroke => self.strike.as_ref().is_some_and(|strike| self.check_strike(strike).is_ok()),
             ChangedInputs::CushionModel(model) => {
                 let mut constants = PARAMS.iter().filter(|spec| spec.group == Group::Model(model));
@@ -111,7 +112,7 @@ impl Scene {
             }
             ChangedInputs::Any => false,
         };
-        if is_sound { Ok(()) } else { self.validate() }
+        if is_valid { Ok(()) } else { self.validate() }
     }
 
     fn check_kinds(&self) -> Result<()> {
@@ -125,7 +126,6 @@ impl Scene {
             for spec in KIND_INPUTS {
                 let Some(number) = spec.number() else { continue };
                 let value = (number.get)(&kind);
-
                 let field = || format!("kinds.{}.{}", excerpt(name), spec.key);
                 number.range.check(value, spec.unit).map_err(|message| Error::invalid(field(), message))?;
             }
@@ -159,7 +159,7 @@ impl Scene {
                 Error::invalid(format!("kinds.{}.radius", excerpt(name)), message)
             }),
             None if self.params.table.edge == Edge::Open => self.params.check_cushion(body),
-            // It was checked with the constants.
+            // A ball with no kind was checked with the constants.
             None => Ok(()),
         }
     }
@@ -185,13 +185,13 @@ impl Scene {
         }
         let margin = if self.params.table.edge == Edge::Open { 0.0 } else { body.radius };
         let room = boundary.half_size - margin;
-        if !boundary.is_clear && ball.place.abs().cmple(room).all() {
+        if !boundary.has_no_fixtures && ball.place.abs().cmple(room).all() {
             return refuse(format!("{} is on one of the scene's walls or noses; move it a radius clear", ball.place));
         }
-        let [x, y, most_x, most_y] = [ball.place.x, ball.place.y, room.x, room.y].map(|value| brief(value, 9));
+        let [x, y, max_x, max_y] = [ball.place.x, ball.place.y, room.x, room.y].map(|value| brief(value, 9));
         refuse(format!(
             "({x}, {y}) is outside the table or in a cushion; positions are metres from the table's centre, \
-             within ±{most_x} and ±{most_y}"
+             within ±{max_x} and ±{max_y}"
         ))
     }
 
@@ -204,13 +204,13 @@ impl Scene {
             if other.id == ball.id {
                 return refuse("two balls have this id; give each its own".into());
             }
-            let least = body.contact_distance(other_body);
-            let overlap = least - position.distance(other.state(other_body.radius).position);
+            let min_distance = body.contact_distance(other_body);
+            let overlap = min_distance - position.distance(other.state(other_body.radius).position);
             if overlap > OVERLAP_TOLERANCE {
                 let id = excerpt(&other.id);
                 let overlap = brief(overlap, 3);
-                let least = brief(least, 9);
-                return refuse(format!("overlaps ball \"{id}\" by {overlap} m; their centres must be {least} m apart"));
+                let min_distance = brief(min_distance, 9);
+                return refuse(format!("overlaps ball \"{id}\" by {overlap} m; their centres must be {min_distance} m apart"));
             }
         }
         Ok(())
@@ -229,16 +229,15 @@ impl Scene {
             );
             return Err(Error::invalid("strike", message));
         }
-        let still = |index: usize| self.is_resting(index);
         if strike.ball >= self.balls.len() {
             Err(Error::invalid("strike", "there is no ball to strike; add one"))
-        } else if !still(strike.ball) {
+        } else if !self.is_resting(strike.ball) {
             let id = excerpt(&self.balls[strike.ball].id);
             Err(Error::invalid(
                 "strike.ball",
                 format!("\"{id}\" already moves; remove its velocity, spin and height, or the strike"),
             ))
-        } else if strike.time > 0.0 && !(0..self.balls.len()).all(still) {
+        } else if strike.time > 0.0 && !(0..self.balls.len()).all(|ball| self.is_resting(ball)) {
             Err(Error::invalid(
                 "strike.time",
                 format!("{} s is not allowed while other balls move; use 0", strike.time),
@@ -262,12 +261,13 @@ fn check_id(id: &str) -> Result<()> {
 }
 
 fn check_speeds(state: &BallState, body: &Body) -> Result<()> {
+    /// Squaring a component above this might overflow, and report a speed that the user never typed.
+    const MAX_SQUARABLE: f64 = 1e100;
     for (what, vector, scale) in
         [("speed", state.velocity, 1.0), ("surface speed of its spin", state.spin, body.radius)]
     {
-        // Squaring a huge number would overflow, and report a speed that the user never typed.
         let largest = vector.abs().max_element();
-        let speed = scale * if largest > 1e100 { largest } else { vector.length() };
+        let speed = scale * if largest > MAX_SQUARABLE { largest } else { vector.length() };
         if speed.is_nan() || speed > MAX_SPEED {
             let speed = brief(speed, 6);
             return Err(Error::limit(format!("the {what}, {speed} m/s, is over the limit of {MAX_SPEED} m/s")));

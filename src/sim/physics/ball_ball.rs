@@ -54,7 +54,7 @@ pub fn collide(balls: [&BallState; 2], bodies: [&Body; 2], normal: DVec3, params
 }
 
 impl Collision {
-    /// Both balls afterwards. Their spins change the same way, because arm and impulse both flip.
+    /// Both balls after the collision. Their spins change the same way, because arm and impulse both flip.
     pub fn apply(&self, balls: [&BallState; 2], bodies: [&Body; 2], normal: DVec3) -> [BallState; 2] {
         let impulse = self.normal_impulse * normal + self.friction_impulse;
         let twist = -normal.cross(self.friction_impulse);

@@ -7,12 +7,12 @@ use crate::sim::math::descent_time;
 use crate::sim::model::{BallState, Body, Motion, MotionState, Params, Work};
 
 /// A slip or a speed below this is rounding left over from a transition, m/s.
-pub const STILL: f64 = 1e-11;
+const REST_SPEED: f64 = 1e-11;
 
 impl Motion {
     /// Work done against the cloth.
     ///
-    /// Each is the law's force times the distance that it acts through, so that the energy balance checks the motion.
+    /// Each term is the law's force times the distance it acts through, so that the energy balance checks the motion.
     pub fn work(&self, body: &Body, elapsed: f64) -> Work {
         let deceleration = self.acceleration.length();
         let travel = match self.state {
@@ -41,7 +41,7 @@ impl Motion {
     }
 }
 
-/// The cloth as one body feels it.
+/// The cloth's constants for one body, with that body's friction factor applied.
 #[derive(Clone, Copy, Debug)]
 pub struct Cloth {
     pub radius: f64,
@@ -75,11 +75,11 @@ impl Cloth {
     pub fn classify(&self, ball: &BallState) -> MotionState {
         if !ball.is_on_cloth(self.radius) {
             MotionState::Airborne
-        } else if ball.slip(self.radius).length_squared() > STILL * STILL {
+        } else if ball.slip(self.radius).length_squared() > REST_SPEED * REST_SPEED {
             MotionState::Sliding
-        } else if ball.velocity.length_squared() > STILL * STILL {
+        } else if ball.velocity.length_squared() > REST_SPEED * REST_SPEED {
             MotionState::Rolling
-        } else if (ball.spin.z * self.radius).abs() > STILL {
+        } else if (ball.spin.z * self.radius).abs() > REST_SPEED {
             MotionState::Spinning
         } else {
             MotionState::Resting
@@ -101,16 +101,16 @@ impl Cloth {
                 // Friction opposes the slip, whose direction stays fixed. It slows the centre at μg and spins the
                 // surface up at 5μg/2.
                 let slip = ball.slip(self.radius);
-                let grip = self.slide_friction * self.gravity;
+                let deceleration = self.slide_friction * self.gravity;
                 let slip_speed = slip.length();
-                let acceleration = slip * (-grip / slip_speed);
+                let acceleration = slip * (-deceleration / slip_speed);
                 motion.acceleration = acceleration.extend(0.0);
                 motion.spin_rate = (acceleration.perp() * (-2.5 / self.radius)).extend(0.0);
-                slip_speed / (TANGENTIAL_COMPLIANCE * grip)
+                slip_speed / (TANGENTIAL_COMPLIANCE * deceleration)
             }
             MotionState::Rolling => {
                 let speed = ball.velocity.length();
-                let end_speed = self.end_of_rolling_stretch(speed, ball.spin.z);
+                let end_speed = self.rolling_end_speed(speed, ball.spin.z);
                 let deceleration = self.roll_deceleration(0.5 * (speed + end_speed));
                 let acceleration = ball.velocity.truncate() * (-deceleration / speed);
                 motion.acceleration = acceleration.extend(0.0);
@@ -128,7 +128,7 @@ impl Cloth {
             }
         };
         if matches!(state, MotionState::Sliding | MotionState::Rolling) && ball.spin.z != 0.0 {
-            let decay = if self.spares_spin() {
+            let decay = if self.has_variable_spin_decay() {
                 self.spin_deceleration(&motion.after(0.5 * duration), duration)
             } else {
                 self.spin_decay
@@ -138,8 +138,9 @@ impl Cloth {
         (motion, duration)
     }
 
+    /// Whether the decay of vertical spin depends on the ball's speed or slip.
     #[inline]
-    fn spares_spin(&self) -> bool {
+    fn has_variable_spin_decay(&self) -> bool {
         self.spin_decay_relief + self.spin_creep + self.spin_slip > 0.0
     }
 
@@ -169,7 +170,7 @@ impl Cloth {
         let start = &motion.start;
         let rolling_velocity = match motion.state {
             MotionState::Sliding => self.rolling_velocity(start),
-            MotionState::Rolling if self.end_of_rolling_stretch(start.velocity.length(), start.spin.z) > 0.0 => {
+            MotionState::Rolling if self.rolling_end_speed(start.velocity.length(), start.spin.z) > 0.0 => {
                 ball.velocity.truncate()
             }
             MotionState::Rolling => DVec2::ZERO,
@@ -201,33 +202,35 @@ impl Cloth {
         (self.roll_friction + self.roll_friction_rise * speed) * self.gravity
     }
 
-    /// Friction that depends on speed is followed in stretches, each at the friction of its middle.
+    /// The speed at which a rolling segment ends, m/s. Friction that depends on speed is followed in stretches, each at
+    /// the friction of its middle.
     #[inline]
-    fn end_of_rolling_stretch(&self, speed: f64, spin: f64) -> f64 {
+    fn rolling_end_speed(&self, speed: f64, spin: f64) -> f64 {
+        /// A stretch ends at this share of its starting speed, so that friction changes little within it.
         const SHARE_KEPT: f64 = 0.75;
-        /// Makes the number of stretches finite, m/s.
-        const LEAST_FALL: f64 = 0.1;
+        /// A further loss of speed in each stretch, which makes the number of stretches finite, m/s.
+        const MIN_SPEED_LOSS: f64 = 0.1;
         if self.roll_friction_rise + self.spin_decay_relief + self.spin_creep == 0.0 {
             return 0.0;
         }
         let by_spin = speed - self.roll_deceleration(speed) * self.steady_spin_time(speed, spin);
-        (SHARE_KEPT * speed - LEAST_FALL).max(by_spin).max(0.0)
+        (SHARE_KEPT * speed - MIN_SPEED_LOSS).max(by_spin).max(0.0)
     }
 
     /// For how long one rate will do for the decay of a rolling ball's spin, s.
     #[inline]
     fn steady_spin_time(&self, speed: f64, spin: f64) -> f64 {
         /// The change in the rate that is let pass, as a share of the full rate.
-        const CHANGE: f64 = 0.05;
-        /// Makes the number of stretches small, s.
-        const SHORTEST: f64 = 0.3;
+        const MAX_RATE_CHANGE: f64 = 0.05;
+        /// Time added to each stretch, which keeps the number of stretches small, s.
+        const MIN_DURATION: f64 = 0.3;
         let side = self.radius * spin.abs();
         let crossing = self.spin_creep * speed;
         if side * crossing == 0.0 {
             return f64::INFINITY;
         }
         let sum = side + crossing;
-        SHORTEST + CHANGE * sum * sum * sum / (side * crossing * self.radius * self.spin_decay)
+        MIN_DURATION + MAX_RATE_CHANGE * sum * sum * sum / (side * crossing * self.radius * self.spin_decay)
     }
 }
 

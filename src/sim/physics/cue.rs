@@ -14,10 +14,10 @@ pub fn direction(strike: &Strike) -> DVec3 {
 
 /// How the tip holds a ball.
 #[derive(Clone, Copy, Debug)]
-pub struct Grip {
+pub struct TipGrip {
     /// The cue's direction of travel.
     pub along: DVec3,
-    /// From the ball's centre to the tip, in radii.
+    /// The vector from the ball's centre to the tip, in radii.
     pub arm: DVec3,
     /// The impulse on the ball for each unit of impulse along the cue. The difference is squirt.
     pub thrust: DVec3,
@@ -27,7 +27,7 @@ pub struct Grip {
     pub compliance: f64,
 }
 
-impl Grip {
+impl TipGrip {
     #[inline]
     pub fn new(strike: &Strike, ball_mass: f64, params: &Params) -> Self {
         let cue = &params.cue;
@@ -49,7 +49,7 @@ pub fn release(strike: &Strike, speed: f64) -> DVec3 {
 
 /// Strikes a ball at rest. The tip grips, and its restitution acts along the cue. The loss is negative: a gain.
 pub fn strike(strike: &Strike, ball_mass: f64, params: &Params) -> Rebound {
-    let Grip { arm, thrust, squirt, compliance, .. } = Grip::new(strike, ball_mass, params);
+    let TipGrip { arm, thrust, squirt, compliance, .. } = TipGrip::new(strike, ball_mass, params);
     let normal_impulse = (1.0 + params.cue.restitution) * strike.speed / compliance;
     let velocity = normal_impulse * thrust;
     let surface = 2.5 * arm.cross(velocity);

@@ -7,13 +7,15 @@ use crate::sim::model::{BallState, Motion, MotionState, Params};
 /// The largest half-tangent of one turn.
 const MAX_TURN: f64 = 0.002;
 /// Slower than this a body runs straight, which ends the series of ever shorter stretches, m/s.
-const SLOWEST: f64 = 0.005;
+const MIN_CURVING_SPEED: f64 = 0.005;
+/// A body turns again by the time that it has lost this share of its speed, since the rate depends on speed.
+const MAX_SPEED_SHARE_LOST: f64 = 0.1;
 
 /// Signed growth of the turn's half-tangent, 1/s.
 pub fn rate(strength: f64, motion: &Motion, params: &Params) -> f64 {
     let law = &params.curve;
     let speed = motion.start.velocity.length();
-    if speed < SLOWEST || motion.state == MotionState::Airborne {
+    if speed < MIN_CURVING_SPEED || motion.state == MotionState::Airborne {
         return 0.0;
     }
     let slowness = law.reference_speed / speed.max(law.floor_speed);
@@ -21,9 +23,9 @@ pub fn rate(strength: f64, motion: &Motion, params: &Params) -> f64 {
     growth.min(law.max_rate).copysign(strength)
 }
 
-/// Seconds until the next turn: when it reaches its cap, or a tenth of the speed is gone.
+/// Seconds until the next turn: when it reaches its cap, or too much of the speed is gone.
 pub fn interval(rate: f64, motion: &Motion) -> f64 {
-    (MAX_TURN / rate.abs()).min(0.1 * motion.start.velocity.length() / motion.acceleration.length())
+    (MAX_TURN / rate.abs()).min(MAX_SPEED_SHARE_LOST * motion.start.velocity.length() / motion.acceleration.length())
 }
 
 /// Turns velocity and roll together about the vertical. This needs no trigonometry and adds no energy.

@@ -20,7 +20,7 @@ pub struct Twist {
 }
 
 impl Twist {
-    /// The velocity at which the cloth will have it roll.
+    /// The velocity at which the ball will roll, once the cloth has stopped its slip.
     pub fn once_rolling(&self) -> DVec3 {
         (5.0 * self.velocity + 2.0 * self.surface.cross(DVec3::Z)) / 7.0
     }
@@ -30,7 +30,7 @@ impl Twist {
         Self { velocity: self.velocity * factor, surface: self.surface * factor }
     }
 
-    /// That share of the way from this to `other`.
+    /// The motion that is `share` of the way from this one to `other`.
     #[inline]
     pub fn towards(&self, other: &Self, share: f64) -> Self {
         Self {
@@ -51,7 +51,7 @@ pub struct Rebound {
     pub after: Twist,
     pub normal_impulse: f64,
     pub tangential_impulse: f64,
-    /// From the work of the contact's own forces, never from the change in energy.
+    /// The energy lost, from the work of the contact's own forces. Only the compliant model uses the change in energy.
     pub loss: f64,
     pub regime: Option<Regime>,
     /// The law's integrator ran out of steps, and `after` is only as far as it got.
@@ -59,7 +59,7 @@ pub struct Rebound {
 }
 
 impl Rebound {
-    /// No impulse at all.
+    /// The rebound of a ball that gets no impulse at all.
     pub fn untouched(ball: &Twist) -> Self {
         Self { after: *ball, ..Self::default() }
     }

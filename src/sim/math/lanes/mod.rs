@@ -10,11 +10,11 @@ mod wide;
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
-pub use one::One;
+pub use one::OneLane;
 pub use vector::Vector;
 #[cfg(test)]
 pub use wide::in_widest_lanes;
-pub use wide::{LANES, Task, in_lanes};
+pub use wide::{LANES, LaneTask, in_lanes};
 
 /// A number in each lane.
 pub trait Real:
@@ -34,7 +34,7 @@ pub trait Real:
     /// As many lanes as this has, each with its own value.
     fn gather(self, value_in: impl Fn(usize) -> f64) -> Self;
     /// As many lanes as this has, all with one value.
-    fn constant(self, value: f64) -> Self;
+    fn splat(self, value: f64) -> Self;
     fn lane(self, lane: usize) -> f64;
 
     fn sqrt(self) -> Self;
@@ -47,30 +47,30 @@ pub trait Real:
         [vectors[0].with_length(lengths[0]), vectors[1].with_length(lengths[1])]
     }
 
-    /// The same answer in every lane.
+    /// A mask with `answer` in every lane.
     #[inline(always)]
-    fn mask(self, answer: bool) -> Self::Mask {
-        self.constant(0.0).is_below(f64::from(answer))
+    fn splat_mask(self, answer: bool) -> Self::Mask {
+        self.splat(0.0).is_below(f64::from(answer))
     }
 
     #[inline(always)]
     fn is_above(self, other: impl Operand<Self>) -> Self::Mask {
-        other.beside(self).is_below(self)
+        other.broadcast(self).is_below(self)
     }
 
     #[inline(always)]
     fn min(self, other: impl Operand<Self>) -> Self {
-        self.is_below(other).select(self, other.beside(self))
+        self.is_below(other).select(self, other.broadcast(self))
     }
 
     #[inline(always)]
     fn max(self, other: impl Operand<Self>) -> Self {
-        self.is_above(other).select(self, other.beside(self))
+        self.is_above(other).select(self, other.broadcast(self))
     }
 
     #[inline(always)]
     fn recip(self) -> Self {
-        self.constant(1.0) / self
+        self.splat(1.0) / self
     }
 
     #[inline(always)]
@@ -81,7 +81,7 @@ pub trait Real:
     /// `other` in the lanes where `mask` is set, and this in the rest.
     #[inline(always)]
     fn replaced_where(self, mask: Self::Mask, other: impl Operand<Self>) -> Self {
-        mask.select(other.beside(self), self)
+        mask.select(other.broadcast(self), self)
     }
 }
 
@@ -91,7 +91,7 @@ pub trait Mask<R>:
 {
     fn select(self, yes: R, no: R) -> R;
     fn any(self) -> bool;
-    fn holds_in(self, lane: usize) -> bool;
+    fn is_set(self, lane: usize) -> bool;
 
     #[inline(always)]
     fn all(self) -> bool {
@@ -107,20 +107,20 @@ pub trait Mask<R>:
 
 /// Lanes, or a plain number that stands for the same in every lane.
 pub trait Operand<R>: Copy {
-    fn beside(self, lanes: R) -> R;
+    fn broadcast(self, lanes: R) -> R;
 }
 
 impl<R: Real> Operand<R> for R {
     #[inline(always)]
-    fn beside(self, _: R) -> R {
+    fn broadcast(self, _: R) -> R {
         self
     }
 }
 
 impl<R: Real> Operand<R> for f64 {
     #[inline(always)]
-    fn beside(self, lanes: R) -> R {
-        lanes.constant(self)
+    fn broadcast(self, lanes: R) -> R {
+        lanes.splat(self)
     }
 }
 

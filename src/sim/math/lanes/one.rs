@@ -3,15 +3,15 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x2};
 
-use super::vector::LEAST_SQUARE;
+use super::vector::MIN_LENGTH_SQUARED;
 use super::{Mask, Operand, Real, Vector, wrap_arithmetic};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct One(pub f64);
+pub struct OneLane(pub f64);
 
-wrap_arithmetic!([] One);
+wrap_arithmetic!([] OneLane);
 
-impl Real for One {
+impl Real for OneLane {
     type Mask = bool;
     const LANES: usize = 1;
 
@@ -21,7 +21,7 @@ impl Real for One {
     }
 
     #[inline(always)]
-    fn constant(self, value: f64) -> Self {
+    fn splat(self, value: f64) -> Self {
         Self(value)
     }
 
@@ -42,7 +42,7 @@ impl Real for One {
 
     #[inline(always)]
     fn is_below(self, other: impl Operand<Self>) -> bool {
-        self.0 < other.beside(self).0
+        self.0 < other.broadcast(self).0
     }
 
     #[inline(always)]
@@ -52,20 +52,20 @@ impl Real for One {
 }
 
 #[inline(always)]
-fn with_lengths_at_once<S: Simd>(simd: S, [first, second]: [Vector<One>; 2], lengths: [One; 2]) -> [Vector<One>; 2] {
+fn with_lengths_at_once<S: Simd>(simd: S, [first, second]: [Vector<OneLane>; 2], lengths: [OneLane; 2]) -> [Vector<OneLane>; 2] {
     let x = f64x2::load_array(simd, [first.x.0, second.x.0]);
     let y = f64x2::load_array(simd, [first.y.0, second.y.0]);
-    let squared = (x * x + y * y).max(LEAST_SQUARE);
+    let squared = (x * x + y * y).max(MIN_LENGTH_SQUARED);
     let root = squared.sqrt();
     let gain = f64x2::load_array(simd, [lengths[0].0, lengths[1].0]) / squared;
     let x = x * gain * root;
     let y = y * gain * root;
-    [Vector::new(One(x[0]), One(y[0])), Vector::new(One(x[1]), One(y[1]))]
+    [Vector::new(OneLane(x[0]), OneLane(y[0])), Vector::new(OneLane(x[1]), OneLane(y[1]))]
 }
 
-impl Mask<One> for bool {
+impl Mask<OneLane> for bool {
     #[inline(always)]
-    fn select(self, yes: One, no: One) -> One {
+    fn select(self, yes: OneLane, no: OneLane) -> OneLane {
         if self { yes } else { no }
     }
 
@@ -75,7 +75,7 @@ impl Mask<One> for bool {
     }
 
     #[inline(always)]
-    fn holds_in(self, _: usize) -> bool {
+    fn is_set(self, _: usize) -> bool {
         self
     }
 }

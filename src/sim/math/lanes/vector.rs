@@ -6,8 +6,8 @@ use glam::DVec2;
 
 use super::{Mask, Real};
 
-/// Stands in for the square of a zero length.
-pub(super) const LEAST_SQUARE: f64 = 1e-200;
+/// Stands in for the square of a zero length, so that rescaling a zero vector does not divide by zero.
+pub(super) const MIN_LENGTH_SQUARED: f64 = 1e-200;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Vector<R> {
@@ -24,7 +24,7 @@ impl<R: Real> Vector<R> {
     /// Zero in as many lanes as `lanes` has.
     #[inline(always)]
     pub fn zero(lanes: R) -> Self {
-        Self::new(lanes.constant(0.0), lanes.constant(0.0))
+        Self::new(lanes.splat(0.0), lanes.splat(0.0))
     }
 
     #[inline(always)]
@@ -47,7 +47,7 @@ impl<R: Real> Vector<R> {
         self.x * other.y - self.y * other.x
     }
 
-    /// Turned a quarter anticlockwise.
+    /// The vector turned a quarter turn anticlockwise.
     #[inline(always)]
     pub fn perp(self) -> Self {
         Self::new(-self.y, self.x)
@@ -63,27 +63,26 @@ impl<R: Real> Vector<R> {
         self.length_squared().sqrt()
     }
 
-    /// Zero stays zero. The root and the quotient do not wait for each other.
+    /// The vector rescaled to `length`; zero stays zero. The root and the quotient do not wait for each other.
     #[inline(always)]
     pub fn with_length(self, length: R) -> Self {
-        let squared = self.length_squared().max(LEAST_SQUARE);
+        let squared = self.length_squared().max(MIN_LENGTH_SQUARED);
         self * (length / squared) * squared.sqrt()
     }
 
     /// The size of the larger component.
     #[inline(always)]
-    pub fn largest(self) -> R {
+    pub fn max_abs(self) -> R {
         self.x.abs().max(self.y.abs())
     }
 
-    /// Each component times the same one of `other`.
     #[inline(always)]
-    pub fn stretched(self, other: Self) -> Self {
+    pub fn mul_elementwise(self, other: Self) -> Self {
         Self::new(self.x * other.x, self.y * other.y)
     }
 
     #[inline(always)]
-    pub fn times(self, factor: f64) -> Self {
+    pub fn scaled(self, factor: f64) -> Self {
         Self::new(self.x * factor, self.y * factor)
     }
 

@@ -3,37 +3,37 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, f64x4, mask64x4};
 
-use super::{Mask, One, Operand, Real, wrap_arithmetic};
+use super::{Mask, OneLane, Operand, Real, wrap_arithmetic};
 
 pub const LANES: usize = 4;
 
 /// Work that can be done with any number of lanes.
-pub trait Task {
+pub trait LaneTask {
     /// `lanes` only stands for its type. An implementation must be `#[inline(always)]`, as must all that it calls.
     fn run<R: Real>(self, lanes: R);
 }
 
 /// Does a task in [`LANES`] lanes if that is quicker, and otherwise in one.
 ///
-/// A debug build has one. Unoptimised, the wide code is the slower, and needs over a megabyte of stack.
-pub fn in_lanes(task: impl Task) {
-    if cfg!(debug_assertions) { task.run(One(0.0)) } else { in_widest_lanes(task) }
+/// A debug build uses one lane. Unoptimised, the wide code is the slower, and needs over a megabyte of stack.
+pub fn in_lanes(task: impl LaneTask) {
+    if cfg!(debug_assertions) { task.run(OneLane(0.0)) } else { in_widest_lanes(task) }
 }
 
-/// The same in any build, where the processor has instructions that gain by it.
-pub fn in_widest_lanes(task: impl Task) {
+/// Does a task in [`LANES`] lanes even in a debug build, if the processor has AVX2 or NEON, and otherwise in one.
+pub fn in_widest_lanes(task: impl LaneTask) {
     #[cfg(target_arch = "x86_64")]
     if let Some(simd) = Level::new().as_avx2() {
-        return with(simd, task);
+        return run_vectorized(simd, task);
     }
     #[cfg(target_arch = "aarch64")]
     if let Some(simd) = Level::new().as_neon() {
-        return with(simd, task);
+        return run_vectorized(simd, task);
     }
-    task.run(One(0.0));
+    task.run(OneLane(0.0));
 }
 
-fn with<S: Simd>(simd: S, task: impl Task) {
+fn run_vectorized<S: Simd>(simd: S, task: impl LaneTask) {
     simd.vectorize(
         #[inline(always)]
         || task.run(Wide(f64x4::splat(simd, 0.0))),
@@ -55,7 +55,7 @@ impl<S: Simd> Real for Wide<S> {
     }
 
     #[inline(always)]
-    fn constant(self, value: f64) -> Self {
+    fn splat(self, value: f64) -> Self {
         Self(f64x4::splat(self.0.simd, value))
     }
 
@@ -76,7 +76,7 @@ impl<S: Simd> Real for Wide<S> {
 
     #[inline(always)]
     fn is_below(self, other: impl Operand<Self>) -> Self::Mask {
-        self.0.simd_lt(other.beside(self).0)
+        self.0.simd_lt(other.broadcast(self).0)
     }
 }
 
@@ -92,7 +92,7 @@ impl<S: Simd> Mask<Wide<S>> for mask64x4<S> {
     }
 
     #[inline(always)]
-    fn holds_in(self, lane: usize) -> bool {
+    fn is_set(self, lane: usize) -> bool {
         self.test(lane)
     }
 }

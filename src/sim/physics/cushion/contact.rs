@@ -39,15 +39,15 @@ pub fn normal(tilt: DVec2) -> DVec3 {
 
 /// Where the nose meets a ball.
 #[derive(Clone, Copy, Debug)]
-pub struct Contact {
-    /// The ball's, m.
+pub struct NoseContact {
+    /// The ball's radius, m.
     pub radius: f64,
     /// Cosine and sine of the contact's angle above the centre.
     pub tilt: DVec2,
     pub on_cloth: bool,
 }
 
-impl Contact {
+impl NoseContact {
     #[inline]
     pub fn on_cloth(body: &Body) -> Self {
         Self { radius: body.radius, tilt: body.nose, on_cloth: true }

@@ -1,17 +1,17 @@
 //! The cushion models that have no closed form, and are integrated in vector lanes.
 
-use crate::sim::math::lanes::{One, Real};
+use crate::sim::math::lanes::{OneLane, Real};
 use crate::sim::physics::Rebound;
 
 /// An impact under a law that has to be integrated.
 pub trait Integrated {
-    /// `impacts` has one for each lane. `rebounds` may be shorter. An implementation must be `#[inline(always)]`.
+    /// Integrates one impact in each lane. `rebounds` may have fewer. An implementation must be `#[inline(always)]`.
     fn rebounds<R: Real>(lanes: R, impacts: &[&Self], rebounds: &mut [Rebound]);
 
     #[inline(never)]
     fn rebound(&self) -> Rebound {
         let mut rebound = [Rebound::default()];
-        Self::rebounds(One(0.0), &[self], &mut rebound);
+        Self::rebounds(OneLane(0.0), &[self], &mut rebound);
         rebound[0]
     }
 }

@@ -1,23 +1,23 @@
 //! The cushion laws. All work in the rail's frame: x along the cushion, y into it, z up.
 
+mod allowances;
 pub mod compliant;
 mod contact;
 mod damped;
-mod give;
 mod integrated;
 pub mod mathavan;
+mod queue;
 pub mod stronge;
 mod support;
-mod together;
 
 use super::{Rebound, Twist, rigid};
 use crate::sim::model::{CushionModel, CushionParams};
 use compliant::CompliantImpact;
-pub use contact::{Contact, RailFrame, normal};
+pub use contact::{NoseContact, RailFrame, normal};
 pub use integrated::Integrated;
 use mathavan::MathavanImpact;
-pub use support::Support;
-pub use together::Queue;
+pub use queue::ImpactQueue;
+pub use support::SlateSupport;
 
 /// The chosen model's friction between ball and cushion.
 pub fn friction(cushion: &CushionParams) -> f64 {
@@ -30,23 +30,23 @@ pub fn friction(cushion: &CushionParams) -> f64 {
     }
 }
 
-/// One model's impact, as its authors state it. [`Support`] adds the slate's part.
-pub fn impact(cushion: &CushionParams, before: &Twist, contact: &Contact) -> Rebound {
-    with_allowances(cushion, before, contact, by_the_model(cushion, before, contact))
+/// One model's impact, as its authors state it. [`SlateSupport`] adds the slate's part.
+pub fn impact(cushion: &CushionParams, before: &Twist, contact: &NoseContact) -> Rebound {
+    with_allowances(cushion, before, contact, model_rebound(cushion, before, contact))
 }
 
 /// Adds to a model's rebound what a contact at one point leaves out.
 #[inline]
-pub fn with_allowances(cushion: &CushionParams, before: &Twist, contact: &Contact, mut rebound: Rebound) -> Rebound {
+pub fn with_allowances(cushion: &CushionParams, before: &Twist, contact: &NoseContact, mut rebound: Rebound) -> Rebound {
     if (cushion.spring_back > 0.0 || cushion.twist_friction > 0.0) && cushion.model.touches_at_a_point() {
-        give::apply(cushion, before, contact.tilt, &mut rebound);
+        allowances::apply(cushion, before, contact.tilt, &mut rebound);
     }
     rebound
 }
 
-/// A model that assumes the cloth gives way to the rigid impact for a ball in the air.
-fn by_the_model(cushion: &CushionParams, before: &Twist, contact: &Contact) -> Rebound {
-    let Contact { tilt, on_cloth, .. } = *contact;
+/// The chosen model's rebound. For a ball in the air, the rigid impact replaces any model that assumes the cloth.
+fn model_rebound(cushion: &CushionParams, before: &Twist, contact: &NoseContact) -> Rebound {
+    let NoseContact { tilt, on_cloth, .. } = *contact;
     let rigid = |restitution: f64| rigid::impact(before, normal(tilt), restitution, friction(cushion));
     match cushion.model {
         CushionModel::Mathavan if on_cloth => MathavanImpact::new(cushion, before, tilt).rebound(),

@@ -7,10 +7,10 @@
 
 use glam::{DVec2, DVec3};
 
-use super::Queue;
-use super::contact::Contact;
+use super::ImpactQueue;
+use super::contact::NoseContact;
 use crate::sim::model::{CushionModel, CushionParams};
-use crate::sim::physics::slate::{LEAST_BOUNCE, Slate};
+use crate::sim::physics::slate::{MIN_BOUNCE_SPEED, Slate};
 use crate::sim::physics::{Rebound, Twist};
 
 /// From this height, in radii, a ball does not reach the slate while it is on the cushion.
@@ -20,47 +20,56 @@ const FREE_SLOPE: f64 = 0.5;
 
 /// Where a ball meets a cushion, and what lies under it.
 #[derive(Clone, Copy, Debug)]
-pub struct Support {
-    /// Of the ball's lowest point, in radii.
+pub struct SlateSupport {
+    /// The height of the ball's lowest point above the slate, in radii.
     pub height: f64,
     /// Cosine and sine of the contact's angle above the centre.
     pub tilt: DVec2,
-    /// Where the same ball would be met on the cloth.
-    pub on_cloth: Contact,
+    /// Where the nose would meet this ball if it were on the cloth.
+    pub on_cloth: NoseContact,
     pub slate: Slate,
 }
 
-impl Support {
+impl SlateSupport {
     /// The whole impact, the slate's part included.
     #[inline]
     pub fn impact(&self, cushion: &CushionParams, before: &Twist) -> Rebound {
-        if self.is_plain(cushion, before) {
+        if self.is_level_impact(cushion, before) {
             return super::impact(cushion, before, &self.on_cloth);
         }
-        let freedom = smooth_step(self.height / FREE_HEIGHT);
-        let bounce = || mix(freedom, || self.supported(cushion, before), || self.free(cushion, before));
-        // Below the least bounce a ball is only stopped, and the bounce grows from that with no step.
-        let approach = -super::contact::normal(self.tilt).dot(before.velocity);
-        mix((approach / LEAST_BOUNCE - 1.0).clamp(0.0, 1.0), || self.stopped(before, approach), bounce)
+        let free_share = smooth_step(self.height / FREE_HEIGHT);
+        let bounce = || mix(free_share, || self.supported(cushion, before), || self.free(cushion, before));
+        // Below the slowest bounce a ball is only stopped, and the bounce grows from that with no step.
+        let approach = self.approach(before);
+        mix((approach / MIN_BOUNCE_SPEED - 1.0).clamp(0.0, 1.0), || self.stopped(before, approach), bounce)
     }
 
     /// Whether this is a level impact on the cloth, under a model that keeps the ball there by itself. Most are.
     #[inline]
-    pub fn is_plain(&self, cushion: &CushionParams, before: &Twist) -> bool {
-        let approach = -super::contact::normal(self.tilt).dot(before.velocity);
-        Queue::takes(cushion.model) && self.height <= 0.0 && before.velocity.z == 0.0 && approach >= 2.0 * LEAST_BOUNCE
+    pub fn is_level_impact(&self, cushion: &CushionParams, before: &Twist) -> bool {
+        let bounces_in_full = self.approach(before) >= 2.0 * MIN_BOUNCE_SPEED;
+        ImpactQueue::takes(cushion.model) && self.is_on_cloth(before) && bounces_in_full
+    }
+
+    #[inline]
+    fn approach(&self, ball: &Twist) -> f64 {
+        -super::contact::normal(self.tilt).dot(ball.velocity)
+    }
+
+    #[inline]
+    fn is_on_cloth(&self, ball: &Twist) -> bool {
+        self.height <= 0.0 && ball.velocity.z == 0.0
     }
 
     fn free(&self, cushion: &CushionParams, before: &Twist) -> Rebound {
-        super::impact(cushion, before, &Contact { tilt: self.tilt, on_cloth: false, ..self.on_cloth })
+        super::impact(cushion, before, &NoseContact { tilt: self.tilt, on_cloth: false, ..self.on_cloth })
     }
 
     fn stopped(&self, before: &Twist, approach: f64) -> Rebound {
         let normal = super::contact::normal(self.tilt);
-        let is_on_cloth = self.height <= 0.0 && before.velocity.z == 0.0;
-        let way = if is_on_cloth { normal.with_z(0.0) } else { normal };
-        let normal_impulse = approach / way.length_squared();
-        let after = Twist { velocity: before.velocity + normal_impulse * way, ..*before };
+        let direction = if self.is_on_cloth(before) { normal.with_z(0.0) } else { normal };
+        let normal_impulse = approach / direction.length_squared();
+        let after = Twist { velocity: before.velocity + normal_impulse * direction, ..*before };
         Rebound { after, normal_impulse, loss: 0.5 * normal_impulse * approach, ..Rebound::default() }
     }
 
@@ -73,31 +82,31 @@ impl Support {
         rebound
     }
 
-    /// For a ball at the slate that is level or on its way up.
+    /// The rebound of a ball at the slate that is level or on its way up.
     fn rising(&self, cushion: &CushionParams, before: &Twist) -> Rebound {
         let DVec3 { y: inward, z: rise, .. } = before.velocity;
-        if super::contact::normal(self.tilt).dot(before.velocity) >= 0.0 {
+        if self.approach(before) <= 0.0 {
             return Rebound::untouched(before);
         }
         let is_free = cushion.model == CushionModel::Stronge || inward <= 0.0;
-        let freedom = if is_free { 1.0 } else { smooth_step(rise / (FREE_SLOPE * inward)) };
+        let free_share = if is_free { 1.0 } else { smooth_step(rise / (FREE_SLOPE * inward)) };
         let on_cloth = || {
             let level = Twist { velocity: before.velocity.with_z(0.0), ..*before };
             let mut rebound = super::impact(cushion, &level, &self.on_cloth);
             rebound.loss += 0.5 * rise * rise;
             rebound
         };
-        mix(freedom, on_cloth, || self.free(cushion, before))
+        mix(free_share, on_cloth, || self.free(cushion, before))
     }
 }
 
-/// From 0 at 0 to 1 at 1, and flat at both.
+/// A cubic that rises from 0 at 0 to 1 at 1, and is flat at both.
 fn smooth_step(share: f64) -> f64 {
     let share = share.clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }
 
-/// Works out only those of two rebounds that have a share in the result.
+/// A weighted mean of two rebounds, which does not compute one that has no share.
 #[inline]
 fn mix(share_of_second: f64, first: impl FnOnce() -> Rebound, second: impl FnOnce() -> Rebound) -> Rebound {
     if share_of_second == 0.0 {

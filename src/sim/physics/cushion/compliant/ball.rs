@@ -5,27 +5,28 @@ use glam::DVec3;
 use crate::sim::math::lanes::{Real, Vector};
 use crate::sim::physics::Twist;
 
-/// A [`Twist`] in each lane, with its level parts apart from its upright ones.
+/// A [`Twist`] in each lane, with its horizontal parts apart from its vertical ones.
 #[derive(Clone, Copy)]
-pub struct Ball<R> {
+pub struct LaneTwist<R> {
     pub velocity: Vector<R>,
     pub rise: R,
-    /// Radius times angular velocity.
+    /// Radius times the horizontal angular velocity. `side` is radius times the vertical one.
     pub roll: Vector<R>,
     pub side: R,
 }
 
 /// The velocity of the ball's surface where it touches.
 #[derive(Clone, Copy)]
-pub struct Touch<R> {
+pub struct ContactVelocity<R> {
+    /// The speed into the rubber.
     pub sinking: R,
-    /// Along the rail, and down its face.
+    /// The slip along the rail, and down its face.
     pub slip: Vector<R>,
-    /// About the normal, as a surface speed.
+    /// The spin about the normal, as a surface speed.
     pub twist: R,
 }
 
-impl<R: Real> Ball<R> {
+impl<R: Real> LaneTwist<R> {
     #[inline(always)]
     pub fn gather(lanes: R, twist_in: impl Fn(usize) -> Twist) -> Self {
         Self {
@@ -55,24 +56,24 @@ impl<R: Real> Ball<R> {
         }
     }
 
-    /// Half a step on, if it goes on changing as it did from a step earlier.
+    /// The motion half a step on, if it goes on changing as it did from a step earlier.
     #[inline(always)]
     pub fn extrapolated(&self, earlier: &Self) -> Self {
         Self {
-            velocity: self.velocity + (self.velocity - earlier.velocity).times(0.5),
+            velocity: self.velocity + (self.velocity - earlier.velocity).scaled(0.5),
             rise: self.rise + (self.rise - earlier.rise) * 0.5,
-            roll: self.roll + (self.roll - earlier.roll).times(0.5),
+            roll: self.roll + (self.roll - earlier.roll).scaled(0.5),
             side: self.side + (self.side - earlier.side) * 0.5,
         }
     }
 
     /// `tilt` is the cosine and sine of the contact's angle above the centre.
     #[inline(always)]
-    pub fn touch(&self, tilt: Vector<R>) -> Touch<R> {
+    pub fn contact_velocity(&self, tilt: Vector<R>) -> ContactVelocity<R> {
         let Vector { x: cos, y: sin } = tilt;
         let along = self.velocity.x + self.roll.y * sin - self.side * cos;
         let down = self.velocity.y * sin - self.rise * cos - self.roll.x;
-        Touch {
+        ContactVelocity {
             sinking: self.velocity.y * cos + self.rise * sin,
             slip: Vector::new(along, down),
             twist: self.roll.y * cos + self.side * sin,

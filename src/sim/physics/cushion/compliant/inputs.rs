@@ -16,7 +16,7 @@ pub struct CompliantImpact {
     /// The unit of time, s.
     pub time_unit: f64,
     /// The unit of length, in radii.
-    pub reach: f64,
+    pub length_unit: f64,
     /// Cosine and sine of the contact's angle above the centre, before any rubber is dragged.
     pub tilt: DVec2,
     pub on_cloth: bool,

@@ -21,35 +21,35 @@ mod integrate;
 use glam::DVec2;
 
 use super::Integrated;
-use super::contact::Contact;
-use crate::sim::math::lanes::{Mask, One, Real};
+use super::contact::NoseContact;
+use crate::sim::math::lanes::{Mask, OneLane, Real};
 use crate::sim::math::{exp, log};
 use crate::sim::model::{CushionParams, Regime};
 use crate::sim::physics::{Rebound, Twist};
-use ball::Ball;
+use ball::LaneTwist;
 use inputs::HERTZ_TIME;
-use integrate::Equations;
+use integrate::CompliantEquations;
 
 pub use inputs::CompliantImpact;
 
 /// Steps in an undamped impact on soft shear springs.
 const STEPS: f64 = 24.0;
 /// Damping is not taken to change beyond this approach speed, m/s, since few impacts were measured there.
-const FASTEST_MEASURED: f64 = 4.0;
+const MAX_MEASURED_SPEED: f64 = 4.0;
 /// Damping grows no further than this. The cushion is all but dead by then.
-const MOST_DAMPING: f64 = 2.0;
+const MAX_DAMPING: f64 = 2.0;
 
 /// The contact at one moment. Forces are per unit mass.
 #[derive(Clone, Copy, Debug)]
-pub struct Moment {
-    /// s
+pub struct CompliantInstant {
+    /// Time since the first touch, s.
     pub time: f64,
-    /// m
+    /// How far the ball has sunk into the rubber, m.
     pub depth: f64,
     pub normal_force: f64,
-    /// Along the rail, and down its face.
+    /// The shear force along the rail, and down its face.
     pub shear_force: DVec2,
-    /// The same two components of the ball's surface's velocity, m/s.
+    /// The velocity of the ball's surface along the rail, and down its face, m/s.
     pub slip: DVec2,
     pub stuck: bool,
 }
@@ -59,8 +59,8 @@ impl Integrated for CompliantImpact {
     #[inline(always)]
     fn rebounds<R: Real>(lanes: R, impacts: &[&Self], rebounds: &mut [Rebound]) {
         let impact_in = |lane: usize| impacts[lane];
-        let start = Ball::gather(lanes, |lane| impact_in(lane).start());
-        let departure = Equations::of(lanes, STEPS, impact_in).integrate(start, |_, _, _, _| {});
+        let start = LaneTwist::gather(lanes, |lane| impact_in(lane).start());
+        let departure = CompliantEquations::of(lanes, STEPS, impact_in).integrate(start, |_, _, _, _| {});
         for (lane, (impact, rebound)) in impacts.iter().zip(rebounds).enumerate() {
             let start = start.lane(lane);
             let end = departure.ball.lane(lane);
@@ -71,7 +71,7 @@ impl Integrated for CompliantImpact {
                 normal_impulse: share * departure.normal_impulse.lane(lane) * impact.approach,
                 tangential_impulse: share * departure.shear_impulse.lane(lane).length() * impact.approach,
                 loss: (impact.before.energy() - after.energy()).max(0.0),
-                regime: Some(if departure.has_stuck.holds_in(lane) { Regime::Stick } else { Regime::Slip }),
+                regime: Some(if departure.has_stuck.is_set(lane) { Regime::Stick } else { Regime::Slip }),
                 exhausted: false,
             };
         }
@@ -80,21 +80,21 @@ impl Integrated for CompliantImpact {
 
 impl CompliantImpact {
     /// `before` must be closing on the cushion.
-    pub fn new(cushion: &CushionParams, before: &Twist, contact: &Contact) -> Self {
-        let Contact { radius, tilt, on_cloth } = *contact;
+    pub fn new(cushion: &CushionParams, before: &Twist, contact: &NoseContact) -> Self {
+        let NoseContact { radius, tilt, on_cloth } = *contact;
         let constants = &cushion.compliant;
         let approach = -super::contact::normal(tilt).dot(before.velocity);
         let log_approach = log(approach);
         let time_unit = constants.contact_time / HERTZ_TIME * exp(-0.2 * log_approach);
-        let damping = constants.damping * exp(constants.damping_power * log_approach.min(log(FASTEST_MEASURED)));
+        let damping = constants.damping * exp(constants.damping_power * log_approach.min(log(MAX_MEASURED_SPEED)));
         Self {
             before: *before,
             approach,
             time_unit,
-            reach: approach * time_unit / radius,
+            length_unit: approach * time_unit / radius,
             tilt,
             on_cloth,
-            damping: damping.min(MOST_DAMPING),
+            damping: damping.min(MAX_DAMPING),
             friction: constants.friction,
             shear_stiffness: DVec2::new(constants.along_stiffness, constants.down_stiffness),
             shear_time: constants.shear_damping * HERTZ_TIME,
@@ -105,19 +105,19 @@ impl CompliantImpact {
     }
 
     /// The integration in short steps, with each one kept.
-    pub fn history(&self) -> Vec<Moment> {
-        let lanes = One(0.0);
+    pub fn history(&self) -> Vec<CompliantInstant> {
+        let lanes = OneLane(0.0);
         let force_unit = self.approach / self.time_unit;
         let mut moments = Vec::new();
-        let start = Ball::gather(lanes, |_| self.start());
-        Equations::of(lanes, 8.0 * STEPS, |_| self).integrate(start, |time, rubber, touch, push| {
-            moments.push(Moment {
+        let start = LaneTwist::gather(lanes, |_| self.start());
+        CompliantEquations::of(lanes, 8.0 * STEPS, |_| self).integrate(start, |time, rubber, contact_velocity, force| {
+            moments.push(CompliantInstant {
                 time: time.0 * self.time_unit,
                 depth: rubber.depth.0 * self.approach * self.time_unit,
-                normal_force: push.normal.0 * force_unit,
-                shear_force: push.shear.lane(0) * force_unit,
-                slip: touch.slip.lane(0) * self.approach,
-                stuck: push.stuck,
+                normal_force: force.normal.0 * force_unit,
+                shear_force: force.shear.lane(0) * force_unit,
+                slip: contact_velocity.slip.lane(0) * self.approach,
+                stuck: force.stuck,
             });
         });
         moments
@@ -128,13 +128,13 @@ impl CompliantImpact {
         self.before.scaled(1.0 / self.approach)
     }
 
-    /// Stiffer springs need shorter steps. So do heavy damping, a strong grip, and a ball that may wedge under the
-    /// nose.
+    /// The length of a step. Stiffer springs need shorter ones. So do heavy damping, a strong grip, and a ball that may
+    /// wedge under the nose.
     #[inline(always)]
     fn step(&self, steps: f64) -> f64 {
         /// The usual steps are enough up to this friction.
         const EASY_FRICTION: f64 = 0.3;
-        /// And up to this sum of the friction and the sine of the contact's angle.
+        /// The usual steps are enough up to this sum of the friction and the sine of the contact's angle.
         const EASY_WEDGE: f64 = 0.6;
         let shear = self.shear_stiffness.max_element() * (1.0 + self.shear_time);
         let wedging = 1.0 + 10.0 * (self.tilt.y + self.friction - EASY_WEDGE);
@@ -143,8 +143,8 @@ impl CompliantImpact {
     }
 }
 
-/// The law gains no energy, but with next to no damping the steps' error might. Energy is convex in the impulses, so
-/// this share of them gains none.
+/// The share of the impulses that gains no energy, which exists as energy is convex in them. The law itself gains none,
+/// but with next to no damping the steps' error might.
 fn share_without_gain(before: &Twist, after: &Twist) -> f64 {
     let gain = after.energy() - before.energy();
     if gain <= 0.0 {

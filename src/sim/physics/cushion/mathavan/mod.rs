@@ -27,30 +27,30 @@ mod tests;
 use glam::{DVec2, DVec3};
 
 use super::Integrated;
-use crate::sim::math::lanes::{Mask, One, Real, Vector};
+use crate::sim::math::lanes::{Mask, OneLane, Real, Vector};
 use crate::sim::model::{CushionParams, Regime};
 use crate::sim::physics::{Rebound, Twist};
-use equations::Equations;
+use equations::MathavanEquations;
 use inputs::NO_SLIP;
-use integrate::{Fineness, Integration};
-use state::State;
+use integrate::{Accuracy, Integration};
+use state::SlipState;
 
 pub use inputs::MathavanImpact;
 
-/// The error that is estimated is that of the fourth-order result, and the fifth-order one is kept.
-const USUAL: Fineness = Fineness { tolerance: 1.5e-5, longest_step: f64::INFINITY };
-const FOR_PLOTS: Fineness = Fineness { tolerance: USUAL.tolerance / 20.0, longest_step: 0.01 };
+/// The accuracy of a simulation. The tolerance is on the fourth-order result, and the fifth-order one is kept.
+const RUN_ACCURACY: Accuracy = Accuracy { tolerance: 1.5e-5, max_step: f64::INFINITY };
+const PLOT_ACCURACY: Accuracy = Accuracy { tolerance: RUN_ACCURACY.tolerance / 20.0, max_step: 0.01 };
 
 /// One point of an impact's history, per unit mass.
 #[derive(Clone, Copy, Debug)]
-pub struct Moment {
+pub struct MathavanInstant {
     pub impulse: f64,
     pub cushion_slip: DVec2,
     pub cloth_slip: DVec2,
-    /// Done on the cushion so far.
+    /// The work done on the cushion so far.
     pub work: f64,
     pub compressing: bool,
-    /// At the cushion.
+    /// Whether the contact with the cushion sticks.
     pub stuck: bool,
 }
 
@@ -61,7 +61,7 @@ pub(super) fn restitution(cushion: &CushionParams, before: &Twist) -> f64 {
 impl Integrated for MathavanImpact {
     #[inline(always)]
     fn rebounds<R: Real>(lanes: R, impacts: &[&Self], rebounds: &mut [Rebound]) {
-        Self::integrate(lanes, impacts, USUAL, rebounds);
+        Self::integrate(lanes, impacts, RUN_ACCURACY, rebounds);
     }
 }
 
@@ -83,9 +83,9 @@ impl MathavanImpact {
     }
 
     /// The integration in short steps, with each one kept.
-    pub fn history(&self) -> Vec<Moment> {
+    pub fn history(&self) -> Vec<MathavanInstant> {
         let speed = self.before.velocity.y;
-        let moment = |Integration { state, impulse, compressing, .. }: &Integration<One>| Moment {
+        let moment = |Integration { state, impulse, compressing, .. }: &Integration<OneLane>| MathavanInstant {
             impulse: impulse.0 * speed,
             cushion_slip: state.cushion_slip.lane(0) * speed,
             cloth_slip: state.cloth_slip.lane(0) * speed,
@@ -94,8 +94,8 @@ impl MathavanImpact {
             stuck: state.cushion_slip.length().0 <= NO_SLIP,
         };
         let mut moments = Vec::new();
-        let (equations, start) = Self::start(One(0.0), &[self]);
-        let mut integration = Integration::new(equations, start, FOR_PLOTS);
+        let (equations, start) = Self::start(OneLane(0.0), &[self]);
+        let mut integration = Integration::new(equations, start, PLOT_ACCURACY);
         integration.finish(|integration| moments.push(moment(integration)));
         moments.push(moment(&integration));
         moments.dedup_by_key(|moment| moment.impulse);
@@ -109,19 +109,19 @@ impl MathavanImpact {
     }
 
     #[inline(always)]
-    fn integrate<R: Real>(lanes: R, impacts: &[&Self], fineness: Fineness, rebounds: &mut [Rebound]) {
+    fn integrate<R: Real>(lanes: R, impacts: &[&Self], accuracy: Accuracy, rebounds: &mut [Rebound]) {
         let (equations, start) = Self::start(lanes, impacts);
-        let mut integration = Integration::new(equations, start, fineness);
+        let mut integration = Integration::new(equations, start, accuracy);
         integration.finish(|_| {});
-        let Integration { state, impulse, is_under_way, .. } = integration;
-        let change = state + start * lanes.constant(-1.0);
+        let Integration { state, impulse, is_active, .. } = integration;
+        let change = state + start * lanes.splat(-1.0);
         let slips = state.cushion_slip.length_squared().is_above(NO_SLIP * NO_SLIP);
         for (lane, (impact, rebound)) in impacts.iter().zip(rebounds).enumerate() {
             let speed = impact.before.velocity.y;
             *rebound = Rebound {
                 loss: (state.work + state.heat).lane(lane).max(0.0) * speed * speed,
-                regime: Some(if slips.holds_in(lane) { Regime::Slip } else { Regime::Stick }),
-                exhausted: is_under_way.holds_in(lane),
+                regime: Some(if slips.is_set(lane) { Regime::Slip } else { Regime::Stick }),
+                exhausted: is_active.is_set(lane),
                 ..impact.motion_after(change.cushion_slip.lane(lane), change.cloth_slip.lane(lane), impulse.lane(lane))
             };
         }
@@ -129,14 +129,14 @@ impl MathavanImpact {
 
     /// The equations, and the state as each ball arrives.
     #[inline(always)]
-    fn start<R: Real>(lanes: R, impacts: &[&Self]) -> (Equations<R>, State<R>) {
-        let state = State {
+    fn start<R: Real>(lanes: R, impacts: &[&Self]) -> (MathavanEquations<R>, SlipState<R>) {
+        let state = SlipState {
             cushion_slip: Vector::gather(lanes, |lane| impacts[lane].cushion_slip),
             cloth_slip: Vector::gather(lanes, |lane| impacts[lane].cloth_slip),
-            work: lanes.constant(0.0),
-            heat: lanes.constant(0.0),
+            work: lanes.splat(0.0),
+            heat: lanes.splat(0.0),
         };
-        (Equations::of(lanes, |lane| impacts[lane]), state)
+        (MathavanEquations::of(lanes, |lane| impacts[lane]), state)
     }
 
     /// Recovers the friction impulses from the change in each slip, and the ball's motion from those.

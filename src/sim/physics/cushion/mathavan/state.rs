@@ -6,16 +6,16 @@ use crate::sim::math::lanes::{Real, Vector};
 
 /// The integrated quantities, or their rates.
 #[derive(Clone, Copy, Debug)]
-pub struct State<R> {
+pub struct SlipState<R> {
     pub cushion_slip: Vector<R>,
     pub cloth_slip: Vector<R>,
-    /// Done on the cushion.
+    /// The work done on the cushion.
     pub work: R,
-    /// Made by both frictions.
+    /// The heat made by both frictions.
     pub heat: R,
 }
 
-impl<R: Real> State<R> {
+impl<R: Real> SlipState<R> {
     /// `other` in the lanes where `mask` is set, and this in the rest.
     #[inline(always)]
     pub fn replaced_where(&self, mask: R::Mask, other: &Self) -> Self {
@@ -28,7 +28,7 @@ impl<R: Real> State<R> {
     }
 }
 
-impl<R: Real> Add for State<R> {
+impl<R: Real> Add for SlipState<R> {
     type Output = Self;
 
     #[inline(always)]
@@ -42,7 +42,7 @@ impl<R: Real> Add for State<R> {
     }
 }
 
-impl<R: Real> Mul<R> for State<R> {
+impl<R: Real> Mul<R> for SlipState<R> {
     type Output = Self;
 
     #[inline(always)]
@@ -57,20 +57,20 @@ impl<R: Real> Mul<R> for State<R> {
 }
 
 /// A step that has been tried.
-pub struct Step<R> {
-    /// Negative if it goes back, after one that passed the impact's end.
+pub struct TrialStep<R> {
+    /// The impulse that the step spans. It is negative for a step back, after one that passed the impact's end.
     pub length: R,
-    pub start: State<R>,
-    pub start_rates: State<R>,
-    pub end: State<R>,
-    pub end_rates: State<R>,
+    pub start: SlipState<R>,
+    pub start_rates: SlipState<R>,
+    pub end: SlipState<R>,
+    pub end_rates: SlipState<R>,
     /// The fifth-order result less the fourth-order one.
-    pub error: State<R>,
+    pub error: SlipState<R>,
 }
 
 /// One Dormand–Prince 5(4) step of length `h` from `y`, whose rates are `k1`.
 #[inline(always)]
-pub fn dormand_prince<R: Real>(y: State<R>, k1: State<R>, h: R, rates: impl Fn(State<R>) -> State<R>) -> Step<R> {
+pub fn dormand_prince<R: Real>(y: SlipState<R>, k1: SlipState<R>, h: R, rates: impl Fn(SlipState<R>) -> SlipState<R>) -> TrialStep<R> {
     let k2 = rates(y + k1 * (h * 0.2));
     let k3 = rates(y + k1 * (h * 0.075) + k2 * (h * 0.225));
     let k4 = rates(y + k1 * (h * (44.0 / 45.0)) + k2 * (h * (-56.0 / 15.0)) + k3 * (h * (32.0 / 9.0)));
@@ -83,5 +83,5 @@ pub fn dormand_prince<R: Real>(y: State<R>, k1: State<R>, h: R, rates: impl Fn(S
     let k7 = rates(end);
     let early = k1 * (h * (71.0 / 57600.0)) + k3 * (h * (-71.0 / 16695.0)) + k4 * (h * (71.0 / 1920.0));
     let error = early + k5 * (h * (-17253.0 / 339200.0)) + k6 * (h * (22.0 / 525.0)) + k7 * (h * -0.025);
-    Step { length: h, start: y, start_rates: k1, end, end_rates: k7, error }
+    TrialStep { length: h, start: y, start_rates: k1, end, end_rates: k7, error }
 }

@@ -6,25 +6,17 @@ use super::*;
 use crate::sim::math::random::Random;
 use crate::sim::math::{asin, atan, heading};
 
-const PROMISED: f64 = 1e-4;
+const TARGET_ERROR: f64 = 1e-4;
 
 fn impact(sin: f64, [restitution, friction, cloth_friction]: [f64; 3], before: Twist) -> MathavanImpact {
-    MathavanImpact::new(
-        &constants([restitution, friction, cloth_friction]),
-        &before,
-        DVec2::new((1.0 - sin * sin).sqrt(), sin),
-    )
-}
-
-fn constants([restitution, friction, cloth_friction]: [f64; 3]) -> CushionParams {
     let mut cushion = CushionParams::DEFAULT;
     cushion.mathavan.restitution = restitution;
     cushion.mathavan.friction = friction;
     cushion.mathavan.cloth_friction = cloth_friction;
-    cushion
+    MathavanImpact::new(&cushion, &before, DVec2::new((1.0 - sin * sin).sqrt(), sin))
 }
 
-/// At up to 85° from square: rolling, or with any spin up to twice that.
+/// A ball at up to 85° from square: rolling, or with any spin up to twice that.
 fn random_ball(random: &mut Random) -> Twist {
     let velocity = heading(random.between(5.0, 175.0));
     let roll = match random.below(3) {
@@ -35,7 +27,7 @@ fn random_ball(random: &mut Random) -> Twist {
     Twist { velocity: velocity.extend(0.0), surface: roll.extend(random.between(-2.0, 2.0)) }
 }
 
-/// With constants anywhere in their valid ranges.
+/// An impact with constants anywhere in their valid ranges.
 fn random_impact(random: &mut Random) -> MathavanImpact {
     loop {
         let sin = random.between(0.0, 0.7);
@@ -85,7 +77,7 @@ fn it_agrees_with_brute_force_under_a_nose_that_lifts_the_ball_and_one_that_pins
         for _ in 0..20 {
             let impact = impact(sin, constants, random_ball(&mut random));
             let error = error(&impact, &by_brute_force(&impact));
-            assert!(error < PROMISED, "{error:e} for {impact:?}");
+            assert!(error < TARGET_ERROR, "{error:e} for {impact:?}");
         }
     }
 }
@@ -105,13 +97,13 @@ fn it_agrees_with_brute_force_where_a_slip_stops_and_sets_off_again() {
     ];
     for impact in cases {
         let error = error(&impact, &by_brute_force(&impact));
-        assert!(error < PROMISED, "{error:e} for {impact:?}");
+        assert!(error < TARGET_ERROR, "{error:e} for {impact:?}");
     }
 }
 
 #[test]
 fn all_but_ten_impacts_in_a_million_keep_the_promise_whatever_the_constants() {
-    const FINE: Fineness = Fineness { tolerance: 1e-8, longest_step: 0.05 };
+    const FINE: Accuracy = Accuracy { tolerance: 1e-8, max_step: 0.05 };
     let count: usize = std::env::var("CUSHIONLAB_CASES").map_or(3000, |count| count.parse().unwrap());
     let mut random = Random::new(2, 0);
     let mut worst: f64 = 0.0;
@@ -119,11 +111,11 @@ fn all_but_ten_impacts_in_a_million_keep_the_promise_whatever_the_constants() {
     for _ in 0..count {
         let impact = random_impact(&mut random);
         let mut fine = [Rebound::default()];
-        MathavanImpact::integrate(One(0.0), &[&impact], FINE, &mut fine);
+        MathavanImpact::integrate(OneLane(0.0), &[&impact], FINE, &mut fine);
         let error = error(&impact, &fine[0]);
         worst = worst.max(error);
-        over += usize::from(error > PROMISED);
+        over += usize::from(error > TARGET_ERROR);
     }
-    println!("{over} of {count} are off by over {PROMISED:e}, and the worst by {worst:e}");
-    assert!(over <= count / 100_000 && worst < 2.0 * PROMISED);
+    println!("{over} of {count} are off by over {TARGET_ERROR:e}, and the worst by {worst:e}");
+    assert!(over <= count / 100_000 && worst < 2.0 * TARGET_ERROR);
 }

@@ -3,16 +3,16 @@
 //! Each stage of one impact waits on a square root from the stage before, so four take hardly longer than one.
 
 use super::compliant::CompliantImpact;
-use super::contact::Contact;
+use super::contact::NoseContact;
 use super::integrated::Integrated;
 use super::mathavan::MathavanImpact;
-use crate::sim::math::lanes::{LANES, Real, Task, in_lanes};
+use crate::sim::math::lanes::{LANES, Real, LaneTask, in_lanes};
 use crate::sim::model::{CushionModel, CushionParams};
 use crate::sim::physics::{Rebound, Twist};
 
 /// Impacts of balls on the cloth, under the models that need integrating.
 #[derive(Debug, Default)]
-pub struct Queue {
+pub struct ImpactQueue {
     mathavan: Vec<Entry<MathavanImpact>>,
     compliant: Vec<Entry<CompliantImpact>>,
 }
@@ -25,8 +25,8 @@ struct Entry<I> {
     rebound: Rebound,
 }
 
-impl Queue {
-    /// Whether a model's impacts are worth the wait. The others are in closed form.
+impl ImpactQueue {
+    /// Whether a model's impacts are integrated, and so worth queueing. The others are in closed form.
     pub fn takes(model: CushionModel) -> bool {
         matches!(model, CushionModel::Mathavan | CushionModel::Compliant)
     }
@@ -35,8 +35,8 @@ impl Queue {
         self.mathavan.is_empty() && self.compliant.is_empty()
     }
 
-    /// Adds an impact under a model that it [takes](Self::takes).
-    pub fn push(&mut self, owner: usize, cushion: &CushionParams, before: &Twist, contact: &Contact) {
+    /// Adds an impact under a model that the queue [takes](Self::takes).
+    pub fn push(&mut self, owner: usize, cushion: &CushionParams, before: &Twist, contact: &NoseContact) {
         let rebound = Rebound::default();
         match cushion.model {
             CushionModel::Mathavan => {
@@ -59,7 +59,7 @@ impl Queue {
     }
 }
 
-impl Task for &mut Queue {
+impl LaneTask for &mut ImpactQueue {
     #[inline(always)]
     fn run<R: Real>(self, lanes: R) {
         integrate(lanes, &mut self.mathavan);
@@ -93,8 +93,8 @@ mod tests {
     use crate::sim::math::lanes::in_widest_lanes;
     use crate::sim::math::random::Random;
 
-    /// Under either model, from no friction to nearly enough to wedge the ball.
-    fn push_at_random(queue: &mut Queue, random: &mut Random) {
+    /// Adds an impact under either model, from no friction to nearly enough to wedge the ball.
+    fn push_at_random(queue: &mut ImpactQueue, random: &mut Random) {
         let mut cushion = CushionParams::DEFAULT;
         cushion.model = if random.chance(0.7) { CushionModel::Mathavan } else { CushionModel::Compliant };
         cushion.mathavan.restitution = random.between(0.0, 1.0);
@@ -105,7 +105,7 @@ mod tests {
         let velocity = heading(random.between(5.0, 175.0)) * random.between(0.1, 5.0);
         let roll = if random.chance(0.5) { velocity.perp() } else { DVec2::new(random.normal(), random.normal()) };
         let before = Twist { velocity: velocity.extend(0.0), surface: DVec3::from((roll, random.normal())) };
-        let contact = Contact { radius: 0.03, tilt: heading(random.between(0.0, 35.0)), on_cloth: true };
+        let contact = NoseContact { radius: 0.03, tilt: heading(random.between(0.0, 35.0)), on_cloth: true };
         queue.push(0, &cushion, &before, &contact);
     }
 
@@ -113,7 +113,7 @@ mod tests {
     fn lanes_give_the_bits_of_one_impact_alone_whatever_is_beside_it() {
         let mut random = Random::new(3, 0);
         for count in (1..=12).cycle().take(1200) {
-            let mut queue = Queue::default();
+            let mut queue = ImpactQueue::default();
             (0..count).for_each(|_| push_at_random(&mut queue, &mut random));
             in_widest_lanes(&mut queue);
             queue.mathavan.iter().for_each(|entry| assert_eq!(entry.rebound, entry.impact.rebound()));

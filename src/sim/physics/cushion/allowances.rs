@@ -1,11 +1,14 @@
-//! What a cushion does by giving, which a contact at one point leaves out. Both terms are off by default.
+//! Twist friction and spring-back: two effects of a cushion's deformation that a contact at one point leaves out.
 //!
-//! They follow the chosen model's impact. Camera tracks ask for both; see `docs/calibration.md`.
+//! Both are off by default, and act after the model's impact. Camera tracks ask for both; see `docs/calibration.md`.
 
 use glam::{DVec2, DVec3};
 
 use crate::sim::model::CushionParams;
 use crate::sim::physics::{Rebound, TANGENTIAL_COMPLIANCE, Twist};
+
+/// Floor on the cosine of the contact's angle. It is a divisor, and vanishes for a ball that lands on top of the nose.
+const MIN_TILT_COSINE: f64 = 0.5;
 
 pub fn apply(cushion: &CushionParams, before: &Twist, tilt: DVec2, rebound: &mut Rebound) {
     let normal = super::contact::normal(tilt);
@@ -13,26 +16,26 @@ pub fn apply(cushion: &CushionParams, before: &Twist, tilt: DVec2, rebound: &mut
 
     // The contact is a patch, and its friction resists spin about the normal.
     let twist = after.surface.dot(normal);
-    let checked = (2.5 * cushion.twist_friction * rebound.normal_impulse).min(twist.abs()).copysign(twist);
-    after.surface -= checked * normal;
-    let heat = 0.4 * checked * (twist - 0.5 * checked);
+    let twist_lost = (2.5 * cushion.twist_friction * rebound.normal_impulse).min(twist.abs()).copysign(twist);
+    after.surface -= twist_lost * normal;
+    let heat = 0.4 * twist_lost * (twist - 0.5 * twist_lost);
 
     // Rubber that was dragged along the rail springs back. The impulse that dragged it shows in the spin about z,
     // which the cloth cannot change. A ball that lands on top of the nose is given none.
-    let turn = DVec3::new(0.0, tilt.y, -tilt.x);
-    let dragged = -0.4 * (after.surface.z + checked * normal.z - before.surface.z) / tilt.x.max(0.5);
-    let slip = after.velocity.x + after.surface.dot(turn);
+    let spin_axis = DVec3::new(0.0, tilt.y, -tilt.x);
+    let drag_impulse = -0.4 * (after.surface.z + twist_lost * normal.z - before.surface.z) / tilt.x.max(MIN_TILT_COSINE);
+    let slip = after.velocity.x + after.surface.dot(spin_axis);
     let work_of = |impulse: f64| impulse * (slip + 0.5 * TANGENTIAL_COMPLIANCE * impulse);
-    let mut impulse = cushion.spring_back * dragged;
+    let mut impulse = cushion.spring_back * drag_impulse;
     let stored = (before.energy() - after.energy()).max(0.0);
     if work_of(impulse) > stored {
-        // It cannot hand back more than the impact took. The work is convex in the impulse, so this is enough.
+        // Rubber cannot hand back more than the impact took. The work is convex in the impulse, so this is enough.
         impulse *= stored / work_of(impulse);
     }
     after.velocity.x += impulse;
-    after.surface += 2.5 * impulse * turn;
-    let across = (rebound.tangential_impulse * rebound.tangential_impulse - dragged * dragged).max(0.0);
-    rebound.tangential_impulse = (across + (dragged + impulse) * (dragged + impulse)).sqrt();
+    after.surface += 2.5 * impulse * spin_axis;
+    let across = (rebound.tangential_impulse * rebound.tangential_impulse - drag_impulse * drag_impulse).max(0.0);
+    rebound.tangential_impulse = (across + (drag_impulse + impulse) * (drag_impulse + impulse)).sqrt();
     rebound.loss += heat - work_of(impulse);
 }
 
@@ -42,12 +45,12 @@ mod tests {
     use super::*;
     use crate::sim::math::random::Random;
     use crate::sim::model::CushionModel;
-    use crate::sim::physics::cushion::contact::Contact;
+    use crate::sim::physics::cushion::contact::NoseContact;
 
     const LEVEL: CushionParams = CushionParams { model: CushionModel::Han, ..CushionParams::DEFAULT };
 
-    fn at(tilt: DVec2) -> Contact {
-        Contact { radius: 0.03, tilt, on_cloth: true }
+    fn at(tilt: DVec2) -> NoseContact {
+        NoseContact { radius: 0.03, tilt, on_cloth: true }
     }
 
     #[test]
