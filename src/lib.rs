@@ -102,7 +102,7 @@ pub use lab::measure::energy::{EnergyBalance, Loss};
 pub use lab::measure::impact::Impact;
 pub use lab::prediction::{PredictedBall, Prediction, PredictionSummary, Spread, predict};
 pub use lab::stroke_fit::{Fit, FitPlan, Score, fit};
-pub use lab::tuning::{Row as TargetScore, Scores as TargetScores, ShotSet, Tuned};
+pub use lab::tuning::{ShotSet, TargetScore, TargetScores, Tuned};
 pub use progress::Progress;
 pub use sim::engine::{Simulator, simulate, simulate_unless_cancelled};
 pub use sim::model::{Allowed, BallState, Game, IntegerShot, Key, MotionState, Preset, Scene, Value, keys};

@@ -1,4 +1,4 @@
-//! Experiments of many runs.
+//! Questions about runs: measures, experiments, fitting, calibration, tuning, prediction and audits.
 
 pub mod audit;
 pub mod calibration;

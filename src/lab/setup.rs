@@ -14,11 +14,11 @@ pub fn frozen_to_rail(scene: &Scene, ball: usize, rail: Rail) -> DVec2 {
 /// Where a ball touches another, on the side that it is on.
 pub fn frozen_to_ball(scene: &Scene, ball: usize, other: usize) -> DVec2 {
     let centre = scene.balls[other].place;
-    centre + (scene.balls[ball].place - centre).normalize_or(DVec2::X) * reach(scene, ball, other)
+    centre + (scene.balls[ball].place - centre).normalize_or(DVec2::X) * contact_distance(scene, ball, other)
 }
 
 /// The distance in the plane between two balls that touch, and lie on the cloth.
-fn reach(scene: &Scene, ball: usize, other: usize) -> f64 {
+fn contact_distance(scene: &Scene, ball: usize, other: usize) -> f64 {
     2.0 * (scene.body(ball).radius * scene.body(other).radius).sqrt()
 }
 
@@ -35,19 +35,19 @@ pub fn aim_at_point(scene: &Scene, strike: &Strike, point: DVec2) -> f64 {
 
 /// How the struck ball's first line meets another ball.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit {
+pub struct AimedHit {
     pub ball: usize,
     /// How far the line passes to the left of that ball's centre, as a share of the most that still touches.
     pub offset: f64,
 }
 
-impl Hit {
+impl AimedHit {
     /// 1 for a full ball, and 0 for the thinnest touch.
     pub fn fullness(&self) -> f64 {
         1.0 - self.offset.abs()
     }
 
-    /// From the first line to the line of centres, degrees.
+    /// The angle from the first line to the line of centres, degrees.
     pub fn cut_angle(&self) -> f64 {
         asin(self.offset.abs()).to_degrees()
     }
@@ -55,26 +55,26 @@ impl Hit {
     /// The first ball that lies in the stroke's way, unless a cushion comes before it.
     pub fn of(scene: &Scene, strike: &Strike) -> Option<Self> {
         /// A line along a rail may be this far into it, m.
-        const GRAZE: f64 = 1e-4;
+        const RAIL_TOLERANCE: f64 = 1e-4;
         let line = heading(strike.aim_deg + squirt(scene, strike));
         let met = |ball: usize| {
             let apart = scene.balls[ball].place - scene.balls[strike.ball].place;
-            let reach = reach(scene, strike.ball, ball);
-            let offset = apart.perp_dot(line) / reach;
-            let travel = apart.dot(line) - reach * (1.0 - offset * offset).sqrt();
+            let contact_distance = contact_distance(scene, strike.ball, ball);
+            let offset = apart.perp_dot(line) / contact_distance;
+            let travel = apart.dot(line) - contact_distance * (1.0 - offset * offset).sqrt();
             (apart.dot(line) > 0.0 && offset.abs() <= 1.0).then_some((travel, Self { ball, offset }))
         };
         let (travel, hit) = (0..scene.balls.len()).filter_map(met).min_by(|a, b| a.0.total_cmp(&b.0))?;
         let contact = scene.balls[strike.ball].place + travel * line;
-        let is_short_of_the_rails = contact.abs().cmple(scene.params.room() + GRAZE).all();
+        let is_short_of_the_rails = contact.abs().cmple(scene.params.room() + RAIL_TOLERANCE).all();
         (is_short_of_the_rails || scene.params.table.edge == Edge::Open).then_some(hit)
     }
 
-    /// The aim that makes it.
+    /// The aim that makes this hit, degrees.
     pub fn aim(&self, scene: &Scene, strike: &Strike) -> f64 {
         let centre = scene.balls[self.ball].place;
         let distance = centre.distance(scene.balls[strike.ball].place);
-        let sine = self.offset * reach(scene, strike.ball, self.ball) / distance;
+        let sine = self.offset * contact_distance(scene, strike.ball, self.ball) / distance;
         aim_at_point(scene, strike, centre) + asin(sine.clamp(-1.0, 1.0)).to_degrees()
     }
 }
@@ -95,9 +95,9 @@ mod tests {
     fn a_half_ball_hit_cuts_by_thirty_degrees_in_spite_of_squirt() {
         for offset in [0.5, -0.5] {
             let mut scene = with_side();
-            let aim = Hit { ball: 1, offset }.aim(&scene, &scene.strike.unwrap());
+            let aim = AimedHit { ball: 1, offset }.aim(&scene, &scene.strike.unwrap());
             scene.set("strike.aim_deg", aim).unwrap();
-            let read = Hit::of(&scene, &scene.strike.unwrap()).unwrap();
+            let read = AimedHit::of(&scene, &scene.strike.unwrap()).unwrap();
             assert!((read.offset - offset).abs() < 1e-9 && (read.cut_angle() - 30.0).abs() < 1e-6, "{read:?}");
 
             let run = play(scene).run;
@@ -122,7 +122,7 @@ mod tests {
     #[test]
     fn diamonds_count_from_the_head_rail_and_the_right_rail() {
         let params = with_side().params;
-        assert_eq!(params.on_the_rail(DVec2::new(-0.71, 0.68)), "left rail, diamond 2.00");
-        assert_eq!(params.on_the_rail(DVec2::new(1.39, -0.355)), "foot rail, diamond 1.00");
+        assert_eq!(params.describe_rail_place(DVec2::new(-0.71, 0.68)), "left rail, diamond 2.00");
+        assert_eq!(params.describe_rail_place(DVec2::new(1.39, -0.355)), "foot rail, diamond 1.00");
     }
 }

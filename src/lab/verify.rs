@@ -4,26 +4,27 @@ use std::fmt;
 
 use crate::formats::Recording;
 use crate::sim::engine::play;
-use crate::sim::run::{Auditor, PHYSICS_VERSION, Run, Shot};
+use crate::sim::run::{InvariantChecker, PHYSICS_VERSION, Run, Shot};
 use crate::text::excerpt;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Finding {
-    /// Bit for bit, alarms included.
+pub enum VerificationStatus {
+    /// A new run of the scene matches bit for bit, alarms included.
     Verified,
     /// The results are not those that the digest was taken of.
     EditedResults,
-    /// The digest does not cover these, so they are checked against the run.
+    /// The digest does not cover alarms and steps, so they are checked against the run.
     EditedAlarms,
-    /// Made by the program named.
+    /// The results were made by the program named.
     Imported(String),
+    /// The results differ, and were recorded under another physics version.
     OtherPhysics,
     /// The same physics gives other results, so the scene is not the one that was run.
     EditedScene,
 }
 
 pub struct Verification {
-    pub finding: Finding,
+    pub status: VerificationStatus,
     /// The recording's scene, simulated now.
     pub fresh: Shot,
 }
@@ -32,42 +33,42 @@ impl Verification {
     pub fn of(stored: &Recording) -> Self {
         let fresh = play(stored.scene().clone());
         let run = stored.run();
-        let finding = if !stored.is_intact() {
-            Finding::EditedResults
+        let status = if !stored.is_intact() {
+            VerificationStatus::EditedResults
         } else if let Some(program) = &run.imported_from {
-            Finding::Imported(excerpt(program))
+            VerificationStatus::Imported(excerpt(program))
         } else if fresh.run.digest() == run.digest() {
             if fresh.run.alarms == run.alarms && fresh.run.steps == run.steps {
-                Finding::Verified
+                VerificationStatus::Verified
             } else {
-                Finding::EditedAlarms
+                VerificationStatus::EditedAlarms
             }
         } else if lacks_an_alarm(&stored.shot) {
-            Finding::EditedAlarms
+            VerificationStatus::EditedAlarms
         } else if stored.physics != PHYSICS_VERSION {
-            Finding::OtherPhysics
+            VerificationStatus::OtherPhysics
         } else {
-            Finding::EditedScene
+            VerificationStatus::EditedScene
         };
-        Self { finding, fresh }
+        Self { status, fresh }
     }
 }
 
-/// Results that cannot be repeated can still be audited again.
+/// Whether a new audit raises more alarms than are stored. Results that cannot be repeated can still be audited again.
 fn lacks_an_alarm(Shot { scene, run }: &Shot) -> bool {
     let mut audited: Run = run.clone();
-    Auditor::default().audit(&mut audited, &scene.boundary(), |ball| &scene.balls[ball].id);
+    InvariantChecker::default().check(&mut audited, &scene.boundary(), |ball| &scene.balls[ball].id);
     audited.alarms.len() > run.alarms.len()
 }
 
-impl Finding {
+impl VerificationStatus {
     /// Whether the stored results and alarms are as they were written.
     pub fn is_intact(&self) -> bool {
         !matches!(self, Self::EditedResults | Self::EditedAlarms)
     }
 }
 
-impl fmt::Display for Finding {
+impl fmt::Display for VerificationStatus {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let reason = match self {
             Self::Verified => return formatter.write_str("Verified bit for bit"),

@@ -41,7 +41,7 @@ impl<'a> Ensembles<'a> {
             results
         };
         // A few slow runs are still spread over every thread.
-        let share = items.len().div_ceil(rayon::current_num_threads()).clamp(1, Ensemble::SHARE);
+        let share = items.len().div_ceil(rayon::current_num_threads()).clamp(1, Ensemble::CHUNK_SIZE);
         let mut shares: Vec<Vec<_>> = items.par_chunks(share).map(run_share).collect();
         if let Some(first_short) = shares.iter().position(|results| results.len() < share) {
             shares.truncate(first_short + 1);

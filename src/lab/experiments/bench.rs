@@ -10,29 +10,31 @@ use serde::Serialize;
 use crate::sim::engine::Simulator;
 use crate::sim::model::Scene;
 use crate::sim::physics::Twist;
-use crate::sim::physics::cushion::{self, Contact, RailFrame};
+use crate::sim::physics::cushion::{self, NoseContact, RailFrame};
 use crate::sim::run::EventKind;
 
 /// A round lasts at least this long, so that starting its threads is lost in it.
-const ROUND: Duration = Duration::from_millis(50);
+const MIN_ROUND_TIME: Duration = Duration::from_millis(50);
+/// Shots are claimed a few at a time, or the threads would spend a quick shot's time passing the counter about.
+const MAX_SHOTS_PER_CLAIM: usize = 16;
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Report {
+pub struct BenchReport {
     pub shots: usize,
     pub threads: usize,
     pub rounds: usize,
     /// Wall time over shots, in the median round.
     pub us_per_shot: f64,
-    /// The same in the quickest round, which other load on the machine disturbed least.
+    /// Wall time over shots in the quickest round, which other load on the machine disturbed least.
     pub least_us_per_shot: f64,
     pub events_per_shot: f64,
-    /// The cushion law alone, on the impacts of these shots, in the quickest round.
+    /// The time of the cushion law alone, on the impacts of these shots, in the quickest round.
     pub us_per_cushion_impact: Option<f64>,
     pub shots_with_alarms: usize,
 }
 
 /// Simulates the scenes in rounds for about `duration`, after one pass that counts events and warms the caches.
-pub fn bench(scenes: &[Scene], threads: usize, duration: Duration) -> Report {
+pub fn bench(scenes: &[Scene], threads: usize, duration: Duration) -> BenchReport {
     let mut simulator = Simulator::new();
     let start = Instant::now();
     let mut events = 0;
@@ -42,13 +44,12 @@ pub fn bench(scenes: &[Scene], threads: usize, duration: Duration) -> Report {
         events += run.events().len();
         shots_with_alarms += usize::from(!run.alarms().is_empty());
     }
-    let passes = threads * (ROUND.as_nanos() / start.elapsed().as_nanos().max(1) + 1) as usize;
+    let passes = threads * (MIN_ROUND_TIME.as_nanos() / start.elapsed().as_nanos().max(1) + 1) as usize;
     let shots = passes * scenes.len();
     let mut simulators: Vec<_> = (0..threads).map(|_| Simulator::new()).collect();
     let times = rounds(duration, shots, || {
         let next = AtomicUsize::new(0);
-        // Shots are claimed a few at a time, or the threads would spend a quick shot's time passing the counter about.
-        let claim = (passes / threads).min(16);
+        let claim = (passes / threads).min(MAX_SHOTS_PER_CLAIM);
         std::thread::scope(|scope| {
             for simulator in &mut simulators {
                 scope.spawn(|| {
@@ -60,14 +61,14 @@ pub fn bench(scenes: &[Scene], threads: usize, duration: Duration) -> Report {
             }
         });
     });
-    Report {
+    BenchReport {
         shots: scenes.len(),
         threads,
         rounds: times.len(),
         us_per_shot: times[times.len() / 2],
         least_us_per_shot: times[0],
         events_per_shot: events as f64 / scenes.len() as f64,
-        us_per_cushion_impact: cushion_impact(scenes, &mut simulator, duration / 20),
+        us_per_cushion_impact: time_cushion_impacts(scenes, &mut simulator, duration / 20),
         shots_with_alarms,
     }
 }
@@ -86,12 +87,12 @@ fn rounds(duration: Duration, units: usize, mut round: impl FnMut()) -> Vec<f64>
 }
 
 /// The mean cost of the impacts that balls on the cloth make on cushions, µs; `None` if there are none.
-fn cushion_impact(scenes: &[Scene], simulator: &mut Simulator, duration: Duration) -> Option<f64> {
+fn time_cushion_impacts(scenes: &[Scene], simulator: &mut Simulator, duration: Duration) -> Option<f64> {
     /// Enough for a fair mean, and few enough to stay in the cache.
-    const MOST_IMPACTS: usize = 5000;
-    let mut impacts: Vec<(&Scene, Twist, Contact)> = Vec::new();
+    const MAX_IMPACTS: usize = 5000;
+    let mut impacts: Vec<(&Scene, Twist, NoseContact)> = Vec::new();
     for scene in scenes {
-        if impacts.len() >= MOST_IMPACTS {
+        if impacts.len() >= MAX_IMPACTS {
             break;
         }
         let run = simulator.run(scene);
@@ -101,7 +102,7 @@ fn cushion_impact(scenes: &[Scene], simulator: &mut Simulator, duration: Duratio
             let before = run.across(event, ball).before;
             let twist = RailFrame::facing(event.normal.truncate().normalize_or_zero()).enter(&before, body.radius);
             if before.is_on_cloth(body.radius) && twist.velocity.y > 0.0 {
-                impacts.push((scene, twist, Contact::on_cloth(body)));
+                impacts.push((scene, twist, NoseContact::on_cloth(body)));
             }
         }
     }

@@ -6,7 +6,7 @@ use crate::sim::model::{Params, Scene};
 use crate::sim::rules::{self, Verdict};
 
 /// A drill under other constants. It keeps its own table and size of ball, which its layout depends on.
-pub fn under(drill: &Scene, constants: &Params) -> Result<Scene> {
+pub fn with_constants(drill: &Scene, constants: &Params) -> Result<Scene> {
     let own = &drill.params;
     let mut params = *constants;
     params.table = own.table;

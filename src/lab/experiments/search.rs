@@ -16,26 +16,28 @@ use crate::sim::rules::{self, Verdict};
 use crate::sim::run::{EventKind, Run};
 
 pub const DEFAULT_TRIES: usize = 20_000;
-/// Strokes with error that measure one candidate.
-const TRIALS: u64 = 64;
-const MOST_ROUTES: usize = 24;
-/// A steeper stroke is a massé, which the error of [`with_error`] does not describe.
-const STEEPEST_DEG: f64 = 45.0;
+/// How many strokes with a player's error measure one candidate's survival.
+const SURVIVAL_TRIALS: u64 = 64;
+const MAX_ROUTES: usize = 24;
+/// A steeper stroke is a massé, which the error of [`with_player_error`] does not describe.
+const MAX_ELEVATION_DEG: f64 = 45.0;
 
-/// A stroke as a good player would really play it: 0.15° of aim, 3 % of speed and 0.03 radii of tip, as standard
-/// deviations.
-pub fn with_error(strike: &Strike, miscue_limit: f64, random: &mut Random) -> Strike {
+/// A stroke as a good player would really play it, with random errors of aim, speed and tip.
+pub fn with_player_error(strike: &Strike, miscue_limit: f64, random: &mut Random) -> Strike {
+    const AIM_SIGMA_DEG: f64 = 0.15;
+    const SPEED_SIGMA_SHARE: f64 = 0.03;
+    const TIP_SIGMA_RADII: f64 = 0.03;
     let mut played = Strike {
-        aim_deg: strike.aim_deg + 0.15 * random.normal(),
-        speed: strike.speed * (1.0 + 0.03 * random.normal()),
+        aim_deg: strike.aim_deg + AIM_SIGMA_DEG * random.normal(),
+        speed: strike.speed * (1.0 + SPEED_SIGMA_SHARE * random.normal()),
         ..*strike
     };
-    played.place_tip(strike.tip() + 0.03 * DVec2::new(random.normal(), random.normal()), miscue_limit);
+    played.place_tip(strike.tip() + TIP_SIGMA_RADII * DVec2::new(random.normal(), random.normal()), miscue_limit);
     played
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Found {
+pub struct ScoringStroke {
     pub strike: Strike,
     /// What the cue ball meets, and what drops, until the shot has scored.
     pub route: String,
@@ -45,16 +47,16 @@ pub struct Found {
 }
 
 /// Tries strokes on one layout.
-struct Player<'a> {
+struct StrokeTester<'a> {
     scene: &'a Scene,
     surroundings: &'a Surroundings<'a>,
     ensemble: Ensemble,
 }
 
-impl Player<'_> {
+impl StrokeTester<'_> {
     /// The stroke with its cue raised just enough to clear the rails and the other balls.
     fn playable(&self, strike: Strike) -> Option<Strike> {
-        let elevation_deg = self.surroundings.clearing_elevation(&strike).filter(|&least| least <= STEEPEST_DEG)?;
+        let elevation_deg = self.surroundings.clearing_elevation(&strike).filter(|&least| least <= MAX_ELEVATION_DEG)?;
         Some(Strike { elevation_deg, ..strike })
     }
 
@@ -71,24 +73,25 @@ impl Player<'_> {
     }
 
     /// The strokes that can be played and that score. Their survival is yet to be measured.
-    fn find(&mut self, strikes: impl IntoIterator<Item = Strike>) -> Vec<Found> {
+    fn find(&mut self, strikes: impl IntoIterator<Item = Strike>) -> Vec<ScoringStroke> {
         let scene = self.scene;
         let playable: Vec<Strike> = strikes.into_iter().filter_map(|strike| self.playable(strike)).collect();
         let found =
-            |strike, verdict, run: &Run| Found { strike, route: route(scene, run, &verdict), survival: 0.0, verdict };
+            |strike, verdict, run: &Run| ScoringStroke { strike, route: route(scene, run, &verdict), survival: 0.0, verdict };
         self.scoring(&playable, found)
     }
 
     fn survivors(&mut self, strike: &Strike, seed: u64) -> Vec<Strike> {
         let limit = self.scene.params.cue.miscue_limit;
         let played: Vec<_> =
-            (0..TRIALS).map(|trial| with_error(strike, limit, &mut Random::new(!seed, trial))).collect();
+            (0..SURVIVAL_TRIALS).map(|trial| with_player_error(strike, limit, &mut Random::new(!seed, trial))).collect();
         self.scoring(&played, |strike, _, _| strike)
     }
 
     /// Moves a stroke towards the middle of those near it that score, while it keeps its route.
-    fn refine(&mut self, mut found: Found, seed: u64, progress: &Progress) -> Found {
-        for round in (1..=3).take_while(|_| !progress.is_cancelled()) {
+    fn refine(&mut self, mut found: ScoringStroke, seed: u64, progress: &Progress) -> ScoringStroke {
+        const ROUNDS: u64 = 3;
+        for round in (1..=ROUNDS).take_while(|_| !progress.is_cancelled()) {
             let survivors = self.survivors(&found.strike, seed.wrapping_add(round));
             let mean = |of: fn(&Strike) -> f64| {
                 survivors.iter().chain([&found.strike]).map(of).sum::<f64>() / (survivors.len() + 1) as f64
@@ -108,11 +111,11 @@ impl Player<'_> {
             }
         }
         // Scored on errors that the refining never saw.
-        Found { survival: self.survivors(&found.strike, seed).len() as f64 / TRIALS as f64, ..found }
+        ScoringStroke { survival: self.survivors(&found.strike, seed).len() as f64 / SURVIVAL_TRIALS as f64, ..found }
     }
 }
 
-/// To figures that a person can type, so that what is printed is what was tried.
+/// A stroke rounded to figures that a person can type, so that what is printed is what was tried.
 fn rounded(strike: Strike) -> Strike {
     let [speed, aim_deg, side, top] =
         [strike.speed, strike.aim_deg, strike.side, strike.top].map(|value| (value * 1e3).round() / 1e3);
@@ -132,7 +135,7 @@ fn rail_name(normal: DVec3) -> &'static str {
 
 fn route(scene: &Scene, run: &Run, verdict: &Verdict) -> String {
     let cue = scene.cue_ball();
-    let events = run.events.iter().take_while(|event| event.t <= verdict.settled);
+    let events = run.events.iter().take_while(|event| event.t <= verdict.decided_at);
     let mut steps: Vec<String> = events
         .filter_map(|event| match event.kind {
             EventKind::Ball => Some(scene.balls[event.partner_of(cue)?].id.clone()),
@@ -147,14 +150,19 @@ fn route(scene: &Scene, run: &Run, verdict: &Verdict) -> String {
     steps.join(", ")
 }
 
-/// Most strokes are aimed at some part of a ball, and the rest anywhere.
+/// A stroke to try. Most are aimed at some part of a ball, and the rest anywhere.
 fn random_stroke(scene: &Scene, random: &mut Random) -> Strike {
+    const AIMED_SHARE: f64 = 0.8;
+    /// An aim may be this far outside a ball's edge, since squirt and swerve move the cue ball off the cue's line.
+    const AIM_MARGIN_DEG: f64 = 1.5;
+    /// The tip's largest offset, as a share of the miscue limit. The rest is room for a player's error.
+    const MAX_TIP_SHARE: f64 = 0.9;
     let ball = scene.cue_ball();
     let cue = &scene.params.cue;
-    let tip = heading(random.between(0.0, 360.0)) * (0.9 * cue.miscue_limit * random.between(0.0, 1.0).sqrt());
+    let tip = heading(random.between(0.0, 360.0)) * (MAX_TIP_SHARE * cue.miscue_limit * random.between(0.0, 1.0).sqrt());
     let line = scene.balls[random.below(scene.balls.len())].place - scene.balls[ball].place;
-    let aim_deg = if line != DVec2::ZERO && random.chance(0.8) {
-        let half_width = asin((2.0 * scene.params.ball.radius / line.length()).min(1.0)).to_degrees() + 1.5;
+    let aim_deg = if line != DVec2::ZERO && random.chance(AIMED_SHARE) {
+        let half_width = asin((2.0 * scene.params.ball.radius / line.length()).min(1.0)).to_degrees() + AIM_MARGIN_DEG;
         degrees_of(line) + random.between(-half_width, half_width)
     } else {
         random.between(-180.0, 180.0)
@@ -169,9 +177,9 @@ fn random_stroke(scene: &Scene, random: &mut Random) -> Strike {
     })
 }
 
-/// The best stroke on each route, best first. Once cancelled it ranks what it has.
-pub fn search(scene: &Scene, tries: usize, seed: u64, progress: &Progress) -> Result<Vec<Found>> {
-    const CANDIDATES_A_ROUTE: usize = 3;
+/// The best stroke on each route, best first. A cancelled search ranks what it has.
+pub fn search(scene: &Scene, tries: usize, seed: u64, progress: &Progress) -> Result<Vec<ScoringStroke>> {
+    const CANDIDATES_PER_ROUTE: usize = 3;
     if scene.game.is_none() || scene.balls.len() < 2 {
         return Err(Error::invalid("game", "a search needs a game and at least two balls; choose one")
             .with_option(", as in --game three-cushion"));
@@ -188,34 +196,34 @@ pub fn search(scene: &Scene, tries: usize, seed: u64, progress: &Progress) -> Re
     }
     let scene = &at_rest(scene)?;
     let surroundings = &Surroundings::new(scene, |ball| scene.balls[ball].place);
-    let player =
-        |progress| Player { scene, surroundings, ensemble: Ensemble::new(scene.clone()).with_cancel(progress) };
-    progress.expect(tries);
-    let attempt = |player: &mut Player<'_>, first: usize| {
-        let numbers = first..tries.min(first + Ensemble::SHARE);
+    let tester =
+        |progress| StrokeTester { scene, surroundings, ensemble: Ensemble::new(scene.clone()).with_cancel(progress) };
+    progress.start(tries);
+    let attempt = |tester: &mut StrokeTester<'_>, first: usize| {
+        let numbers = first..tries.min(first + Ensemble::CHUNK_SIZE);
         progress.advance(numbers.len());
         if progress.is_cancelled() {
             return Vec::new();
         }
-        player.find(numbers.map(|number| random_stroke(scene, &mut Random::new(seed, number as u64))))
+        tester.find(numbers.map(|number| random_stroke(scene, &mut Random::new(seed, number as u64))))
     };
-    let shares = (0..tries).into_par_iter().step_by(Ensemble::SHARE).map_init(|| player(progress), attempt);
-    let mut routes: BTreeMap<String, Vec<Found>> = BTreeMap::new();
+    let shares = (0..tries).into_par_iter().step_by(Ensemble::CHUNK_SIZE).map_init(|| tester(progress), attempt);
+    let mut routes: BTreeMap<String, Vec<ScoringStroke>> = BTreeMap::new();
     for found in shares.flatten_iter().collect::<Vec<_>>() {
         routes.entry(found.route.clone()).or_default().push(found);
     }
     // A route that random strokes often find is a wide one.
     let mut routes: Vec<_> = routes.into_values().collect();
     routes.sort_by_key(|route| std::cmp::Reverse(route.len()));
-    routes.truncate(MOST_ROUTES);
-    let best_of = |player: &mut Player<'_>, route: Vec<Found>| {
-        let candidates = if progress.is_cancelled() { 1 } else { CANDIDATES_A_ROUTE };
-        let refined = route.into_iter().take(candidates).map(|found| player.refine(found, seed, progress));
+    routes.truncate(MAX_ROUTES);
+    let best_of = |tester: &mut StrokeTester<'_>, route: Vec<ScoringStroke>| {
+        let candidates = if progress.is_cancelled() { 1 } else { CANDIDATES_PER_ROUTE };
+        let refined = route.into_iter().take(candidates).map(|found| tester.refine(found, seed, progress));
         refined.max_by(|a, b| a.survival.total_cmp(&b.survival))
     };
     // A ranking needs whole runs, even after the search has been cancelled.
-    let to_the_end = Progress::new();
-    let mut best: Vec<Found> = routes.into_par_iter().map_init(|| player(&to_the_end), best_of).flatten().collect();
+    let uncancellable = Progress::new();
+    let mut best: Vec<ScoringStroke> = routes.into_par_iter().map_init(|| tester(&uncancellable), best_of).flatten().collect();
     best.sort_by(|a, b| b.survival.total_cmp(&a.survival));
     Ok(best)
 }

@@ -5,16 +5,19 @@ use rayon::prelude::*;
 use crate::lab::measure::Measure;
 use crate::progress::{Cancelled, Progress};
 use crate::sim::engine::{RunLength, Simulator};
-use crate::sim::model::{Group, Number, PARAMS, Params, STRIKE_INPUTS, Scene, Spec};
+use crate::sim::model::{Group, NumericInput, PARAMS, Params, STRIKE_INPUTS, Scene, Spec};
+
+/// How far each constant is moved, as a share of its slider's span.
+const NUDGE_SHARE: f64 = 0.01;
 
 /// The constants that can be varied smoothly, and can affect this scene's run.
-fn variable_constants(scene: &Scene) -> impl Iterator<Item = Number<Params>> {
+fn variable_constants(scene: &Scene) -> impl Iterator<Item = NumericInput<Params>> {
     let applies =
         |spec: &&Spec<Params>| spec.applies(&scene.params) && (spec.group != Group::Curve || !scene.kinds.is_empty());
     PARAMS.iter().filter(applies).filter_map(Spec::number).filter(|number| !number.range.whole)
 }
 
-/// The keys of the stroke, if there is one, and of those constants.
+/// The keys of the stroke, if there is one, and of the [`variable_constants`].
 pub fn variable_keys(scene: &Scene) -> Vec<&'static str> {
     let mut keys = Vec::new();
     if scene.strike.is_some() {
@@ -29,19 +32,19 @@ pub fn variable_keys(scene: &Scene) -> Vec<&'static str> {
 pub struct Influence {
     pub key: &'static str,
     pub nudge: f64,
-    /// How far it rises for a nudge up. It is the mean of what a nudge up and a nudge down show.
+    /// How far the measure rises for a nudge up: the mean of what a nudge up and a nudge down show.
     pub effect: f64,
 }
 
-/// Every constant, nudged by a hundredth of its slider's span, with the largest effect first.
+/// Every constant's influence on a measure, with the largest effect first.
 pub fn sensitivity(scene: &Scene, measure: &Measure, progress: &Progress) -> Result<Vec<Influence>, Cancelled> {
     let measured = |simulator: &mut Simulator, scene: &Scene| {
         let run = simulator.try_run(scene, RunLength::Whole, progress).ok()?;
         measure.of(scene, run)?.to_number().ok()
     };
     let base = measured(&mut Simulator::new(), scene);
-    let influence = |simulator: &mut Simulator, constant: Number<Params>| {
-        let nudge = 0.01 * constant.range.typical.width();
+    let influence = |simulator: &mut Simulator, constant: NumericInput<Params>| {
+        let nudge = NUDGE_SHARE * constant.range.typical.width();
         let effects = [1.0, -1.0].into_iter().filter_map(|direction| {
             let mut nudged = scene.clone();
             nudged.set(constant.key, (constant.get)(&scene.params) + direction * nudge).ok()?;

@@ -16,11 +16,12 @@ pub fn to_first_alarm(shot: &Shot, progress: &Progress) -> Result<Option<Scene>,
 /// Every set of one or two balls is tried where there are few. Otherwise balls are taken away, in ever smaller
 /// batches, until no single one can go.
 fn smallest(scene: &Scene, kind: AlarmKind, progress: &Progress) -> Option<Scene> {
-    const FEW: usize = 24;
+    /// The number of pairs grows as the square of the number of balls.
+    const MAX_BALLS_FOR_ALL_PAIRS: usize = 24;
     let only = |kept: &[usize]| {
         let mut smaller = scene.clone();
         for ball in (0..scene.balls.len()).rev().filter(|ball| !kept.contains(ball)) {
-            smaller.take_out(ball);
+            smaller.remove_ball_by_index(ball);
         }
         smaller
     };
@@ -33,8 +34,8 @@ fn smallest(scene: &Scene, kind: AlarmKind, progress: &Progress) -> Option<Scene
     if !raises(&kept) {
         return None;
     }
-    progress.expect(kept.len());
-    if kept.len() <= FEW {
+    progress.start(kept.len());
+    if kept.len() <= MAX_BALLS_FOR_ALL_PAIRS {
         let singles = (0..kept.len()).map(|ball| vec![ball]);
         let pairs = (0..kept.len()).flat_map(|second| (0..second).map(move |first| vec![first, second]));
         if let Some(tiny) = singles.chain(pairs).find(|set| raises(set)) {

@@ -11,39 +11,41 @@ use crate::sim::math::{degrees_of, heading, pow};
 use crate::sim::model::{Ball, CushionModel, Rack, RackShape, Scene, Strike};
 use crate::sim::run::{Alarm, Run};
 
-/// A broken engine fails on most shots, and the first few say all that there is to say.
-const MOST_KEPT: usize = 20;
+/// The failures that are kept. A broken engine fails on most shots, and the first few say all that there is to say.
+const MAX_FAILURES_KEPT: usize = 20;
 /// Shots between reports of progress.
 const BATCH: u64 = 4096;
 /// Tries at a free place for one ball, after which it is left out.
-const PLACINGS: usize = 20;
+const MAX_PLACEMENT_TRIES: usize = 20;
+/// The overlap that rounding may leave between two frozen balls, m.
+const FROZEN_OVERLAP: f64 = 1e-12;
 
 /// A shot that raised an alarm.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Failure {
+pub struct SoakFailure {
     pub shot: u64,
     pub alarms: Vec<Alarm>,
 }
 
 /// What a soak found. It is the same on any number of threads.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Report {
+pub struct SoakReport {
     pub shots: u64,
     pub events: u64,
-    /// In any one shot.
+    /// The most events in any one shot.
     pub most_events: usize,
     pub most_segments: usize,
     /// The wrapping sum of the runs' digests.
     #[serde(skip)]
     pub digest: u64,
     pub failed: u64,
-    /// The first few.
-    pub failures: Vec<Failure>,
+    /// The first few shots that failed.
+    pub failures: Vec<SoakFailure>,
 }
 
-impl Report {
+impl SoakReport {
     fn of(shot: u64, run: &Run) -> Self {
-        let failure = (!run.alarms().is_empty()).then(|| Failure { shot, alarms: run.alarms().to_vec() });
+        let failure = (!run.alarms().is_empty()).then(|| SoakFailure { shot, alarms: run.alarms().to_vec() });
         Self {
             shots: 1,
             events: run.events().len() as u64,
@@ -57,7 +59,7 @@ impl Report {
 
     fn followed_by(mut self, later: Self) -> Self {
         self.failures.extend(later.failures);
-        self.failures.truncate(MOST_KEPT);
+        self.failures.truncate(MAX_FAILURES_KEPT);
         Self {
             shots: self.shots + later.shots,
             events: self.events + later.events,
@@ -71,15 +73,15 @@ impl Report {
 }
 
 /// Simulates and audits the first `shots` scenes of a seed. `progress` is told how many are done.
-pub fn soak(shots: u64, seed: u64, mut progress: impl FnMut(u64)) -> Result<Report> {
-    let mut report = Report::default();
+pub fn soak(shots: u64, seed: u64, mut progress: impl FnMut(u64)) -> Result<SoakReport> {
+    let mut report = SoakReport::default();
     while report.shots < shots {
         let batch = (report.shots..shots.min(report.shots.saturating_add(BATCH)))
             .into_par_iter()
             .map_init(Simulator::new, |simulator, shot| {
-                scene(seed, shot).map(|scene| Report::of(shot, simulator.run(&scene)))
+                scene(seed, shot).map(|scene| SoakReport::of(shot, simulator.run(&scene)))
             })
-            .try_reduce(Report::default, |earlier, later| Ok(earlier.followed_by(later)))?;
+            .try_reduce(SoakReport::default, |earlier, later| Ok(earlier.followed_by(later)))?;
         report = report.followed_by(batch);
         progress(report.shots);
     }
@@ -98,7 +100,7 @@ pub fn scene(seed: u64, shot: u64) -> Result<Scene> {
         ("carom-match", 3, &[]),
     ];
     let random = &mut Random::new(seed, shot);
-    let (preset, most_balls, racks) = TABLES[random.below(TABLES.len())];
+    let (preset, max_balls, racks) = TABLES[random.below(TABLES.len())];
     let mut scene = Scene::new(crate::sim::model::Preset::open(preset)?);
     scene.name = format!("Soak {seed}, shot {shot}");
     scene.params.cushion.model = CushionModel::ALL[random.below(CushionModel::ALL.len())];
@@ -110,7 +112,7 @@ pub fn scene(seed: u64, shot: u64) -> Result<Scene> {
         scene.balls.push(Ball::resting("cue", place));
         scene.balls.extend(rack.balls(&scene.params)?);
     } else {
-        let count = 2 + random.below(most_balls - 1);
+        let count = 2 + random.below(max_balls - 1);
         scatter(&mut scene, count, random);
     }
     scene.strike = Some(stroke(&scene, random));
@@ -138,9 +140,9 @@ pub fn scatter(scene: &mut Scene, count: usize, random: &mut Random) {
         };
         let is_free = |place: &DVec2| {
             place.abs().cmple(room).all()
-                && scene.balls.iter().all(|ball| ball.place.distance(*place) > 2.0 * radius - 1e-12)
+                && scene.balls.iter().all(|ball| ball.place.distance(*place) > 2.0 * radius - FROZEN_OVERLAP)
         };
-        if let Some(place) = (0..PLACINGS).map(|_| candidate()).find(is_free) {
+        if let Some(place) = (0..MAX_PLACEMENT_TRIES).map(|_| candidate()).find(is_free) {
             scene.balls.push(Ball::resting(scene.balls.len().to_string(), place));
         }
     }
@@ -150,8 +152,8 @@ pub fn scatter(scene: &mut Scene, count: usize, random: &mut Random) {
 pub fn stroke(scene: &Scene, random: &mut Random) -> Strike {
     let aim_deg = if scene.balls.len() > 1 && random.chance(0.7) {
         let target = scene.balls[1 + random.below(scene.balls.len() - 1)].place;
-        let miss = heading(random.between(0.0, 360.0)) * random.between(0.0, 2.0 * scene.params.ball.radius);
-        degrees_of(target + miss - scene.balls[0].place)
+        let offset = heading(random.between(0.0, 360.0)) * random.between(0.0, 2.0 * scene.params.ball.radius);
+        degrees_of(target + offset - scene.balls[0].place)
     } else {
         random.between(-180.0, 180.0)
     };

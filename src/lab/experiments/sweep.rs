@@ -71,11 +71,11 @@ pub struct Sweep {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SweepRow {
-    /// From zero.
+    /// The row's index in the sweep, from zero.
     pub index: usize,
     /// Each axis's value.
     pub inputs: Vec<f64>,
-    /// What came of them, or why they make no valid scene.
+    /// The run's measures, or why the inputs make no valid scene.
     pub result: Result<Measured>,
 }
 
@@ -83,16 +83,16 @@ pub struct SweepRow {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Measured {
-    /// Each measure's, as from [`Measure::of`].
+    /// Each measure's value, as from [`Measure::of`].
     pub values: Vec<Option<Value>>,
     /// Why the run stopped.
     pub ending: Ending,
-    /// The invariants that it broke, if any.
+    /// The invariants that the run broke, if any.
     pub alarms: Vec<Alarm>,
 }
 
 impl Sweep {
-    /// The first axis changes fastest.
+    /// A grid with a run for each combination of the axes' values. The first axis changes fastest.
     ///
     /// # Errors
     /// For what could never work: an unknown key, an end out of range, a measure that the scene cannot give, or over
@@ -128,7 +128,7 @@ impl Sweep {
         rows: Range<usize>,
         progress: &'a Progress,
     ) -> impl Iterator<Item = Vec<SweepRow>> {
-        progress.expect(rows.len());
+        progress.start(rows.len());
         let end = rows.end;
         let ensembles = Ensembles::new(&self.scene, progress);
         rows.step_by(BATCH).take_while(|_| !progress.is_cancelled()).map(move |start| {

@@ -7,18 +7,18 @@ use super::distance::Pot;
 use crate::sim::math::brief;
 use crate::sim::run::{Event, EventKind, Shot};
 
-/// An event of A beside the same one of B: the n-th of its kind among the same balls.
+/// An event of A paired with its counterpart in B: the n-th of its kind among the same balls.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Row {
+pub struct EventPair {
     pub t: f64,
-    /// Its place among A's events, if A has it.
+    /// The event's index in A's run, if A has it.
     pub in_a: Option<usize>,
     pub in_b: Option<usize>,
-    /// `None` if they agree.
-    pub difference: Option<Difference>,
+    /// `None` if the two events agree.
+    pub difference: Option<EventDifference>,
 }
 
-impl Row {
+impl EventPair {
     /// The event, from A if that has it.
     pub fn event<'a>(&self, a: &'a Shot, b: &'a Shot) -> Option<(&'a Shot, &'a Event)> {
         match self.in_a {
@@ -30,12 +30,12 @@ impl Row {
 
 /// The first thing found to differ. Wording it costs more than finding it, so that waits until it is shown.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Difference {
+pub enum EventDifference {
     OnlyInA,
     OnlyInB,
-    /// How much later it is in B, s.
+    /// How much later the event is in B, s.
     Delay(f64),
-    /// In a ball's state after the event.
+    /// A gap in a ball's state just after the event.
     Afterwards {
         quantity: &'static str,
         gap: f64,
@@ -43,7 +43,7 @@ pub enum Difference {
     },
 }
 
-impl fmt::Display for Difference {
+impl fmt::Display for EventDifference {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::OnlyInA => write!(formatter, "only in A"),
@@ -59,34 +59,34 @@ impl fmt::Display for Difference {
     }
 }
 
-/// Every event of either run, in order of time. `counterparts` has each of A's balls' place in B.
-pub fn align(a: &Shot, b: &Shot, counterparts: &[Option<usize>], tolerance: f64) -> Vec<Row> {
+/// Every event of either run, in order of time. `counterparts` has the index in B of each of A's balls.
+pub fn align(a: &Shot, b: &Shot, counterparts: &[Option<usize>], tolerance: f64) -> Vec<EventPair> {
     let mut waiting: BTreeMap<_, VecDeque<usize>> = BTreeMap::new();
     for (index, event) in b.run.events.iter().enumerate() {
-        waiting.entry(likeness(b, event)).or_default().push_back(index);
+        waiting.entry(pairing_key(b, event)).or_default().push_back(index);
     }
-    let mut rows = Vec::new();
+    let mut pairs = Vec::new();
     for (index, event) in a.run.events.iter().enumerate() {
-        let matched = waiting.get_mut(&likeness(a, event)).and_then(VecDeque::pop_front);
+        let matched = waiting.get_mut(&pairing_key(a, event)).and_then(VecDeque::pop_front);
         let (t, difference) = match matched.map(|matched| &b.run.events[matched]) {
             Some(other) => (event.t.min(other.t), difference((a, event), (b, other), counterparts, tolerance)),
-            None => (event.t, Some(Difference::OnlyInA)),
+            None => (event.t, Some(EventDifference::OnlyInA)),
         };
-        rows.push(Row { t, in_a: Some(index), in_b: matched, difference });
+        pairs.push(EventPair { t, in_a: Some(index), in_b: matched, difference });
     }
-    let extra = |index: usize| Row {
+    let extra = |index: usize| EventPair {
         t: b.run.events[index].t,
         in_a: None,
         in_b: Some(index),
-        difference: Some(Difference::OnlyInB),
+        difference: Some(EventDifference::OnlyInB),
     };
-    rows.extend(waiting.into_values().flatten().map(extra));
-    rows.sort_by(|first, second| first.t.total_cmp(&second.t));
-    rows
+    pairs.extend(waiting.into_values().flatten().map(extra));
+    pairs.sort_by(|first, second| first.t.total_cmp(&second.t));
+    pairs
 }
 
 /// What two events share if they can be paired: their kind, and their balls in either order.
-fn likeness<'a>(shot: &'a Shot, event: &Event) -> (&'static str, &'a str, Option<&'a str>) {
+fn pairing_key<'a>(shot: &'a Shot, event: &Event) -> (&'static str, &'a str, Option<&'a str>) {
     let ball = shot.id(event.ball.into());
     match event.other.map(|other| shot.id(other.into())) {
         Some(other) => (event.kind.name(), ball.min(other), Some(ball.max(other))),
@@ -94,13 +94,14 @@ fn likeness<'a>(shot: &'a Shot, event: &Event) -> (&'static str, &'a str, Option
     }
 }
 
-/// The tolerance is a length. It is applied to a time at 1 m/s, and to a speed over 1 s.
+/// The first way in which two paired events differ. The tolerance is a length, which is applied to a time at 1 m/s
+/// and to a speed over 1 s.
 fn difference(
     (a, event): (&Shot, &Event),
     (b, other): (&Shot, &Event),
     counterparts: &[Option<usize>],
     tolerance: f64,
-) -> Option<Difference> {
+) -> Option<EventDifference> {
     // Another program takes a ball at another point of the pocket, so only the pocket itself can be compared.
     if event.kind == EventKind::Pocket && a.run.imported_from != b.run.imported_from {
         let pots = Pot::of(&a.run, event.ball.into()).zip(Pot::of(&b.run, other.ball.into()));
@@ -110,7 +111,7 @@ fn difference(
     }
     let delay = other.t - event.t;
     if delay.abs() > tolerance {
-        return Some(Difference::Delay(delay));
+        return Some(EventDifference::Delay(delay));
     }
     event.balls().find_map(|ball| {
         let ours = a.run.across(event, ball).after;
@@ -121,6 +122,6 @@ fn difference(
             ("spin", ours.spin.distance(theirs.spin), a.run.bodies[ball].radius, "rad/s"),
         ];
         let (quantity, gap, _, unit) = gaps.into_iter().find(|(_, gap, scale, _)| gap * scale > tolerance)?;
-        Some(Difference::Afterwards { quantity, gap, unit })
+        Some(EventDifference::Afterwards { quantity, gap, unit })
     })
 }

@@ -52,7 +52,7 @@ named_enum! {
 
 /// What a measure is of, which decides what follows its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
+pub enum MeasureScope {
     Run,
     Ball,
     /// A ball's Nth cushion, from one.
@@ -62,12 +62,13 @@ pub enum Subject {
     /// A line that a ball crosses after its Nth contact.
     Crossing,
     /// A ball at a time.
-    Moment,
+    Time,
 }
 
 impl Aspect {
-    fn row(self) -> (Subject, &'static str, &'static str) {
-        use Subject::{Ball, Contact, Crossing, Cushion, Moment, Run};
+    /// The aspect's scope, unit and title.
+    fn description(self) -> (MeasureScope, &'static str, &'static str) {
+        use MeasureScope::{Ball, Contact, Crossing, Cushion, Time, Run};
         match self {
             Self::StopX => (Ball, "m", "x where it stops"),
             Self::StopY => (Ball, "m", "y where it stops"),
@@ -100,10 +101,10 @@ impl Aspect {
             Self::NormalImpulse => (Contact, "N s", "normal impulse"),
             Self::TangentialImpulse => (Contact, "N s", "tangential impulse"),
             Self::EnergyLost => (Contact, "J", "energy lost in a contact"),
-            Self::HeadingAt => (Moment, "°", "heading at a time"),
-            Self::SpeedAt => (Moment, "m/s", "speed at a time"),
-            Self::SlipAt => (Moment, "m/s", "slip at a time"),
-            Self::SpinAt => (Moment, "rad/s", "side spin at a time"),
+            Self::HeadingAt => (Time, "°", "heading at a time"),
+            Self::SpeedAt => (Time, "m/s", "speed at a time"),
+            Self::SlipAt => (Time, "m/s", "slip at a time"),
+            Self::SpinAt => (Time, "rad/s", "side spin at a time"),
             Self::SlidingLoss => (Run, "J", "energy lost in sliding"),
             Self::RollingLoss => (Run, "J", "energy lost in rolling"),
             Self::SpinLoss => (Run, "J", "energy lost in spinning"),
@@ -114,44 +115,44 @@ impl Aspect {
         }
     }
 
-    pub fn subject(self) -> Subject {
-        let (subject, _, _) = self.row();
-        subject
+    pub fn scope(self) -> MeasureScope {
+        let (scope, _, _) = self.description();
+        scope
     }
 
     pub fn unit(self) -> &'static str {
-        let (_, unit, _) = self.row();
+        let (_, unit, _) = self.description();
         unit
     }
 
     pub fn title(self) -> &'static str {
-        let (_, _, title) = self.row();
+        let (_, _, title) = self.description();
         title
     }
 
     pub fn has_ball(self) -> bool {
-        self.subject() != Subject::Run
+        self.scope() != MeasureScope::Run
     }
 
     pub fn has_count(self) -> bool {
-        self.subject() == Subject::Cushion || self.counts_contacts()
+        self.scope() == MeasureScope::Cushion || self.counts_contacts()
     }
 
-    /// Whether its count is of all the ball's contacts, from zero, and not of its cushions, from one.
+    /// Whether the measure's count is of all the ball's contacts, from zero, and not of its cushions, from one.
     pub fn counts_contacts(self) -> bool {
-        matches!(self.subject(), Subject::Contact | Subject::Crossing)
+        matches!(self.scope(), MeasureScope::Contact | MeasureScope::Crossing)
     }
 
-    /// Whether its name ends in a line's place or a time.
+    /// Whether the measure's name ends in a line's coordinate or a time.
     pub fn has_level(self) -> bool {
-        matches!(self.subject(), Subject::Crossing | Subject::Moment)
+        matches!(self.scope(), MeasureScope::Crossing | MeasureScope::Time)
     }
 
     pub fn is_a_heading(self) -> bool {
         matches!(self, Self::HeadingIn | Self::HeadingOut | Self::HeadingRolling | Self::HeadingAt)
     }
 
-    /// If it is a coordinate of a place: 0 for x, 1 for y.
+    /// The axis, if the measure is a coordinate of a place: 0 for x, 1 for y.
     pub fn axis(self) -> Option<usize> {
         match self {
             Self::StopX | Self::CushionX | Self::CrossingX => Some(0),

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::alignment::{Row, align};
-use super::distance::{Pot, Start, pair_balls, separation, starts, track_starts};
+use super::alignment::{EventPair, align};
+use super::distance::{Pot, BallStart, pair_balls, separation, starts, track_starts};
 use crate::error::{Error, Result};
 use crate::formats::Recording;
 use crate::sim::math::{brief, spaced, stats};
@@ -18,20 +18,24 @@ const RUN_TOLERANCE: f64 = 1e-9;
 /// Another program's run agrees while the paths are this close, m. It spaces touching bodies micrometres apart, and
 /// contacts magnify that.
 const IMPORTED_TOLERANCE: f64 = 1e-3;
-/// Where such paths do part, the first event to differ by this much is the cause, m.
+/// Where an imported run's paths do part, the first event to differ by this much is the cause, m.
 const IMPORTED_EVENT_TOLERANCE: f64 = 1e-4;
 /// The tolerance for a measured track, which no simulation follows more closely than the camera did.
 const TRACK_TOLERANCE: f64 = 0.01;
-const SAMPLES: usize = 600;
+/// The evenly spaced times at which two runs' paths are compared.
+const PATH_SAMPLES: usize = 600;
+/// The times at which [`Diff::growth`] is reported.
+const GROWTH_POINTS: usize = 10;
 
+/// One of the two things that are compared.
 #[derive(Clone, Copy, Debug)]
-pub enum Side<'a> {
+pub enum DiffSide<'a> {
     Run(&'a Shot),
     Track(&'a Track),
 }
 
-impl<'a> Side<'a> {
-    fn starts(self) -> Vec<Start<'a>> {
+impl<'a> DiffSide<'a> {
+    fn starts(self) -> Vec<BallStart<'a>> {
         match self {
             Self::Run(shot) => starts(&shot.scene),
             Self::Track(track) => track_starts(track),
@@ -43,24 +47,24 @@ impl<'a> Side<'a> {
         let Self::Track(track) = self else { return Vec::new() };
         let place = |index: usize, t: f64| match other {
             Self::Run(shot) => shot.run.place_at(counterpart, t),
-            // Times may repeat, so a sample is first compared with the one in the same place in the other list.
+            // Times may repeat, so a sample is first compared with the one at the same index in the other list.
             Self::Track(other) => match other.balls[counterpart].samples.get(index) {
                 Some(sample) if sample.t == t => sample.position,
                 _ => other.balls[counterpart].at(t),
             },
         };
-        let trail = &track.balls[ball];
+        let ball_track = &track.balls[ball];
         let pot = match other {
             Self::Run(shot) => Pot::of(&shot.run, counterpart),
             Self::Track(_) => None,
         };
         // A log follows a potted ball down the pocket, where a run leaves it at the edge.
-        let pot = pot.filter(|pot| pot.has_taken(f64::INFINITY, trail.at(f64::INFINITY)));
+        let pot = pot.filter(|pot| pot.has_taken(f64::INFINITY, ball_track.at(f64::INFINITY)));
         let distance = |(index, sample): (usize, &Sample)| match pot {
             Some(pot) if pot.has_taken(sample.t, sample.position) => [sample.t, 0.0],
             _ => [sample.t, sample.position.distance(place(index, sample.t))],
         };
-        trail.samples.iter().enumerate().map(distance).collect()
+        ball_track.samples.iter().enumerate().map(distance).collect()
     }
 }
 
@@ -68,11 +72,11 @@ impl<'a> Side<'a> {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Change {
-    /// As [`Scene::get`] takes it.
+    /// The input's key, as [`Scene::get`] takes it.
     pub key: String,
-    /// Its value in the first scene.
+    /// The input's value in the first scene.
     pub a: Option<Value>,
-    /// Its value in the second.
+    /// The input's value in the second scene.
     pub b: Option<Value>,
 }
 
@@ -93,7 +97,7 @@ pub struct Divergence {
 
 /// One ball's distance from its counterpart, as (time, metres).
 #[derive(Clone, Debug, PartialEq)]
-pub struct Distance {
+pub struct DistanceSeries {
     pub ball: String,
     pub points: Vec<[f64; 2]>,
 }
@@ -102,26 +106,26 @@ pub struct Distance {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Diff {
-    /// Whether they count as the same.
+    /// Whether the two sides count as the same.
     pub same: bool,
-    /// Empty against a track, which has no inputs.
+    /// The inputs that differ. Empty against a track, which has no inputs.
     pub changed_inputs: Vec<Change>,
-    /// `None` if they never part.
+    /// Where the two sides first part. `None` if they never do.
     pub first_divergence: Option<Divergence>,
     /// The ids of the balls that only the first side has.
     pub only_in_a: Vec<String>,
-    /// Those that only the second has.
+    /// The ids of the balls that only the second side has.
     pub only_in_b: Vec<String>,
     /// The furthest that any ball is from its counterpart, m.
     pub max_distance: f64,
-    /// The root mean square of that distance, m.
+    /// The root mean square of the balls' distances from their counterparts, m.
     pub rms_distance: f64,
     /// The largest distance so far, as (time, metres), at ten moments through the run.
     pub growth: Vec<[f64; 2]>,
     #[serde(skip)]
-    pub(crate) rows: Vec<Row>,
+    pub(crate) event_pairs: Vec<EventPair>,
     #[serde(skip)]
-    pub(crate) distances: Vec<Distance>,
+    pub(crate) distances: Vec<DistanceSeries>,
 }
 
 impl Recording {
@@ -147,7 +151,7 @@ impl Recording {
     /// If the tolerance is negative or not finite.
     pub fn diff(&self, other: &Self, tolerance: Option<f64>) -> Result<Diff> {
         check_tolerance(tolerance, "tolerance")?;
-        Ok(diff(Side::Run(&self.shot), Side::Run(&other.shot), tolerance))
+        Ok(diff(DiffSide::Run(&self.shot), DiffSide::Run(&other.shot), tolerance))
     }
 
     /// Compares this run with a measured track, at the track's own times. The tolerance is 1 cm unless one is given.
@@ -156,7 +160,7 @@ impl Recording {
     /// As [`Recording::diff`].
     pub fn diff_track(&self, track: &Track, tolerance: Option<f64>) -> Result<Diff> {
         check_tolerance(tolerance, "tolerance")?;
-        Ok(diff(Side::Run(&self.shot), Side::Track(track), tolerance))
+        Ok(diff(DiffSide::Run(&self.shot), DiffSide::Track(track), tolerance))
     }
 }
 
@@ -169,16 +173,16 @@ pub fn check_tolerance(tolerance: Option<f64>, field: &str) -> Result<()> {
     }
 }
 
-/// Without a tolerance, a changed input is a difference in itself. With one, only the paths count.
-pub fn diff(a: Side<'_>, b: Side<'_>, tolerance: Option<f64>) -> Diff {
+/// Compares A with B. Without a tolerance, a changed input is a difference in itself. With one, only the paths count.
+pub fn diff(a: DiffSide<'_>, b: DiffSide<'_>, tolerance: Option<f64>) -> Diff {
     let mut diff = match (a, b) {
-        (Side::Run(a), Side::Run(b)) => between_runs(a, b, tolerance),
-        _ => with_a_track(a, b, tolerance.unwrap_or(TRACK_TOLERANCE)),
+        (DiffSide::Run(a), DiffSide::Run(b)) => diff_runs(a, b, tolerance),
+        _ => diff_with_track(a, b, tolerance.unwrap_or(TRACK_TOLERANCE)),
     };
     diff.first_divergence = diff.first_divergence.take().or_else(|| diff.missing_ball());
     let points = || diff.distances.iter().flat_map(|distance| &distance.points);
     let end = points().map(|[t, _]| *t).fold(0.0, f64::max);
-    let mut growth: Vec<[f64; 2]> = spaced(0.0, end, 11).skip(1).map(|time| [time, 0.0]).collect();
+    let mut growth: Vec<[f64; 2]> = spaced(0.0, end, GROWTH_POINTS + 1).skip(1).map(|time| [time, 0.0]).collect();
     for each in &diff.distances {
         let mut ahead = each.points.iter().peekable();
         let mut so_far = 0.0_f64;
@@ -209,12 +213,12 @@ pub fn changed_inputs(a: &Scene, b: &Scene) -> Vec<Change> {
     changes
 }
 
-/// Each of A's balls' place in B.
+/// The index in B of each of A's balls.
 fn counterparts(a: &Shot, b: &Shot) -> Vec<Option<usize>> {
     a.scene.ball_ids().map(|id| b.scene.ball_ids().position(|other| other == id)).collect()
 }
 
-/// The first divergence of [`diff`], if that is an event. It takes a fraction of the time.
+/// The first divergence of [`diff`], if that is an event. This skips the paths, and so takes a fraction of the time.
 pub fn first_event_to_differ(a: &Shot, b: &Shot) -> Option<Divergence> {
     first_differing(&align(a, b, &counterparts(a, b), event_tolerance(a, b)), a, b)
 }
@@ -227,34 +231,34 @@ fn event_tolerance(a: &Shot, b: &Shot) -> f64 {
     if is_either_imported(a, b) { IMPORTED_EVENT_TOLERANCE } else { RUN_TOLERANCE }
 }
 
-fn between_runs(a: &Shot, b: &Shot, tolerance: Option<f64>) -> Diff {
+fn diff_runs(a: &Shot, b: &Shot, tolerance: Option<f64>) -> Diff {
     let path_tolerance = tolerance.or(is_either_imported(a, b).then_some(IMPORTED_TOLERANCE));
     let counterparts = counterparts(a, b);
     let distances: Vec<_> =
         counterparts.iter().enumerate().filter_map(|(ball, other)| Some(distance(a, ball, b, (*other)?))).collect();
-    let rows = align(a, b, &counterparts, tolerance.unwrap_or(event_tolerance(a, b)));
+    let event_pairs = align(a, b, &counterparts, tolerance.unwrap_or(event_tolerance(a, b)));
     let by_path = first_beyond(&distances, path_tolerance.unwrap_or(RUN_TOLERANCE));
     // Under a tolerance, events that differ matter only if the paths part too.
     let events_matter = path_tolerance.is_none() || by_path.is_some();
-    let by_event = if events_matter { first_differing(&rows, a, b) } else { None };
+    let by_event = if events_matter { first_differing(&event_pairs, a, b) } else { None };
     let [only_in_a, only_in_b] = unpaired(&starts(&a.scene), &starts(&b.scene), &counterparts);
     Diff {
         changed_inputs: changed_inputs(&a.scene, &b.scene),
         first_divergence: by_event.or(by_path),
         only_in_a,
         only_in_b,
-        rows,
+        event_pairs,
         distances,
         ..Diff::default()
     }
 }
 
-/// The first of the rows to differ.
-fn first_differing(rows: &[Row], a: &Shot, b: &Shot) -> Option<Divergence> {
-    let (row, difference) = rows.iter().find_map(|row| Some((row, row.difference?)))?;
-    let (shot, event) = row.event(a, b)?;
+/// The divergence at the first pair of events that differ.
+fn first_differing(event_pairs: &[EventPair], a: &Shot, b: &Shot) -> Option<Divergence> {
+    let (pair, difference) = event_pairs.iter().find_map(|pair| Some((pair, pair.difference?)))?;
+    let (shot, event) = pair.event(a, b)?;
     let balls = shot.ids(event).into_iter().map(str::to_owned).collect();
-    Some(Divergence { time: row.t, kind: event.kind.name(), balls, reason: difference.to_string() })
+    Some(Divergence { time: pair.t, kind: event.kind.name(), balls, reason: difference.to_string() })
 }
 
 impl Diff {
@@ -271,23 +275,23 @@ impl Diff {
 }
 
 /// The ids that have no counterpart, of A and of B.
-fn unpaired(a: &[Start<'_>], b: &[Start<'_>], counterparts: &[Option<usize>]) -> [Vec<String>; 2] {
+fn unpaired(a: &[BallStart<'_>], b: &[BallStart<'_>], counterparts: &[Option<usize>]) -> [Vec<String>; 2] {
     let of_a = (0..a.len()).filter(|&ball| counterparts[ball].is_none()).map(|ball| a[ball].0.to_owned());
     let of_b = (0..b.len()).filter(|&ball| !counterparts.contains(&Some(ball))).map(|ball| b[ball].0.to_owned());
     [of_a.collect(), of_b.collect()]
 }
 
-fn distance(a: &Shot, ball: usize, b: &Shot, other: usize) -> Distance {
+fn distance(a: &Shot, ball: usize, b: &Shot, other: usize) -> DistanceSeries {
     // The distance has its corners where either ball's motion changes.
     let corners = a.run.spans(ball).chain(b.run.spans(other)).map(|(segment, _)| segment.t);
-    let mut times: Vec<f64> = spaced(0.0, a.run.duration.max(b.run.duration), SAMPLES).chain(corners).collect();
+    let mut times: Vec<f64> = spaced(0.0, a.run.duration.max(b.run.duration), PATH_SAMPLES).chain(corners).collect();
     times.sort_by(f64::total_cmp);
     times.dedup();
     let mut apart = separation(&a.run, ball, &b.run, other);
-    Distance { ball: a.id(ball).to_owned(), points: times.into_iter().map(|t| [t, apart(t)]).collect() }
+    DistanceSeries { ball: a.id(ball).to_owned(), points: times.into_iter().map(|t| [t, apart(t)]).collect() }
 }
 
-fn first_beyond(distances: &[Distance], tolerance: f64) -> Option<Divergence> {
+fn first_beyond(distances: &[DistanceSeries], tolerance: f64) -> Option<Divergence> {
     let firsts = distances
         .iter()
         .filter_map(|each| Some((each.points.iter().find(|[_, apart]| *apart > tolerance)?, &each.ball)));
@@ -301,7 +305,7 @@ fn first_beyond(distances: &[Distance], tolerance: f64) -> Option<Divergence> {
 }
 
 /// Compares at every sample of either side. A pair goes by the track's id for it.
-fn with_a_track(a: Side<'_>, b: Side<'_>, tolerance: f64) -> Diff {
+fn diff_with_track(a: DiffSide<'_>, b: DiffSide<'_>, tolerance: f64) -> Diff {
     let starts_a = a.starts();
     let starts_b = b.starts();
     let counterparts = pair_balls(&starts_a, &starts_b);
@@ -310,8 +314,8 @@ fn with_a_track(a: Side<'_>, b: Side<'_>, tolerance: f64) -> Diff {
         let mut points = a.distances_to(ball, b, counterpart);
         points.extend(b.distances_to(counterpart, a, ball));
         points.sort_by(|one, other| one[0].total_cmp(&other[0]));
-        let (id, _) = if matches!(a, Side::Track(_)) { starts_a[ball] } else { starts_b[counterpart] };
-        Some(Distance { ball: id.into(), points })
+        let (id, _) = if matches!(a, DiffSide::Track(_)) { starts_a[ball] } else { starts_b[counterpart] };
+        Some(DistanceSeries { ball: id.into(), points })
     };
     let distances: Vec<_> = counterparts.iter().enumerate().filter_map(distance).collect();
     let [only_in_a, only_in_b] = unpaired(&starts_a, &starts_b, &counterparts);

@@ -41,47 +41,26 @@ impl Loss {
     }
 }
 
-/// What each cause has taken, J.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Losses {
-    sliding: f64,
-    rolling: f64,
-    spin: f64,
-    balls: f64,
-    cushions: f64,
-    slate: f64,
-    held: f64,
-    left_play: f64,
-}
-
 /// Where a run's energy is at one moment, J. See [`Run::energy_at`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct EnergyBalance {
     /// What the balls began with, and what the cue has added.
     pub supplied: f64,
-    /// In the balls' travel.
+    /// The kinetic energy of the balls' travel.
     pub translational: f64,
-    /// In their spin.
+    /// The kinetic energy of the balls' spin.
     pub rotational: f64,
-    /// In their height above the cloth.
+    /// The energy of the balls' height above the cloth.
     pub potential: f64,
-    losses: Losses,
+    /// What each cause has taken, indexed by [`Loss`].
+    losses: [f64; Loss::ALL.len()],
 }
 
 impl EnergyBalance {
     /// What one cause has taken so far.
     pub fn lost(&self, cause: Loss) -> f64 {
-        match cause {
-            Loss::Sliding => self.losses.sliding,
-            Loss::Rolling => self.losses.rolling,
-            Loss::Spin => self.losses.spin,
-            Loss::Balls => self.losses.balls,
-            Loss::Cushions => self.losses.cushions,
-            Loss::Slate => self.losses.slate,
-            Loss::Held => self.losses.held,
-            Loss::LeftPlay => self.losses.left_play,
-        }
+        self.losses[cause as usize]
     }
 
     /// Every cause, with what it has taken so far.
@@ -101,12 +80,13 @@ impl EnergyBalance {
     }
 
     fn add_work(&mut self, segment: &Segment, work: Work) {
-        match segment.state() {
-            _ if segment.motion.held => self.losses.held += work.travel,
-            MotionState::Sliding => self.losses.sliding += work.travel,
-            _ => self.losses.rolling += work.travel,
-        }
-        self.losses.spin += work.spin;
+        let cause = match segment.state() {
+            _ if segment.motion.held => Loss::Held,
+            MotionState::Sliding => Loss::Sliding,
+            _ => Loss::Rolling,
+        };
+        self.losses[cause as usize] += work.travel;
+        self.losses[Loss::Spin as usize] += work.spin;
     }
 
     fn add_motion(&mut self, run: &Run, segment: &Segment, until: f64) {
@@ -124,10 +104,7 @@ impl EnergyBalance {
     fn add_event(&mut self, event: &Event) {
         match Loss::at(event) {
             None => self.supplied -= event.loss,
-            Some(Loss::Balls) => self.losses.balls += event.loss,
-            Some(Loss::Cushions) => self.losses.cushions += event.loss,
-            Some(Loss::Slate) => self.losses.slate += event.loss,
-            Some(_) => self.losses.left_play += event.loss,
+            Some(cause) => self.losses[cause as usize] += event.loss,
         }
     }
 }
@@ -135,7 +112,7 @@ impl EnergyBalance {
 /// Walks forward through a run, so that the balance at many times costs one pass.
 pub struct RunningBalance<'a> {
     run: &'a Run,
-    /// For segments that have ended and events that have passed.
+    /// The balance of the segments that have ended and events that have passed.
     settled: EnergyBalance,
     /// Each ball's segment at the time reached.
     current: Vec<&'a Segment>,

@@ -5,28 +5,28 @@ use std::collections::BTreeMap;
 use crate::sim::run::{EventKind, Run};
 
 /// A ball that lands more slowly has been under a centimetre up, m/s.
-const GENTLE: f64 = 0.44;
+const MAX_HOP_LANDING_SPEED: f64 = 0.44;
 
 /// The slate events that one contact caused.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hops {
     pub count: usize,
-    /// m
+    /// The height of the highest hop, m.
     pub highest: f64,
-    /// J
+    /// The energy lost in all the landings, J.
     pub loss: f64,
 }
 
 /// A run's events without their hops.
 #[derive(Default)]
-pub struct Folded {
+pub struct FoldedEvents {
     /// The events that are neither hops nor only the cloth's doing.
     pub notable: Vec<usize>,
-    /// By the event that caused them.
+    /// The hops, keyed by the index of the contact that caused them.
     pub hops: BTreeMap<usize, Hops>,
 }
 
-impl Folded {
+impl FoldedEvents {
     pub fn of(run: &Run) -> Self {
         let mut folded = Self::default();
         let mut last_contacts: Vec<Option<usize>> = vec![None; run.bodies.len()];
@@ -35,7 +35,7 @@ impl Folded {
             if let (EventKind::Slate, Some(cause)) = (event.kind, last_contacts[ball]) {
                 // A contact that drives a ball into the slate does so at once, and it has not fallen.
                 let fall = if run.events[cause].t == event.t { 0.0 } else { run.across(event, ball).before.velocity.z };
-                if fall.abs() < GENTLE {
+                if fall.abs() < MAX_HOP_LANDING_SPEED {
                     let hops = folded.hops.entry(cause).or_default();
                     hops.count += 1;
                     hops.highest = hops.highest.max(0.5 * fall * fall / run.gravity);
@@ -60,7 +60,7 @@ mod tests {
     #[test]
     fn every_slate_event_is_listed_or_folded_and_a_jumps_landing_is_listed() {
         let run = crate::simulate(&Scene::open("jump").unwrap());
-        let folded = Folded::of(&run);
+        let folded = FoldedEvents::of(&run);
         let is_slate = |index: &usize| run.events[*index].kind == EventKind::Slate;
         let listed = folded.notable.iter().copied().filter(is_slate).count();
         let hops: usize = folded.hops.values().map(|hops| hops.count).sum();

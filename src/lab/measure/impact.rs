@@ -5,14 +5,15 @@ use glam::{DVec2, DVec3};
 use crate::error::{Error, Result};
 use crate::sim::math::{brief, degrees_of, heading};
 use crate::sim::model::{Body, CushionModel, MAX_SPEED, Params, Regime, Scene};
-use crate::sim::physics::cushion::{self, Contact, RailFrame};
+use crate::sim::physics::cushion::{self, NoseContact, RailFrame};
 use crate::sim::physics::{Rebound, Twist, ball_ball};
 use crate::sim::run::{Event, Run};
 
+/// A slower ball is not closing on the cushion, and scaling by its approach speed would overflow, m/s.
+const MIN_APPROACH_SPEED: f64 = 1e-9;
+
 /// A ball on the cloth, about to meet a cushion.
 pub fn approach(velocity: [f64; 2], spin: [f64; 3], radius: f64) -> Result<Twist> {
-    /// Slower than this, scaling by the approach speed would overflow, m/s.
-    const SLOWEST: f64 = 1e-9;
     let twist = Twist { velocity: DVec3::new(velocity[0], velocity[1], 0.0), surface: DVec3::from(spin) * radius };
     for (field, vector) in [("velocity", twist.velocity), ("spin", twist.surface)] {
         if !(0.0..=MAX_SPEED).contains(&vector.length()) {
@@ -20,7 +21,7 @@ pub fn approach(velocity: [f64; 2], spin: [f64; 3], radius: f64) -> Result<Twist
             return Err(Error::limit(format!("a speed of {speed} m/s is over the limit of {MAX_SPEED} m/s")).at(field));
         }
     }
-    if velocity[1] < SLOWEST {
+    if velocity[1] < MIN_APPROACH_SPEED {
         return Err(Error::invalid(
             "velocity",
             format!("VY is {}; the ball must move into the cushion, so make it positive", velocity[1]),
@@ -33,11 +34,11 @@ pub fn approach(velocity: [f64; 2], spin: [f64; 3], radius: f64) -> Result<Twist
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Impact {
-    /// Along the cushion, into it, and up, m/s.
+    /// The ball's velocity along the cushion, into it, and up, m/s.
     pub velocity: [f64; 3],
-    /// In the same frame, rad/s.
+    /// The ball's spin about those three axes, rad/s.
     pub spin: [f64; 3],
-    /// N s.
+    /// The impulse along the contact's normal, N s.
     pub normal_impulse: f64,
     /// The size of the friction impulse, N s.
     pub tangential_impulse: f64,
@@ -85,35 +86,35 @@ impl Scene {
 
 /// What the chosen model does to a ball on the cloth, before the slate acts.
 pub fn rebound(params: &Params, before: &Twist) -> Rebound {
-    cushion::impact(&params.cushion, before, &Contact::on_cloth(&Body::new(params, None)))
+    cushion::impact(&params.cushion, before, &NoseContact::on_cloth(&Body::new(params, None)))
 }
 
-/// The same under another model.
+/// [`rebound`] under another cushion model.
 pub fn rebound_under(model: CushionModel, params: &Params, before: &Twist) -> Rebound {
     rebound(&params.with_model(model), before)
 }
 
 /// An impact as a player would describe it. Spins are surface speeds over the ball's speed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Dial {
+pub struct Incidence {
     pub speed: f64,
-    /// From the cushion: 90 is square on.
+    /// The angle between the path and the cushion: 90 is square on.
     pub angle_deg: f64,
-    /// 1 is natural roll.
+    /// Topspin: 1 is natural roll.
     pub top: f64,
-    /// Positive is running side.
+    /// Spin about the vertical: positive is running side.
     pub side: f64,
-    /// About the line of travel.
+    /// Spin about the line of travel.
     pub swerve: f64,
 }
 
-impl Default for Dial {
+impl Default for Incidence {
     fn default() -> Self {
         Self { speed: 1.0, angle_deg: 45.0, top: 1.0, side: 0.0, swerve: 0.0 }
     }
 }
 
-impl Dial {
+impl Incidence {
     pub fn twist(&self) -> Twist {
         let along = heading(self.angle_deg);
         let surface = (along.perp() * self.top + along * self.swerve).extend(self.side);
@@ -122,6 +123,8 @@ impl Dial {
 
     /// A run's cushion event, mirrored if need be so that the ball travels towards +x. `None` if it was not closing.
     pub fn of_event(run: &Run, event: &Event) -> Option<Self> {
+        /// A smaller spin ratio is what rounding leaves of a zero, and its digits would fill its box on screen.
+        const SPIN_ROUNDING: f64 = 1e-12;
         let ball = usize::from(event.ball);
         if !event.kind.is_rail() {
             return None;
@@ -133,13 +136,13 @@ impl Dial {
         let spin = surface * DVec3::new(1.0, flip, flip) / speed;
         let top = spin.truncate().dot(along.perp());
         let swerve = spin.truncate().dot(along);
-        // What rounding leaves of a zero would fill its box on screen.
-        let [top, side, swerve] = [top, spin.z, swerve].map(|share| if share.abs() < 1e-12 { 0.0 } else { share });
-        (velocity.y > 1e-9).then(|| Self { speed, angle_deg: degrees_of(along), top, side, swerve })
+        let [top, side, swerve] =
+            [top, spin.z, swerve].map(|ratio| if ratio.abs() < SPIN_ROUNDING { 0.0 } else { ratio });
+        (velocity.y > MIN_APPROACH_SPEED).then(|| Self { speed, angle_deg: degrees_of(along), top, side, swerve })
     }
 }
 
-/// From the cushion, in degrees: over 90 if the ball comes back along it.
+/// The angle between the outgoing path and the cushion, in degrees: over 90 if the ball comes back along it.
 pub fn rebound_angle(rebound: &Rebound) -> f64 {
     degrees_of(rebound.after.velocity.truncate() * DVec2::new(1.0, -1.0))
 }
@@ -150,21 +153,21 @@ pub fn rebound_speed(rebound: &Rebound) -> f64 {
 
 /// What friction did between two balls.
 pub struct Throw {
-    /// From the line of centres to the change in the slower ball's velocity; positive to the left.
+    /// The angle from the line of centres to the change in the slower ball's velocity; positive to the left.
     pub degrees: f64,
-    /// Of the surfaces over each other, before the impact, m/s.
+    /// The speed of the surfaces over each other, before the impact, m/s.
     pub slip: f64,
 }
 
 /// A bounce off a cushion or a jaw, in the plane. Angles are degrees from the cushion.
-pub struct Bounce {
+pub struct CushionBounce {
     pub angle_in: f64,
     pub angle_out: f64,
     /// The speed away from the cushion, over the speed towards it.
     pub ratio: f64,
 }
 
-pub fn bounce(run: &Run, event: &Event) -> Option<Bounce> {
+pub fn bounce(run: &Run, event: &Event) -> Option<CushionBounce> {
     if !event.kind.is_rail() {
         return None;
     }
@@ -172,7 +175,7 @@ pub fn bounce(run: &Run, event: &Event) -> Option<Bounce> {
     let across = run.across(event, event.ball.into());
     let [before, after] = [across.before, across.after].map(|ball| frame.enter(&ball, 1.0).velocity.truncate());
     let angle = |velocity: DVec2| degrees_of(velocity * DVec2::new(before.x.signum(), 1.0)).abs();
-    Some(Bounce { angle_in: angle(before), angle_out: angle(after), ratio: -after.y / before.y })
+    Some(CushionBounce { angle_in: angle(before), angle_out: angle(after), ratio: -after.y / before.y })
 }
 
 pub fn throw(run: &Run, event: &Event) -> Option<Throw> {

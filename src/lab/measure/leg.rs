@@ -13,7 +13,7 @@ pub fn contacts(run: &Run, ball: usize) -> impl Iterator<Item = &Event> {
         .filter(move |event| event.involves(ball) && (event.kind == EventKind::Ball || event.kind.is_rail()))
 }
 
-/// Its `count`th contact. Zero is its stroke.
+/// A ball's `count`th contact. Zero is its stroke.
 pub fn contact(run: &Run, ball: usize, count: usize) -> Option<&Event> {
     match count.checked_sub(1) {
         Some(earlier) => contacts(run, ball).nth(earlier),
@@ -21,7 +21,7 @@ pub fn contact(run: &Run, ball: usize, count: usize) -> Option<&Event> {
     }
 }
 
-/// Its contacts with cushions and jaws, in order.
+/// A ball's contacts with cushions and jaws, in order.
 pub fn cushions(run: &Run, ball: usize) -> impl Iterator<Item = &Event> {
     contacts(run, ball).filter(|event| event.kind.is_rail())
 }
@@ -34,7 +34,7 @@ pub struct Leg<'a> {
 }
 
 impl<'a> Leg<'a> {
-    /// After the ball's `count`th contact with a ball, a cushion or a jaw. Zero is its stroke, or the start.
+    /// The leg after the ball's `count`th contact with a ball, a cushion or a jaw. Zero is its stroke, or the start.
     pub fn after(run: &'a Run, ball: usize, count: usize) -> Option<Self> {
         let start = contact(run, ball, count).map(|event| event.t).or((count == 0).then_some(0.0))?;
         let end = contacts(run, ball).map(|event| event.t).find(|t| *t > start).unwrap_or(run.duration);
@@ -48,7 +48,7 @@ impl<'a> Leg<'a> {
         self.run.spans(self.ball).filter(is_within).map(|(segment, end)| (segment, end - segment.t))
     }
 
-    /// Once everything at the instant of the contact is over.
+    /// The ball's velocity once every event at the instant of the contact is over.
     pub fn velocity_out(&self) -> DVec2 {
         self.run.state_at(self.ball, self.start).0.velocity.truncate()
     }
@@ -86,7 +86,7 @@ pub fn path_length(run: &Run, ball: usize) -> f64 {
     let length = |(segment, end): (&Segment, f64)| {
         let velocity = segment.motion.start.velocity.truncate();
         let acceleration = segment.motion.acceleration.truncate();
-        // The speed has a corner where a ball turns back, so each side of its least is summed apart.
+        // The speed has a corner where a ball turns back, so each side of its minimum is summed apart.
         let slowest = -velocity.dot(acceleration) / acceleration.length_squared().max(f64::MIN_POSITIVE);
         let slowest = slowest.clamp(0.0, end - segment.t);
         arc_length(&segment.motion, 0.0, slowest) + arc_length(&segment.motion, slowest, end - segment.t)
@@ -94,7 +94,7 @@ pub fn path_length(run: &Run, ball: usize) -> f64 {
     run.spans(ball).map(length).sum()
 }
 
-/// By Simpson's rule, which is exact on a straight path.
+/// A motion's length in the plane between two times, by Simpson's rule, which is exact on a straight path.
 fn arc_length(motion: &Motion, from: f64, to: f64) -> f64 {
     const PANELS: u32 = 8;
     let width = (to - from) / f64::from(PANELS);

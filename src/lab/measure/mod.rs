@@ -12,5 +12,5 @@ mod scalar;
 pub mod timing;
 pub mod warnings;
 
-pub use aspect::{Aspect, Subject};
+pub use aspect::{Aspect, MeasureScope};
 pub use scalar::Measure;

@@ -8,7 +8,7 @@ use glam::DVec2;
 use super::distance::paired_rms_distance;
 use super::energy::Loss;
 use super::leg::{self, Leg, path_length};
-use super::{Aspect, Subject, impact};
+use super::{Aspect, MeasureScope, impact};
 use crate::error::{Error, Result};
 use crate::sim::math::degrees_of;
 use crate::sim::model::{BallState, Scene, Value};
@@ -31,13 +31,13 @@ use crate::track::Track;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Measure {
     pub(crate) aspect: Aspect,
-    /// Its id.
+    /// The id of the ball that is measured.
     pub(crate) ball: String,
     /// Which of the ball's cushions or contacts.
     pub(crate) count: usize,
-    /// Where the line of a crossing is, m, or when a moment is, s.
+    /// The coordinate of the line to be crossed, m, or the time to read at, s.
     pub(crate) level: f64,
-    /// What a distance is from.
+    /// The track that a distance is measured from.
     pub(crate) reference: Option<Arc<Track>>,
 }
 
@@ -68,8 +68,8 @@ impl Measure {
             let parts = id.rsplit_once(':').filter(|(rest, _)| rest.contains(':') || !aspect.has_count());
             let read = parts
                 .and_then(|(rest, level)| Some((rest, level.parse().ok().filter(|level: &f64| level.is_finite())?)));
-            let remedy = match aspect.subject() {
-                Subject::Moment => format!("needs a time; write it like {aspect}:white:0.5"),
+            let remedy = match aspect.scope() {
+                MeasureScope::Time => format!("needs a time; write it like {aspect}:white:0.5"),
                 _ => format!("needs a line; write it like {aspect}:white:1:0.5"),
             };
             (id, level) = read.ok_or_else(|| Error::invalid(aspect, remedy))?;
@@ -90,7 +90,7 @@ impl Measure {
         Ok(measure)
     }
 
-    /// Refuses a scene of which it could never be taken.
+    /// Refuses a scene that could never give this measure.
     pub(crate) fn check(&self, scene: &Scene) -> Result<()> {
         let lacks = |what: &str| Err(Error::invalid(self.aspect, format!("needs {what}")));
         match self.aspect {
@@ -99,20 +99,20 @@ impl Measure {
             Aspect::Verdict if scene.game.is_none() => {
                 lacks("a game; choose one").map_err(|error| error.with_option(", or give --game"))
             }
-            aspect if aspect.subject() == Subject::Moment && self.level < 0.0 => lacks("a time of zero or more"),
+            aspect if aspect.scope() == MeasureScope::Time && self.level < 0.0 => lacks("a time of zero or more"),
             _ if scene.balls.is_empty() => lacks("a ball; add one"),
             aspect if aspect.has_ball() => scene.ball_index(&self.ball).map(drop),
             _ => Ok(()),
         }
     }
 
-    /// Of its numbers. Empty for a verdict.
+    /// The unit of the measure's values. Empty for a verdict.
     pub fn unit(&self) -> &'static str {
         self.aspect.unit()
     }
 
-    /// Its value in a scene's run: a number, or a verdict's name. `None` where there is no such thing, such as a third
-    /// cushion for a ball that met two.
+    /// The measure's value in a scene's run: a number, or a verdict's name. `None` where there is no such thing, such
+    /// as a third cushion for a ball that met two.
     ///
     /// # Panics
     /// If the run has fewer balls than the scene, and so was made from another.
@@ -123,7 +123,7 @@ impl Measure {
         let contact = || leg::contact(run, ball()?, self.count);
         let before = || Some(run.across(contact()?, ball()?).before);
         let after = || Some(run.state_at(ball()?, contact()?.t).0);
-        let then = || Some(run.state_at(ball()?, self.level).0);
+        let at_time = || Some(run.state_at(ball()?, self.level).0);
         let slip = |state: BallState| Some(state.slip(run.bodies[ball()?].radius).length());
         let lost = |cause: Loss| run.final_energy().lost(cause);
         let leg = || Leg::after(run, ball()?, self.count);
@@ -162,10 +162,10 @@ impl Measure {
             Aspect::NormalImpulse => contact()?.normal_impulse,
             Aspect::TangentialImpulse => contact()?.tangential_impulse,
             Aspect::EnergyLost => contact()?.loss,
-            Aspect::HeadingAt => heading(then()?.velocity.truncate())?,
-            Aspect::SpeedAt => then()?.velocity.truncate().length(),
-            Aspect::SlipAt => slip(then()?)?,
-            Aspect::SpinAt => then()?.spin.z,
+            Aspect::HeadingAt => heading(at_time()?.velocity.truncate())?,
+            Aspect::SpeedAt => at_time()?.velocity.truncate().length(),
+            Aspect::SlipAt => slip(at_time()?)?,
+            Aspect::SpinAt => at_time()?.spin.z,
             Aspect::SlidingLoss => lost(Loss::Sliding),
             Aspect::RollingLoss => lost(Loss::Rolling),
             Aspect::SpinLoss => lost(Loss::Spin),
@@ -177,12 +177,12 @@ impl Measure {
         number.is_finite().then(|| number.into())
     }
 
-    /// How far one of its values is above another. Headings are compared round the circle.
+    /// How far one value of the measure is above another. Headings are compared round the circle.
     pub(crate) fn difference(&self, value: f64, other: f64) -> f64 {
         if self.aspect.is_a_heading() { libm::remainder(value - other, 360.0) } else { value - other }
     }
 
-    /// The names that its value may be, if it is not a quantity.
+    /// The names that the measure's value may be. Empty for a quantity.
     pub(crate) fn classes(&self) -> &'static [&'static str] {
         if self.aspect == Aspect::Verdict { Ruling::NAMES } else { &[] }
     }

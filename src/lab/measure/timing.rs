@@ -7,7 +7,7 @@ use crate::sim::engine::{Observer, RunLength, Simulator, play};
 use crate::sim::model::Scene;
 use crate::sim::run::{Run, Shot};
 
-/// The work on one instant, µs.
+/// The wall time spent on one simulated instant, µs.
 #[derive(Clone, Copy, Debug)]
 pub struct Lap {
     /// Simulated time, s.
@@ -57,13 +57,14 @@ pub fn laps<'a>(
     scene: &Scene,
     progress: &Progress,
 ) -> Result<(&'a Run, Vec<Lap>, f64), Cancelled> {
-    const QUICK: f64 = 150.0;
+    /// A run that takes less than this counts as quick, µs.
+    const MAX_RETIMED_MICROS: f64 = 150.0;
     let stopwatch = || Stopwatch { laps: Vec::with_capacity(256), detection: 0.0, since: Instant::now() };
     let mut first = stopwatch();
     let start = first.since;
     simulator.solve(scene, RunLength::Whole, progress.token(), &mut first)?;
     let mut whole = micros_since(start);
-    if whole < QUICK {
+    if whole < MAX_RETIMED_MICROS {
         let mut second = stopwatch();
         let start = second.since;
         simulator.solve(scene, RunLength::Whole, progress.token(), &mut second)?;

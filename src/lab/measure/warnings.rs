@@ -20,12 +20,12 @@ pub struct Warning {
     pub kind: WarningKind,
     pub message: String,
     pub t: f64,
-    /// The event that it is about, by its place in the run.
+    /// The index in the run of the event that the warning is about.
     #[serde(skip)]
     pub event: usize,
 }
 
-/// In the order of their events.
+/// A run's warnings, in the order of their events.
 pub fn of(scene: &Scene, run: &Run) -> Vec<Warning> {
     // Another program's strokes and bounces are not the models' work.
     if run.imported_from.is_some() {
@@ -48,7 +48,7 @@ pub fn of(scene: &Scene, run: &Run) -> Vec<Warning> {
     warnings
 }
 
-fn name(scene: &Scene, obstacle: Obstacle) -> String {
+fn obstacle_name(scene: &Scene, obstacle: Obstacle) -> String {
     match obstacle {
         Obstacle::Ball(ball) => format!("ball {}", scene.balls[ball].id),
         Obstacle::Rail => "a rail".into(),
@@ -61,7 +61,7 @@ fn blocked_cue(scene: &Scene, run: &Run, event: &Event) -> Option<String> {
     }
     let strike = scene.strike?;
     let surroundings = Surroundings::new(scene, |ball| run.place_at(ball, event.t));
-    let obstacle = name(scene, surroundings.obstacle(&strike)?);
+    let obstacle = obstacle_name(scene, surroundings.obstacle(&strike)?);
     let remedy = match surroundings.clearing_elevation(&strike) {
         Some(degrees) => format!("the least elevation that clears is {degrees}°"),
         None => "no elevation clears it, so move the tip or the aim".into(),
@@ -70,7 +70,7 @@ fn blocked_cue(scene: &Scene, run: &Run, event: &Event) -> Option<String> {
 }
 
 fn double_hit(scene: &Scene, contact: &Event) -> String {
-    let met = name(scene, contact.partner_of(scene.cue_ball()).map_or(Obstacle::Rail, Obstacle::Ball));
+    let met = obstacle_name(scene, contact.partner_of(scene.cue_ball()).map_or(Obstacle::Rail, Obstacle::Ball));
     format!("the cue ball meets {met} so soon that the tip would hit it again; play at more of an angle")
 }
 

@@ -2,51 +2,51 @@
 
 use rayon::prelude::*;
 
-use super::goal::{self, Goal};
-use super::scores::{Inferred, Scores};
+use super::target::{self, CheckedTarget};
+use super::scores::{InferredInput, TargetScores};
 use crate::error::{Error, Result};
 use crate::progress::{Cancelled, Progress};
 use crate::sim::engine::{RunLength, Simulator};
-use crate::sim::math::least_squares::{self, Unknown, softened};
+use crate::sim::math::least_squares::{self, Unknown, cauchy_residual};
 use crate::sim::math::random::Random;
 use crate::sim::model::{MAX_DURATION, Scene, UnknownInput};
 use crate::sim::run::Run;
 use crate::text::excerpt;
 
-/// When unknown inputs are fitted, a miss of many times this many tolerances is given up on.
-pub const UNKNOWN_SCALE: f64 = 5.0;
+/// The scale of the Cauchy loss when unknown inputs are fitted, in tolerances. A miss far beyond it is given up on.
+pub const UNKNOWN_INPUT_LOSS_SCALE: f64 = 5.0;
 
 /// A scene whose targets and unknown inputs have been checked.
 #[derive(Clone)]
 pub struct Case {
     pub name: String,
     pub scene: Scene,
-    pub goals: Vec<Goal>,
+    pub targets: Vec<CheckedTarget>,
 }
 
 impl Case {
     pub fn new(name: String, scene: Scene) -> Result<Self> {
-        let goals = scene.targets.iter().enumerate().map(|(index, target)| {
+        let targets = scene.targets.iter().enumerate().map(|(index, target)| {
             let place = format!("targets[{index}] ({})", excerpt(&target.measure));
-            Goal::of(target, &scene).map_err(|error| Error::invalid(place, error.to_string()))
+            CheckedTarget::of(target, &scene).map_err(|error| Error::invalid(place, error.to_string()))
         });
-        let goals = goals.collect::<Result<_>>()?;
+        let targets = targets.collect::<Result<_>>()?;
         for input in &scene.unknown {
             check_unknown(input, &scene)
                 .map_err(|error| Error::invalid(format!("unknown ({})", excerpt(&input.key)), error.to_string()))?;
         }
-        Ok(Self { name, scene, goals })
+        Ok(Self { name, scene, targets })
     }
 
-    /// Scores its targets, with its unknown inputs fitted to them.
-    pub(crate) fn score(&self, simulator: &mut Simulator, progress: &Progress) -> Result<Scores, Cancelled> {
+    /// Scores the scene's targets, with its unknown inputs fitted to them.
+    pub(crate) fn score(&self, simulator: &mut Simulator, progress: &Progress) -> Result<TargetScores, Cancelled> {
         let mut scene = self.scene.clone();
         let values = self.search_unknown(&mut scene, simulator, progress);
         let run = simulator.try_run(&scene, RunLength::Whole, progress)?;
         let inferred =
-            |(input, value): (&UnknownInput, f64)| Inferred { scene: self.name.clone(), key: input.key.clone(), value };
-        Ok(Scores {
-            targets: self.goals.iter().map(|goal| goal.row(&self.name, &scene, run)).collect(),
+            |(input, value): (&UnknownInput, f64)| InferredInput { scene: self.name.clone(), key: input.key.clone(), value };
+        Ok(TargetScores {
+            targets: self.targets.iter().map(|target| target.score(&self.name, &scene, run)).collect(),
             unknown: scene.unknown.iter().zip(values).map(inferred).collect(),
         })
     }
@@ -65,12 +65,12 @@ impl Case {
         {
             misses.extend(self.misses_in(scene, run));
         } else {
-            misses.extend(std::iter::repeat_n(goal::IMPOSSIBLE, self.goals.len()));
+            misses.extend(std::iter::repeat_n(target::INVALID_SCENE_MISS, self.targets.len()));
         }
     }
 
     pub(crate) fn misses_in(&self, scene: &Scene, run: &Run) -> impl Iterator<Item = f64> {
-        self.goals.iter().map(|goal| goal.miss(goal.measure.of(scene, run).as_ref()))
+        self.targets.iter().map(|target| target.miss(target.measure.of(scene, run).as_ref()))
     }
 
     pub(crate) fn set_unknown(&self, scene: &mut Scene, values: &[f64]) -> Result<()> {
@@ -80,7 +80,7 @@ impl Case {
         scene.validate()
     }
 
-    /// Improves a guess at the unknown inputs, and returns its cost. Misses are softened beyond `scale`.
+    /// Improves a guess at the unknown inputs, and returns its cost. Misses count under a Cauchy loss of `scale`.
     pub(crate) fn refine_unknown(
         &self,
         scene: &mut Scene,
@@ -90,20 +90,23 @@ impl Case {
         simulator: &mut Simulator,
         progress: &Progress,
     ) -> f64 {
-        let unknown = |input: &UnknownInput| Unknown { bounds: input.range, step: 1e-5 * input.range.width() };
+        /// The step of a finite difference, as a share of the input's range.
+        const DIFFERENCE_STEP: f64 = 1e-5;
+        let unknown =
+            |input: &UnknownInput| Unknown { bounds: input.range, step: DIFFERENCE_STEP * input.range.width() };
         let unknowns: Vec<Unknown> = self.scene.unknown.iter().map(unknown).collect();
         least_squares::minimise(values, &unknowns, rounds, |values: &[f64], residuals: &mut Vec<f64>| {
             self.misses(scene, values, simulator, progress, residuals);
-            residuals.iter_mut().for_each(|miss| *miss = softened(*miss, scale));
+            residuals.iter_mut().for_each(|miss| *miss = cauchy_residual(*miss, scale));
         })
     }
 
     /// Gives the scene the unknown inputs that best meet its targets, and returns them.
     pub(crate) fn search_unknown(&self, scene: &mut Scene, simulator: &mut Simulator, progress: &Progress) -> Vec<f64> {
-        const GUESSES_AN_INPUT: usize = 24;
+        const GUESSES_PER_INPUT: usize = 24;
         /// Rounds of refining, each with how many guesses go on from there. A ball can stop at one place before a
         /// cushion or after it, and which fits better shows only once both have been refined.
-        const HEATS: [(usize, usize); 3] = [(0, 16), (3, 3), (20, 1)];
+        const ELIMINATION_STAGES: [(usize, usize); 3] = [(0, 16), (3, 3), (20, 1)];
         if self.scene.unknown.is_empty() {
             return Vec::new();
         }
@@ -113,14 +116,14 @@ impl Case {
         };
         let mut random = Random::new(0, 0);
         let mut guesses: Vec<Vec<f64>> = vec![inputs.iter().map(as_written).collect()];
-        for _ in 0..GUESSES_AN_INPUT * inputs.len() {
+        for _ in 0..GUESSES_PER_INPUT * inputs.len() {
             guesses.push(inputs.iter().map(|input| random.between(input.range.low, input.range.high)).collect());
         }
-        for (rounds, kept) in HEATS {
+        for (rounds, kept) in ELIMINATION_STAGES {
             let refined = |mut guess: Vec<f64>| {
-                (self.refine_unknown(scene, &mut guess, rounds, UNKNOWN_SCALE, simulator, progress), guess)
+                (self.refine_unknown(scene, &mut guess, rounds, UNKNOWN_INPUT_LOSS_SCALE, simulator, progress), guess)
             };
-            guesses = cheapest(guesses.into_iter().map(refined).collect(), kept);
+            guesses = lowest_cost(guesses.into_iter().map(refined).collect(), kept);
         }
         let best = guesses.remove(0);
         if self.set_unknown(scene, &best).is_err() {
@@ -142,13 +145,13 @@ pub fn check_unknown(UnknownInput { key, range }: &UnknownInput, scene: &Scene) 
     range.to_array().into_iter().try_for_each(|end| allowed.check(end, unit)).map_err(Error::format)
 }
 
-/// The `count` points of least cost. Of equal ones, the earlier.
-pub fn cheapest(mut costed: Vec<(f64, Vec<f64>)>, count: usize) -> Vec<Vec<f64>> {
+/// The `count` points of least cost. Ties go to the earlier point.
+pub fn lowest_cost(mut costed: Vec<(f64, Vec<f64>)>, count: usize) -> Vec<Vec<f64>> {
     costed.sort_by(|a, b| a.0.total_cmp(&b.0));
     costed.into_iter().take(count).map(|(_, point)| point).collect()
 }
 
-impl Scores {
+impl TargetScores {
     /// Scores every target, in order, with each scene's unknown inputs fitted to its own targets.
     pub(crate) fn of(cases: &[Case], progress: &Progress) -> Result<Self, Cancelled> {
         let mut all = Self::default();

@@ -1,7 +1,7 @@
 //! Scoring shots against what they should do, and finding the constants under which they do it.
 
 mod case;
-mod goal;
+mod target;
 mod scores;
 mod shot_set;
 mod shots;
@@ -11,9 +11,9 @@ mod tune;
 mod tuner;
 
 pub use case::Case;
-pub use scores::{Row, Scores};
+pub use scores::{TargetScore, TargetScores};
 pub use shot_set::{ShotSet, built_in_drills, built_in_set_names};
-pub use spot::{Spot, hold, target_on, want};
+pub use spot::{Spot, hold_with_targets, target_index, set_target};
 pub use stroke::solve_stroke;
 pub use tune::is_offered;
 pub use tuner::{LoadedSet, Tuned, Tuner};

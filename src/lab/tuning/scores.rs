@@ -8,29 +8,29 @@ use crate::sim::run::Alarm;
 /// How one target fared.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Row {
+pub struct TargetScore {
     /// The name of the target's scene.
     pub scene: String,
-    /// As [`Measure::parse`](crate::Measure::parse) takes it.
+    /// The measure's name, as [`Measure::parse`](crate::Measure::parse) takes it.
     pub measure: String,
-    /// What is wanted.
+    /// The value that the measure should have.
     pub value: Value,
-    /// `None` for a verdict.
+    /// How far from that value the measure may be. `None` for a verdict.
     pub tolerance: Option<f64>,
-    /// `None` where there is no such thing.
+    /// The measure's value in the run. `None` where there is no such thing.
     pub got: Option<Value>,
-    /// Whether that is within the tolerance, in a run that raised no alarm.
+    /// Whether the measure is within the tolerance, in a run that raised no alarm.
     pub met: bool,
-    /// How far off it is, in tolerances. `None` for a verdict, or where there is no such thing.
+    /// How far off the measure is, in tolerances. `None` for a verdict, or where there is no such thing.
     pub miss: Option<f64>,
-    /// Those of the scene's run. A run that broke an invariant meets no target.
+    /// The alarms of the scene's run. A run that broke an invariant meets no target.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub alarms: Vec<Alarm>,
 }
 
-impl Row {
-    /// The size of its miss. An alarm, a wrong verdict, or a measure that there is none of, is the worst of all.
-    pub(crate) fn badness(&self) -> f64 {
+impl TargetScore {
+    /// The size of the target's miss. An alarm, a wrong verdict, or a measure with no value, is the worst of all.
+    pub(crate) fn severity(&self) -> f64 {
         match self.miss {
             Some(miss) if self.alarms.is_empty() => miss.abs(),
             _ if self.met => 0.0,
@@ -41,7 +41,7 @@ impl Row {
 
 /// The value that was found for an unknown input.
 #[derive(Clone, Debug, Serialize)]
-pub struct Inferred {
+pub struct InferredInput {
     pub scene: String,
     pub key: String,
     pub value: f64,
@@ -49,19 +49,20 @@ pub struct Inferred {
 
 /// How a set's targets fared. It serialises as `cushionlab check --json` prints it.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Scores {
-    /// In order.
-    pub targets: Vec<Row>,
-    pub(crate) unknown: Vec<Inferred>,
+pub struct TargetScores {
+    /// Every target's score, in the set's order.
+    pub targets: Vec<TargetScore>,
+    pub(crate) unknown: Vec<InferredInput>,
 }
 
-impl Scores {
+impl TargetScores {
     pub(crate) fn met(&self) -> usize {
         self.targets.iter().filter(|row| row.met).count()
     }
 
     pub(crate) fn is_better_than(&self, other: &Self) -> bool {
-        let worst = |scores: &Self| scores.targets.iter().map(Row::badness).fold(0.0, f64::max);
-        self.met() > other.met() || (self.met() == other.met() && worst(self) <= worst(other))
+        let worst = |scores: &Self| scores.targets.iter().map(TargetScore::severity).fold(0.0, f64::max);
+        let wins_a_tie = self.met() == other.met() && worst(self) <= worst(other);
+        self.met() > other.met() || wins_a_tie
     }
 }

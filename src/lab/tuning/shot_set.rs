@@ -31,23 +31,23 @@ const DRILLS: &str = "drills";
 /// # Ok::<(), cushionlab::Error>(())
 /// ```
 pub struct ShotSet {
-    entries: Vec<Entry>,
+    entries: Vec<SetEntry>,
     /// Whether each shot keeps its own sizes of table and ball under another preset, since its layout depends on them.
     keeps_its_sizes: bool,
-    /// On the files of its folder that are no scenes.
+    /// Notes on the files of the set's folder that are not scenes.
     pub(crate) notes: Vec<String>,
 }
 
-struct Entry {
-    /// Where it is, for messages.
+struct SetEntry {
+    /// The scene's file and line, for messages.
     place: String,
-    /// What to call it if it has no name.
+    /// What to call the scene if it has no name.
     label: String,
-    content: Content,
+    content: EntryContent,
 }
 
-enum Content {
-    /// It is read again under each preset, since what a scene's text sets applies on top of that.
+enum EntryContent {
+    /// A scene's text is read again under each preset, since what the text sets applies on top of the preset.
     Text {
         text: Result<String>,
         folder: PathBuf,
@@ -77,15 +77,15 @@ impl ShotSet {
             return Self::in_folder(path);
         } else if disk::exists(path) {
             let text = disk::read_text(path).map_err(|error| error.in_file(disk::name(path)))?;
-            Entry::all_in(path, text)
+            SetEntry::all_in(path, text)
         } else if name == DRILLS {
-            return built_in(built_in_drills()?.into_iter().map(Entry::of_drill).collect());
+            return built_in(built_in_drills()?.into_iter().map(SetEntry::of_drill).collect());
         } else if let Some((_, text)) = builtin::SETS.iter().find(|(known, _)| *known == name) {
-            return built_in(Entry::all_in(path, (*text).into()));
+            return built_in(SetEntry::all_in(path, (*text).into()));
         } else if is_pasted(&name) {
-            vec![Entry::of_file(Path::new("the pasted scene"), Ok(name.into()))]
+            vec![SetEntry::of_file(Path::new("the pasted scene"), Ok(name.into()))]
         } else if let Some(text) = builtin::scene_text(&name) {
-            vec![Entry::of_file(path, Ok(text.into()))]
+            vec![SetEntry::of_file(path, Ok(text.into()))]
         } else {
             return Err(Error::unknown("file, folder or built-in set", &name, built_in_set_names()));
         };
@@ -102,8 +102,8 @@ impl ShotSet {
                     sources::release(&path);
                     others.push(path);
                 }
-                Ok(text) => entries.extend(Entry::all_in(&path, text)),
-                unreadable => entries.push(Entry::of_file(&path, unreadable)),
+                Ok(text) => entries.extend(SetEntry::all_in(&path, text)),
+                unreadable => entries.push(SetEntry::of_file(&path, unreadable)),
             }
         }
         if entries.is_empty() {
@@ -118,8 +118,8 @@ impl ShotSet {
 
     /// Every scene, with the name of its file or its line.
     pub(crate) fn scenes(&self) -> Result<Vec<(String, Scene)>> {
-        let labelled = |entry: &Entry| {
-            let scene = self.scene(entry, Overrides::NONE).map_err(|error| placed(&entry.place, &error))?;
+        let labelled = |entry: &SetEntry| {
+            let scene = self.scene(entry, Overrides::NONE).map_err(|error| with_place(&entry.place, &error))?;
             Ok((entry.label.clone(), scene))
         };
         self.entries.iter().map(labelled).collect()
@@ -127,7 +127,7 @@ impl ShotSet {
 
     /// These scenes, each with its own targets.
     pub fn of(scenes: &[Scene]) -> Self {
-        let entry = |(scene, number): (&Scene, usize)| Entry::of_scene(format!("scene {number}"), scene.clone());
+        let entry = |(scene, number): (&Scene, usize)| SetEntry::of_scene(format!("scene {number}"), scene.clone());
         Self { entries: scenes.iter().zip(1..).map(entry).collect(), keeps_its_sizes: false, notes: Vec::new() }
     }
 
@@ -146,20 +146,20 @@ impl ShotSet {
 
     /// Every scene in order, or what is wrong with it.
     pub(crate) fn cases(&self, overrides: &Overrides) -> Vec<Result<Case>> {
-        let case = |entry: &Entry| {
-            let scene = self.scene(entry, overrides).map_err(|error| placed(&entry.place, &error))?;
+        let case = |entry: &SetEntry| {
+            let scene = self.scene(entry, overrides).map_err(|error| with_place(&entry.place, &error))?;
             let name = if scene.name.is_empty() { entry.label.clone() } else { scene.name.clone() };
             let place = format!("{}, scene \"{}\"", entry.place, crate::text::excerpt(&name));
-            Case::new(name, scene).map_err(|error| placed(&place, &error))
+            Case::new(name, scene).map_err(|error| with_place(&place, &error))
         };
         self.entries.iter().map(case).collect()
     }
 
-    fn scene(&self, entry: &Entry, overrides: &Overrides) -> Result<Scene> {
+    fn scene(&self, entry: &SetEntry, overrides: &Overrides) -> Result<Scene> {
         let reading = Reading::new();
         let read = |overrides: &Overrides| match &entry.content {
-            Content::Scene(scene) => overrides.applied_to(Scene::clone(scene)),
-            Content::Text { text, folder } => {
+            EntryContent::Scene(scene) => overrides.applied_to(Scene::clone(scene)),
+            EntryContent::Text { text, folder } => {
                 let mut opener = Opener::new(overrides, &reading);
                 let document = opener.parse(&text.clone()?, folder)?;
                 opener.scene_in(document, Path::new(&entry.label))
@@ -167,7 +167,7 @@ impl ShotSet {
         };
         match &overrides.preset {
             Some(preset) if self.keeps_its_sizes => {
-                let scene = drills::under(&read(Overrides::NONE)?, &preset.params)?;
+                let scene = drills::with_constants(&read(Overrides::NONE)?, &preset.params)?;
                 Overrides { preset: None, values: overrides.values.clone() }.applied_to(scene)
             }
             _ => read(overrides),
@@ -175,8 +175,8 @@ impl ShotSet {
     }
 }
 
-/// The error may already name a preset's file, so the place goes in front of it.
-fn placed(place: &str, error: &Error) -> Error {
+/// An error with a place in front of its whole message, since that may already name a preset's file.
+fn with_place(place: &str, error: &Error) -> Error {
     Error::new(error.kind(), error.to_string()).in_file(place)
 }
 
@@ -197,14 +197,14 @@ fn objects_in(text: &str) -> Option<Vec<&str>> {
     Some(objects.into_iter().map(RawValue::get).collect())
 }
 
-impl Entry {
+impl SetEntry {
     fn of_file(path: &Path, text: Result<String>) -> Self {
         let folder = path.parent().unwrap_or(Path::new("")).into();
-        Self { place: disk::name(path), label: formats::stem(path), content: Content::Text { text, folder } }
+        Self { place: disk::name(path), label: formats::stem(path), content: EntryContent::Text { text, folder } }
     }
 
     fn of_scene(name: String, scene: Scene) -> Self {
-        Self { place: name.clone(), label: name, content: Content::Scene(scene.into()) }
+        Self { place: name.clone(), label: name, content: EntryContent::Scene(scene.into()) }
     }
 
     fn of_drill((name, mut scene): (String, Scene)) -> Self {
@@ -217,10 +217,9 @@ impl Entry {
         let whole = || vec![Self::of_file(path, Ok(text.clone()))];
         let lines = || text.lines().map(|line| line.trim().trim_end_matches(',')).filter(|line| !line.is_empty());
         let is_a_scene = |line: &str| is_pasted(line) && (line.ends_with('}') || !line.starts_with('{'));
+        let is_a_list = text.trim_start().starts_with('[');
         let parts: Vec<&str> = match objects_in(&text) {
-            Some(objects) if objects.len() > 1 || (text.trim_start().starts_with('[') && !objects.is_empty()) => {
-                objects
-            }
+            Some(objects) if objects.len() > 1 || (is_a_list && !objects.is_empty()) => objects,
             Some(_) => return whole(),
             // Some line is at fault. Taking each alone lets the others be scored.
             None if lines().next() != Some("{") && lines().any(is_a_scene) => lines().collect(),

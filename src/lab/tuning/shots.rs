@@ -5,38 +5,38 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::case::Case;
-use super::goal;
+use super::target;
 use crate::progress::Progress;
 use crate::sim::engine::{Ensemble, RunLength, Simulator};
-use crate::sim::model::{MAX_DURATION, Number, Params, Scene};
+use crate::sim::model::{MAX_DURATION, NumericInput, Params, Scene};
 
-/// Of the minimiser, for a shot's unknown inputs in each trial.
+/// The minimiser's rounds on a shot's unknown inputs in each trial.
 const REFINING_ROUNDS: usize = 5;
 
-/// A *point* has a value for each of the constants.
+/// A set's shots, to be simulated at many *points*. A point has a value for each of the constants.
 #[derive(Clone)]
-pub struct Shots<'a> {
+pub struct TrialShots<'a> {
     pub cases: &'a [Case],
     table: &'a Params,
-    constants: &'a [Number<Params>],
+    constants: &'a [NumericInput<Params>],
     /// For each case, its unknown inputs as last searched for. Every trial refines them from there.
     guesses: Vec<Vec<f64>>,
-    /// For each case, its targets' places in the whole set.
+    /// For each case, its targets' indices in the whole set.
     targets: Vec<Range<usize>>,
 }
 
-/// A case at a point, each by its place.
+/// A case at a point, each by its index.
 struct Pairing {
     case: usize,
     point: usize,
 }
 
-impl<'a> Shots<'a> {
-    pub fn new(cases: &'a [Case], table: &'a Params, constants: &'a [Number<Params>]) -> Self {
+impl<'a> TrialShots<'a> {
+    pub fn new(cases: &'a [Case], table: &'a Params, constants: &'a [NumericInput<Params>]) -> Self {
         let mut targets = Vec::<Range<usize>>::new();
         for case in cases {
             let first = targets.last().map_or(0, |earlier| earlier.end);
-            targets.push(first..first + case.goals.len());
+            targets.push(first..first + case.targets.len());
         }
         Self { cases, table, constants, guesses: Vec::new(), targets }
     }
@@ -54,16 +54,16 @@ impl<'a> Shots<'a> {
             return;
         }
         // Half a search would leave guesses that spoil the best constants so far.
-        let to_the_end = Progress::new();
+        let uncancellable = Progress::new();
         let search = |simulator: &mut Simulator, case: &Case| {
-            case.search_unknown(&mut self.scene(case, point), simulator, &to_the_end)
+            case.search_unknown(&mut self.scene(case, point), simulator, &uncancellable)
         };
         self.guesses = self.cases.par_iter().map_init(Simulator::new, search).collect();
     }
 
     /// At each point, every target's miss, in tolerances. Unknown inputs are fitted under a loss of this `scale`.
     ///
-    /// The miss is [`goal::IMPOSSIBLE`] where the point makes no valid scene, and once the work is cancelled.
+    /// The miss is [`target::INVALID_SCENE_MISS`] where the point makes no valid scene, and once the work is cancelled.
     pub fn misses(
         &self,
         points: &[Vec<f64>],
@@ -108,7 +108,7 @@ impl<'a> Shots<'a> {
 
         let mut misses = vec![Vec::new(); points.len()];
         for (pairing, found) in pairings.iter().zip(found) {
-            let impossible = |()| vec![goal::IMPOSSIBLE; self.cases[pairing.case].goals.len()];
+            let impossible = |()| vec![target::INVALID_SCENE_MISS; self.cases[pairing.case].targets.len()];
             misses[pairing.point].extend(found.unwrap_or_else(impossible));
         }
         misses

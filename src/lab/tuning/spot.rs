@@ -2,10 +2,14 @@
 
 use glam::DVec2;
 
-use crate::lab::measure::{Aspect, Measure, Subject, leg};
+use crate::lab::measure::{Aspect, Measure, MeasureScope, leg};
 use crate::sim::model::{MotionState, Rail, Scene, Target, Value};
 use crate::sim::rules::{Ruling, judge};
 use crate::sim::run::Run;
+
+/// The decimals that are kept of a new target's value and of its tolerance, so that a saved scene stays readable.
+const VALUE_DECIMALS: u8 = 4;
+const TOLERANCE_DECIMALS: u8 = 3;
 
 /// Where a ball meets one of its cushions, or where it stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,27 +21,27 @@ pub struct Spot {
 
 impl Spot {
     /// A ball's first cushions, and its resting place if it moved and is still in play.
-    pub fn all_of(run: &Run, ball: usize, most_cushions: usize) -> impl Iterator<Item = Self> + use<> {
-        let cushions = leg::cushions(run, ball).take(most_cushions).count();
-        let (end, doing) = run.final_state(ball);
-        let has_stopped = doing.in_play() && doing != MotionState::Airborne && end.is_still();
+    pub fn all_of(run: &Run, ball: usize, max_cushions: usize) -> impl Iterator<Item = Self> + use<> {
+        let cushions = leg::cushions(run, ball).take(max_cushions).count();
+        let (end, motion_state) = run.final_state(ball);
+        let has_stopped = motion_state.in_play() && motion_state != MotionState::Airborne && end.is_still();
         let has_moved = end.position.truncate() != run.place_at(ball, 0.0);
         let stop = (has_stopped && has_moved).then_some(None);
         (1..=cushions).map(Some).chain(stop).map(move |cushion| Self { ball, cushion })
     }
 
-    /// The one that a measure is a coordinate of.
+    /// The spot that a measure is a coordinate of.
     pub fn measured_by(measure: &Measure, scene: &Scene) -> Option<Self> {
         measure.aspect.axis()?;
         let ball = scene.ball_index(&measure.ball).ok()?;
-        match measure.aspect.subject() {
-            Subject::Ball => Some(Self { ball, cushion: None }),
-            Subject::Cushion => Some(Self { ball, cushion: Some(measure.count) }),
+        match measure.aspect.scope() {
+            MeasureScope::Ball => Some(Self { ball, cushion: None }),
+            MeasureScope::Cushion => Some(Self { ball, cushion: Some(measure.count) }),
             _ => None,
         }
     }
 
-    /// Its x and its y.
+    /// The measures of the spot's x and y.
     pub fn measures(self, scene: &Scene) -> [Measure; 2] {
         let aspects = match self.cushion {
             Some(_) => [Aspect::CushionX, Aspect::CushionY],
@@ -46,7 +50,7 @@ impl Spot {
         aspects.map(|aspect| Measure::new(aspect, &scene.balls[self.ball].id, self.cushion.unwrap_or(1)))
     }
 
-    /// `None` if the ball does not meet that many cushions.
+    /// Where the spot is in a run. `None` if the ball does not meet that many cushions.
     pub fn place_in(self, run: &Run) -> Option<DVec2> {
         let time = match self.cushion {
             Some(count) => leg::cushions(run, self.ball).nth(count - 1)?.t,
@@ -55,7 +59,7 @@ impl Spot {
         Some(run.place_at(self.ball, time))
     }
 
-    /// The nearest place to a point where it could be: on a rail for a cushion, and on the cloth for a stop.
+    /// The nearest place to a point where the spot could be: on a rail for a cushion, and on the cloth for a stop.
     pub fn possible_place(self, scene: &Scene, point: DVec2) -> DVec2 {
         let radius = scene.body(self.ball).radius;
         let room = scene.params.half_size() - radius;
@@ -66,36 +70,36 @@ impl Spot {
         }
     }
 
-    /// Makes a place its target. `now` is where it is in the present run.
+    /// Makes a place the spot's target. `now` is where the spot is in the present run.
     ///
     /// One coordinate says where on a rail. The other says which rail, and is left out unless that is in doubt.
-    pub fn want_at(self, scene: &mut Scene, place: DVec2, now: Option<DVec2>) {
+    pub fn set_target_at(self, scene: &mut Scene, place: DVec2, now: Option<DVec2>) {
         let rail = Rail::nearest(place, &scene.params);
         let is_on_that_rail = now.is_some_and(|now| Rail::nearest(now, &scene.params) == rail);
         for (axis, measure) in self.measures(scene).iter().enumerate() {
             if self.cushion.is_none() || axis == rail.axis() || !is_on_that_rail {
-                want(scene, measure, place[axis].into());
-            } else if let Some(index) = target_on(scene, measure) {
+                set_target(scene, measure, place[axis].into());
+            } else if let Some(index) = target_index(scene, measure) {
                 scene.targets.remove(index);
             }
         }
     }
 }
 
-/// The place among a scene's targets of the one on a measure.
-pub fn target_on(scene: &Scene, measure: &Measure) -> Option<usize> {
+/// The index among a scene's targets of the one on a measure.
+pub fn target_index(scene: &Scene, measure: &Measure) -> Option<usize> {
     let is_on_it = |target: &Target| {
         Measure::parse(&target.measure, scene).is_ok_and(|own| own.to_string() == measure.to_string())
     };
     scene.targets.iter().position(is_on_it)
 }
 
-/// Gives a measure a target, or moves the one that it has. The value is rounded so that a saved scene stays readable.
-pub fn want(scene: &mut Scene, measure: &Measure, value: Value) {
+/// Gives a measure a target, or moves the one that it has.
+pub fn set_target(scene: &mut Scene, measure: &Measure, value: Value) {
     let number = value.to_number().ok();
-    let tolerance = number.map(|number| usual_tolerance(measure, number, scene));
-    let value = number.map_or(value, |number| rounded(number, 4).into());
-    match target_on(scene, measure) {
+    let tolerance = number.map(|number| default_tolerance(measure, number, scene));
+    let value = number.map_or(value, |number| rounded(number, VALUE_DECIMALS).into());
+    match target_index(scene, measure) {
         Some(index) => scene.targets[index].value = value,
         None => scene.targets.push(Target { measure: measure.to_string(), value, tolerance }),
     }
@@ -106,37 +110,45 @@ fn rounded(number: f64, decimals: u8) -> f64 {
     (number * scale).round() / scale
 }
 
-/// About what a player would notice: a twentieth of a diamond on a rail, twice that for a stop, half a degree, or 2 %.
-fn usual_tolerance(measure: &Measure, value: f64, scene: &Scene) -> f64 {
+/// A new target's tolerance: about what a player would notice.
+fn default_tolerance(measure: &Measure, value: f64, scene: &Scene) -> f64 {
+    const STOP_DIAMONDS: f64 = 0.1;
+    const RAIL_DIAMONDS: f64 = 0.05;
+    const ANGLE_DEG: f64 = 0.5;
+    const SHARE_OF_VALUE: f64 = 0.02;
+    /// In the measure's unit. A smaller tolerance could be rounded to zero.
+    const MIN_TOLERANCE: f64 = 0.001;
     let diamond = scene.params.diamond_spacing().x;
-    let tolerance = match (measure.aspect.axis(), measure.aspect.subject()) {
-        (Some(_), Subject::Ball) => 0.1 * diamond,
-        (Some(_), _) => 0.05 * diamond,
-        _ if measure.unit() == "°" => 0.5,
-        _ => (0.02 * value.abs()).max(0.001),
+    let tolerance = match (measure.aspect.axis(), measure.aspect.scope()) {
+        (Some(_), MeasureScope::Ball) => STOP_DIAMONDS * diamond,
+        (Some(_), _) => RAIL_DIAMONDS * diamond,
+        _ if measure.unit() == "°" => ANGLE_DEG,
+        _ => (SHARE_OF_VALUE * value.abs()).max(MIN_TOLERANCE),
     };
-    rounded(tolerance, 3)
+    rounded(tolerance, TOLERANCE_DECIMALS)
 }
 
-/// Gives a shot targets that keep it as it is. If it scores, that is its verdict. Otherwise it is its cue ball's first
-/// three cushions, and where that ball and the first that it hits come to rest, to half a diamond.
-pub fn hold(scene: &mut Scene, run: &Run) {
+/// Gives a shot targets that keep it as it is. A shot that scores gets its verdict. Any other gets the places of the
+/// cue ball's first cushions, and the places where that ball and the first that it hits come to rest.
+pub fn hold_with_targets(scene: &mut Scene, run: &Run) {
+    const CUSHIONS: usize = 3;
+    const STOP_TOLERANCE_DIAMONDS: f64 = 0.5;
     if judge(scene, run).is_some_and(|verdict| verdict.scores()) {
-        return want(scene, &Measure::new(Aspect::Verdict, "", 1), Ruling::Scored.name().into());
+        return set_target(scene, &Measure::new(Aspect::Verdict, "", 1), Ruling::Scored.name().into());
     }
     if scene.balls.is_empty() {
         return;
     }
     let cue = scene.cue_ball();
     let first_hit = leg::contacts(run, cue).flat_map(|contact| contact.balls()).find(|&ball| ball != cue);
-    let spots = Spot::all_of(run, cue, 3).chain(first_hit.into_iter().flat_map(|ball| Spot::all_of(run, ball, 0)));
-    let loosely = rounded(0.5 * scene.params.diamond_spacing().x, 3);
+    let spots = Spot::all_of(run, cue, CUSHIONS).chain(first_hit.into_iter().flat_map(|ball| Spot::all_of(run, ball, 0)));
+    let stop_tolerance = rounded(STOP_TOLERANCE_DIAMONDS * scene.params.diamond_spacing().x, TOLERANCE_DECIMALS);
     for spot in spots {
         let Some(place) = spot.place_in(run) else { continue };
         let earlier = scene.targets.len();
-        spot.want_at(scene, place, Some(place));
+        spot.set_target_at(scene, place, Some(place));
         if spot.cushion.is_none() {
-            scene.targets[earlier..].iter_mut().for_each(|target| target.tolerance = Some(loosely));
+            scene.targets[earlier..].iter_mut().for_each(|target| target.tolerance = Some(stop_tolerance));
         }
     }
 }

@@ -10,54 +10,58 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::case::{Case, UNKNOWN_SCALE, cheapest};
-use super::goal;
-use super::shots::Shots;
+use super::case::{Case, UNKNOWN_INPUT_LOSS_SCALE, lowest_cost};
+use super::target::{INVALID_SCENE_MISS, WRONG_VERDICT_MISS, is_met};
+use super::shots::TrialShots;
 use crate::error::{Error, Result};
 use crate::lab::constant_fitter::{ConstantFitter, Estimate, FreeConstant};
 use crate::progress::Progress;
 use crate::sim::engine::{Ensemble, Simulator};
-use crate::sim::math::least_squares::{Batched, softened, sum_of_squares};
+use crate::sim::math::least_squares::{Batched, cauchy_residual, sum_of_squares};
 use crate::sim::math::random::Random;
-use crate::sim::model::{Fitting, Group, MAX_DURATION, Number, Params, Spec};
+use crate::sim::model::{Fitting, Group, MAX_DURATION, NumericInput, Params, Spec};
 
+/// The scattered points that are costed, to choose the starts from.
 const GUESSES: u64 = 200;
-const GUESSES_TOGETHER: usize = 8;
+const GUESSES_PER_BATCH: usize = 8;
+/// The descents: one from the present constants, and the rest from the best guesses.
 const STARTS: usize = 8;
 /// The miss, in tolerances, beyond which a target's pull fades, at each stage.
-const STAGES: [f64; 3] = [30.0, 4.0, 1.0];
-const ROUNDS: usize = 15;
+const STAGE_LOSS_SCALES: [f64; 3] = [30.0, MIDDLE_LOSS_SCALE, FINAL_LOSS_SCALE];
+const MIDDLE_LOSS_SCALE: f64 = 4.0;
+const FINAL_LOSS_SCALE: f64 = 1.0;
+const ROUNDS_PER_STAGE: usize = 15;
 /// Moving a constant across its whole slider costs as much as missing a target by this many tolerances.
 const PRIOR_WEIGHT: f64 = 2.0;
 /// How many times the nearest missed targets are forced, in the hope of meeting more, and how many of them.
 const FORCINGS: usize = 3;
 const FORCED_AT_A_TIME: usize = 24;
-/// A forcing heeds at most this many other shots, so that its cost does not grow with the set.
-const SHOTS_HEEDED: usize = 48;
+/// A forcing simulates at most this many other shots, so that its cost does not grow with the set.
+const MAX_SHOTS_PER_FORCING: usize = 48;
 
 pub struct Tuning {
     pub estimates: Vec<Estimate>,
     pub conflicts: Vec<Conflict>,
 }
 
-/// A target that is missed. Targets go by their place in the whole set.
+/// A target that is missed. Targets go by their index in the whole set.
 #[derive(Clone, Debug, Serialize)]
 pub struct Conflict {
     pub target: usize,
-    /// Those that break when it is met. Empty if no constants were found that meet it.
+    /// The other targets that break when this one is met. Empty if no constants were found that meet it.
     pub breaks: Vec<usize>,
 }
 
 impl Conflict {
-    /// `names` has one for every target.
+    /// The conflict as a sentence. `names` has a name for every target.
     pub fn in_words(&self, names: &[String]) -> String {
         let name = |target: &usize| names.get(*target).map_or("", String::as_str);
-        const MOST_NAMED: usize = 8;
-        let breaks = self.breaks.iter().take(MOST_NAMED).map(name).collect::<Vec<_>>().join(", ");
+        const MAX_NAMED: usize = 8;
+        let breaks = self.breaks.iter().take(MAX_NAMED).map(name).collect::<Vec<_>>().join(", ");
         match self.breaks.len() {
             0 => format!("No constants were found that meet {}.", name(&self.target)),
-            1..=MOST_NAMED => format!("Meeting {} breaks {breaks}.", name(&self.target)),
-            count => format!("Meeting {} breaks {breaks} and {} more.", name(&self.target), count - MOST_NAMED),
+            1..=MAX_NAMED => format!("Meeting {} breaks {breaks}.", name(&self.target)),
+            count => format!("Meeting {} breaks {breaks} and {} more.", name(&self.target), count - MAX_NAMED),
         }
     }
 }
@@ -68,8 +72,8 @@ pub fn is_offered<T>(spec: &Spec<T>) -> bool {
 }
 
 /// The constants with these keys, each once.
-pub fn constants_to_tune(keys: &[String]) -> Result<Vec<Number<Params>>> {
-    let mut constants = Vec::<Number<Params>>::new();
+pub fn constants_to_tune(keys: &[String]) -> Result<Vec<NumericInput<Params>>> {
+    let mut constants = Vec::<NumericInput<Params>>::new();
     for key in keys {
         let constant = Params::spec(key)?.number().filter(|number| !number.range.whole);
         let constant = constant.ok_or_else(|| Error::invalid(key, "only a quantity can be tuned; leave it out"))?;
@@ -81,48 +85,48 @@ pub fn constants_to_tune(keys: &[String]) -> Result<Vec<Number<Params>>> {
 }
 
 /// The keys of those constants that move no ball, at `table`'s values or at a few other places.
-pub fn idle_constants(cases: &[Case], table: &Params, constants: &[Number<Params>], seed: u64) -> Vec<&'static str> {
-    Problem::new(cases, table, constants, &Progress::new()).idle_constants(seed)
+pub fn idle_constants(cases: &[Case], table: &Params, constants: &[NumericInput<Params>], seed: u64) -> Vec<&'static str> {
+    TuningProblem::new(cases, table, constants, &Progress::new()).idle_constants(seed)
 }
 
-/// `table` has the starting values. The result is the same on any number of threads.
+/// Searches for the constants, from their values in `table`. The result is the same on any number of threads.
 pub fn tune(
     cases: &[Case],
     table: &Params,
-    constants: &[Number<Params>],
+    constants: &[NumericInput<Params>],
     seed: u64,
     progress: &Progress,
 ) -> Result<Tuning> {
     // The order of the constants moves the search, so it is always the same.
     let mut in_order = constants.to_vec();
-    in_order.sort_by_key(|constant| Params::place_of(constant.key));
-    let mut problem = Problem::new(cases, table, &in_order, progress);
+    in_order.sort_by_key(|constant| Params::index_of(constant.key));
+    let mut problem = TuningProblem::new(cases, table, &in_order, progress);
     if let Some(key) = problem.idle_constants(seed).first() {
         return Err(Error::invalid(key, "it has no effect on these shots; leave it out"));
     }
-    progress.expect(STARTS * STAGES.len() + FORCINGS + 1);
+    progress.start(STARTS * STAGE_LOSS_SCALES.len() + FORCINGS + 1);
     problem.shots.guess_unknown_inputs(&problem.fitter.start(), progress);
 
     let guesses: Vec<Vec<f64>> = (0..GUESSES).map(|number| problem.scattered(seed, number)).collect();
     let cost_each = |points: &[Vec<f64>]| {
-        let residuals = problem.residuals(points, STAGES[1], &mut Ensemble::default());
+        let residuals = problem.residuals(points, MIDDLE_LOSS_SCALE, &mut Ensemble::default());
         points.iter().zip(residuals).map(|(point, residuals)| problem.cost(point, residuals)).collect::<Vec<_>>()
     };
-    let costs: Vec<f64> = guesses.par_chunks(GUESSES_TOGETHER).flat_map_iter(cost_each).collect();
+    let costs: Vec<f64> = guesses.par_chunks(GUESSES_PER_BATCH).flat_map_iter(cost_each).collect();
     let mut starts = vec![problem.fitter.start()];
-    starts.extend(cheapest(costs.into_iter().zip(guesses).collect(), STARTS - 1));
-    let mut found = vec![problem.judge(problem.fitter.start())];
+    starts.extend(lowest_cost(costs.into_iter().zip(guesses).collect(), STARTS - 1));
+    let mut found = vec![problem.evaluate(problem.fitter.start())];
     found.par_extend(starts.into_par_iter().flat_map_iter(|point| problem.clone().descend(point)));
-    let mut best = found.into_iter().reduce(Candidate::or_better).expect("the start is among them");
+    let mut best = found.into_iter().reduce(TuningCandidate::or_better).expect("the start is among them");
 
     problem.shots.guess_unknown_inputs(&best.point, progress);
     for _ in 0..FORCINGS {
         let mut nearest = best.missed();
         nearest.sort_by(|&a, &b| best.misses[a].abs().total_cmp(&best.misses[b].abs()));
         nearest.truncate(FORCED_AT_A_TIME);
-        let forced: Vec<Candidate> = nearest.par_iter().map(|&target| problem.force(&best, target)).collect();
+        let forced: Vec<TuningCandidate> = nearest.par_iter().map(|&target| problem.force(&best, target)).collect();
         progress.advance(1);
-        match forced.into_iter().reduce(Candidate::or_better) {
+        match forced.into_iter().reduce(TuningCandidate::or_better) {
             Some(better) if better.met > best.met => best = better,
             _ => break,
         }
@@ -134,17 +138,17 @@ pub fn tune(
     Ok(Tuning { estimates, conflicts })
 }
 
-struct Candidate {
+struct TuningCandidate {
     point: Vec<f64>,
-    /// Of every target, in tolerances.
+    /// Every target's miss, in tolerances.
     misses: Vec<f64>,
     met: usize,
     cost: f64,
 }
 
-impl Candidate {
+impl TuningCandidate {
     fn meets(&self, target: usize) -> bool {
-        self.misses[target].abs() <= 1.0
+        is_met(self.misses[target])
     }
 
     fn missed(&self) -> Vec<usize> {
@@ -152,7 +156,8 @@ impl Candidate {
     }
 
     fn or_better(self, other: Self) -> Self {
-        if other.met > self.met || (other.met == self.met && other.cost < self.cost) { other } else { self }
+        let wins_a_tie = other.met == self.met && other.cost < self.cost;
+        if other.met > self.met || wins_a_tie { other } else { self }
     }
 
     fn conflict(&self, target: usize, forced: &Self) -> Conflict {
@@ -162,42 +167,46 @@ impl Candidate {
 }
 
 #[derive(Clone)]
-struct Problem<'a> {
-    shots: Shots<'a>,
-    constants: &'a [Number<Params>],
+struct TuningProblem<'a> {
+    shots: TrialShots<'a>,
+    constants: &'a [NumericInput<Params>],
     fitter: ConstantFitter,
     progress: &'a Progress,
 }
 
-impl<'a> Problem<'a> {
-    fn new(cases: &'a [Case], table: &'a Params, constants: &'a [Number<Params>], progress: &'a Progress) -> Self {
+impl<'a> TuningProblem<'a> {
+    fn new(cases: &'a [Case], table: &'a Params, constants: &'a [NumericInput<Params>], progress: &'a Progress) -> Self {
         let mut fitter = ConstantFitter::new(constants, table, PRIOR_WEIGHT);
-        // A tuning has no tape to go by, so even the table's size may be anywhere on its slider.
+        // A tuning has no measured sizes to go by, so even the table's size may be anywhere on its slider.
         for FreeConstant { range, .. } in &mut fitter.constants {
             range.leeway = range.typical.width();
         }
-        Self { shots: Shots::new(cases, table, constants), constants, fitter, progress }
+        Self { shots: TrialShots::new(cases, table, constants), constants, fitter, progress }
     }
 
-    /// Anywhere on the sliders, and more often near the start.
+    /// A random point anywhere on the sliders, and more often near the start.
     fn scattered(&self, seed: u64, number: u64) -> Vec<f64> {
         let mut random = Random::new(seed, number);
         let reach = random.between(0.1, 1.0);
-        let value = |(constant, start): (&Number<Params>, &f64)| {
+        let value = |(constant, start): (&NumericInput<Params>, &f64)| {
             start + reach * (random.between(constant.range.typical.low, constant.range.typical.high) - start)
         };
         self.constants.iter().zip(&self.fitter.start()).map(value).collect()
     }
 
     fn idle_constants(&self, seed: u64) -> Vec<&'static str> {
+        /// A constant may act only under other values of the rest, so some random points are tried besides the start.
+        const RANDOM_BASES: u64 = 3;
+        /// The small and large moves that a constant is given, as shares of its slider's span.
+        const PROBE_STEPS: [f64; 4] = [0.02, -0.02, 0.5, -0.5];
         let mut idle = Vec::new();
         let mut simulator = Simulator::new();
         let mut outcome = |case: &Case, point: &[f64]| {
             let scene = self.shots.scene(case, point);
             scene.validate().ok().map(|()| simulator.trial(&scene, MAX_DURATION).digest())
         };
-        let bases: Vec<_> =
-            [self.fitter.start()].into_iter().chain((0..3).map(|number| self.scattered(seed, number))).collect();
+        let random_bases = (0..RANDOM_BASES).map(|number| self.scattered(seed, number));
+        let bases: Vec<_> = [self.fitter.start()].into_iter().chain(random_bases).collect();
         for (index, constant) in self.constants.iter().enumerate() {
             let mut acts_at = |base: &Vec<f64>, share: f64| {
                 let mut moved = base.clone();
@@ -207,7 +216,7 @@ impl<'a> Problem<'a> {
                     .iter()
                     .any(|case| outcome(case, base).zip(outcome(case, &moved)).is_some_and(|(a, b)| a != b))
             };
-            if !bases.iter().any(|base| [0.02, -0.02, 0.5, -0.5].into_iter().any(|share| acts_at(base, share))) {
+            if !bases.iter().any(|base| PROBE_STEPS.into_iter().any(|share| acts_at(base, share))) {
                 idle.push(constant.key);
             }
         }
@@ -215,18 +224,18 @@ impl<'a> Problem<'a> {
     }
 
     /// The misses as a descent sees them. Once the work is cancelled every point is as bad as can be, which ends it.
-    fn trials(&self, points: &[Vec<f64>], scale: f64, ensemble: &mut Ensemble) -> Vec<Vec<f64>> {
-        self.shots.misses(points, scale.max(UNKNOWN_SCALE), ensemble, self.progress)
+    fn trial_misses(&self, points: &[Vec<f64>], scale: f64, ensemble: &mut Ensemble) -> Vec<Vec<f64>> {
+        self.shots.misses(points, scale.max(UNKNOWN_INPUT_LOSS_SCALE), ensemble, self.progress)
     }
 
-    /// The misses in earnest, which are wanted even once the work is cancelled.
+    /// The misses that results are judged by, which are wanted even once the work is cancelled.
     fn misses(&self, points: &[Vec<f64>], ensemble: &mut Ensemble) -> Vec<Vec<f64>> {
-        self.shots.misses(points, UNKNOWN_SCALE, ensemble, &Progress::new())
+        self.shots.misses(points, UNKNOWN_INPUT_LOSS_SCALE, ensemble, &Progress::new())
     }
 
     /// At each point, every target's miss under a Cauchy loss of this scale.
     fn residuals(&self, points: &[Vec<f64>], scale: f64, ensemble: &mut Ensemble) -> Vec<Vec<f64>> {
-        map_misses(self.trials(points, scale, ensemble), |(_, miss)| softened(miss, scale))
+        map_misses(self.trial_misses(points, scale, ensemble), |(_, miss)| cauchy_residual(miss, scale))
     }
 
     fn cost(&self, point: &[f64], mut residuals: Vec<f64>) -> f64 {
@@ -234,37 +243,37 @@ impl<'a> Problem<'a> {
         sum_of_squares(&residuals)
     }
 
-    fn judge(&self, point: Vec<f64>) -> Candidate {
+    fn evaluate(&self, point: Vec<f64>) -> TuningCandidate {
         let misses = self.misses(std::slice::from_ref(&point), &mut Ensemble::default()).swap_remove(0);
-        let cost = self.cost(&point, misses.iter().map(|&miss| softened(miss, 1.0)).collect());
+        let cost = self.cost(&point, misses.iter().map(|&miss| cauchy_residual(miss, FINAL_LOSS_SCALE)).collect());
         // Constants that make some scene invalid are no answer, however many targets they meet in the others.
-        let is_possible = !misses.contains(&goal::IMPOSSIBLE);
-        let met = misses.iter().filter(|miss| is_possible && miss.abs() <= 1.0).count();
-        Candidate { cost: if is_possible { cost } else { f64::INFINITY }, met, point, misses }
+        let is_possible = !misses.contains(&INVALID_SCENE_MISS);
+        let met = misses.iter().filter(|&&miss| is_possible && is_met(miss)).count();
+        TuningCandidate { cost: if is_possible { cost } else { f64::INFINITY }, met, point, misses }
     }
 
     /// Where each stage of one descent ends. As the constants move, the unknown inputs are searched for anew.
-    fn descend(mut self, mut point: Vec<f64>) -> [Candidate; STAGES.len()] {
+    fn descend(mut self, mut point: Vec<f64>) -> [TuningCandidate; STAGE_LOSS_SCALES.len()] {
         let mut ensemble = Ensemble::default();
         self.shots.guess_unknown_inputs(&point, self.progress);
-        STAGES.map(|scale| {
+        STAGE_LOSS_SCALES.map(|scale| {
             let residuals = Batched(|points: &[Vec<f64>]| self.residuals(points, scale, &mut ensemble));
-            self.fitter.minimise(&mut point, ROUNDS, residuals);
+            self.fitter.minimise(&mut point, ROUNDS_PER_STAGE, residuals);
             self.shots.guess_unknown_inputs(&point, self.progress);
             self.progress.advance(1);
-            self.judge(point.clone())
+            self.evaluate(point.clone())
         })
     }
 
     /// What each missed target breaks when it is met. None are given once the work is cancelled.
     ///
     /// Targets are forced some at a time, and constants that meet one often meet many that are still waiting.
-    fn conflicts(&self, best: &Candidate) -> Vec<Conflict> {
+    fn conflicts(&self, best: &TuningCandidate) -> Vec<Conflict> {
         let mut conflicts = Vec::new();
         let mut waiting = best.missed();
         while !waiting.is_empty() && !self.progress.is_cancelled() {
             let batch: Vec<usize> = waiting.drain(..waiting.len().min(FORCED_AT_A_TIME)).collect();
-            let forced: Vec<Candidate> = batch.par_iter().map(|&target| self.force(best, target)).collect();
+            let forced: Vec<TuningCandidate> = batch.par_iter().map(|&target| self.force(best, target)).collect();
             conflicts.extend(batch.iter().zip(&forced).map(|(&target, forced)| best.conflict(target, forced)));
             waiting.retain(|&target| {
                 let mildest = forced.iter().filter(|forced| forced.meets(target)).max_by_key(|forced| forced.met);
@@ -277,7 +286,7 @@ impl<'a> Problem<'a> {
     }
 
     /// The shot of a target that is to be forced, and those whose met targets have the least room to spare.
-    fn cases_to_heed(&self, best: &Candidate, forced: usize) -> Vec<usize> {
+    fn cases_to_simulate(&self, best: &TuningCandidate, forced: usize) -> Vec<usize> {
         let urgency = |case: usize| {
             let targets = self.shots.targets_of(case);
             if targets.contains(&forced) {
@@ -287,47 +296,50 @@ impl<'a> Problem<'a> {
         };
         let mut ranked: Vec<_> = (0..self.shots.cases.len()).filter_map(|case| Some((urgency(case)?, case))).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut heeded: Vec<usize> = ranked.into_iter().take(1 + SHOTS_HEEDED).map(|(_, case)| case).collect();
-        heeded.sort_unstable();
-        heeded
+        let mut cases: Vec<usize> = ranked.into_iter().take(1 + MAX_SHOTS_PER_FORCING).map(|(_, case)| case).collect();
+        cases.sort_unstable();
+        cases
     }
 
     /// The constants that meet one more target, at the least cost to those that are met.
-    fn force(&self, best: &Candidate, forced: usize) -> Candidate {
+    fn force(&self, best: &TuningCandidate, forced: usize) -> TuningCandidate {
         const FORCING_ROUNDS: usize = 6;
-        const WEIGHT: f64 = 30.0;
+        /// The forced target's weight against each of the others, so that it wins any conflict.
+        const FORCED_WEIGHT: f64 = 30.0;
+        /// The scale of the Cauchy loss on the targets that are met, in tolerances. One that must break is let go.
+        const MET_TARGET_SCALE: f64 = 4.0;
         /// Only a miss beyond this share of its tolerance counts, so the targets that are met may use their room.
-        const ROOM: f64 = 0.8;
+        const FREE_MISS: f64 = 0.8;
         let mut ensemble = Ensemble::default();
         let mut point = best.point.clone();
-        let heeded = self.cases_to_heed(best, forced);
-        let targets: Vec<usize> = heeded.iter().flat_map(|&case| self.shots.targets_of(case)).collect();
+        let cases = self.cases_to_simulate(best, forced);
+        let targets: Vec<usize> = cases.iter().flat_map(|&case| self.shots.targets_of(case)).collect();
         let residual = |(place, miss): (usize, f64)| {
             let target = targets[place];
-            let excess = miss - miss.clamp(-ROOM, ROOM);
+            let excess = miss - miss.clamp(-FREE_MISS, FREE_MISS);
             if target == forced {
-                WEIGHT * excess
+                FORCED_WEIGHT * excess
             } else if best.meets(target) {
-                softened(excess, 4.0)
+                cauchy_residual(excess, MET_TARGET_SCALE)
             } else {
                 0.0
             }
         };
         let residuals = Batched(|points: &[Vec<f64>]| {
-            let misses = self.shots.misses_of(&heeded, points, UNKNOWN_SCALE, &mut ensemble, self.progress);
+            let misses = self.shots.misses_of(&cases, points, UNKNOWN_INPUT_LOSS_SCALE, &mut ensemble, self.progress);
             map_misses(misses, residual)
         });
         self.fitter.minimise(&mut point, FORCING_ROUNDS, residuals);
-        self.judge(point)
+        self.evaluate(point)
     }
 
     /// A constant's uncertainty is how far it could move, with the others following, while the targets that are met
     /// move by one tolerance in all.
-    fn estimates(&self, best: &Candidate) -> Vec<Estimate> {
+    fn estimates(&self, best: &TuningCandidate) -> Vec<Estimate> {
         let mut ensemble = Ensemble::default();
         let change = |(target, miss): (usize, f64)| {
             // A verdict that flips, or a contact that vanishes, has no slope.
-            let has_slope = best.meets(target) && miss.abs() < goal::WRONG_VERDICT;
+            let has_slope = best.meets(target) && miss.abs() < WRONG_VERDICT_MISS;
             if has_slope { miss - best.misses[target] } else { 0.0 }
         };
         let changes = Batched(|points: &[Vec<f64>]| map_misses(self.misses(points, &mut ensemble), change));
@@ -335,7 +347,7 @@ impl<'a> Problem<'a> {
     }
 }
 
-/// At each point, what `residual` makes of each target's place and miss.
+/// At each point, what `residual` makes of each target's index and miss.
 fn map_misses(misses: Vec<Vec<f64>>, residual: impl Fn((usize, f64)) -> f64) -> Vec<Vec<f64>> {
     misses.into_iter().map(|at_point| at_point.into_iter().enumerate().map(&residual).collect()).collect()
 }

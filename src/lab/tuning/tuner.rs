@@ -3,14 +3,14 @@
 use serde::Serialize;
 
 use super::case::Case;
-use super::scores::Scores;
+use super::scores::TargetScores;
 use super::shot_set::ShotSet;
 use super::tune::{self, Conflict};
 use crate::error::{Error, Result};
 use crate::formats::Overrides;
 use crate::lab::constant_fitter::Estimate;
 use crate::progress::Progress;
-use crate::sim::model::{Number, PARAMS, Params, Preset, Scene, Spec, Value};
+use crate::sim::model::{NumericInput, PARAMS, Params, Preset, Scene, Spec, Value};
 use crate::text::excerpt;
 
 /// A set's scenes, sorted by whether they can be scored.
@@ -53,7 +53,7 @@ pub struct Tuner<'a> {
     start: Preset,
     /// What is changed in every scene, besides the constants that are tuned.
     values: Vec<(String, Value)>,
-    constants: Vec<Number<Params>>,
+    constants: Vec<NumericInput<Params>>,
     /// The set under the starting constants.
     pub loaded: LoadedSet,
 }
@@ -62,17 +62,17 @@ pub struct Tuner<'a> {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Tuned {
-    /// With the new constants.
+    /// The starting preset with the new constants.
     #[serde(skip)]
     pub preset: Preset,
-    /// Under that preset.
+    /// The targets' scores under the new constants.
     #[serde(flatten)]
-    pub scores: Scores,
-    /// In the order of the keys.
+    pub scores: TargetScores,
+    /// Each tuned constant, in the order of the keys.
     #[serde(rename = "constants")]
     pub estimates: Vec<Estimate>,
     pub(crate) conflicts: Vec<Conflict>,
-    /// If so, these are the best constants so far.
+    /// Whether the tuning was cancelled. If so, these are the best constants so far.
     pub cancelled: bool,
 }
 
@@ -115,7 +115,7 @@ impl<'a> Tuner<'a> {
         let params = self.start.params.with_values(&self.constants, &found);
         // The set is read again under the result, so that this is just what a check with it will say. The best so far
         // needs its scores too, so nothing cancels that.
-        let scores = Scores::of(&LoadedSet::of(self.set, &self.under(params)).cases, &Progress::new())?;
+        let scores = TargetScores::of(&LoadedSet::of(self.set, &self.under(params)).cases, &Progress::new())?;
         let note =
             format!("Tuned from {} to meet {} of {} targets.", self.start.name, scores.met(), scores.targets.len());
         Ok(Tuned {
@@ -129,7 +129,7 @@ impl<'a> Tuner<'a> {
 }
 
 /// The preset to start from, with the constants of `--set` in it, and what of `--set` is to act on every scene.
-fn starting_table(set: &ShotSet, given: Overrides, tuned: &[Number<Params>]) -> Result<(Preset, Vec<(String, Value)>)> {
+fn starting_table(set: &ShotSet, given: Overrides, tuned: &[NumericInput<Params>]) -> Result<(Preset, Vec<(String, Value)>)> {
     let mut preset = given.preset.clone().map_or_else(|| own_table(set, &given, tuned), Ok)?;
     for (key, value) in given.values.iter().filter(|(key, _)| Params::find(key).is_some()) {
         preset.params.set(key, value)?;
@@ -141,7 +141,7 @@ fn starting_table(set: &ShotSet, given: Overrides, tuned: &[Number<Params>]) -> 
 }
 
 /// The one preset under which each of a set's scenes keeps its own constants, but for those that are tuned.
-fn own_table(set: &ShotSet, given: &Overrides, tuned: &[Number<Params>]) -> Result<Preset> {
+fn own_table(set: &ShotSet, given: &Overrides, tuned: &[NumericInput<Params>]) -> Result<Preset> {
     let cases = LoadedSet::of(set, given).cases;
     let Some(first) = cases.first() else { return Preset::open("pool-9ft") };
     let is_tuned = |spec: &&Spec<Params>| tuned.iter().any(|constant| constant.key == spec.key);
@@ -163,13 +163,13 @@ fn own_table(set: &ShotSet, given: &Overrides, tuned: &[Number<Params>]) -> Resu
         let moved = moved.map_or(params, |case| case.scene.params);
         let changes = |spec: &&Spec<Params>| !is_tuned(spec) && spec.get(&own.scene.params) != spec.get(&moved);
         if let Some(spec) = PARAMS.iter().find(changes) {
-            return Err(two_tables(&own, spec, &cases));
+            return Err(different_tables_error(&own, spec, &cases));
         }
     }
     Ok(preset)
 }
 
-fn two_tables(one: &Case, spec: &Spec<Params>, cases: &[Case]) -> Error {
+fn different_tables_error(one: &Case, spec: &Spec<Params>, cases: &[Case]) -> Error {
     let value = |case: &Case| spec.get(&case.scene.params);
     let in_words = |case: &Case| format!("{} in \"{}\"", value(case), excerpt(&case.name));
     let other = cases.iter().find(|case| value(case) != value(one)).unwrap_or(one);
@@ -184,12 +184,15 @@ fn two_tables(one: &Case, spec: &Spec<Params>, cases: &[Case]) -> Error {
 
 /// Refuses a constant that some scene would not take from the preset. That shows when the preset's value is moved.
 fn refuse_if_fixed(
-    constant: &Number<Params>,
+    constant: &NumericInput<Params>,
     start: &Params,
     cases_under: impl Fn(Params) -> Vec<Result<Case>>,
 ) -> Result<()> {
+    /// The move, as a share of the slider's span. It is tiny so that the scenes stay valid.
+    const PROBE_STEP: f64 = 1e-9;
     for direction in [1.0, -1.0] {
-        let value = constant.range.clamp((constant.get)(start) + direction * 1e-9 * constant.range.typical.width());
+        let step = direction * PROBE_STEP * constant.range.typical.width();
+        let value = constant.range.clamp((constant.get)(start) + step);
         let mut params = *start;
         (constant.set)(&mut params, value);
         if let Some(case) =
@@ -210,10 +213,10 @@ impl ShotSet {
     ///
     /// # Errors
     /// If a scene or a target is not valid, there are no targets, or the work is cancelled.
-    pub fn check(&self, preset: Option<&Preset>, progress: &Progress) -> Result<Scores> {
+    pub fn check(&self, preset: Option<&Preset>, progress: &Progress) -> Result<TargetScores> {
         let loaded = LoadedSet::of(self, &Overrides { preset: preset.cloned(), values: Vec::new() });
         loaded.require_every_scene()?;
-        Ok(Scores::of(&loaded.cases, progress)?)
+        Ok(TargetScores::of(&loaded.cases, progress)?)
     }
 
     /// Finds values of some constants that meet the targets, on all cores. It starts from a preset, or else from the

@@ -19,23 +19,39 @@ pub fn text_cell(text: &str) -> Cow<'_, str> {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{shown}").into() } else { shown }
 }
 
-/// Samples from time zero through the end, both included.
+/// A CSV writer that leaves the header to its caller.
+pub(super) fn writer<W: io::Write>(out: W) -> csv::Writer<W> {
+    csv::WriterBuilder::new().has_headers(false).from_writer(out)
+}
+
+pub(super) fn save_table<'a>(
+    path: &Path,
+    header: impl IntoIterator<Item = &'a str>,
+    write_rows: impl FnOnce(&mut csv::Writer<&mut dyn io::Write>) -> csv::Result<()>,
+) -> Result<()> {
+    crate::formats::write_atomically(path, |out| {
+        let mut table = writer(out);
+        table.write_record(header)?;
+        write_rows(&mut table)?;
+        table.flush()
+    })
+}
+
+/// Writes every ball's state, sampled from time zero through the end, both included.
 pub fn save(shot: &Shot, rate: f64, path: &Path) -> Result<()> {
     let run = &shot.run;
     let times = run.sample_times(rate, MAX_ROWS).map_err(|error| error.at("--rate"))?;
-    crate::formats::write_atomically(path, |out| -> io::Result<()> {
-        let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-        table.write_record(HEADER.split(','))?;
+    save_table(path, HEADER.split(','), |table| {
         for t in times {
             for (ball, body) in run.bodies.iter().enumerate() {
-                let (state, doing) = run.state_at(ball, t);
+                let (state, motion_state) = run.state_at(ball, t);
                 let slip = state.slip(body.radius).length();
-                let potential = if doing.in_play() { body.potential_energy(&state, run.gravity) } else { 0.0 };
+                let potential = if motion_state.in_play() { body.potential_energy(&state, run.gravity) } else { 0.0 };
                 let rest = [slip, body.translational_energy(&state), body.rotational_energy(&state), potential];
                 table.serialize((
                     t,
                     text_cell(shot.id(ball)),
-                    doing,
+                    motion_state,
                     state.position + 0.0,
                     state.velocity + 0.0,
                     state.spin + 0.0,
@@ -43,7 +59,7 @@ pub fn save(shot: &Shot, rate: f64, path: &Path) -> Result<()> {
                 ))?;
             }
         }
-        table.flush()
+        Ok(())
     })
 }
 
@@ -51,9 +67,7 @@ pub fn save(shot: &Shot, rate: f64, path: &Path) -> Result<()> {
 pub fn save_events(shot: &Shot, path: &Path) -> Result<()> {
     const HEADER: &str =
         "t,kind,ball,other,x,y,normal_x,normal_y,normal_z,normal_impulse,tangential_impulse,loss,regime";
-    crate::formats::write_atomically(path, |out| -> io::Result<()> {
-        let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-        table.write_record(HEADER.split(','))?;
+    save_table(path, HEADER.split(','), |table| {
         for event in &shot.run.events {
             table.serialize((
                 event.t,
@@ -65,7 +79,7 @@ pub fn save_events(shot: &Shot, path: &Path) -> Result<()> {
                 event.regime,
             ))?;
         }
-        table.flush()
+        Ok(())
     })
 }
 
@@ -73,11 +87,9 @@ pub fn save_events(shot: &Shot, path: &Path) -> Result<()> {
 ///
 /// Two more columns have the shot's id and, on its first row, its table.
 pub fn save_tracks(tracks: &[Track], path: &Path) -> Result<()> {
-    crate::formats::write_atomically(path, |out| -> io::Result<()> {
-        let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-        table.write_record(HEADER.split(',').chain(["shot", "preset"]))?;
+    save_table(path, HEADER.split(',').chain(["shot", "preset"]), |table| {
         for track in tracks {
-            let rows = track.balls.iter().flat_map(|trail| trail.samples.iter().map(move |sample| (sample, &trail.id)));
+            let rows = track.balls.iter().flat_map(|ball_track| ball_track.samples.iter().map(move |sample| (sample, &ball_track.id)));
             let mut rows: Vec<_> = rows.collect();
             rows.sort_by(|a, b| a.0.t.total_cmp(&b.0.t));
             let brief = track.table.as_deref().map(crate::formats::native::preset::in_brief);
@@ -95,6 +107,6 @@ pub fn save_tracks(tracks: &[Track], path: &Path) -> Result<()> {
                 ))?;
             }
         }
-        table.flush()
+        Ok(())
     })
 }

@@ -18,7 +18,7 @@ use crate::text::shell_word;
 /// A log goes by one of these, since its own name may be private.
 const EXTENSIONS: [&str; 4] = ["csv", "json", "jsonl", "txt"];
 /// How much is pictured either side of a finding, s.
-const AROUND: f64 = 0.4;
+const PICTURE_HALF_SPAN: f64 = 0.4;
 
 /// A log as it was read, with its audit.
 #[derive(Clone)]
@@ -31,12 +31,12 @@ pub struct LogFile {
 
 /// What one log's files are called in a report.
 #[derive(Clone, Copy)]
-pub struct Names {
+pub struct LogFileNames {
     pub stem: &'static str,
     pub picture: &'static str,
 }
 
-impl Names {
+impl LogFileNames {
     fn log(self, extension: &str) -> String {
         format!("{}.{extension}", self.stem)
     }
@@ -58,7 +58,7 @@ impl LogFile {
     }
 
     /// The log's part of a report's folder.
-    pub(super) fn files(&self, names: Names) -> Result<Vec<NamedFile>> {
+    pub(super) fn files(&self, names: LogFileNames) -> Result<Vec<NamedFile>> {
         let mut files = vec![
             NamedFile::new(names.log(self.extension), self.to_share()),
             NamedFile::new(names.picture, self.picture().to_png()?),
@@ -76,16 +76,15 @@ impl LogFile {
         if hidden == text { self.bytes.to_vec() } else { hidden.into_bytes() }
     }
 
-    /// As much as one shot takes, from shortly before the first finding.
+    /// The part of the log that is animated: as long as one shot takes, from shortly before the first finding.
     pub(super) fn excerpt_span(&self) -> Interval {
-        /// s
-        const BEFORE: f64 = 5.0;
-        const LENGTH: f64 = 15.0;
-        let start = self.audit.findings.first().map_or(0.0, |first| (first.t - BEFORE).max(0.0));
-        self.audit.frames_around(Interval::new(start, start + LENGTH))
+        const LEAD_SECONDS: f64 = 5.0;
+        const EXCERPT_SECONDS: f64 = 15.0;
+        let start = self.audit.findings.first().map_or(0.0, |first| (first.t - LEAD_SECONDS).max(0.0));
+        self.audit.frames_around(Interval::new(start, start + EXCERPT_SECONDS))
     }
 
-    /// On the log's own clock.
+    /// When the excerpt starts, on the log's own clock.
     pub(super) fn excerpt_start(&self) -> String {
         self.audit.log.when(self.excerpt_span().low)
     }
@@ -99,14 +98,14 @@ impl LogFile {
         let Some(first) = audit.findings.first() else {
             return Picture::of_log(&audit.replay(), "The log, which has no findings", None);
         };
-        let span = audit.frames_around(Interval::new((first.t - AROUND).max(0.0), first.t + AROUND));
+        let span = audit.frames_around(Interval::new((first.t - PICTURE_HALF_SPAN).max(0.0), first.t + PICTURE_HALF_SPAN));
         let title = format!("The log around its first finding: {} at {}", first.kind, audit.log.when(first.t));
         let is_about_spin = matches!(first.kind, FindingKind::Torque | FindingKind::SpinJump);
         let focus = Focus { time: first.t - span.low, place: first.place, is_about_spin };
         Picture::of_log(&audit.replay_of(span), &title, Some(focus))
     }
 
-    pub(super) fn summary(&self, names: Names) -> String {
+    pub(super) fn summary(&self, names: LogFileNames) -> String {
         let audit = &self.audit;
         let file = names.log(self.extension);
         let findings = audit
@@ -143,7 +142,7 @@ impl LogFile {
         parts.join("\n\n")
     }
 
-    /// Those that read it as it was read.
+    /// The command-line options that read the log as it was read here.
     fn options(&self) -> String {
         let Frame { units, origin, time_unit, axes, velocity_unit, spin_unit } = self.reading.frame;
         let preset = &self.audit.table.preset.name;

@@ -2,9 +2,9 @@
 
 use crate::text::printable;
 
-pub const MOST_LISTED: usize = 200;
+pub const MAX_LISTED: usize = 200;
 
-/// As plain text on one line.
+/// Text on one line, with everything that Markdown would interpret escaped.
 pub fn plain(text: impl ToString) -> String {
     let escape = |c: char| match c {
         '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '|' | '~' | '!' | '$' => format!("\\{c}"),
@@ -16,12 +16,12 @@ pub fn plain(text: impl ToString) -> String {
 }
 
 pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
-    let lines: Vec<_> = items.into_iter().take(MOST_LISTED).map(|item| format!("- {}", plain(item))).collect();
+    let lines: Vec<_> = items.into_iter().take(MAX_LISTED).map(|item| format!("- {}", plain(item))).collect();
     if lines.is_empty() { "None.".into() } else { lines.join("\n") }
 }
 
 /// An indented block is shown as it was typed, whatever is in it.
-pub fn as_typed(text: &str) -> String {
+pub fn verbatim(text: &str) -> String {
     text.split(['\n', '\r'])
         .map(|line| format!("    {}", printable(&line.replace('\t', " "))))
         .collect::<Vec<_>>()

@@ -27,11 +27,11 @@ pub use log_report::LogFile;
 pub use plot::{PLOT_FORMATS, plot_as, save_plot, write_points};
 pub use privacy::line_to_share;
 pub use program::for_program;
-pub use report::{Exhibit, Report};
+pub use report::{ReportInput, BugReport};
 
 named_enum! {
     /// The part of a run that is exported.
-    What {
+    ExportPart {
         All = "all",
         Events = "events",
         Table = "table",
@@ -46,7 +46,7 @@ named_enum! {
     }
 }
 
-impl What {
+impl ExportPart {
     fn chart(self) -> Option<Chart> {
         match self {
             Self::All | Self::Events | Self::Table | Self::Impacts => None,
@@ -60,7 +60,7 @@ impl What {
         }
     }
 
-    /// The extensions that it can be written with.
+    /// The extensions that this part can be written with.
     pub fn formats(self) -> &'static [&'static str] {
         match self {
             Self::All => &["csv", "svg", "png", "gif"],
@@ -88,17 +88,17 @@ impl Recording {
 }
 
 /// A run, and how it is to be written.
-pub struct Extract<'a> {
+pub struct RunExport<'a> {
     pub shot: &'a Shot,
-    /// Dashed, in a picture.
+    /// A second run, drawn dashed in a picture.
     pub ghost: Option<&'a Shot>,
-    pub what: What,
+    pub what: ExportPart,
     /// Samples a second, in a table of states.
     pub rate: f64,
 }
 
-impl Extract<'_> {
-    /// The path's extension chooses the format.
+impl RunExport<'_> {
+    /// Writes the file. The path's extension chooses the format.
     pub fn save(&self, path: &Path, progress: &Progress) -> Result<()> {
         let Self { shot, ghost, what, rate } = *self;
         if let Some(chart) = what.chart() {
@@ -111,10 +111,10 @@ impl Extract<'_> {
             return save_plot(&chart.comparison(shot, ghost), path);
         }
         match (what, format_of(path, what.formats())?) {
-            (What::Impacts, _) => impacts::save(&shot.scene, path),
+            (ExportPart::Impacts, _) => impacts::save(&shot.scene, path),
             (_, "gif") => animation::save(shot, ghost, path, progress),
-            (What::Events, _) => csv::save_events(shot, path),
-            (What::Table, _) => Picture::of_table(shot, ghost).save(path),
+            (ExportPart::Events, _) => csv::save_events(shot, path),
+            (ExportPart::Table, _) => Picture::of_table(shot, ghost).save(path),
             (_, "csv") => csv::save(shot, rate, path),
             _ => Picture::of_shot(shot, ghost, None).save(path),
         }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::csv::text_cell;
+use super::csv::{text_cell, writer};
 use crate::error::Result;
 use crate::formats;
 use crate::output::figure::heat_map::HeatMap;
@@ -12,7 +12,7 @@ use crate::output::figure::svg::Picture;
 
 pub const PLOT_FORMATS: &[&str] = &["svg", "png", "csv"];
 
-/// By the path's extension.
+/// Writes a plot in the format that the path's extension names.
 pub fn save_plot(figure: &Figure, path: &Path) -> Result<()> {
     let bytes =
         plot_as(figure, super::format_of(path, PLOT_FORMATS)?).map_err(|error| error.in_file(path.display()))?;
@@ -34,7 +34,7 @@ pub fn plot_as(figure: &Figure, format: &str) -> Result<Vec<u8>> {
 
 /// A row for each point. A layer's value is its own thickness, and not its height in the stack.
 pub fn write_points(figure: &Figure, out: impl io::Write) -> io::Result<()> {
-    let mut table = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+    let mut table = writer(out);
     if let Some(map) = &figure.map {
         return write_cells(map, table);
     }

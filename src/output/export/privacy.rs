@@ -9,7 +9,7 @@ use crate::formats::native::one_line;
 use crate::sim::model::Scene;
 use crate::sim::run::{Run, Shot};
 
-/// A name here may hold spaces. It runs to the next slash, or else over any capitalised words.
+/// A Windows user's name may hold spaces. It runs to the next slash, or else over any capitalised words.
 const WINDOWS_HOME: &str = r#"(?x)
     (?i: (?:[a-z]:[\\/]+ | /(?:mnt/|cygdrive/)?[a-z]/ | \\+) (?:users|documents\ and\ settings) ) [\\/]+
     (?: [^\\/\r\n\t:",;|]{0,63} [^\\/\s:",;|] (?<slash>[\\/]) | [^\\/\s",;|]+ (?:\ [^\\/\sa-z0-9",;|-][^\\/\s",;|]*)* )"#;
@@ -28,11 +28,13 @@ pub fn without_home_folders(text: &str) -> String {
 
 /// Takes home folders and the user's name out of free text.
 pub fn without_private_parts(text: &str) -> String {
+    /// A shorter name would be found among ordinary words and ids, bytes.
+    const MIN_NAME_LENGTH: usize = 3;
     let text = without_home_folders(text);
     let names: Vec<String> = ["USER", "USERNAME", "LOGNAME"]
         .iter()
         .filter_map(|key| std::env::var(key).ok())
-        .filter(|name| name.len() > 2)
+        .filter(|name| name.len() >= MIN_NAME_LENGTH)
         .collect();
     let is_break = |c: char| !(c.is_alphanumeric() || c == '_');
     let hide = |piece: &str| {

@@ -16,11 +16,11 @@ use crate::sim::run::{EventKind, Shot};
 pub struct Exported {
     /// The furthest that a ball ends from ours when the file is read back and run here, m. `None` if it cannot be.
     pub distance: Option<f64>,
-    /// That in words, and then what could not be carried over.
+    /// The distance in words, and then what could not be carried over.
     pub notes: Vec<String>,
 }
 
-/// The path's extension chooses the format.
+/// Writes a shot for another program. The path's extension chooses the format.
 pub fn for_program(program: Program, shot: &Shot, path: &Path) -> Result<Exported> {
     let format = format_of(path, program.formats())?;
     if format == "py" && formats::stem(path).eq_ignore_ascii_case(program.name()) {

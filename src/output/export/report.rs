@@ -4,15 +4,15 @@ use std::env::consts::{ARCH, OS};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::log_report::{LogFile, Names};
-use super::markdown::{MOST_LISTED, as_typed, list, plain};
+use super::log_report::{LogFile, LogFileNames};
+use super::markdown::{MAX_LISTED, verbatim, list, plain};
 use super::privacy::{anonymous, anonymous_scene, without_private_parts};
 use crate::error::Result;
 use crate::formats::disk::saving;
 use crate::formats::native::{builtin, one_line};
 use crate::formats::{NamedFile, OutputFolder, Recording};
 use crate::lab::experiments::shrink;
-use crate::lab::measure::diff::{self, Diff, Side};
+use crate::lab::measure::diff::{self, Diff, DiffSide};
 use crate::lab::measure::warnings;
 use crate::lab::verify::Verification;
 use crate::output::figure::svg::Picture;
@@ -22,16 +22,16 @@ use crate::sim::math::brief;
 use crate::sim::model::Scene;
 use crate::sim::run::{PHYSICS_VERSION, Shot};
 
-/// What a report is about, or sets that against.
+/// What a report is about, or what it compares that with.
 #[derive(Clone)]
-pub enum Exhibit {
+pub enum ReportInput {
     Run(Recording),
     Log(LogFile),
 }
 
-pub struct Report {
-    subject: Exhibit,
-    against: Option<Exhibit>,
+pub struct BugReport {
+    subject: ReportInput,
+    against: Option<ReportInput>,
     /// The fewest balls that still raise the run's first alarm.
     smallest: Option<Scene>,
     note: String,
@@ -41,18 +41,19 @@ const SUMMARY: &str = "report.md";
 const SMALLEST: &str = "smallest.json";
 const PICTURE: &str = "picture.png";
 const ANIMATION: &str = "animation.gif";
-/// Of the subject, and of what it is set against.
+/// The files of the subject, and of what it is compared with.
 const RECORDINGS: [&str; 2] = ["recording.json", "against.json"];
-const LOGS: [Names; 2] =
-    [Names { stem: "log", picture: PICTURE }, Names { stem: "against-log", picture: "against-log.png" }];
+const LOGS: [LogFileNames; 2] =
+    [LogFileNames { stem: "log", picture: PICTURE }, LogFileNames { stem: "against-log", picture: "against-log.png" }];
 
-impl Exhibit {
-    fn starts_at_its_start(&self) -> bool {
+impl ReportInput {
+    fn is_animated_from_time_zero(&self) -> bool {
         match self {
             Self::Run(_) => true,
             Self::Log(log) => log.excerpt_span().low == 0.0,
         }
     }
+
     fn to_animate(&self) -> Arc<Shot> {
         match self {
             Self::Run(recording) => anonymous(recording).shot,
@@ -68,10 +69,10 @@ impl Exhibit {
     }
 }
 
-impl Report {
+impl BugReport {
     pub fn new(
-        subject: Exhibit,
-        against: Option<Exhibit>,
+        subject: ReportInput,
+        against: Option<ReportInput>,
         note: String,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
@@ -79,15 +80,15 @@ impl Report {
         Ok(Self { subject, against, smallest, note })
     }
 
-    fn exhibits(&self) -> impl Iterator<Item = &Exhibit> {
+    fn inputs(&self) -> impl Iterator<Item = &ReportInput> {
         [&self.subject].into_iter().chain(&self.against)
     }
 
-    /// Returns a sentence on what it did.
+    /// Writes the report's folder, and returns a sentence on what it did.
     pub fn save(&self, folder: &Path) -> Result<String> {
-        let mut earlier_names: Vec<String> = LOGS.into_iter().flat_map(Names::all).collect();
+        let mut earlier_names: Vec<String> = LOGS.into_iter().flat_map(LogFileNames::all).collect();
         earlier_names.extend(RECORDINGS.into_iter().chain([SMALLEST, ANIMATION]).map(String::from));
-        for recording in self.exhibits().filter_map(Exhibit::run) {
+        for recording in self.inputs().filter_map(ReportInput::run) {
             saving::check_size(folder, |out| recording.write(out))?;
         }
         let output = OutputFolder::at(folder)?;
@@ -99,17 +100,17 @@ impl Report {
     /// Every file of the report, with the summary first.
     fn files(&self) -> Result<Vec<NamedFile>> {
         let subject = self.subject.run().map(anonymous);
-        let against = self.against.as_ref().and_then(Exhibit::run).map(anonymous);
+        let against = self.against.as_ref().and_then(ReportInput::run).map(anonymous);
         let diff = subject
             .as_ref()
             .zip(against.as_ref())
-            .map(|(a, b)| diff::diff(Side::Run(&a.shot), Side::Run(&b.shot), None));
+            .map(|(a, b)| diff::diff(DiffSide::Run(&a.shot), DiffSide::Run(&b.shot), None));
         let mut files = vec![NamedFile::new(SUMMARY, self.summary(subject.as_ref(), diff.as_ref()))];
         for (recording, name) in [&subject, &against].into_iter().zip(RECORDINGS) {
             files.extend(recording.as_ref().map(|recording| NamedFile::new(name, recording.to_json())));
         }
-        for (exhibit, names) in self.exhibits().zip(LOGS) {
-            if let Exhibit::Log(log) = exhibit {
+        for (input, names) in self.inputs().zip(LOGS) {
+            if let ReportInput::Log(log) = input {
                 files.extend(log.files(names)?);
             }
         }
@@ -122,8 +123,8 @@ impl Report {
             files.push(NamedFile::new(PICTURE, Picture::of_shot(&subject.shot, ghost, distance.as_ref()).to_png()?));
         }
         // An excerpt from the middle of a log is on another clock than a run.
-        let ghost = if self.exhibits().all(Exhibit::starts_at_its_start) { self.against.as_ref() } else { None };
-        let ghost = ghost.map(Exhibit::to_animate);
+        let ghost = if self.inputs().all(ReportInput::is_animated_from_time_zero) { self.against.as_ref() } else { None };
+        let ghost = ghost.map(ReportInput::to_animate);
         let gif = animation::to_gif(&self.subject.to_animate(), ghost.as_deref(), &Progress::new())?;
         files.push(NamedFile::new(ANIMATION, gif));
         Ok(files)
@@ -138,15 +139,15 @@ impl Report {
             facts.push(format!("Recorded with physics version {}, digest {}", recording.physics, recording.digest));
             facts.push(format!("Ending: {} after {:.3} s, energy balanced to {imbalance}", run.ending, run.duration));
         }
-        for (exhibit, file) in self.exhibits().zip(RECORDINGS) {
-            let finding =
-                |recording| without_private_parts(&format!("{file}: {}", Verification::of(recording).finding));
-            facts.extend(exhibit.run().map(finding));
+        for (input, file) in self.inputs().zip(RECORDINGS) {
+            let status =
+                |recording| without_private_parts(&format!("{file}: {}", Verification::of(recording).status));
+            facts.extend(input.run().map(status));
         }
         list(facts)
     }
 
-    /// `recording` is the subject, if that is a run.
+    /// The text of the report's Markdown file. `recording` is the subject, if that is a run.
     fn summary(&self, recording: Option<&Recording>, diff: Option<&Diff>) -> String {
         let name = recording.map(|recording| recording.scene().name.as_str()).filter(|name| !name.is_empty());
         let mut parts = vec![format!("# {}", plain(name.unwrap_or("Bug report")))];
@@ -155,18 +156,18 @@ impl Report {
             _ => &self.note,
         };
         if !note.is_empty() {
-            parts.push(as_typed(&without_private_parts(note)));
+            parts.push(verbatim(&without_private_parts(note)));
         }
         if recording.is_some() {
             parts.push(format!("![The table and the plots]({PICTURE})"));
         }
         parts.push(format!("![The table in motion]({ANIMATION})"));
-        if let Exhibit::Log(log) = &self.subject {
+        if let ReportInput::Log(log) = &self.subject {
             parts.push(format!("The animation starts where the log reads {}.", plain(log.excerpt_start())));
         }
         parts.push(self.provenance());
-        for (exhibit, names) in self.exhibits().zip(LOGS) {
-            if let Exhibit::Log(log) = exhibit {
+        for (input, names) in self.inputs().zip(LOGS) {
+            if let ReportInput::Log(log) = input {
                 parts.push(log.summary(names));
             }
         }
@@ -220,9 +221,9 @@ fn how_to_reproduce(scene: &Scene, is_compared: bool) -> String {
 
 fn events(shot: &Shot) -> String {
     let events = shot.run.events();
-    let mut text = format!("## Events\n\n{} of {}.\n\n", events.len().min(MOST_LISTED), events.len());
+    let mut text = format!("## Events\n\n{} of {}.\n\n", events.len().min(MAX_LISTED), events.len());
     text += "| t, s | Event | Normal, N s | Tangential, N s | Loss, J |\n|---|---|---|---|---|\n";
-    for event in events.iter().take(MOST_LISTED) {
+    for event in events.iter().take(MAX_LISTED) {
         let [normal, tangential, loss] =
             [event.normal_impulse, event.tangential_impulse, event.loss].map(|value| brief(value, 4));
         text += &format!("| {:.6} | {} | {normal} | {tangential} | {loss} |\n", event.t, plain(shot.describe(event)));

@@ -1,9 +1,12 @@
 //! The plots that any run has, and what each reads at a time.
 
-use super::energy::{self, Walk};
+use super::energy::{self, EnergySampler};
 use super::plot::{Figure, Readings};
 use super::traces::{self, Quantity};
 use crate::sim::run::Shot;
+
+/// A run of no duration still needs a time axis, s.
+const MIN_TIME_SPAN: f64 = 1e-3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Chart {
@@ -17,7 +20,7 @@ impl Chart {
         Quantity::ALL.iter().map(|&quantity| Self::Of(quantity)).chain([Self::Energy, Self::Impulses])
     }
 
-    /// Of every ball, or of `only` one.
+    /// The chart of every ball, or of `only` one.
     pub fn figure(self, shot: &Shot, only: Option<usize>) -> Figure {
         match self {
             Self::Of(quantity) => traces::ball_figure(shot, quantity, only),
@@ -26,14 +29,16 @@ impl Chart {
         }
     }
 
-    /// With another run as its ghost, over the whole time of both.
+    /// The chart with another run as its ghost, over the whole time of both.
     pub fn comparison(self, shot: &Shot, ghost: Option<&Shot>) -> Figure {
-        let end = ghost.map_or(0.0, |ghost| ghost.run.duration).max(shot.run.duration).max(1e-3);
+        let end = ghost.map_or(0.0, |ghost| ghost.run.duration).max(shot.run.duration).max(MIN_TIME_SPAN);
         let figure = Figure { x_range: Some([0.0, end]), ..self.figure(shot, None) };
         ghost.into_iter().fold(figure, |figure, ghost| figure.against(&self.figure(ghost, None)).of_runs(shot, ghost))
     }
 
-    /// From the run itself, and not from a figure's samples. An impulse is the normal one of the latest contact.
+    /// The chart's values at a time, from the run itself and not from a figure's samples.
+    ///
+    /// An impulse is the normal one of the latest contact.
     pub fn readings(self, shot: &Shot, only: Option<usize>, time: f64) -> Readings {
         let run = &shot.run;
         let time = time.clamp(0.0, run.duration);
@@ -43,7 +48,7 @@ impl Chart {
                 balls.map(|ball| (shot.id(ball).into(), quantity.of(run, run.segment_at(ball, time), time))).collect()
             }
             Self::Energy => {
-                Walk::new(run, only).parts_at(time).iter().map(|part| (part.name.into(), part.joules)).collect()
+                EnergySampler::new(run, only).parts_at(time).iter().map(|part| (part.name.into(), part.joules)).collect()
             }
             Self::Impulses => {
                 let passed = traces::contacts(run, only).rev().skip_while(|event| event.t > time);

@@ -14,7 +14,9 @@ const SUPPLIED: &str = "supplied";
 const IN_THE_BALLS: &str = "in the balls";
 const TRANSLATION: &str = "translation";
 /// A smaller share of the energy supplied would not show.
-const VISIBLE: f64 = 1e-3;
+const MIN_VISIBLE_SHARE: f64 = 1e-3;
+/// A difference is drawn as a line, which would lie on the axis at a smaller share of the largest one.
+const MIN_DIFFERENCE_SHARE: f64 = 10.0 * MIN_VISIBLE_SHARE;
 
 pub fn loss_ink(cause: Loss) -> Ink {
     match cause {
@@ -30,14 +32,14 @@ pub fn loss_ink(cause: Loss) -> Ink {
 }
 
 /// One series at one time.
-pub struct Part {
+pub struct EnergyPart {
     pub name: &'static str,
     ink: Ink,
     style: Style,
     pub joules: f64,
 }
 
-impl Part {
+impl EnergyPart {
     fn layer(name: &'static str, ink: Ink, joules: f64) -> Self {
         Self { name, ink, style: Style::Layer, joules }
     }
@@ -47,15 +49,15 @@ impl Part {
     }
 }
 
-fn in_the_balls([translational, rotational, potential]: [f64; 3]) -> [Part; 3] {
+fn in_the_balls([translational, rotational, potential]: [f64; 3]) -> [EnergyPart; 3] {
     [
-        Part::layer(TRANSLATION, palette::BLUE, translational),
-        Part::layer("rotation", palette::PURPLE, rotational),
-        Part::layer("height", palette::PLAIN, potential),
+        EnergyPart::layer(TRANSLATION, palette::BLUE, translational),
+        EnergyPart::layer("rotation", palette::PURPLE, rotational),
+        EnergyPart::layer("height", palette::PLAIN, potential),
     ]
 }
 
-fn joules_of(name: &str, parts: &[Part]) -> f64 {
+fn joules_of(name: &str, parts: &[EnergyPart]) -> f64 {
     parts.iter().find(|part| part.name == name).map_or(0.0, |part| part.joules)
 }
 
@@ -82,50 +84,50 @@ fn gains(run: &Run) -> Vec<Gain> {
 }
 
 /// Walks forward through a run, for all its balls or for `only` one.
-pub struct Walk<'a> {
+pub struct EnergySampler<'a> {
     run: &'a Run,
     only: Option<usize>,
     running: RunningBalance<'a>,
     gains: Vec<Gain>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> EnergySampler<'a> {
     pub fn new(run: &'a Run, only: Option<usize>) -> Self {
         Self { run, only, running: RunningBalance::new(run), gains: gains(run) }
     }
 
     /// The sums, which are lines, and then the layers from the bottom up. The time must not go back.
-    pub fn parts_at(&mut self, time: f64) -> Vec<Part> {
+    pub fn parts_at(&mut self, time: f64) -> Vec<EnergyPart> {
         let time = time.min(self.run.duration);
         if let Some(ball) = self.only {
             let layers = self.of_one_ball(ball, time);
-            return [Part::sum_of(&layers, TOTAL, Style::Line)].into_iter().chain(layers).collect();
+            return [EnergyPart::sum_of(&layers, TOTAL, Style::Line)].into_iter().chain(layers).collect();
         }
         let balance = self.running.at(time);
         let kept = in_the_balls([balance.translational, balance.rotational, balance.potential]);
-        let taken: [Part; Loss::ALL.len()] = std::array::from_fn(|place| self.taken(Loss::ALL[place], &balance, time));
-        let total = Part::sum_of(kept.iter().chain(&taken), TOTAL, Style::Line);
-        let supplied = Part { name: SUPPLIED, ink: palette::RED, style: Style::Line, joules: balance.supplied };
-        let left = Part::sum_of(&kept, IN_THE_BALLS, Style::Thin);
+        let taken: [EnergyPart; Loss::ALL.len()] = std::array::from_fn(|place| self.taken(Loss::ALL[place], &balance, time));
+        let total = EnergyPart::sum_of(kept.iter().chain(&taken), TOTAL, Style::Line);
+        let supplied = EnergyPart { name: SUPPLIED, ink: palette::RED, style: Style::Line, joules: balance.supplied };
+        let left = EnergyPart::sum_of(&kept, IN_THE_BALLS, Style::Thin);
         [total, supplied, left].into_iter().chain(kept).chain(taken).collect()
     }
 
-    fn taken(&self, cause: Loss, balance: &EnergyBalance, time: f64) -> Part {
+    fn taken(&self, cause: Loss, balance: &EnergyBalance, time: f64) -> EnergyPart {
         let gains = self.gains.iter().filter(|gain| gain.cause == cause && gain.t <= time);
         let joules = balance.lost(cause) + gains.map(|gain| gain.joules).sum::<f64>();
-        Part::layer(cause.name(), loss_ink(cause), joules.max(0.0))
+        EnergyPart::layer(cause.name(), loss_ink(cause), joules.max(0.0))
     }
 
-    fn of_one_ball(&self, ball: usize, time: f64) -> [Part; 3] {
+    fn of_one_ball(&self, ball: usize, time: f64) -> [EnergyPart; 3] {
         let body = &self.run.bodies[ball];
-        let (state, doing) = self.run.state_at(ball, time);
+        let (state, motion_state) = self.run.state_at(ball, time);
         let potential = body.potential_energy(&state, self.run.gravity);
         let energies = [body.translational_energy(&state), body.rotational_energy(&state), potential];
-        in_the_balls(if doing.in_play() { energies } else { [0.0; 3] })
+        in_the_balls(if motion_state.in_play() { energies } else { [0.0; 3] })
     }
 }
 
-/// Evenly spaced, and on both sides of contacts, so that a jump plots as a jump.
+/// The times to sample: all through the runs, and on both sides of contacts, so that a jump plots as a jump.
 fn times(runs: &[&Run]) -> Vec<f64> {
     let mut contacts: Vec<&Event> = runs.iter().flat_map(|run| &run.events).filter(|event| event.loss != 0.0).collect();
     contacts.sort_by(|a, b| b.loss.abs().total_cmp(&a.loss.abs()));
@@ -139,11 +141,11 @@ fn times(runs: &[&Run]) -> Vec<f64> {
     times
 }
 
-/// A series for each part, but for those that never amount to `least`.
-fn series(times: &[f64], rows: &[Vec<Part>], least: f64) -> Vec<Series> {
-    let series = |(index, part): (usize, &Part)| {
+/// A series for each part, but for those that never amount to `min_joules`.
+fn series(times: &[f64], rows: &[Vec<EnergyPart>], min_joules: f64) -> Vec<Series> {
+    let series = |(index, part): (usize, &EnergyPart)| {
         let points = times.iter().zip(rows).map(|(&t, row)| [t, row[index].joules]);
-        let shows = part.name == TOTAL || points.clone().any(|[_, joules]| joules.abs() > least);
+        let shows = part.name == TOTAL || points.clone().any(|[_, joules]| joules.abs() > min_joules);
         shows.then(|| Series::new(part.name, part.ink, part.style, points))
     };
     rows[0].iter().enumerate().filter_map(series).collect()
@@ -154,18 +156,18 @@ fn title(shot: &Shot, only: Option<usize>) -> String {
 }
 
 pub fn figure(shot: &Shot, only: Option<usize>) -> Figure {
-    const MOST_MARKED: usize = 8;
+    const MAX_MARKED_GAINS: usize = 8;
     let run = &shot.run;
     let times = times(&[run]);
-    let mut walk = Walk::new(run, only);
-    let rows: Vec<Vec<Part>> = times.iter().map(|&t| walk.parts_at(t)).collect();
-    let least = VISIBLE * rows.iter().map(|row| joules_of(TOTAL, row)).fold(0.0, f64::max);
-    let mut figure = Figure::new(title(shot, only), TIME, "J", series(&times, &rows, least));
+    let mut sampler = EnergySampler::new(run, only);
+    let rows: Vec<Vec<EnergyPart>> = times.iter().map(|&t| sampler.parts_at(t)).collect();
+    let min_joules = MIN_VISIBLE_SHARE * rows.iter().map(|row| joules_of(TOTAL, row)).fold(0.0, f64::max);
+    let mut figure = Figure::new(title(shot, only), TIME, "J", series(&times, &rows, min_joules));
     if run.lacks_spin() {
         // Spin that cannot be seen would pass for a gain when it turns into speed.
         figure.series.retain(|series| series.name == TRANSLATION);
     } else if only.is_none() {
-        let is_balanced = rows.iter().all(|row| (joules_of(TOTAL, row) - joules_of(SUPPLIED, row)).abs() <= least);
+        let is_balanced = rows.iter().all(|row| (joules_of(TOTAL, row) - joules_of(SUPPLIED, row)).abs() <= min_joules);
         figure.series.retain(|series| !(is_balanced && series.name == SUPPLIED));
         let half_width = 0.004 * run.duration;
         let band = |gain: &Gain| Band {
@@ -173,25 +175,25 @@ pub fn figure(shot: &Shot, only: Option<usize>) -> Figure {
             ink: palette::RED,
             span: [gain.t - half_width, gain.t + half_width],
         };
-        figure.bands = walk.gains.iter().filter(|gain| gain.joules > least).take(MOST_MARKED).map(band).collect();
+        figure.bands = sampler.gains.iter().filter(|gain| gain.joules > min_joules).take(MAX_MARKED_GAINS).map(band).collect();
     }
     figure
 }
 
-/// Each part in A less the same in B. `only` is one ball's place in each.
+/// Each part's energy in A less its energy in B. `only` is one ball's index in each run.
 pub fn difference([a, b]: [&Shot; 2], only: [Option<usize>; 2]) -> Figure {
     let times = times(&[&a.run, &b.run]);
-    let mut walks = [Walk::new(&a.run, only[0]), Walk::new(&b.run, only[1])];
-    let rows: Vec<Vec<Part>> = times.iter().map(|&t| difference_at(&mut walks, t)).collect();
+    let mut samplers = [EnergySampler::new(&a.run, only[0]), EnergySampler::new(&b.run, only[1])];
+    let rows: Vec<Vec<EnergyPart>> = times.iter().map(|&t| difference_at(&mut samplers, t)).collect();
     let largest = rows.iter().flatten().map(|part| part.joules.abs()).fold(0.0, f64::max);
-    let series = series(&times, &rows, 10.0 * VISIBLE * largest);
+    let series = series(&times, &rows, MIN_DIFFERENCE_SHARE * largest);
     let caption = Some(format!("A: {}. B: {}", a.title(), b.title()));
     Figure { caption, ..Figure::new(title(a, only[0]) + ", A minus B", TIME, "J", series) }
 }
 
-fn difference_at([a, b]: &mut [Walk<'_>; 2], time: f64) -> Vec<Part> {
+fn difference_at([a, b]: &mut [EnergySampler<'_>; 2], time: f64) -> Vec<EnergyPart> {
     let pairs = a.parts_at(time).into_iter().zip(b.parts_at(time)).filter(|(part, _)| part.name != IN_THE_BALLS);
-    pairs.map(|(a, b)| Part { joules: a.joules - b.joules, style: Style::Line, ..a }).collect()
+    pairs.map(|(a, b)| EnergyPart { joules: a.joules - b.joules, style: Style::Line, ..a }).collect()
 }
 
 #[cfg(test)]
@@ -233,7 +235,7 @@ mod tests {
     #[test]
     fn the_balls_own_energies_add_up_and_a_run_less_itself_is_nothing() {
         let shot = play(Scene::open("round-the-table").unwrap());
-        let each: f64 = (0..3).map(|ball| Walk::new(&shot.run, Some(ball)).parts_at(2.0)[0].joules).sum();
+        let each: f64 = (0..3).map(|ball| EnergySampler::new(&shot.run, Some(ball)).parts_at(2.0)[0].joules).sum();
         let all = shot.run.energy_at(2.0);
         assert!((each - all.translational - all.rotational - all.potential).abs() < 1e-12);
         assert_eq!(difference([&shot; 2], [None; 2]).ranges_within(None)[1], [0.0, 1.0]);

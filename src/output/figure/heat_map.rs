@@ -21,9 +21,9 @@ pub struct HeatMap {
     /// The first and last cell's centre on each axis.
     pub ranges: [[f64; 2]; 2],
     pub size: [usize; 2],
-    /// Along x, from the first y up. NaN where there is no value.
+    /// The cells' values, row by row from the first y up. NaN where there is no value.
     pub values: Vec<f64>,
-    /// If there are any, each value is an index into them.
+    /// The names of categories. If there are any, each value is an index into them.
     pub classes: Vec<String>,
 }
 
@@ -55,14 +55,14 @@ impl HeatMap {
         centres(1).flat_map(move |y| centres(0).map(move |x| [x, y])).zip(self.values.iter().copied())
     }
 
-    pub fn scale(&self) -> Scale {
+    pub fn scale(&self) -> ColourScale {
         let known = self.values.iter().filter(|value| value.is_finite());
         let [low, high] =
             known.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], &value| [low.min(value), high.max(value)]);
         if low < 0.0 && high > 0.0 {
-            Scale { range: [low.min(-high), high.max(-low)], colours: DIVERGING }
+            ColourScale { range: [low.min(-high), high.max(-low)], colours: DIVERGING }
         } else {
-            Scale { range: [low, high], colours: SEQUENTIAL }
+            ColourScale { range: [low, high], colours: SEQUENTIAL }
         }
     }
 
@@ -79,7 +79,7 @@ impl HeatMap {
         in_both_themes(palette::SERIES[class % palette::SERIES.len()].on_dark)
     }
 
-    /// In the order of `values`.
+    /// Each cell's colour, in the order of `values`.
     pub fn inks(&self) -> Vec<Option<Ink>> {
         let scale = self.scale();
         let [low, high] = scale.range;
@@ -93,13 +93,13 @@ impl HeatMap {
 }
 
 /// The colours of a map of numbers.
-pub struct Scale {
+pub struct ColourScale {
     pub range: [f64; 2],
     pub colours: [Rgb; 5],
 }
 
-impl Scale {
-    /// At a share of its range.
+impl ColourScale {
+    /// The colour at a share of the scale's range.
     pub fn at(&self, share: f64) -> Ink {
         let place = 4.0 * if share.is_nan() { 0.5 } else { share.clamp(0.0, 1.0) };
         let [below, above] =

@@ -6,14 +6,14 @@ use super::plot::{Figure, Marker, Series, Style};
 use crate::sim::math::{brief, spaced};
 
 impl HeatMap {
-    /// Its axes, with nothing on them.
+    /// The map's axes, with nothing on them.
     pub fn frame(&self) -> Figure {
         let [x, y] = [0, 1].map(|axis| self.edges(axis));
         let corners = Series::new("", palette::GREY, Style::Unseen, [[x[0], y[0]], [x[1], y[1]]]);
-        Figure { floating: true, ..Figure::new(&self.title, &self.labels[0], &self.labels[1], vec![corners]) }
+        Figure { may_omit_zero: true, ..Figure::new(&self.title, &self.labels[0], &self.labels[1], vec![corners]) }
     }
 
-    /// To be saved, with its key or its scale as the legend.
+    /// The map as a figure to be saved, with its key or its scale as the legend.
     pub fn figure(&self) -> Figure {
         let mut figure = Figure { map: Some(self.clone().into()), ..self.frame() };
         let entry = |name: &str, ink: Ink| Series { marker: Marker::Square, ..Series::new(name, ink, Style::Dots, []) };

@@ -5,17 +5,19 @@ use glam::DVec2;
 use super::heat_map::HeatMap;
 use super::palette::{self, Ink};
 use super::plot::{Band, Figure, Series, Style};
-use crate::lab::matching::Match;
-use crate::lab::measure::impact::{Dial, rebound_angle, rebound_speed, rebound_under};
+use crate::lab::matching::ModelMatch;
+use crate::lab::measure::impact::{Incidence, rebound_angle, rebound_speed, rebound_under};
 use crate::sim::math::{degrees_of, spaced};
 use crate::sim::model::{Body, CushionModel, CushionParams, Params, Regime, named_enum};
 use crate::sim::physics::cushion::compliant::{self, CompliantImpact};
 use crate::sim::physics::cushion::mathavan::{self, MathavanImpact};
-use crate::sim::physics::cushion::{Contact, stronge};
+use crate::sim::physics::cushion::{NoseContact, stronge};
 use crate::sim::physics::{Rebound, Twist};
 
 /// How long a ball stays on a cushion, s. It scales Stronge's forces and changes no rebound.
 const CONTACT_TIME: f64 = 0.004;
+/// A slower slip has all but stopped, so its direction is not plotted, m/s.
+const MIN_DIRECTED_SLIP: f64 = 1e-4;
 
 pub fn model_ink(model: CushionModel) -> Ink {
     match model {
@@ -35,6 +37,12 @@ fn band(name: &str, ink: Ink, span: [f64; 2]) -> Option<Band> {
     (span[1] > span[0]).then(|| Band { name: name.into(), ink, span })
 }
 
+/// A band for each stretch of a history in which the contact sticks. `x` places a sample on the axis.
+fn stick_bands<T>(history: &[T], is_stuck: fn(&T) -> bool, x: impl Fn(&T) -> f64) -> Vec<Band> {
+    let stretches = history.chunk_by(|a, b| is_stuck(a) == is_stuck(b)).filter(|stretch| is_stuck(&stretch[0]));
+    stretches.filter_map(|stuck| band("stick", palette::TEAL, [x(&stuck[0]), x(&stuck[stuck.len() - 1])])).collect()
+}
+
 fn phases(deepest: f64, end: f64) -> Vec<Band> {
     let compression = band("compression", palette::GREY, [0.0, deepest]);
     compression.into_iter().chain(band("restitution", palette::PURPLE, [deepest, end])).collect()
@@ -45,9 +53,9 @@ pub fn mathavan_figures(params: &Params, before: &Twist) -> [Figure; 3] {
     let mass = params.ball.mass;
     let cushion = cushion_of(CushionModel::Mathavan, params);
     let history = MathavanImpact::new(&cushion, before, Body::new(params, None).nose).history();
-    let impulse = |moment: &mathavan::Moment| mass * moment.impulse;
+    let impulse = |moment: &mathavan::MathavanInstant| mass * moment.impulse;
     let both = |of: fn(DVec2) -> Option<f64>| {
-        let series = |name, ink, slip: fn(&mathavan::Moment) -> DVec2| {
+        let series = |name, ink, slip: fn(&mathavan::MathavanInstant) -> DVec2| {
             Series::new(
                 name,
                 ink,
@@ -60,7 +68,7 @@ pub fn mathavan_figures(params: &Params, before: &Twist) -> [Figure; 3] {
             series("on the cloth", palette::ORANGE, |moment| moment.cloth_slip),
         ]
     };
-    let mut directions = both(|slip| (slip.length() > 1e-4).then(|| degrees_of(slip).rem_euclid(360.0)));
+    let mut directions = both(|slip| (slip.length() > MIN_DIRECTED_SLIP).then(|| degrees_of(slip).rem_euclid(360.0)));
     for series in &mut directions {
         // A direction that passes 360° goes on, and does not jump back.
         let mut last = series.points.first().map_or(0.0, |first| first[1]);
@@ -71,10 +79,7 @@ pub fn mathavan_figures(params: &Params, before: &Twist) -> [Figure; 3] {
     }
     let end = history.last().map_or(0.0, impulse);
     let deepest = history.iter().rfind(|moment| moment.compressing).map_or(0.0, impulse);
-    let stuck = history.chunk_by(|a, b| a.stuck == b.stuck).filter(|run| run[0].stuck);
-    let stuck: Vec<_> = stuck
-        .filter_map(|run| band("stick", palette::TEAL, [impulse(&run[0]), impulse(&run[run.len() - 1])]))
-        .collect();
+    let stuck = stick_bands(&history, |sample| sample.stuck, impulse);
     let work = Series::new(
         "",
         palette::PLAIN,
@@ -84,7 +89,7 @@ pub fn mathavan_figures(params: &Params, before: &Twist) -> [Figure; 3] {
     let figure = |title, unit, series, bands| Figure { bands, ..Figure::new(title, "impulse, N s", unit, series) };
     [
         figure("Slip speed", "m/s", both(|slip| Some(slip.length())), stuck.clone()),
-        Figure { floating: true, ..figure("Slip direction", "degrees", directions, stuck) },
+        Figure { may_omit_zero: true, ..figure("Slip direction", "degrees", directions, stuck) },
         figure("Work done on the cushion", "J", vec![work], phases(deepest, end)),
     ]
 }
@@ -97,7 +102,7 @@ pub fn stronge_figures(params: &Params, before: &Twist) -> [Figure; 3] {
     let friction = impact.friction;
     let millis = 1000.0 * CONTACT_TIME / solution.duration();
     let force = params.ball.mass * impact.approach * solution.duration() / CONTACT_TIME;
-    let line = |name: &str, ink, style, of: &dyn Fn(stronge::Moment) -> f64| {
+    let line = |name: &str, ink, style, of: &dyn Fn(stronge::StrongeInstant) -> f64| {
         Series::new(name, ink, style, spaced(0.0, solution.duration(), 200).map(|t| [t * millis, of(solution.at(t))]))
     };
     let forces = vec![
@@ -125,12 +130,12 @@ pub fn stronge_figures(params: &Params, before: &Twist) -> [Figure; 3] {
 
 /// Forces, slip and depth, against real time.
 pub fn compliant_figures(params: &Params, before: &Twist) -> [Figure; 3] {
-    let contact = Contact::on_cloth(&Body::new(params, None));
+    let contact = NoseContact::on_cloth(&Body::new(params, None));
     let history = CompliantImpact::new(&params.cushion, before, &contact).history();
     let mass = params.ball.mass;
     let friction = params.cushion.compliant.friction;
-    let millis = |moment: &compliant::Moment| 1000.0 * moment.time;
-    let line = |name: &str, ink, style, of: &dyn Fn(&compliant::Moment) -> f64| {
+    let millis = |moment: &compliant::CompliantInstant| 1000.0 * moment.time;
+    let line = |name: &str, ink, style, of: &dyn Fn(&compliant::CompliantInstant) -> f64| {
         Series::new(name, ink, style, history.iter().map(|moment| [millis(moment), of(moment)]))
     };
     let forces = vec![
@@ -145,9 +150,7 @@ pub fn compliant_figures(params: &Params, before: &Twist) -> [Figure; 3] {
         line("down", palette::TEAL, Style::Line, &|now| now.slip.y),
     ];
     let depth = vec![line("", palette::PLAIN, Style::Line, &|now| 1000.0 * now.depth)];
-    let stuck = history.chunk_by(|a, b| a.stuck == b.stuck).filter(|run| run[0].stuck);
-    let stuck: Vec<_> =
-        stuck.filter_map(|run| band("stick", palette::TEAL, [millis(&run[0]), millis(&run[run.len() - 1])])).collect();
+    let stuck = stick_bands(&history, |sample| sample.stuck, millis);
     let deepest = history.iter().max_by(|a, b| a.depth.total_cmp(&b.depth)).map_or(0.0, millis);
     let end = history.last().map_or(0.0, millis);
     let figure = |title, unit, series, bands| Figure { bands, ..Figure::new(title, "time, ms", unit, series) };
@@ -179,44 +182,44 @@ impl Varied {
     }
 
     /// Each value, with the impact that has it.
-    fn impacts(self, dial: Dial) -> impl Iterator<Item = (f64, Dial)> {
+    fn impacts(self, incidence: Incidence) -> impl Iterator<Item = (f64, Incidence)> {
         let [from, to] = match self {
             Self::Angle => [1.0, 90.0],
-            Self::Speed => [0.1, dial.speed.max(6.0)],
+            Self::Speed => [0.1, incidence.speed.max(6.0)],
             Self::Side | Self::Roll => [-2.5, 2.5],
         };
         let impact = move |value: f64| match self {
-            Self::Angle => Dial { angle_deg: value, ..dial },
-            Self::Speed => Dial { speed: value, ..dial },
-            Self::Side => Dial { side: value, ..dial },
-            Self::Roll => Dial { top: value, ..dial },
+            Self::Angle => Incidence { angle_deg: value, ..incidence },
+            Self::Speed => Incidence { speed: value, ..incidence },
+            Self::Side => Incidence { side: value, ..incidence },
+            Self::Roll => Incidence { top: value, ..incidence },
         };
         spaced(from, to, 90).map(move |value| (value, impact(value)))
     }
 }
 
-/// Rebound angle and speed for every model, with the rest of the impact as the dial has it.
-pub fn rebound_figures(params: &Params, dial: &Dial, varied: Varied) -> [Figure; 2] {
+/// Rebound angle and speed for every model, with the rest of the impact as `incidence` has it.
+pub fn rebound_figures(params: &Params, incidence: &Incidence, varied: Varied) -> [Figure; 2] {
     [
-        against(varied, "Rebound angle", "degrees", rebound_angle, params, dial),
-        against(varied, "Rebound speed", "m/s", rebound_speed, params, dial),
+        rebound_figure(varied, "Rebound angle", "degrees", rebound_angle, params, incidence),
+        rebound_figure(varied, "Rebound speed", "m/s", rebound_speed, params, incidence),
     ]
 }
 
 /// Measured rebounds over each model's. A camera sees a ball's line only once the cloth has bent it.
 pub fn measured_rebound_figure(params: &Params, measured: impl IntoIterator<Item = [f64; 2]>) -> Figure {
     let settled = |rebound: &Rebound| degrees_of(rebound.after.once_rolling().truncate() * DVec2::new(1.0, -1.0));
-    let mut figure = against(Varied::Angle, "Rebound once rolling", "degrees", settled, params, &Dial::default());
+    let mut figure = rebound_figure(Varied::Angle, "Rebound once rolling", "degrees", settled, params, &Incidence::default());
     figure.series.insert(0, Series::new("measured", palette::GREY, Style::Dots, measured));
     figure
 }
 
-fn against(varied: Varied, title: &str, unit: &str, of: fn(&Rebound) -> f64, params: &Params, dial: &Dial) -> Figure {
+fn rebound_figure(varied: Varied, title: &str, unit: &str, of: fn(&Rebound) -> f64, params: &Params, incidence: &Incidence) -> Figure {
     let curve = |&model: &CushionModel| {
-        let at = |(value, impact): (f64, Dial)| [value, of(&rebound_under(model, params, &impact.twist()))];
-        Series::new(model.title(), model_ink(model), Style::Line, varied.impacts(*dial).map(at))
+        let at = |(value, impact): (f64, Incidence)| [value, of(&rebound_under(model, params, &impact.twist()))];
+        Series::new(model.title(), model_ink(model), Style::Line, varied.impacts(*incidence).map(at))
     };
-    Figure { floating: true, ..Figure::new(title, varied.label(), unit, CushionModel::ALL.iter().map(curve).collect()) }
+    Figure { may_omit_zero: true, ..Figure::new(title, varied.label(), unit, CushionModel::ALL.iter().map(curve).collect()) }
 }
 
 named_enum! {
@@ -231,7 +234,7 @@ named_enum! {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MapChoice {
     pub shading: Shading,
-    /// Whose regime is shown, or from whose rebound the other's is taken.
+    /// The model whose regime is shown, or from whose rebound that of `subtracted` is taken.
     pub model: CushionModel,
     pub subtracted: CushionModel,
     /// Whether the spin that varies is top, and not side.
@@ -240,15 +243,15 @@ pub struct MapChoice {
 
 pub fn heat_map(
     params: &Params,
-    dial: &Dial,
+    incidence: &Incidence,
     MapChoice { shading, model, subtracted, over_top }: MapChoice,
 ) -> HeatMap {
     const REGIMES: [Regime; 5] =
         [Regime::Slip, Regime::Stick, Regime::GrossSlip, Regime::SlipStickSlip, Regime::InitialStick];
     let value = |angle_deg: f64, spin: f64| {
-        let dial =
-            if over_top { Dial { angle_deg, top: spin, ..*dial } } else { Dial { angle_deg, side: spin, ..*dial } };
-        let before = dial.twist();
+        let incidence =
+            if over_top { Incidence { angle_deg, top: spin, ..*incidence } } else { Incidence { angle_deg, side: spin, ..*incidence } };
+        let before = incidence.twist();
         let first = rebound_under(model, params, &before);
         let second = || rebound_under(subtracted, params, &before);
         match shading {
@@ -261,8 +264,8 @@ pub fn heat_map(
     };
     let ranges = [[2.0, 90.0], [-2.0, 2.0]];
     let size = [45, 41];
-    let values =
-        spaced(-2.0, 2.0, size[1]).flat_map(|spin| spaced(2.0, 90.0, size[0]).map(move |angle| value(angle, spin)));
+    let centres = |axis: usize| spaced(ranges[axis][0], ranges[axis][1], size[axis]);
+    let values = centres(1).flat_map(|spin| centres(0).map(move |angle| value(angle, spin)));
     let less = if shading == Shading::Regime { String::new() } else { format!(" less {}", subtracted.title()) };
     HeatMap {
         title: format!("{}, {}{less}", shading.name(), model.title()),
@@ -281,13 +284,13 @@ pub fn heat_map(
 }
 
 /// What a match of two models leaves of the difference in rebound angle, impact by impact.
-pub fn match_remainder(found: &Match) -> Figure {
+pub fn match_remainder(found: &ModelMatch) -> Figure {
     /// The dots from before the match stand this far to the left, so that both sets show, degrees.
-    const SHIFT: f64 = 0.8;
-    let before = found.impacts.iter().map(|(dial, [before, _])| [dial.angle_deg - SHIFT, before.angle_deg]);
-    let after = found.impacts.iter().map(|(dial, [_, after])| [dial.angle_deg, after.angle_deg]);
+    const DOT_OFFSET_DEG: f64 = 0.8;
+    let before = found.impacts.iter().map(|(incidence, [before, _])| [incidence.angle_deg - DOT_OFFSET_DEG, before.angle_deg]);
+    let after = found.impacts.iter().map(|(incidence, [_, after])| [incidence.angle_deg, after.angle_deg]);
     let series = vec![
-        Series::new("before", palette::GREY, Style::Dots, before).ghostly(),
+        Series::new("before", palette::GREY, Style::Dots, before).into_ghost(),
         Series::new("matched", palette::BLUE, Style::Dots, after),
     ];
     Figure::new("What remains of the rebound angle", "angle of incidence, °", "degrees", series)

@@ -6,6 +6,7 @@ pub mod energy;
 pub mod heat_map;
 mod heat_map_figure;
 pub mod microscope;
+pub mod orientation;
 pub mod palette;
 pub mod paths;
 mod picture;
@@ -17,6 +18,5 @@ pub mod svg;
 pub mod table;
 pub mod traces;
 pub mod track;
-pub mod turning;
 
 pub use picture::Focus;

@@ -33,13 +33,13 @@ pub const BROWN: Ink = ink(0x8c5230, 0xcf9268);
 pub const PINK: Ink = ink(0xcc4f9b, 0xff9ed2);
 pub const BLACK: Ink = ink(0x000000, 0x7d8590);
 
-/// In the order of pool balls 1 to 8.
+/// The colours of pool balls 1 to 8.
 const NUMBERED: [Ink; 8] = [YELLOW, BLUE, RED, PURPLE, ORANGE, TEAL, BROWN, BLACK];
 
-/// For series that are not balls.
+/// The colours of series that are not balls.
 pub const SERIES: [Ink; 8] = [BLUE, ORANGE, TEAL, PURPLE, PINK, BROWN, YELLOW, GREY];
 
-/// For pinned runs. Recovery files hold places in this list.
+/// The colours of pinned runs. Recovery files hold indices into this list.
 pub const PINS: [Ink; 6] = [TEAL, PINK, ORANGE, PURPLE, BLUE, BROWN];
 
 /// The colour of each ball, from its id where that names one.

@@ -20,25 +20,29 @@ pub struct Stretch {
 /// Every ball's path, by ball and then by time.
 pub fn stretches(run: &Run) -> Vec<Stretch> {
     /// The most that a chord may stray from the curve, m.
-    const SAG: f64 = 2e-4;
+    const MAX_CHORD_ERROR: f64 = 2e-4;
     /// Beyond every table and fixture, m. A ball that has escaped is drawn no farther.
-    const FARTHEST: f64 = 200.0;
+    const MAX_DRAWN_DISTANCE: f64 = 200.0;
+    /// Velocities whose dot product is below minus this are opposed by more than the rounding of a stop, m²/s².
+    const REVERSAL_TOLERANCE: f64 = 1e-9;
+    const MIN_SEGMENTS_PER_BALL: usize = 16;
+    const MAX_CHORDS_PER_SEGMENT: usize = 48;
     let mut stretches = Vec::<Stretch>::new();
     let balls = moving_balls(run);
     for &ball in &balls {
         // Where a ball has thousands of segments, only every so many are drawn through.
-        let stride = run.spans(ball).count().div_ceil((POINT_BUDGET / balls.len()).max(16));
+        let stride = run.spans(ball).count().div_ceil((POINT_BUDGET / balls.len()).max(MIN_SEGMENTS_PER_BALL));
         let spans = run.spans(ball).filter(|(segment, end)| *end > segment.t && segment.state().in_play());
         for (index, (segment, end)) in spans.enumerate() {
             let motion = &segment.motion;
             let elapsed = end - segment.t;
             let sideways =
                 motion.acceleration.truncate().perp_dot(motion.start.velocity.truncate().normalize_or(DVec2::X)).abs();
-            let turns_back = motion.start.velocity.dot(motion.velocity_after(elapsed)) < -1e-9;
+            let turns_back = motion.start.velocity.dot(motion.velocity_after(elapsed)) < -REVERSAL_TOLERANCE;
             let bend = if turns_back { motion.acceleration.length() } else { sideways };
-            let chords = ((elapsed * (bend / (8.0 * SAG)).sqrt()).ceil() as usize).clamp(1, 48);
+            let chords = ((elapsed * (bend / (8.0 * MAX_CHORD_ERROR)).sqrt()).ceil() as usize).clamp(1, MAX_CHORDS_PER_SEGMENT);
             let points = spaced(0.0, elapsed, chords + 1)
-                .map(|elapsed| motion.position_after(elapsed).truncate().clamp_length_max(FARTHEST));
+                .map(|elapsed| motion.position_after(elapsed).truncate().clamp_length_max(MAX_DRAWN_DISTANCE));
             let is_minor = index % stride != 0 && elapsed < run.duration / COLUMNS as f64;
             match stretches.last_mut().filter(|last| last.ball == ball && (last.state == motion.state || is_minor)) {
                 Some(last) => {
@@ -69,7 +73,7 @@ impl Stretch {
         self.points.array_windows().map(to_chord).fold(f64::INFINITY, f64::min)
     }
 
-    /// When its ball passes nearest a point.
+    /// When the stretch's ball passes nearest a point.
     pub fn time_nearest(&self, run: &Run, point: DVec2) -> f64 {
         const SAMPLES: usize = 201;
         let distance = |t: &f64| run.place_at(self.ball, *t).distance(point);

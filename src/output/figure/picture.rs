@@ -13,26 +13,26 @@ use crate::sim::model::MotionState;
 use crate::sim::run::Shot;
 
 /// The room for a title, in pixels.
-const TOP: f64 = 34.0;
+const TITLE_HEIGHT: f64 = 34.0;
 
 /// Where the table is in a picture.
 #[derive(Clone, Copy)]
-pub(super) struct Placing {
-    /// Of the table's centre.
+pub(super) struct TableViewport {
+    /// The pixel at the table's centre.
     origin: DVec2,
     /// Pixels a metre.
     scale: f64,
-    /// Of the picture down to the table's lower edge.
+    /// The size of the picture down to the table's lower edge.
     pub size: DVec2,
 }
 
-impl Placing {
-    /// Under a title, as large as fits in `room`.
+impl TableViewport {
+    /// Places the table under a title, as large as fits in `room`.
     pub fn of(shot: &Shot, room: DVec2) -> Self {
         const MARGIN: f64 = 10.0;
         let half = table::half_extent(&shot.scene.boundary());
         let scale = ((0.5 * room.x - MARGIN) / half.x).min(0.5 * room.y / half.y);
-        let origin = DVec2::new(0.5 * room.x, TOP + half.y * scale);
+        let origin = DVec2::new(0.5 * room.x, TITLE_HEIGHT + half.y * scale);
         Self { origin, scale, size: DVec2::new(room.x, origin.y + half.y * scale + MARGIN) }
     }
 
@@ -76,29 +76,29 @@ impl Picture {
         if let Some(last) = last {
             figures[3] = Figure { x_range: figures[3].x_range, ..last.clone() };
         }
-        picture.figures(Placing::of(shot, 2.0 * CELL).size.y, &figures.each_ref(), 2);
+        picture.figures(TableViewport::of(shot, 2.0 * CELL).size.y, &figures.each_ref(), 2);
         picture
     }
 
     fn with_room_under_the_table(shot: &Shot, ghost: Option<&Shot>, room: f64) -> Self {
-        let placing = Placing::of(shot, 2.0 * CELL);
-        let mut picture = Self::of_paths(shot, ghost, placing, room);
-        picture.balls_at_both_ends(shot, ghost, placing);
+        let viewport = TableViewport::of(shot, 2.0 * CELL);
+        let mut picture = Self::of_paths(shot, ghost, viewport, room);
+        picture.balls_at_both_ends(shot, ghost, viewport);
         picture
     }
 
     /// The table with a title and paths but no balls, and some `room` under it.
-    pub(super) fn of_paths(shot: &Shot, ghost: Option<&Shot>, placing: Placing, room: f64) -> Self {
-        let mut picture = Self::new(placing.size + room * DVec2::Y);
+    pub(super) fn of_paths(shot: &Shot, ghost: Option<&Shot>, viewport: TableViewport, room: f64) -> Self {
+        let mut picture = Self::new(viewport.size + room * DVec2::Y);
         picture.title(&title_of(shot, ghost));
-        picture.paths(shot, ghost, placing);
+        picture.paths(shot, ghost, viewport);
         picture
     }
 
     /// A log's own paths, and its plots. With a `focus`, a time and a place, both are centred on that.
     pub fn of_log(shot: &Shot, title: &str, focus: Option<Focus>) -> Self {
         const VIEW: DVec2 = DVec2::new(2.0 * CELL.x, 480.0);
-        let mut picture = Self::new(VIEW + (TOP + 2.0 * CELL.y) * DVec2::Y);
+        let mut picture = Self::new(VIEW + (TITLE_HEIGHT + 2.0 * CELL.y) * DVec2::Y);
         let half_table = table::half_extent(&shot.scene.boundary());
         let whole = (VIEW / half_table).min_element() / 2.0;
         let scale = if focus.is_some() { 1.6 * whole } else { whole };
@@ -107,15 +107,15 @@ impl Picture {
             let room = (half_table.max(place.abs()) - VIEW / (2.0 * scale)).max(DVec2::ZERO);
             place.clamp(-room, room)
         });
-        let middle = VIEW / 2.0 + TOP * DVec2::Y;
-        let placing = Placing { origin: middle - centre * DVec2::new(scale, -scale), scale, size: VIEW };
+        let middle = VIEW / 2.0 + TITLE_HEIGHT * DVec2::Y;
+        let viewport = TableViewport { origin: middle - centre * DVec2::new(scale, -scale), scale, size: VIEW };
         picture.title(title);
-        picture.clipped(TOP * DVec2::Y, VIEW, |picture| {
-            picture.paths(shot, None, placing);
-            picture.balls_at_both_ends(shot, None, placing);
+        picture.clipped(TITLE_HEIGHT * DVec2::Y, VIEW, |picture| {
+            picture.paths(shot, None, viewport);
+            picture.balls_at_both_ends(shot, None, viewport);
             if let Some(focus) = focus {
                 picture.disc(
-                    placing.place(focus.place),
+                    viewport.place(focus.place),
                     2.0 * shot.scene.params.ball.radius * scale,
                     table::TARGET,
                     true,
@@ -132,7 +132,7 @@ impl Picture {
         if let Some(Focus { time, .. }) = focus {
             figures.iter_mut().for_each(|figure| figure.count_from(time, "time from the finding, s"));
         }
-        picture.figures(TOP + VIEW.y, &figures.each_ref(), 2);
+        picture.figures(TITLE_HEIGHT + VIEW.y, &figures.each_ref(), 2);
         picture
     }
 
@@ -140,13 +140,13 @@ impl Picture {
         self.text(DVec2::new(12.0, 22.0), "start", 16, TEXT, title);
     }
 
-    fn paths(&mut self, shot: &Shot, ghost: Option<&Shot>, placing: Placing) {
-        let place = |point: DVec2| placing.place(point);
-        for mark in table::furniture(&shot.scene, &shot.scene.boundary()) {
+    fn paths(&mut self, shot: &Shot, ghost: Option<&Shot>, viewport: TableViewport) {
+        let place = |point: DVec2| viewport.place(point);
+        for mark in table::static_marks(&shot.scene, &shot.scene.boundary()) {
             match mark {
                 Mark::Area(corners, fill) => self.area(corners.into_iter().map(place), fill, 1.0),
                 Mark::Disc(centre, radius, fill) => {
-                    self.disc(place(centre), (radius * placing.scale).max(1.2), fill, false);
+                    self.disc(place(centre), (radius * viewport.scale).max(1.2), fill, false);
                 }
                 Mark::Line(points, width, colour) => self.line(points.into_iter().map(place), colour, width, false),
             }
@@ -162,25 +162,25 @@ impl Picture {
         }
     }
 
-    fn balls_at_both_ends(&mut self, shot: &Shot, ghost: Option<&Shot>, placing: Placing) {
+    fn balls_at_both_ends(&mut self, shot: &Shot, ghost: Option<&Shot>, viewport: TableViewport) {
         for (shot, is_ghost) in ghost_first(shot, ghost) {
-            self.balls(shot, shot.run.duration, placing, true);
-            self.balls(shot, 0.0, placing, is_ghost);
+            self.balls(shot, shot.run.duration, viewport, true);
+            self.balls(shot, 0.0, viewport, is_ghost);
         }
     }
 
-    pub(super) fn balls(&mut self, shot: &Shot, time: f64, placing: Placing, are_hollow: bool) {
+    pub(super) fn balls(&mut self, shot: &Shot, time: f64, viewport: TableViewport, are_hollow: bool) {
         for (ball, ink) in traces::inks(shot).into_iter().enumerate() {
-            let (state, doing) = shot.run.state_at(ball, time);
-            let shrunk = if doing.in_play() { 1.0 } else { 0.6 };
-            let radius = (shrunk * shot.run.bodies[ball].radius * placing.scale).max(2.0);
+            let (state, motion_state) = shot.run.state_at(ball, time);
+            let shrunk = if motion_state.in_play() { 1.0 } else { 0.6 };
+            let radius = (shrunk * shot.run.bodies[ball].radius * viewport.scale).max(2.0);
             let colour = if are_hollow { ink.on_dark } else { table::ball_fill(ink) };
-            self.disc(placing.place(state.position.truncate()), radius, colour, are_hollow);
+            self.disc(viewport.place(state.position.truncate()), radius, colour, are_hollow);
         }
     }
 }
 
-/// Each with whether it is the ghost, in the order that they are drawn.
+/// Each shot with whether it is the ghost, in the order that they are drawn.
 pub(super) fn ghost_first<'a>(shot: &'a Shot, ghost: Option<&'a Shot>) -> impl Iterator<Item = (&'a Shot, bool)> {
     ghost.map(|ghost| (ghost, true)).into_iter().chain([(shot, false)])
 }

@@ -27,7 +27,7 @@ pub enum Style {
 }
 
 impl Style {
-    /// Of its line, in pixels.
+    /// The width of the style's line, in pixels.
     pub fn width(self) -> f32 {
         if self == Self::Line { 1.8 } else { 1.0 }
     }
@@ -43,7 +43,7 @@ pub enum Marker {
 }
 
 impl Marker {
-    /// About its centre, with y down. A circle has none.
+    /// The marker's corners about its centre, with y down. A circle has none.
     pub fn corners(self) -> &'static [[f64; 2]] {
         match self {
             Self::Circle => &[],
@@ -60,7 +60,7 @@ pub struct Series {
     pub ink: Ink,
     pub style: Style,
     pub marker: Marker,
-    /// Belongs to run B: dashed or hollow.
+    /// Whether the series belongs to run B, the *ghost*, and so is dashed or hollow.
     pub ghost: bool,
     pub points: Vec<[f64; 2]>,
 }
@@ -85,7 +85,7 @@ impl Series {
         })
     }
 
-    /// What it reads at `x`, if its points are in order. A line holds its last value, and a stem lasts until the next.
+    /// The reading at `x`, if the points are in order. A line holds its last value, and a stem lasts until the next.
     pub fn value_at(&self, x: f64) -> Option<f64> {
         let passed = self.points.partition_point(|point| point[0] <= x);
         let [from_x, from_y] = *self.points[..passed].last()?;
@@ -106,7 +106,7 @@ impl Series {
         (0..self.points.len()).filter(shows).map(|index| self.points[index])
     }
 
-    /// Its points within a range of x. A line that crosses an end of the range has one there too.
+    /// The points within a range of x. A line that crosses an end of the range has one there too.
     pub fn cut_to(&self, [left, right]: [f64; 2]) -> impl Iterator<Item = [f64; 2]> {
         let crossing = |edge: f64| {
             let mut pieces = self.points.array_windows();
@@ -117,7 +117,7 @@ impl Series {
         crossing(left).into_iter().chain(inside).chain(crossing(right))
     }
 
-    pub fn ghostly(self) -> Self {
+    pub fn into_ghost(self) -> Self {
         Self { ghost: true, ..self }
     }
 
@@ -153,18 +153,18 @@ pub struct Band {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Figure {
     pub title: String,
-    /// Quantity and unit.
+    /// The x axis's quantity and unit.
     pub x_label: String,
     pub y_label: String,
     pub series: Vec<Series>,
     pub bands: Vec<Band>,
     /// Whether the y axis may leave out zero.
-    pub floating: bool,
+    pub may_omit_zero: bool,
     /// The part of the x axis to show, if not all that has points.
     pub x_range: Option<[f64; 2]>,
     /// Which runs are drawn, if they are A and B. A picture that leaves the window has to say.
     pub caption: Option<String>,
-    /// Under the series.
+    /// A heat map, drawn under the series.
     pub map: Option<Box<HeatMap>>,
 }
 
@@ -188,7 +188,7 @@ impl Figure {
         Self { title: title.into(), x_label: x_label.into(), y_label: y_label.into(), series, ..Self::default() }
     }
 
-    /// Its layers, from the bottom up.
+    /// The figure's layers, from the bottom up.
     pub fn stack(&self) -> Vec<Layer> {
         let mut stack = Vec::<Layer>::new();
         for series in self.series.iter().filter(|series| series.style == Style::Layer && !series.ghost) {
@@ -209,18 +209,18 @@ impl Figure {
         // A line may cross the whole range with no point in it.
         let lines = drawn().filter(|series| x_range.is_some() && matches!(series.style, Style::Line | Style::Thin));
         let at_the_edges = lines.flat_map(|line| x.map(|edge| line.value_at(edge))).flatten();
-        let zero = (!self.floating).then_some(0.0);
+        let zero = (!self.may_omit_zero).then_some(0.0);
         [x, extent(inside.map(|point| point[1]).chain(at_the_edges).chain(zero))]
     }
 
-    /// From its points, which must be in order.
+    /// Each series's value at `x`, from its points, which must be in order.
     pub fn readings(&self, x: f64) -> Readings {
         self.series.iter().filter_map(|series| Some((series.name.clone(), series.value_at(x)?))).collect()
     }
 
-    /// With another run's series, as ghosts. A ghost's layers are not drawn.
+    /// The figure with another run's series added as ghosts. A ghost's layers are not drawn.
     pub fn against(mut self, ghost: &Self) -> Self {
-        self.series.extend(ghost.series.iter().cloned().map(Series::ghostly));
+        self.series.extend(ghost.series.iter().cloned().map(Series::into_ghost));
         self.caption = Some("Run A is solid, and run B dashed or hollow".into());
         self
     }
@@ -251,24 +251,26 @@ impl Figure {
 }
 
 fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
+    /// A range that is a smaller share of its values is only rounding, and cannot be an axis.
+    const MIN_RELATIVE_WIDTH: f64 = 1e-12;
     let values = values.filter(|value| value.is_finite());
     match values.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)]) {
         [low, high] if low > high => [0.0, 1.0],
-        [low, high] if high - low <= 1e-12 * high.abs().max(1.0) => [low, low + 1.0],
+        [low, high] if high - low <= MIN_RELATIVE_WIDTH * high.abs().max(1.0) => [low, low + 1.0],
         range => range,
     }
 }
 
-/// The smallest of 1, 2 and 5 times a power of ten that is at least `least`.
-pub fn round_step(least: f64) -> f64 {
-    let decade = crate::sim::math::pow(10.0, crate::sim::math::log10(least).floor());
-    [1.0, 2.0, 5.0].into_iter().map(|factor| factor * decade).find(|step| *step >= least).unwrap_or(10.0 * decade)
+/// The smallest of 1, 2 and 5 times a power of ten that is at least `min_step`.
+pub fn round_step(min_step: f64) -> f64 {
+    let decade = crate::sim::math::pow(10.0, crate::sim::math::log10(min_step).floor());
+    [1.0, 2.0, 5.0].into_iter().map(|factor| factor * decade).find(|step| *step >= min_step).unwrap_or(10.0 * decade)
 }
 
 /// The multiples of `step` within a range.
 pub fn ticks([low, high]: [f64; 2], step: f64) -> impl Iterator<Item = f64> {
-    const MOST: usize = 200;
-    ((low / step).ceil() as i64..=(high / step).floor() as i64).take(MOST).map(move |count| count as f64 * step)
+    const MAX_TICKS: usize = 200;
+    ((low / step).ceil() as i64..=(high / step).floor() as i64).take(MAX_TICKS).map(move |count| count as f64 * step)
 }
 
 #[cfg(test)]

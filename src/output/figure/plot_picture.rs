@@ -8,24 +8,24 @@ use super::plot::{self, Figure, Series, Style};
 use super::svg::{Picture, TEXT};
 use crate::sim::math::brief;
 
-const RULE: Rgb = [0xdd, 0xdf, 0xe3];
-/// One plot among several, in pixels.
+const GRID_COLOUR: Rgb = [0xdd, 0xdf, 0xe3];
+/// The size of one plot among several, in pixels.
 pub const CELL: DVec2 = DVec2::new(560.0, 300.0);
-/// From a plot's corner to its frame's, with room for a title and two rows of legend.
+/// The offset from a plot's corner to its frame's, with room for a title and two rows of legend.
 const INSET: DVec2 = DVec2::new(60.0, 56.0);
 const MARKER_RADIUS: f64 = 2.8;
 
-/// From a figure's numbers to pixels.
-struct Frame {
+/// The rectangle inside a plot's axes, which maps a figure's numbers to pixels.
+struct PlotFrame {
     corner: DVec2,
     size: DVec2,
-    least: DVec2,
-    most: DVec2,
+    min: DVec2,
+    max: DVec2,
 }
 
-impl Frame {
+impl PlotFrame {
     fn place(&self, [x, y]: [f64; 2]) -> DVec2 {
-        let share = (DVec2::new(x, y) - self.least) / (self.most - self.least);
+        let share = (DVec2::new(x, y) - self.min) / (self.max - self.min);
         self.corner + self.size * DVec2::new(share.x, 1.0 - share.y)
     }
 }
@@ -59,11 +59,11 @@ impl Picture {
     fn figure(&mut self, corner: DVec2, size: DVec2, figure: &Figure) {
         let [[left, right], [low, high]] = figure.ranges_within(figure.x_range);
         let margin = DVec2::new(0.015 * (right - left), 0.05 * (high - low));
-        let frame = Frame {
+        let frame = PlotFrame {
             corner: corner + INSET,
             size: size - INSET - DVec2::new(16.0, 42.0),
-            least: DVec2::new(left, low) - margin,
-            most: DVec2::new(right, high) + margin,
+            min: DVec2::new(left, low) - margin,
+            max: DVec2::new(right, high) + margin,
         };
         self.text(corner + DVec2::new(INSET.x, 20.0), "start", 14, TEXT, &figure.title);
         self.legend(corner + DVec2::new(INSET.x, 33.0), frame.size.x, figure);
@@ -78,9 +78,9 @@ impl Picture {
             }
             for band in &figure.bands {
                 let [from, to] = band.span;
-                let corners = [[from, frame.least.y], [to, frame.least.y], [to, frame.most.y], [from, frame.most.y]];
+                let corners = [[from, frame.min.y], [to, frame.min.y], [to, frame.max.y], [from, frame.max.y]];
                 picture.area(corners.map(|point| frame.place(point)), band.ink.on_light, 0.12);
-                let top = frame.place([from.midpoint(to), frame.most.y]);
+                let top = frame.place([from.midpoint(to), frame.max.y]);
                 picture.text(top + 11.0 * DVec2::Y, "middle", 11, TEXT, &band.name);
             }
             figure.series.iter().for_each(|series| picture.series(&frame, series));
@@ -88,8 +88,8 @@ impl Picture {
     }
 
     /// Neighbours of one colour in a row are one shape. Each laps over the next, so that no seam shows.
-    fn cells(&mut self, frame: &Frame, map: &HeatMap) {
-        const LAP: DVec2 = DVec2::new(0.5, -0.5);
+    fn cells(&mut self, frame: &PlotFrame, map: &HeatMap) {
+        const OVERLAP: DVec2 = DVec2::new(0.5, -0.5);
         let [[left, right], [low, high]] = [0, 1].map(|axis| map.edges(axis));
         let cell = DVec2::new((right - left) / map.size[0] as f64, (high - low) / map.size[1] as f64);
         let corner =
@@ -99,7 +99,7 @@ impl Picture {
             for alike in inks.chunk_by(|a, b| a == b) {
                 let from = corner(column, row);
                 column += alike.len();
-                let to = corner(column, row + 1) + LAP;
+                let to = corner(column, row + 1) + OVERLAP;
                 if let Some(ink) = alike[0] {
                     self.area([from, from.with_x(to.x), to, from.with_y(to.y)], ink.on_light, 1.0);
                 }
@@ -107,16 +107,16 @@ impl Picture {
         }
     }
 
-    fn axes(&mut self, frame: &Frame, figure: &Figure) {
-        let Frame { least, most, corner, size } = *frame;
-        for x in plot::ticks([least.x, most.x], plot::round_step((most.x - least.x) / 9.0)) {
-            let foot = frame.place([x, least.y]);
-            self.line([foot, frame.place([x, most.y])], RULE, 1.0, false);
+    fn axes(&mut self, frame: &PlotFrame, figure: &Figure) {
+        let PlotFrame { min, max, corner, size } = *frame;
+        for x in plot::ticks([min.x, max.x], plot::round_step((max.x - min.x) / 9.0)) {
+            let foot = frame.place([x, min.y]);
+            self.line([foot, frame.place([x, max.y])], GRID_COLOUR, 1.0, false);
             self.text(foot + 15.0 * DVec2::Y, "middle", 11, TEXT, &brief(x, 6));
         }
-        for y in plot::ticks([least.y, most.y], plot::round_step((most.y - least.y) / 8.0)) {
-            let start = frame.place([least.x, y]);
-            self.line([start, frame.place([most.x, y])], RULE, 1.0, false);
+        for y in plot::ticks([min.y, max.y], plot::round_step((max.y - min.y) / 8.0)) {
+            let start = frame.place([min.x, y]);
+            self.line([start, frame.place([max.x, y])], GRID_COLOUR, 1.0, false);
             self.text(start + DVec2::new(-5.0, 4.0), "end", 11, TEXT, &brief(y, 5));
         }
         self.text(corner + DVec2::new(size.x / 2.0, size.y + 32.0), "middle", 12, TEXT, &figure.x_label);
@@ -152,12 +152,12 @@ impl Picture {
         }
     }
 
-    fn series(&mut self, frame: &Frame, series: &Series) {
+    fn series(&mut self, frame: &PlotFrame, series: &Series) {
         let colour = series.ink.on_light;
         match series.style {
             Style::Line | Style::Thin => {
                 let width = if series.ghost { 1.0 } else { series.style.width() };
-                let points = series.within([frame.least.x, frame.most.x]).map(|point| frame.place(point));
+                let points = series.within([frame.min.x, frame.max.x]).map(|point| frame.place(point));
                 self.line(points, colour, width, series.ghost);
             }
             Style::Stems | Style::Dots => {

@@ -14,7 +14,7 @@ pub struct Grouping {
     title: &'static str,
     x_label: &'static str,
     x: fn(&Residual) -> f64,
-    /// Of a group.
+    /// The width of a group along the x axis.
     width: f64,
 }
 
@@ -35,7 +35,7 @@ impl Grouping {
     };
     pub const BOTH: [Self; 2] = [Self::TIME, Self::CONTACT];
 
-    /// The RMS of each group in centimetres, by its place in widths, over the balls that pass a test.
+    /// The RMS of each group in centimetres, by the group's index, over the balls that `counts` accepts.
     fn errors(&self, fit: &Fit, counts: impl Fn(usize) -> bool) -> impl Iterator<Item = (usize, f64)> {
         let mut groups = BTreeMap::<usize, Vec<f64>>::new();
         for residual in residuals::of_moving_balls(&fit.track, &fit.shot.run).filter(|residual| counts(residual.ball)) {

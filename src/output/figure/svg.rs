@@ -31,8 +31,8 @@ fn escaped(text: &str) -> String {
 
 /// Brings a point that is far off the picture near enough for a rasteriser's arithmetic, in the same direction.
 fn drawable(point: DVec2) -> DVec2 {
-    const FARTHEST: f64 = 2e4;
-    point.clamp_length_max(FARTHEST)
+    const MAX_DISTANCE_PIXELS: f64 = 2e4;
+    point.clamp_length_max(MAX_DISTANCE_PIXELS)
 }
 
 fn coordinates(points: impl IntoIterator<Item = DVec2>) -> String {
@@ -58,7 +58,7 @@ impl Picture {
         png.ok_or_else(|| Error::format("the picture could not be drawn"))
     }
 
-    /// On white.
+    /// The picture as SVG, on white.
     pub fn to_svg(&self) -> String {
         self.svg(r##"<rect width="100%" height="100%" fill="#fff"/>"##)
     }
@@ -73,7 +73,7 @@ impl Picture {
         )
     }
 
-    /// On white, and large enough for small text to be read.
+    /// The picture's pixels, on white and large enough for small text to be read.
     pub fn pixels(&self) -> Option<Pixmap> {
         self.on_white(1.5)
     }

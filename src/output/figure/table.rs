@@ -15,17 +15,17 @@ const MARKING: Rgb = [0xd8, 0xcd, 0xb4];
 const GRID: Rgb = [0x27, 0x54, 0x69];
 const CUSHION_WIDTH: f64 = 0.045;
 const FRAME_WIDTH: f64 = 0.115;
-/// From a cushion's nose to its diamonds, m.
+/// The distance from a cushion's nose to its diamonds, m.
 pub const SIGHT_SETBACK: f64 = (CUSHION_WIDTH + FRAME_WIDTH) / 2.0;
 pub const TARGET: Rgb = [0xff, 0x9e, 0xe6];
 
-/// Later marks cover earlier ones.
+/// One shape of the table. Later marks cover earlier ones.
 #[derive(Clone, Debug)]
 pub enum Mark {
     /// A convex polygon.
     Area(Vec<DVec2>, Rgb),
     Disc(DVec2, f64, Rgb),
-    /// The width is in pixels.
+    /// A polyline, with its width in pixels.
     Line(Vec<DVec2>, f32, Rgb),
 }
 
@@ -38,7 +38,7 @@ pub fn path_width(state: MotionState) -> f32 {
     if state == MotionState::Sliding { 2.8 } else { 1.2 }
 }
 
-/// A ball itself. Only the black one differs from its path, which has to be grey to be seen.
+/// The colour of a ball itself. Only the black one differs from its path, which has to be grey to be seen.
 pub fn ball_fill(ink: Ink) -> Rgb {
     if ink == palette::BLACK { [0x10, 0x10, 0x12] } else { ink.on_dark }
 }
@@ -50,7 +50,7 @@ pub fn diamond_lines(half_size: DVec2) -> impl Iterator<Item = (DVec2, DVec2)> {
 }
 
 /// Everything that does not move.
-pub fn furniture(scene: &Scene, boundary: &Boundary) -> Vec<Mark> {
+pub fn static_marks(scene: &Scene, boundary: &Boundary) -> Vec<Mark> {
     let half = boundary.half_size;
     let edge = scene.params.table.edge;
     let rectangle = |half: DVec2, fill| {
@@ -85,7 +85,8 @@ pub fn furniture(scene: &Scene, boundary: &Boundary) -> Vec<Mark> {
         let sights = half + SIGHT_SETBACK;
         for (middle, across) in diamond_lines(half) {
             marks.push(Mark::Line(vec![middle - across * half, middle + across * half], 1.0, GRID));
-            if edge == Edge::Cushions || middle != DVec2::ZERO || across == DVec2::X {
+            let meets_side_pockets = edge != Edge::Cushions && middle == DVec2::ZERO && across != DVec2::X;
+            if !meets_side_pockets {
                 marks.extend([-1.0, 1.0].map(|side| Mark::Disc(middle + side * across * sights, 0.007, MARKING)));
             }
         }

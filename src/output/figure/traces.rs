@@ -12,6 +12,8 @@ use crate::sim::run::{Event, EventKind, Run, Segment, Shot};
 
 /// Points that one figure's balls share.
 pub(super) const POINT_BUDGET: usize = 6000;
+/// A lower speed is the rounding at the end of a stop, and points anywhere, m/s.
+const MIN_HEADING_SPEED: f64 = 1e-9;
 
 named_enum! {
     /// Something about one ball that can be plotted.
@@ -47,8 +49,7 @@ impl Quantity {
             Self::Speed => state.velocity.length(),
             Self::SideSpin => state.spin.z,
             Self::Height => 1000.0 * (state.position.z - body.radius),
-            // The last of a stop is rounding, and points anywhere.
-            Self::Heading if state.velocity.length() < 1e-9 => 0.0,
+            Self::Heading if state.velocity.length() < MIN_HEADING_SPEED => 0.0,
             Self::Heading => crate::sim::math::degrees_of(state.velocity.truncate()),
         }
     }
@@ -64,27 +65,23 @@ pub(super) fn moving_balls(run: &Run) -> Vec<usize> {
         .collect()
 }
 
+/// The columns that each of `count` series is thinned to, at four points a column.
+fn columns_per_series(count: usize) -> usize {
+    (POINT_BUDGET / 4 / count.max(1)).clamp(4, COLUMNS)
+}
+
 /// A quantity for each ball that moves, sampled on both sides of every event so that a jump plots as a jump.
 pub fn ball_figure(shot: &Shot, quantity: Quantity, only: Option<usize>) -> Figure {
     let run = &shot.run;
     let inks = inks(shot);
     let balls = only.map_or_else(|| moving_balls(run), |ball| vec![ball]);
-    let columns = (POINT_BUDGET / 4 / balls.len().max(1)).clamp(4, COLUMNS);
+    let columns = columns_per_series(balls.len());
+    let samples_per_curve = if balls.len() > 4 { 10 } else { 24 };
     let series = balls.iter().map(|&ball| {
         let points = run.spans(ball).flat_map(|(segment, end)| {
             let straight = segment.motion.acceleration == glam::DVec3::ZERO && segment.motion.spin_rate.z == 0.0;
             let is_linear = straight || (quantity == Quantity::Slip && segment.state() != MotionState::Airborne);
-            let samples = spaced(
-                segment.t,
-                end,
-                if is_linear {
-                    2
-                } else if balls.len() > 4 {
-                    10
-                } else {
-                    24
-                },
-            );
+            let samples = spaced(segment.t, end, if is_linear { 2 } else { samples_per_curve });
             samples.map(move |t| [t, quantity.of(run, segment, t)])
         });
         Series::new(shot.id(ball), inks[ball], Style::Line, points).thinned(columns)
@@ -141,7 +138,7 @@ pub fn step_figure(run: &Run) -> Figure {
 
 pub fn distance_figure(diff: &Diff) -> Figure {
     let inks = palette::of_balls(diff.distances.iter().map(|distance| distance.ball.as_str()));
-    let columns = (POINT_BUDGET / 4 / inks.len().max(1)).clamp(4, COLUMNS);
+    let columns = columns_per_series(inks.len());
     let series = diff.distances.iter().zip(inks).map(|(distance, ink)| {
         Series::new(&distance.ball, ink, Style::Line, distance.points.iter().map(|&[t, apart]| [t, 100.0 * apart]))
             .thinned(columns)

@@ -6,24 +6,24 @@ use crate::sim::math::spaced;
 use crate::sim::run::Run;
 
 /// One ball's orientation at enough times to go on from any of them.
-pub struct Turning {
+pub struct OrientationHistory {
     ball: usize,
     knots: Vec<(f64, DQuat)>,
 }
 
-impl Turning {
+impl OrientationHistory {
     pub fn of(run: &Run, ball: usize) -> Self {
         const EVEN_KNOTS: usize = 200;
-        const MOST_SEGMENTS: usize = 2000;
-        let stride = run.spans(ball).count().div_ceil(MOST_SEGMENTS);
+        const MAX_SEGMENTS: usize = 2000;
+        let stride = run.spans(ball).count().div_ceil(MAX_SEGMENTS);
         let changes = run.spans(ball).step_by(stride).map(|(segment, _)| segment.t);
         let mut times: Vec<f64> = changes.chain(spaced(0.0, run.duration, EVEN_KNOTS)).collect();
         times.sort_by(f64::total_cmp);
-        let mut turning = Self { ball, knots: vec![(0.0, DQuat::IDENTITY)] };
+        let mut history = Self { ball, knots: vec![(0.0, DQuat::IDENTITY)] };
         for time in times {
-            turning.knots.push((time, turning.at(run, time)));
+            history.knots.push((time, history.at(run, time)));
         }
-        turning
+        history
     }
 
     pub fn at(&self, run: &Run, time: f64) -> DQuat {
@@ -50,7 +50,7 @@ mod tests {
         scene.set_all([("balls.a.vx", 0.3.into()), ("balls.a.wy", (0.3 / radius).into())]).unwrap();
         let run = crate::simulate(&scene);
         let turned = (run.place_at(0, 2.5).x + 1.0) / radius;
-        let top = Turning::of(&run, 0).at(&run, 2.5) * DVec3::Z;
+        let top = OrientationHistory::of(&run, 0).at(&run, 2.5) * DVec3::Z;
         assert!(top.distance(DQuat::from_rotation_y(turned) * DVec3::Z) < 1e-9);
     }
 }
