@@ -8,7 +8,7 @@ use super::output::{self, Output, Status};
 use super::{Settings, calibrate, progress};
 use crate::error::Result;
 use crate::formats::{self, Document};
-use crate::lab::audit::{Audit, Contact, Outgoing};
+use crate::lab::audit::{Audit, LoggedContact, Outgoing};
 use crate::sim::math::brief;
 
 /// How many findings or contacts the text lists. The JSON has them all.
@@ -80,7 +80,7 @@ fn and_more(count: usize) -> Option<String> {
 }
 
 fn contact_table(audit: &Audit) -> Vec<String> {
-    let row = |contact: &Contact| {
+    let row = |contact: &LoggedContact| {
         let figures = [contact.approach(), contact.rebound_ratio(), contact.friction()];
         let [approach, ratio, friction] =
             figures.map(|value| if contact.is_clear { format!("{value:.3}") } else { String::new() });

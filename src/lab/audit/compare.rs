@@ -2,28 +2,28 @@
 
 use rayon::prelude::*;
 
-use super::contacts::{Contact, Touch};
+use super::contacts::{LoggedContact, ContactKind};
 use super::context::LogContext;
 use super::finding::Finding;
 use crate::lab::constant_fitter::{ConstantFitter, Estimate};
 use crate::lab::measure::impact::rebound_under;
-use crate::sim::math::least_squares::{softened, sum_of_squares};
+use crate::sim::math::least_squares::{cauchy_residual, sum_of_squares};
 use crate::sim::math::stats;
-use crate::sim::model::{BallState, CushionModel, Fitting, Group, Number, PARAMS, Params, Spec};
+use crate::sim::model::{BallState, CushionModel, Fitting, Group, NumericInput, PARAMS, Params, Spec};
 use crate::sim::physics::Twist;
 use crate::sim::physics::cushion::RailFrame;
 
 /// A slower approach says little about a cushion or a ball, m/s.
-pub const SLOWEST: f64 = 0.12;
+pub const MIN_APPROACH_SPEED: f64 = 0.12;
 
 /// One cushion model, fitted to a log's bounces.
 #[derive(Clone, Debug)]
 pub struct ModelFit {
     pub model: CushionModel,
     pub params: Params,
-    /// How far its rebounds are from the log's, as a share of the ball's speed: the RMS, with outliers softened.
+    /// How far the model's rebounds are from the log's, as a share of the ball's speed: the RMS of robust residuals.
     pub error: f64,
-    /// How many it was fitted to.
+    /// How many bounces the model was fitted to.
     pub bounces: usize,
     pub estimates: Vec<Estimate>,
 }
@@ -35,51 +35,58 @@ pub fn arriving(state: &BallState, radius: f64, has_spin: bool) -> BallState {
     BallState { position: state.position.truncate().extend(radius), velocity: velocity.extend(0.0), spin }
 }
 
-struct Bounce<'a> {
-    contact: &'a Contact,
+struct LoggedBounce<'a> {
+    contact: &'a LoggedContact,
     before: Twist,
     after: Twist,
 }
 
 /// The clear bounces off rails that broke no law.
-pub struct Bounces<'a> {
-    list: Vec<Bounce<'a>>,
+pub struct LawfulBounces<'a> {
+    list: Vec<LoggedBounce<'a>>,
     start: Params,
     has_spin: bool,
 }
 
-impl<'a> Bounces<'a> {
-    pub fn of(contacts: &'a [Contact], findings: &[Finding], by: &LogContext<'_>, start: Params) -> Self {
-        const MOST: usize = 300;
-        let mut accused: Vec<f64> = findings.iter().map(|finding| finding.t).collect();
-        accused.sort_by(f64::total_cmp);
-        let is_telling = |contact: &&Contact| {
-            let is_sound = accused.binary_search_by(|t| t.total_cmp(&contact.t)).is_err();
-            let is_firm = contact.approach() > SLOWEST + 10.0 * by.noise.velocity(0.0).min(0.03);
+impl<'a> LawfulBounces<'a> {
+    pub fn of(contacts: &'a [LoggedContact], findings: &[Finding], context: &LogContext<'_>, start: Params) -> Self {
+        /// More bounces than this are thinned evenly, to bound the time that the fits take.
+        const MAX_BOUNCES: usize = 300;
+        /// An approach must also exceed this many times the noise in a velocity.
+        const NOISE_FACTOR: f64 = 10.0;
+        /// Noise counts only up to this, so that a noisy log keeps its fast bounces, m/s.
+        const MAX_NOISE: f64 = 0.03;
+        /// What the cloth does in a frame is negligible beside an approach this many times as large.
+        const CLOTH_FACTOR: f64 = 10.0;
+        let mut finding_times: Vec<f64> = findings.iter().map(|finding| finding.t).collect();
+        finding_times.sort_by(f64::total_cmp);
+        let is_usable = |contact: &&LoggedContact| {
+            let is_lawful = finding_times.binary_search_by(|t| t.total_cmp(&contact.t)).is_err();
+            let is_fast_enough = contact.approach() > MIN_APPROACH_SPEED + NOISE_FACTOR * context.noise.velocity(0.0).min(MAX_NOISE);
             // A ball that rolls again by the next frame has hidden what the cloth did meanwhile.
-            let is_seen = by.cloth.is_sliding(&contact.parties[0].after)
-                || contact.approach() > 10.0 * by.cloth.sliding() * by.log.step;
-            contact.is_clear && matches!(contact.touch, Touch::Rail(_)) && is_firm && is_sound && is_seen
+            let is_resolved = context.cloth.is_sliding(&contact.participants[0].after)
+                || contact.approach() > CLOTH_FACTOR * context.cloth.sliding_deceleration() * context.log.step;
+            contact.is_clear && matches!(contact.kind, ContactKind::Rail(_)) && is_fast_enough && is_lawful && is_resolved
         };
-        let bounce = |contact: &'a Contact| {
-            let sample = RailFrame::facing(contact.normal);
-            let party = &contact.parties[0];
-            let before = arriving(&party.before, by.table.radius, by.log.has_spin);
-            Bounce {
+        let bounce = |contact: &'a LoggedContact| {
+            let frame = RailFrame::facing(contact.normal);
+            let participant = &contact.participants[0];
+            let before = arriving(&participant.before, context.table.radius, context.log.has_spin);
+            LoggedBounce {
                 contact,
-                before: sample.enter(&before, by.table.radius),
-                after: sample.enter(&party.after, by.table.radius),
+                before: frame.enter(&before, context.table.radius),
+                after: frame.enter(&participant.after, context.table.radius),
             }
         };
-        let stride = contacts.iter().filter(is_telling).count().div_ceil(MOST).max(1);
+        let stride = contacts.iter().filter(is_usable).count().div_ceil(MAX_BOUNCES).max(1);
         Self {
-            list: contacts.iter().filter(is_telling).step_by(stride).map(bounce).collect(),
+            list: contacts.iter().filter(is_usable).step_by(stride).map(bounce).collect(),
             start,
-            has_spin: by.log.has_spin,
+            has_spin: context.log.has_spin,
         }
     }
 
-    /// Nearest first.
+    /// Fits each cushion model, and returns the nearest first.
     pub fn fit_every_model(&self) -> Vec<ModelFit> {
         if self.list.is_empty() {
             return Vec::new();
@@ -90,60 +97,64 @@ impl<'a> Bounces<'a> {
     }
 
     /// Each bounce, with its rebound over a model's.
-    pub fn ratios(&self, fit: &ModelFit) -> Vec<(&'a Contact, f64)> {
-        let ratio = |bounce: &Bounce<'a>| {
+    pub fn ratios(&self, fit: &ModelFit) -> Vec<(&'a LoggedContact, f64)> {
+        /// A slower rebound is too near zero to divide by, m/s.
+        const MIN_REBOUND_SPEED: f64 = 1e-3;
+        let ratio = |bounce: &LoggedBounce<'a>| {
             let ours = rebound_under(fit.model, &fit.params, &bounce.before).after.velocity.y;
-            (ours < -1e-3).then(|| (bounce.contact, bounce.after.velocity.y / ours))
+            (ours < -MIN_REBOUND_SPEED).then(|| (bounce.contact, bounce.after.velocity.y / ours))
         };
         self.list.iter().filter_map(ratio).collect()
     }
 
-    /// For each bounce: the velocity, and with spin the velocity once rolling and the side spin, over its speed.
-    fn misses(&self, params: &Params, misses: &mut Vec<f64>) {
-        /// A miss of many times this share is given up on.
-        const SCALE: f64 = 0.03;
+    /// Adds each bounce's residuals, as shares of its speed: the velocity and, if spin is logged, the velocity once
+    /// rolling and the side spin.
+    fn residuals(&self, params: &Params, residuals: &mut Vec<f64>) {
+        /// A residual of many times this share is treated as an outlier.
+        const OUTLIER_SCALE: f64 = 0.03;
         let is_valid = params.validate().is_ok();
-        for Bounce { before, after, .. } in &self.list {
+        for LoggedBounce { before, after, .. } in &self.list {
             let ours = if is_valid { rebound_under(params.cushion.model, params, before).after } else { *before };
             let [velocity, rolling] = [ours.velocity - after.velocity, ours.once_rolling() - after.once_rolling()];
             let all = [velocity.x, velocity.y, rolling.x, rolling.y, 0.4 * (ours.surface.z - after.surface.z)];
-            let telling = if self.has_spin { &all[..] } else { &all[..2] };
-            misses.extend(telling.iter().map(|miss| softened(miss / before.velocity.length(), SCALE)));
+            let logged = if self.has_spin { &all[..] } else { &all[..2] };
+            residuals.extend(logged.iter().map(|residual| cauchy_residual(residual / before.velocity.length(), OUTLIER_SCALE)));
         }
     }
 
     fn fit(&self, model: CushionModel) -> Option<ModelFit> {
-        /// Moving a constant across its whole slider costs as much as a miss of this share.
+        /// Moving a constant across its whole slider costs as much as a residual of this share.
         const PRIOR_WEIGHT: f64 = 0.003;
-        const ROUNDS: usize = 40;
-        /// Of a residual. No bounce is recovered to better than a thousandth of its speed.
+        /// The limit on the minimiser's iterations.
+        const MAX_ITERATIONS: usize = 40;
+        /// The least variance of a residual. No bounce is recovered to better than a thousandth of its speed.
         const MIN_VARIANCE: f64 = 1e-6;
         /// With no more residuals than constants, the fit says nothing of its own error, which is taken to be a tenth.
         const UNKNOWN_VARIANCE: f64 = 1e-2;
         let mut start = self.start.with_model(model);
         start.cushion.mathavan.cloth_friction = start.cloth.slide_friction.min(1.0);
         let is_fitted = |spec: &&Spec<Params>| {
-            let is_its_own = spec.group == Group::Model(model) && spec.fitting == Fitting::First;
-            is_its_own || (model.is_physical() && self.has_spin && spec.key == "cushion.nose_height")
+            let is_of_model = spec.group == Group::Model(model) && spec.fitting == Fitting::First;
+            is_of_model || (model.is_physical() && self.has_spin && spec.key == "cushion.nose_height")
         };
-        let constants: Vec<Number<Params>> = PARAMS.iter().filter(is_fitted).filter_map(Spec::number).collect();
+        let constants: Vec<NumericInput<Params>> = PARAMS.iter().filter(is_fitted).filter_map(Spec::number).collect();
         let fitter = ConstantFitter::new(&constants, &start, PRIOR_WEIGHT);
         let data =
-            |point: &[f64], residuals: &mut Vec<f64>| self.misses(&start.with_values(&constants, point), residuals);
+            |point: &[f64], residuals: &mut Vec<f64>| self.residuals(&start.with_values(&constants, point), residuals);
         let mut point = fitter.start();
-        fitter.minimise(&mut point, ROUNDS, data);
+        fitter.minimise(&mut point, MAX_ITERATIONS, data);
         let params = start.with_values(&constants, &point);
         params.validate().ok()?;
 
-        let mut misses = Vec::new();
-        data(&point, &mut misses);
-        let variance = sum_of_squares(&misses) / misses.len().saturating_sub(constants.len()) as f64;
+        let mut residuals = Vec::new();
+        data(&point, &mut residuals);
+        let variance = sum_of_squares(&residuals) / residuals.len().saturating_sub(constants.len()) as f64;
         let variance = if variance.is_finite() { variance.max(MIN_VARIANCE) } else { UNKNOWN_VARIANCE };
         let mut estimates = fitter.estimates(&point, variance, data);
         // The search began from the log's own cloth, but what a user changes is the table's constant.
         for (estimate, constant) in estimates.iter_mut().zip(&constants) {
             estimate.start = (constant.get)(&self.start);
         }
-        Some(ModelFit { model, params, error: stats::rms(misses.iter().copied()), bounces: self.list.len(), estimates })
+        Some(ModelFit { model, params, error: stats::rms(residuals.iter().copied()), bounces: self.list.len(), estimates })
     }
 }

@@ -4,7 +4,7 @@ use glam::DVec2;
 use serde::Serialize;
 
 use super::log::Log;
-use super::table::Table;
+use super::table::MeasuredTable;
 use crate::sim::model::{Scene, named_enum};
 use crate::sim::run::{Alarm, AlarmKind};
 use crate::track::alarms;
@@ -56,7 +56,7 @@ pub struct Finding {
     pub kind: FindingKind,
     pub balls: Vec<usize>,
     pub place: DVec2,
-    /// In its kind's unit. `None` for a camera's track.
+    /// How large the breach is, in its kind's unit. `None` for a camera's track.
     pub size: Option<f64>,
     /// What happened, and where a programmer should look.
     pub message: String,
@@ -101,15 +101,19 @@ impl Finding {
 }
 
 /// The faults that are too gross for a camera's noise to have caused.
-pub fn of_a_camera(log: &Log, table: &Table, scene: &Scene) -> Vec<Finding> {
-    // Its sizes are only roughly known, so the balls are judged as if half as large, with that much more room.
+pub fn camera_findings(log: &Log, table: &MeasuredTable, scene: &Scene) -> Vec<Finding> {
+    /// The table is made longer and wider by this many radii, which is a whole ball at each rail.
+    const RAIL_MARGIN_RADII: f64 = 4.0;
+    /// A ball that leaves the table within this many radii of a pocket may have been potted.
+    const POCKET_MARGIN_RADII: f64 = 2.0;
+    // A camera's sizes are only roughly known, so the balls are judged as if half as large, on a larger table.
     let mut lenient = scene.clone();
     lenient.params.ball.radius *= 0.5;
-    lenient.params.table.length += 4.0 * table.radius;
-    lenient.params.table.width += 4.0 * table.radius;
+    lenient.params.table.length += RAIL_MARGIN_RADII * table.radius;
+    lenient.params.table.width += RAIL_MARGIN_RADII * table.radius;
     let mut findings = Vec::new();
     for track in log.tracks() {
-        for (Alarm { t, kind, detail }, balls) in alarms::with_their_balls(&track, &lenient) {
+        for (Alarm { t, kind, detail }, balls) in alarms::with_ball_indices(&track, &lenient) {
             let kind = match kind {
                 AlarmKind::EnergyGain => FindingKind::EnergyGain,
                 AlarmKind::Overlap => FindingKind::ThroughBall,
@@ -117,12 +121,12 @@ pub fn of_a_camera(log: &Log, table: &Table, scene: &Scene) -> Vec<Finding> {
                 AlarmKind::Jump | AlarmKind::NonFinite | AlarmKind::Budget => FindingKind::PositionJump,
             };
             let place = track.balls[balls[0]].at(t);
-            let may_be_potted = table.may_have_pockets && table.is_by_a_pocket(place, 2.0 * table.radius);
+            let may_be_potted = table.may_be_by_a_pocket(place, POCKET_MARGIN_RADII * table.radius);
             if kind == FindingKind::ThroughRail && (may_be_potted || !table.has_rails.all()) {
                 continue;
             }
-            let in_the_log = |ball: usize| log.balls.iter().position(|trail| trail.id == track.balls[ball].id);
-            let balls = balls.into_iter().filter_map(in_the_log).collect();
+            let index_in_log = |ball: usize| log.balls.iter().position(|ball_track| ball_track.id == track.balls[ball].id);
+            let balls = balls.into_iter().filter_map(index_in_log).collect();
             let message = format!("Here {detail}. If this is a camera's track, look at the tracker first.");
             findings.push(Finding { t, kind, balls, place, size: None, message });
         }

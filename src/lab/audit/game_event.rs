@@ -15,7 +15,7 @@ named_enum! {
 
 #[derive(Clone, Copy, Debug)]
 pub struct GameEvent {
-    /// The first frame that shows it.
+    /// The time of the first frame that shows the event, s.
     pub t: f64,
     pub kind: GameEventKind,
     pub ball: usize,

@@ -5,34 +5,31 @@ use std::ops::Range;
 use glam::DVec2;
 
 use super::cloth::is_airborne;
-use super::interval::{self, Step, meeting_time};
+use super::interval::{self, BallStep, meeting_time};
 use super::log::Log;
-use super::noise::Noise;
+use super::noise::LogNoise;
 use crate::progress::Progress;
 use crate::sim::math::stats;
 use crate::sim::model::Rail;
-use crate::track::turns::Turn;
+use crate::track::turns::RailTurn;
+
+/// A rail is at this quantile of the turns at it, since those furthest out may be in a pocket or sunk into the rail.
+pub const RAIL_QUANTILE: f64 = 0.3;
 
 pub struct GeometrySamples {
-    /// The rail that a lone ball would have turned at, and how far out that is.
+    /// For each turn of a lone ball, the rail that it would have met and how far out the turn was, m.
     pub turns: Vec<(Rail, f64)>,
-    /// How far apart two balls were when they met.
+    /// How far apart two balls were at each meeting, m.
     pub diameters: Vec<f64>,
 }
 
 impl GeometrySamples {
     /// The ball's `radius` need only be rough.
-    pub fn of(log: &Log, noise: &Noise, radius: f64) -> Self {
+    pub fn of(log: &Log, noise: &LogNoise, radius: f64) -> Self {
         let mut turns = Vec::new();
         let mut diameters = Vec::new();
-        interval::each(log, &Progress::new(), |interval| {
-            let is_hard = |step: &&Step<'_>| {
-                let least = 2.0 * log.most_change(step.duration()) + 2.0 * noise.velocity(step.speed());
-                let beside = step.neighbouring_changes().into_iter().flatten().map(DVec2::length).fold(0.0, f64::max);
-                let is_sudden = step.change().length() > 0.05 + 4.0 * beside + 2.0 * noise.velocity(step.speed());
-                (step.change().length() > least || is_sudden) && !step.is_blurred() && !is_airborne(&step.from.state())
-            };
-            let hard: Vec<&Step<'_>> = interval.steps.iter().filter(is_hard).collect();
+        interval::for_each(log, &Progress::new(), |interval| {
+            let hard: Vec<&BallStep<'_>> = interval.steps.iter().filter(|step| is_hard_contact(step, log, noise)).collect();
             match hard[..] {
                 [step] if interval.steps.iter().all(|other| is_apart(step, other, radius)) => {
                     turns.extend(turn(step, noise))
@@ -46,37 +43,57 @@ impl GeometrySamples {
     }
 }
 
+/// Whether a step surely holds a contact on the cloth: its change of velocity is twice the cloth's most, or sudden.
+fn is_hard_contact(step: &BallStep<'_>, log: &Log, noise: &LogNoise) -> bool {
+    /// A smaller change of velocity is too faint to measure the table by, however sudden, m/s.
+    const MIN_SUDDEN_CHANGE: f64 = 0.05;
+    /// A sudden change is this many times those in the steps beside it, which are the cloth's.
+    const SUDDEN_FACTOR: f64 = 4.0;
+    let change = step.change().length();
+    let error = 2.0 * noise.velocity(step.speed());
+    let beside = step.neighbouring_changes().into_iter().flatten().map(DVec2::length).fold(0.0, f64::max);
+    let is_large = change > 2.0 * log.max_cloth_change(step.duration()) + error;
+    let is_sudden = change > MIN_SUDDEN_CHANGE + SUDDEN_FACTOR * beside + error;
+    (is_large || is_sudden) && !step.is_blurred() && !is_airborne(&step.from.state())
+}
+
 /// Where the table's centre is, for a log that is measured from a `corner`, and so was centred by a guess at its size.
-pub fn centre_from(corner: DVec2, log: &Log, noise: &Noise, radius: f64) -> DVec2 {
+pub fn centre_from(corner: DVec2, log: &Log, noise: &LogNoise, radius: f64) -> DVec2 {
     /// A ball may go this far beyond a rail, into a pocket, m.
-    const THROAT: f64 = 0.12;
+    const POCKET_DEPTH: f64 = 0.12;
+    /// A turn at the corner's own rail is within this share of the furthest that any ball goes.
+    const MAX_NEAR_SHARE: f64 = 0.2;
+    /// The far rail is taken to be at least this share of the furthest that any ball goes.
+    const MIN_FAR_SHARE: f64 = 0.7;
+    /// A ball that goes further than this many of the guessed half sizes is taken to have left the table.
+    const MAX_HALF_SIZES: f64 = 3.0;
     let GeometrySamples { turns, .. } = GeometrySamples::of(log, noise, radius);
     let places = || log.samples().map(|sample| sample.position);
     let inwards = -corner.signum();
-    // Each of these is a distance from the corner.
+    // The extent and the turns are distances from the corner.
     let extent = places().map(|place| (place - corner) * inwards).fold(DVec2::ZERO, DVec2::max);
     let turns_along = |axis: usize, sense: f64| {
-        let is_so = move |(rail, _): &&(Rail, f64)| rail.outward()[axis] * inwards[axis] == sense;
-        turns.iter().filter(is_so).map(move |(_, reach)| corner[axis].abs() + sense * reach)
+        let faces = move |(rail, _): &&(Rail, f64)| rail.outward()[axis] * inwards[axis] == sense;
+        turns.iter().filter(faces).map(move |(_, reach)| corner[axis].abs() + sense * reach)
     };
     let length = |axis: usize| {
-        let near = stats::quantile(turns_along(axis, -1.0).filter(|turn| *turn < 0.2 * extent[axis]), 0.5);
-        let furthest = turns_along(axis, 1.0).fold(0.7 * extent[axis].min(3.0 * corner[axis].abs()), f64::max);
-        let far = stats::quantile(turns_along(axis, 1.0).filter(|turn| *turn > furthest - THROAT), 0.3);
+        let near = stats::quantile(turns_along(axis, -1.0).filter(|turn| *turn < MAX_NEAR_SHARE * extent[axis]), 0.5);
+        let furthest = turns_along(axis, 1.0).fold(MIN_FAR_SHARE * extent[axis].min(MAX_HALF_SIZES * corner[axis].abs()), f64::max);
+        let far = stats::quantile(turns_along(axis, 1.0).filter(|turn| *turn > furthest - POCKET_DEPTH), RAIL_QUANTILE);
         let far = far.or_else(|| furthest_turn(log, corner, DVec2::AXES[axis] * inwards, extent[axis]))?;
         Some(far + near.unwrap_or(radius))
     };
     // A rail that no ball has met is at least as far off as any has gone, but for those that went into a pocket.
-    let at_least = |axis: usize, other_size: f64| {
+    let min_size = |axis: usize, other_size: f64| {
         let pocket_spacing = if axis == 1 { 0.5 * other_size } else { other_size };
-        let is_between_pockets = |place: &DVec2| (place[1 - axis] + THROAT).rem_euclid(pocket_spacing) > 2.0 * THROAT;
+        let is_between_pockets = |place: &DVec2| (place[1 - axis] + POCKET_DEPTH).rem_euclid(pocket_spacing) > 2.0 * POCKET_DEPTH;
         let between_pockets = places().map(|place| (place - corner) * inwards).filter(is_between_pockets);
-        between_pockets.map(|place| place[axis] + radius).fold(extent[axis] - THROAT, f64::max)
+        between_pockets.map(|place| place[axis] + radius).fold(extent[axis] - POCKET_DEPTH, f64::max)
     };
     let size = match [length(0), length(1)] {
         [Some(length), Some(width)] => DVec2::new(length, width),
-        [Some(length), None] => DVec2::new(length, (0.5 * length).max(at_least(1, length))),
-        [None, Some(width)] => DVec2::new((2.0 * width).max(at_least(0, width)), width),
+        [Some(length), None] => DVec2::new(length, (0.5 * length).max(min_size(1, length))),
+        [None, Some(width)] => DVec2::new((2.0 * width).max(min_size(0, width)), width),
         [None, None] => 2.0 * corner.abs(),
     };
     corner + 0.5 * size * inwards
@@ -89,7 +106,7 @@ fn furthest_turn(log: &Log, corner: DVec2, outward: DVec2, extent: f64) -> Optio
     /// How far short of the furthest position the turn may be, for rounding, m.
     const TOLERANCE: f64 = 0.001;
     log.steps().find_map(|[from, to]| {
-        let turn = Turn::between(from, to, outward);
+        let turn = RailTurn::between(from, to, outward);
         let reach = outward.dot(from.position - corner) + turn.speed_before * turn.time.clamp(0.0, to.t - from.t);
         let rebounds = turn.speed_before > MIN_SPEED && turn.speed_after < 0.0;
         (rebounds && reach > extent - TOLERANCE).then_some(reach)
@@ -97,13 +114,15 @@ fn furthest_turn(log: &Log, corner: DVec2, outward: DVec2, extent: f64) -> Optio
 }
 
 /// Whether another ball is too far off to have turned one.
-fn is_apart(step: &Step<'_>, other: &Step<'_>, radius: f64) -> bool {
-    let reach = 3.0 * radius + step.reach() + other.reach();
-    other.ball == step.ball || other.from.position.distance(step.from.position) > reach
+fn is_apart(step: &BallStep<'_>, other: &BallStep<'_>, radius: f64) -> bool {
+    /// Balls touch at two radii. The third allows for the radius being only rough.
+    const MIN_SEPARATION_RADII: f64 = 3.0;
+    let range = MIN_SEPARATION_RADII * radius + step.max_travel() + other.max_travel();
+    other.ball == step.ball || other.from.position.distance(step.from.position) > range
 }
 
 /// The rail that a ball would have turned at, and how far out that is.
-fn turn(step: &Step<'_>, noise: &Noise) -> Option<(Rail, f64)> {
+fn turn(step: &BallStep<'_>, noise: &LogNoise) -> Option<(Rail, f64)> {
     /// The cosine of the angle between a rail's normal and its push, which friction tilts.
     const MIN_ALIGNMENT: f64 = 0.9;
     /// A slower approach places the rail too poorly, m/s.
@@ -111,27 +130,31 @@ fn turn(step: &Step<'_>, noise: &Noise) -> Option<(Rail, f64)> {
     /// A livelier rebound is a fault, and no guide to the table.
     const MAX_RESTITUTION: f64 = 2.0;
     /// When the turn may be, in steps. An engine with a fixed step acts a little early or late.
-    const TIMES: Range<f64> = -0.5..1.5;
+    const TURN_STEPS: Range<f64> = -0.5..1.5;
     let push = step.change().normalize();
     let rail = *Rail::ALL.iter().find(|rail| rail.outward().dot(push) < -MIN_ALIGNMENT)?;
-    let turn = Turn::between(step.from, step.to, rail.outward());
+    let turn = RailTurn::between(step.from, step.to, rail.outward());
     let approaches = turn.speed_before > MIN_APPROACH_SPEED + noise.velocity(0.0);
     let rebounds = (-MAX_RESTITUTION * turn.speed_before..0.0).contains(&turn.speed_after);
-    let is_in_time = TIMES.contains(&(turn.time / step.duration()));
+    let is_in_time = TURN_STEPS.contains(&(turn.time / step.duration()));
     let reach = rail.outward().dot(step.from.position) + turn.speed_before * turn.time;
     (approaches && rebounds && is_in_time).then_some((rail, reach))
 }
 
 /// How far apart two balls were when they met, unless it was through some of the `others`.
-fn diameter(first: &Step<'_>, second: &Step<'_>, others: &[Step<'_>]) -> Option<f64> {
+fn diameter(first: &BallStep<'_>, second: &BallStep<'_>, others: &[BallStep<'_>]) -> Option<f64> {
+    /// The cosine of the angle between the line of centres and each ball's push, which friction tilts.
+    const MIN_ALIGNMENT: f64 = 0.95;
+    /// Balls that are further apart were turned by different things, m.
+    const MAX_DIAMETER: f64 = 0.3;
     let time =
         meeting_time([first, second].map(|step| [step.from.state(), step.to.state()]).into_iter(), first.duration());
     let [from, to] = [first, second].map(|step| step.from.position + step.from.planar_velocity() * time);
     let (line, distance) = (to - from).normalize_and_length();
-    let is_pushed_apart = first.change().normalize().dot(line) < -0.95 && second.change().normalize().dot(line) > 0.95;
-    let is_between = |other: &Step<'_>| {
+    let is_pushed_apart = first.change().normalize().dot(line) < -MIN_ALIGNMENT && second.change().normalize().dot(line) > MIN_ALIGNMENT;
+    let is_between = |other: &BallStep<'_>| {
         ![first.ball, second.ball].contains(&other.ball)
             && other.from.position.distance(from.midpoint(to)) < 0.5 * distance
     };
-    (is_pushed_apart && distance < 0.3 && !others.iter().any(is_between)).then_some(distance)
+    (is_pushed_apart && distance < MAX_DIAMETER && !others.iter().any(is_between)).then_some(distance)
 }

@@ -9,7 +9,7 @@ use crate::track::Sample;
 
 /// One ball, from one frame to the next.
 #[derive(Clone, Copy)]
-pub struct Step<'a> {
+pub struct BallStep<'a> {
     pub ball: usize,
     pub from: &'a Sample,
     pub to: &'a Sample,
@@ -18,23 +18,23 @@ pub struct Step<'a> {
     pub later: Option<&'a Sample>,
 }
 
-impl Step<'_> {
+impl BallStep<'_> {
     pub fn duration(&self) -> f64 {
         self.to.t - self.from.t
     }
 
-    /// Of its velocity.
+    /// The change of the ball's velocity in the plane.
     pub fn change(&self) -> DVec2 {
         self.to.planar_velocity() - self.from.planar_velocity()
     }
 
-    /// The greater of its speeds at the two ends.
+    /// The greater of the ball's speeds at the two ends.
     pub fn speed(&self) -> f64 {
         self.from.planar_velocity().length().max(self.to.planar_velocity().length())
     }
 
-    /// How far it can have gone.
-    pub fn reach(&self) -> f64 {
+    /// The furthest that the ball can have gone, m.
+    pub fn max_travel(&self) -> f64 {
         self.speed() * self.duration()
     }
 
@@ -47,7 +47,7 @@ impl Step<'_> {
         self.from.state() == self.to.state() && self.from.planar_velocity() == DVec2::ZERO
     }
 
-    /// The changes of velocity in the steps before and after it.
+    /// The changes of velocity in the steps before and after this one.
     pub fn neighbouring_changes(&self) -> [Option<DVec2>; 2] {
         [
             self.earlier.map(|earlier| self.from.planar_velocity() - earlier.planar_velocity()),
@@ -56,27 +56,27 @@ impl Step<'_> {
     }
 }
 
-/// All the balls that are logged at both ends.
-pub struct Interval<'a> {
-    pub steps: Vec<Step<'a>>,
+/// The time between two successive frames, with a step for each ball that is logged at both.
+pub struct FrameInterval<'a> {
+    pub steps: Vec<BallStep<'a>>,
     /// Whether some ball that may be moving is logged at only one end, or neither.
     pub is_incomplete: bool,
-    /// Whether frames are missing before it.
+    /// Whether frames are missing before this interval.
     pub follows_a_gap: bool,
 }
 
 /// Visits every interval in which anything changes.
-pub fn each<'a>(log: &'a Log, progress: &Progress, mut visit: impl FnMut(&Interval<'a>)) -> Result<(), Cancelled> {
+pub fn for_each<'a>(log: &'a Log, progress: &Progress, mut visit: impl FnMut(&FrameInterval<'a>)) -> Result<(), Cancelled> {
     let mut cursors = vec![0; log.balls.len()];
-    let mut interval = Interval { steps: Vec::new(), is_incomplete: false, follows_a_gap: true };
-    progress.expect(log.times.len());
+    let mut interval = FrameInterval { steps: Vec::new(), is_incomplete: false, follows_a_gap: true };
+    progress.start(log.times.len());
     for &[start, end] in log.times.array_windows() {
         progress.advance(1);
         progress.check()?;
         interval.steps.clear();
         interval.is_incomplete = false;
-        for (ball, (trail, cursor)) in log.balls.iter().zip(&mut cursors).enumerate() {
-            let samples = &trail.samples;
+        for (ball, (ball_track, cursor)) in log.balls.iter().zip(&mut cursors).enumerate() {
+            let samples = &ball_track.samples;
             while samples.get(*cursor + 1).is_some_and(|next| next.t <= start) {
                 *cursor += 1;
             }
@@ -85,7 +85,7 @@ pub fn each<'a>(log: &'a Log, progress: &Progress, mut visit: impl FnMut(&Interv
                     let is_near =
                         |sample: &&Sample| !log.is_a_gap((sample.t - start).abs().min((sample.t - end).abs()));
                     let earlier = cursor.checked_sub(1).map(|index| &samples[index]).filter(is_near);
-                    interval.steps.push(Step {
+                    interval.steps.push(BallStep {
                         ball,
                         from,
                         to,
@@ -103,7 +103,7 @@ pub fn each<'a>(log: &'a Log, progress: &Progress, mut visit: impl FnMut(&Interv
         }
         if log.is_a_gap(end - start) {
             interval.follows_a_gap = true;
-        } else if !interval.steps.iter().all(Step::is_still) {
+        } else if !interval.steps.iter().all(BallStep::is_still) {
             visit(&interval);
             interval.follows_a_gap = false;
         }
@@ -111,8 +111,8 @@ pub fn each<'a>(log: &'a Log, progress: &Progress, mut visit: impl FnMut(&Interv
     Ok(())
 }
 
-/// When straight paths forwards from the start and backwards from the end come nearest, from the start. Each item is a
-/// ball at both ends.
+/// The time after a step's start at which straight paths forwards from its start and backwards from its end come
+/// nearest, s. Each item is one ball's states at the two ends.
 pub fn meeting_time(ends: impl Iterator<Item = [BallState; 2]>, duration: f64) -> f64 {
     let mut lag = 0.0;
     let mut weight = 0.0;

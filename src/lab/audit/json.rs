@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::{Audit, Contact, GameEvent, Touch};
+use super::{Audit, LoggedContact, GameEvent, ContactKind};
 
-impl Contact {
-    /// A jaw counts as a cushion.
-    pub fn kind(&self) -> &'static str {
-        if self.touch == Touch::Ball { "ball" } else { "cushion" }
+impl LoggedContact {
+    /// The kind as JSON names it. A jaw counts as a cushion.
+    fn kind_name(&self) -> &'static str {
+        if self.kind == ContactKind::Ball { "ball" } else { "cushion" }
     }
 }
 
@@ -21,15 +21,15 @@ impl Audit {
             fields["balls"] = log.ids(balls).into();
             fields
         };
-        let contact = |contact: &Contact| {
-            let states = contact.parties.iter().map(|party| {
-                let spins = log.has_spin.then_some([party.before.spin, party.after.spin]);
-                json!({ "velocity": [party.before.velocity, party.after.velocity], "spin": spins })
+        let contact = |contact: &LoggedContact| {
+            let states = contact.participants.iter().map(|participant| {
+                let spins = log.has_spin.then_some([participant.before.spin, participant.after.spin]);
+                json!({ "velocity": [participant.before.velocity, participant.after.velocity], "spin": spins })
             });
             let outgoing: serde_json::Map<String, Value> =
                 self.outgoings(contact).into_iter().map(|(name, balls)| (name.into(), json!(balls))).collect();
             let fields = json!({
-                "kind": contact.kind(),
+                "kind": contact.kind_name(),
                 "place": contact.place(),
                 "normal": contact.normal,
                 "clear": contact.is_clear,

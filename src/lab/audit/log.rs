@@ -7,74 +7,82 @@ use crate::sim::math::stats;
 use crate::sim::model::{BallState, MAX_BALLS, Params};
 use crate::track::{BallTrack, Sample, Track};
 
-/// Between one shot of a file and the next, s.
-const PAUSE: f64 = 10.0;
-const MOST_FRAMES: usize = 12_000_000;
+/// The time that is left between one shot of a file and the next, s.
+const SHOT_SPACING: f64 = 10.0;
+/// The most samples that putting a camera's balls on one clock may make, which bounds the memory.
+const MAX_SAMPLES: usize = 12_000_000;
+/// The longest step that an engine is taken to have, s. It may be longer than the time between the log's frames.
+pub const MAX_ENGINE_STEP: f64 = 1.0 / 60.0;
 
-/// Where the velocities come from.
+/// What a log holds, which settles where its velocities come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Evidence {
+pub enum LogKind {
+    /// The velocities are logged.
     Velocities,
-    /// From positions that are exact but for rounding.
+    /// The positions are exact but for rounding, and the velocities are derived from them.
     Positions,
-    /// From positions that are noisy, or not in step with each other.
+    /// The positions are noisy, or not in step with each other, and the velocities are derived from them.
     Camera,
 }
 
 /// One track's part of the log's clock.
-struct Shot {
+struct ShotClock {
     id: String,
     start: f64,
     clock_start: f64,
 }
 
 pub struct Log {
-    /// Their samples have zero for whatever was not logged. A height is that of the ball's lowest point.
+    /// Each ball's samples, with zero for whatever was not logged. A height is that of the ball's lowest point.
     pub balls: Vec<BallTrack>,
     /// Every time at which anything was logged.
     pub times: Vec<f64>,
-    /// The usual time from one to the next.
+    /// The median time from one frame to the next, s.
     pub step: f64,
-    pub evidence: Evidence,
+    pub kind: LogKind,
     pub has_spin: bool,
     pub has_height: bool,
-    /// As the user has it, since no log shows it, m/s².
+    /// The user's value of gravity, since no log shows it, m/s².
     pub gravity: f64,
-    /// The fastest that its cloth could slow a ball, m/s².
-    most_slowing: f64,
-    shots: Vec<Shot>,
+    /// The fastest that the log's cloth could slow a ball, m/s².
+    max_deceleration: f64,
+    shots: Vec<ShotClock>,
 }
 
 impl Log {
-    /// `given` has the gravity and the friction that the user expects of it.
+    /// `given` has the gravity and the friction that the user expects of the log.
     pub fn of(tracks: &[Track], given: &Params) -> Result<Self> {
         /// No usual cloth has more sliding friction.
-        const MOST_FRICTION: f64 = 0.5;
+        const MAX_USUAL_FRICTION: f64 = 0.5;
         /// A cloth may have this many times the friction that is expected of it.
-        const MARGIN: f64 = 1.5;
+        const FRICTION_MARGIN: f64 = 1.5;
+        /// A column counts as logged if this many samples in ten have it, so that a few may be missing.
+        const MIN_TENTHS_LOGGED: usize = 9;
+        /// The cloth's level is the median of about this many heights at most, which bounds the sorting.
+        const MAX_HEIGHTS: usize = 50_000;
         let all_samples = || tracks.iter().flat_map(Track::all_samples);
-        let is_usual = |test: fn(&Sample) -> bool| {
-            10 * all_samples().filter(|sample| test(sample)).count() >= 9 * all_samples().count()
+        let is_logged = |test: fn(&Sample) -> bool| {
+            10 * all_samples().filter(|sample| test(sample)).count() >= MIN_TENTHS_LOGGED * all_samples().count()
         };
         let is_in_step = tracks.iter().all(is_in_step);
-        let evidence = match (is_in_step, is_usual(|sample| sample.has_velocity())) {
-            (true, true) => Evidence::Velocities,
-            (true, false) => Evidence::Positions,
-            (false, _) => Evidence::Camera,
+        let kind = match (is_in_step, is_logged(|sample| sample.has_velocity())) {
+            (true, true) => LogKind::Velocities,
+            (true, false) => LogKind::Positions,
+            (false, _) => LogKind::Camera,
         };
         let mut log = Self {
             balls: Vec::new(),
             times: Vec::new(),
             step: 0.0,
-            evidence,
-            has_spin: evidence == Evidence::Velocities && is_usual(|sample| !sample.spin.is_nan()),
-            has_height: is_in_step && is_usual(|sample| !sample.height.is_nan()),
+            kind,
+            has_spin: kind == LogKind::Velocities && is_logged(|sample| !sample.spin.is_nan()),
+            has_height: is_in_step && is_logged(|sample| !sample.height.is_nan()),
             gravity: given.gravity,
-            most_slowing: given.gravity * MOST_FRICTION.max(MARGIN * given.cloth.slide_friction),
+            max_deceleration: given.gravity * MAX_USUAL_FRICTION.max(FRICTION_MARGIN * given.cloth.slide_friction),
             shots: Vec::new(),
         };
         let heights = all_samples().map(|sample| sample.height).filter(|height| !height.is_nan());
-        let cloth_level = stats::quantile(heights.step_by(1 + all_samples().count() / 50_000), 0.5).unwrap_or(0.0);
+        let cloth_level = stats::quantile(heights.step_by(1 + all_samples().count() / MAX_HEIGHTS), 0.5).unwrap_or(0.0);
         for track in tracks {
             log.add(track, cloth_level)?;
         }
@@ -83,32 +91,32 @@ impl Log {
     }
 
     fn add(&mut self, track: &Track, cloth_level: f64) -> Result<()> {
-        let start = self.times.last().map_or(0.0, |end| end + PAUSE);
+        let start = self.times.last().map_or(0.0, |end| end + SHOT_SPACING);
         let times = times_of(track);
-        let is_filled_in = self.evidence == Evidence::Camera;
-        if is_filled_in && (self.times.len() + times.len()) * track.balls.len() > MOST_FRAMES {
+        let is_interpolated = self.kind == LogKind::Camera;
+        if is_interpolated && (self.times.len() + times.len()) * track.balls.len() > MAX_SAMPLES {
             return Err(Error::limit("the balls' times differ too much to be put in step; log every ball at one time"));
         }
-        for trail in &track.balls {
-            let mut samples: Vec<Sample> = if is_filled_in {
-                times.iter().map(|&t| self.completed(&Sample::new(t, trail.at(t)), cloth_level)).collect()
+        for ball_track in &track.balls {
+            let mut samples: Vec<Sample> = if is_interpolated {
+                times.iter().map(|&t| self.completed(&Sample::new(t, ball_track.at(t)), cloth_level)).collect()
             } else {
-                self.samples_of(trail, &times, cloth_level)
+                self.samples_of(ball_track, &times, cloth_level)
             };
-            if self.evidence != Evidence::Velocities {
-                derive_velocities(&mut samples, self.most_slowing);
+            if self.kind != LogKind::Velocities {
+                derive_velocities(&mut samples, self.max_deceleration);
             }
             samples.iter_mut().for_each(|sample| sample.t += start);
-            match self.balls.iter_mut().find(|known| known.id == trail.id) {
+            match self.balls.iter_mut().find(|known| known.id == ball_track.id) {
                 Some(known) => known.samples.append(&mut samples),
-                None => self.balls.push(BallTrack { id: trail.id.clone(), samples }),
+                None => self.balls.push(BallTrack { id: ball_track.id.clone(), samples }),
             }
         }
         if self.balls.len() > MAX_BALLS {
             return Err(Error::limit("the shots have over 1,000 balls between them; choose one shot"));
         }
         self.times.extend(times.iter().map(|t| t + start));
-        self.shots.push(Shot { id: track.id.clone(), start, clock_start: track.clock_start });
+        self.shots.push(ShotClock { id: track.id.clone(), start, clock_start: track.clock_start });
         Ok(())
     }
 
@@ -118,29 +126,29 @@ impl Log {
         let height = if self.has_height { sample.height - cloth_level } else { 0.0 };
         let state = BallState {
             position: or_zero(sample.position.extend(height)),
-            velocity: if self.evidence == Evidence::Velocities { or_zero(sample.velocity) } else { DVec3::ZERO },
+            velocity: if self.kind == LogKind::Velocities { or_zero(sample.velocity) } else { DVec3::ZERO },
             spin: if self.has_spin { or_zero(sample.spin) } else { DVec3::ZERO },
         };
         Sample::of_state(sample.t, &state)
     }
 
     /// A log may leave out a ball while it rests. Such a ball gets a frame just before it is next logged.
-    fn samples_of(&self, trail: &BallTrack, times: &[f64], cloth_level: f64) -> Vec<Sample> {
-        let is_whole = |sample: &&Sample| {
-            (self.evidence != Evidence::Velocities || sample.has_velocity()) && !(self.has_spin && sample.spin.is_nan())
+    fn samples_of(&self, ball_track: &BallTrack, times: &[f64], cloth_level: f64) -> Vec<Sample> {
+        let is_complete = |sample: &&Sample| {
+            (self.kind != LogKind::Velocities || sample.has_velocity()) && !(self.has_spin && sample.spin.is_nan())
         };
-        let mut samples = Vec::<Sample>::with_capacity(trail.samples.len());
-        let mut place = 0;
-        for sample in trail.samples.iter().filter(is_whole) {
-            place += times[place..].iter().take_while(|&&t| t < sample.t).count();
+        let mut samples = Vec::<Sample>::with_capacity(ball_track.samples.len());
+        let mut frame = 0;
+        for sample in ball_track.samples.iter().filter(is_complete) {
+            frame += times[frame..].iter().take_while(|&&t| t < sample.t).count();
             match samples.last().copied() {
                 Some(last) if last.t == sample.t => drop(samples.pop()),
                 Some(last)
-                    if last.t < times[place - 1]
-                        && self.evidence == Evidence::Velocities
+                    if last.t < times[frame - 1]
+                        && self.kind == LogKind::Velocities
                         && last.state().is_still() =>
                 {
-                    samples.push(Sample { t: times[place - 1], ..last });
+                    samples.push(Sample { t: times[frame - 1], ..last });
                 }
                 _ => {}
             }
@@ -150,11 +158,11 @@ impl Log {
     }
 
     pub fn samples(&self) -> impl Iterator<Item = &Sample> {
-        self.balls.iter().flat_map(|trail| &trail.samples)
+        self.balls.iter().flat_map(|ball_track| &ball_track.samples)
     }
 
     pub fn centre_on(&mut self, centre: DVec2) {
-        for sample in self.balls.iter_mut().flat_map(|trail| &mut trail.samples) {
+        for sample in self.balls.iter_mut().flat_map(|ball_track| &mut ball_track.samples) {
             sample.position -= centre;
         }
     }
@@ -173,19 +181,25 @@ impl Log {
 
     /// Whether so long passes between two frames that anything may have happened.
     pub fn is_a_gap(&self, duration: f64) -> bool {
-        duration > (2.5 * self.step).clamp(0.05, 0.25)
+        /// A gap is longer than this many usual steps, so one dropped frame is not a gap.
+        const GAP_STEPS: f64 = 2.5;
+        /// However high the frame rate, a gap is longer than this, s.
+        const MIN_GAP: f64 = 0.05;
+        /// However low the frame rate, anything longer than this is a gap, s.
+        const MAX_GAP: f64 = 0.25;
+        duration > (GAP_STEPS * self.step).clamp(MIN_GAP, MAX_GAP)
     }
 
-    /// The most that the cloth changes a velocity in a time, m/s. An engine's step may be longer than the log's.
-    pub fn most_change(&self, duration: f64) -> f64 {
-        self.most_slowing * duration.max(1.0 / 60.0)
+    /// The most that the cloth can change a velocity in a time, m/s.
+    pub fn max_cloth_change(&self, duration: f64) -> f64 {
+        self.max_deceleration * duration.max(MAX_ENGINE_STEP)
     }
 
     /// Every two frames of a ball that follow each other with no gap.
     pub fn steps(&self) -> impl Iterator<Item = &[Sample; 2]> {
         self.balls
             .iter()
-            .flat_map(|trail| trail.samples.array_windows())
+            .flat_map(|ball_track| ball_track.samples.array_windows())
             .filter(|[from, to]| !self.is_a_gap(to.t - from.t))
     }
 
@@ -197,10 +211,10 @@ impl Log {
     pub fn tracks(&self) -> impl Iterator<Item = Track> {
         self.shots.iter().enumerate().map(|(index, shot)| {
             let end = self.shots.get(index + 1).map_or(f64::INFINITY, |next| next.start);
-            let part = |trail: &BallTrack| {
-                let [first, last] = [shot.start, end].map(|t| trail.samples.partition_point(|sample| sample.t < t));
-                let samples = trail.samples[first..last].iter().map(|sample| Sample::new(sample.t, sample.position));
-                (first < last).then(|| BallTrack { id: trail.id.clone(), samples: samples.collect() })
+            let part = |ball_track: &BallTrack| {
+                let [first, last] = [shot.start, end].map(|t| ball_track.samples.partition_point(|sample| sample.t < t));
+                let samples = ball_track.samples[first..last].iter().map(|sample| Sample::new(sample.t, sample.position));
+                (first < last).then(|| BallTrack { id: ball_track.id.clone(), samples: samples.collect() })
             };
             Track::new(shot.id.clone(), self.balls.iter().filter_map(part).collect())
         })
@@ -216,19 +230,21 @@ fn times_of(track: &Track) -> Vec<f64> {
 
 /// Whether a ball that moves is logged whenever any ball is.
 fn is_in_step(track: &Track) -> bool {
+    /// One move in this many may skip a frame, so that a few lost samples do not make a log a camera's.
+    const MOVES_PER_SKIP: usize = 20;
     let times = times_of(track);
-    let steps = track.balls.iter().flat_map(|trail| trail.samples.array_windows());
+    let steps = track.balls.iter().flat_map(|ball_track| ball_track.samples.array_windows());
     let moves = || steps.clone().filter(|[from, to]| from.position != to.position);
     let skips = moves()
         .filter(|[from, to]| times.get(times.partition_point(|&t| t <= from.t)).is_some_and(|&next| next < to.t));
-    20 * skips.count() <= moves().count()
+    MOVES_PER_SKIP * skips.count() <= moves().count()
 }
 
 /// Each velocity comes from the parabola through the smoothest three frames that include its own, so that a contact
 /// spoils neither of the frames beside it.
-fn derive_velocities(samples: &mut [Sample], most_slowing: f64) {
+fn derive_velocities(samples: &mut [Sample], max_deceleration: f64) {
     /// A path is rough if it bends by this many times what the cloth can cause.
-    const ROUGH: f64 = 1.223;
+    const ROUGHNESS_FACTOR: f64 = 1.223;
     for index in 0..samples.len() {
         let parabola = |[first, second, third]: &[Sample; 3]| {
             let [early, late] = [[first, second], [second, third]]
@@ -240,7 +256,7 @@ fn derive_velocities(samples: &mut [Sample], most_slowing: f64) {
         let smoothest = around.array_windows().map(parabola).min_by(|a, b| a.0.total_cmp(&b.0));
         let (acceleration, velocity) = smoothest.unwrap_or((f64::INFINITY, DVec3::ZERO));
         samples[index].velocity = velocity;
-        let is_smooth = acceleration < ROUGH * most_slowing;
+        let is_smooth = acceleration < ROUGHNESS_FACTOR * max_deceleration;
         samples[index].is_blurred = !is_smooth;
     }
 }

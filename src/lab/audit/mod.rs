@@ -1,8 +1,8 @@
 //! Examines another engine's log: recovers its contacts and constants, and finds where it breaks a law.
 //!
 //! `log` puts the samples on one clock, and `noise`, `agreement`, `cloth` and `table` measure what the rest is judged
-//! by. `interval` walks the log a frame at a time, `contacts` finds what touched, and `laws` judges it. A false
-//! accusation costs more than a miss, so whatever cannot be made out is passed over, and counted.
+//! by. `interval` walks the log a frame at a time, `contacts` finds what touched, and `laws` checks it. A false
+//! finding costs more than a missed one, so whatever cannot be made out is skipped, and counted.
 
 mod agreement;
 mod ball_constants;
@@ -27,16 +27,16 @@ mod table;
 mod tests;
 
 pub use compare::ModelFit;
-pub use contacts::{Contact, Touch};
+pub use contacts::{LoggedContact, ContactKind};
 pub use finding::{AuditFinding, Finding, FindingKind};
 pub use game_event::GameEvent;
-pub use log::{Evidence, Log};
+pub use log::{LogKind, Log};
 pub use outgoing::Outgoing;
 pub use replay::is_a_replay;
 
-use self::cloth::Cloth;
-use self::noise::Noise;
-use self::table::Table;
+use self::cloth::MeasuredCloth;
+use self::noise::LogNoise;
+use self::table::MeasuredTable;
 use crate::error::{Error, Result};
 use crate::lab::constant_fitter::Estimate;
 use crate::progress::Progress;
@@ -47,7 +47,7 @@ use crate::text::counted;
 use crate::track::Track;
 use ball_constants::{ball_friction, ball_restitution, with_estimates};
 use context::LogContext;
-use laws::{LawChecker, Record};
+use laws::{LawChecker, CheckResults};
 
 const NOT_JUDGED: &str = "Nothing was judged: the laws are for equal balls within four rails, and this table has other \
                           things on it, or is over 90 balls long.";
@@ -56,8 +56,8 @@ pub struct Audit {
     pub log: Log,
     /// An empty table of the log's own size, with the constants that were recovered.
     pub table: Scene,
-    /// Each of these is in order of time.
-    pub contacts: Vec<Contact>,
+    /// The contacts, game events and findings are each in order of time.
+    pub contacts: Vec<LoggedContact>,
     pub game_events: Vec<GameEvent>,
     pub findings: Vec<Finding>,
     /// Each cushion model as fitted to the log, nearest first. Empty if no bounce could be made out.
@@ -87,72 +87,74 @@ impl Audit {
         agreement::check_velocities(tracks)?;
         let mut log = Log::of(tracks, &with_constants(named.cloned().unwrap_or_else(Scene::blank))?.params)?;
         let mut remarks = Vec::new();
-        let noise = Noise::of(&log);
-        if log.evidence == Evidence::Positions && noise::is_a_cameras(&log) {
-            log.evidence = Evidence::Camera;
+        let noise = LogNoise::of(&log);
+        if log.kind == LogKind::Positions && noise::has_camera_noise(&log) {
+            log.kind = LogKind::Camera;
         }
         if let Some(corner) = tracks.first().and_then(|track| track.corner)
-            && log.evidence != Evidence::Camera
+            && log.kind != LogKind::Camera
         {
-            /// Between a pool ball's and a carom ball's, m.
+            /// The radius to assume if no table is named: between a pool ball's and a carom ball's, m.
             const USUAL_RADIUS: f64 = 0.03;
             let radius = named.map_or(USUAL_RADIUS, |table| table.params.ball.radius);
             log.centre_on(geometry::centre_from(corner, &log, &noise, radius));
         }
-        let chosen = &with_constants(named.cloned().map_or_else(|| Table::nearest_preset(&log, &noise), Ok)?)?;
+        let chosen = &with_constants(named.cloned().map_or_else(|| MeasuredTable::nearest_preset(&log, &noise), Ok)?)?;
         if named.is_none() {
             remarks.push(format!("No table was named, so the audit starts from the nearest, {}.", chosen.preset.name));
         }
-        let mut table = Table::measure(&log, &noise, chosen, named.is_some());
+        let mut table = MeasuredTable::measure(&log, &noise, chosen, named.is_some());
         agreement::check_spins(
             &mut log,
             tracks.first().map_or(1.0, |track| track.spin_unit),
             &mut table,
             &mut remarks,
         )?;
-        let cloth = Cloth::measure(&log, &noise, table.radius, &chosen.params);
+        let cloth = MeasuredCloth::measure(&log, &noise, table.radius, &chosen.params);
         let mut scene = table.scene(chosen, &mut remarks);
         let context = LogContext { log: &log, noise, cloth, table };
 
         let mut checker = LawChecker::new(&context);
-        interval::each(&log, progress, |interval| checker.judge(interval))?;
-        let Record { contacts, game_events, mut findings } = checker.finish();
+        interval::for_each(&log, progress, |interval| checker.check_interval(interval))?;
+        let CheckResults { contacts, game_events, mut findings } = checker.finish();
 
         let mut constants = context.cloth.estimates(&scene.params);
         constants.extend(ball_restitution(&contacts, &scene.params));
         constants.extend(ball_friction(&contacts, &findings, &scene));
         scene.params = with_estimates(&scene.params, &constants);
-        let bounces = compare::Bounces::of(&contacts, &findings, &context, scene.params);
+        let bounces = compare::LawfulBounces::of(&contacts, &findings, &context, scene.params);
         let models = bounces.fit_every_model();
         if let Some(nearest) = models.first() {
             findings.extend(laws::unlike_rails(&bounces.ratios(nearest), &context));
             constants.extend(nearest.estimates.iter().cloned());
             scene.params = nearest.params;
         }
-        if !table.is_for_billiards(contacts.iter().map(Contact::place)) {
+        if !table.is_for_billiards(contacts.iter().map(LoggedContact::place)) {
             findings.clear();
             remarks.push(NOT_JUDGED.into());
-        } else if log.evidence == Evidence::Camera {
-            findings = finding::of_a_camera(&log, &table, &scene);
+        } else if log.kind == LogKind::Camera {
+            findings = finding::camera_findings(&log, &table, &scene);
         }
         findings.sort_by(|a, b| a.t.total_cmp(&b.t));
-        remarks.extend(limits(&log, &table, &contacts));
+        remarks.extend(limitations(&log, &table, &contacts));
         Ok(Self { log, table: scene, contacts, game_events, findings, models, constants, remarks })
     }
 
     /// Audits a run as its engine would have logged it.
     pub fn of_run(shot: &Shot, progress: &Progress) -> Result<Self> {
-        const RATE: f64 = 240.0;
-        const MOST_ROWS: f64 = 1e6;
+        /// The frame rate of the log that is made from the run, Hz.
+        const FRAME_RATE: f64 = 240.0;
+        /// A long run is logged more sparsely, to keep to about this many samples.
+        const MAX_SAMPLES: f64 = 1e6;
         if shot.scene.balls.is_empty() {
             return Err(Error::format("it has no balls; give a log, or a run with balls"));
         }
-        let intervals = (shot.run.duration * RATE).ceil().min(MOST_ROWS / shot.scene.balls.len() as f64).max(1.0);
+        let intervals = (shot.run.duration * FRAME_RATE).ceil().min(MAX_SAMPLES / shot.scene.balls.len() as f64).max(1.0);
         let times = crate::sim::math::spaced(0.0, shot.run.duration, intervals as usize + 1);
         Self::of(&[shot.logged_at("0".into(), times)], Some(&shot.scene), progress)
     }
 
-    /// What there is, in one line.
+    /// The numbers of findings, contacts and balls, and the frame rate, in one line.
     pub fn summary(&self) -> String {
         let findings =
             if self.findings.is_empty() { "No findings".into() } else { counted(self.findings.len(), "finding") };
@@ -164,24 +166,24 @@ impl Audit {
         )
     }
 
-    /// "cue and 1", or "cue and the foot rail".
-    pub fn describe(&self, contact: &Contact) -> String {
+    /// What meets in a contact: "cue and 1", or "cue and the foot rail".
+    pub fn describe(&self, contact: &LoggedContact) -> String {
         let balls = self.log.ids(&contact.balls()).join(" and ");
-        match contact.touch {
-            Touch::Ball => balls,
-            Touch::Rail(rail) => format!("{balls} and the {rail}"),
-            Touch::Jaw => format!("{balls} and a jaw"),
+        match contact.kind {
+            ContactKind::Ball => balls,
+            ContactKind::Rail(rail) => format!("{balls} and the {rail}"),
+            ContactKind::Jaw => format!("{balls} and a jaw"),
         }
     }
 
     /// Which cushion model is nearest, as a sentence.
     pub fn nearest_model(&self) -> Option<String> {
+        /// Fewer bounces can hardly tell the models apart, since each has up to three constants to fit.
+        const MIN_BOUNCES: usize = 5;
         let figure = |fit: &ModelFit| format!("{} {} %", fit.model.title(), brief(100.0 * fit.error, 2));
         let figures: Vec<String> = self.models.iter().map(figure).collect();
-        /// Bounces. A model has up to three constants to fit.
-        const FEW: usize = 5;
         let nearest = self.models.first()?;
-        let caveat = if nearest.bounces < FEW { " So few can hardly tell the models apart." } else { "" };
+        let caveat = if nearest.bounces < MIN_BOUNCES { " So few can hardly tell the models apart." } else { "" };
         Some(format!(
             "Its cushion is nearest to {}. Each fitted to {}, rebounds differ by: {}.{caveat}",
             nearest.model.title(),
@@ -192,42 +194,42 @@ impl Audit {
 
     pub fn preset(&self, name: &str) -> Preset {
         let note = format!("Recovered from a log. What it could not tell is from {}.", self.table.preset.name);
-        Preset::plain(name.into(), note, self.table.params)
+        Preset::without_provenance(name.into(), note, self.table.params)
     }
 }
 
 /// What could not be judged, and why.
-fn limits(log: &Log, table: &Table, contacts: &[Contact]) -> Vec<String> {
-    let mut limits = Vec::new();
-    let mut say = |is_so: bool, text: &str| limits.extend(is_so.then(|| text.to_owned()));
+fn limitations(log: &Log, table: &MeasuredTable, contacts: &[LoggedContact]) -> Vec<String> {
+    let mut limitations = Vec::new();
+    let mut add_if = |applies: bool, text: &str| limitations.extend(applies.then(|| text.to_owned()));
 
-    say(
-        log.evidence == Evidence::Camera,
+    add_if(
+        log.kind == LogKind::Camera,
         "The positions are noisy or unevenly spaced, as a camera's are. Only gross faults were looked for: a ball \
          inside a rail or a ball, a leap, or a doubling of speed. Slow contacts may be missed.",
     );
-    say(
-        log.evidence == Evidence::Positions,
+    add_if(
+        log.kind == LogKind::Positions,
         "There are no velocities, so they were taken from the positions. Contacts less than three frames apart, and \
          jitter, could not be judged.",
     );
-    say(
+    add_if(
         !log.has_spin,
         "Without spin (wx, wy and wz), friction and torque could not be judged, and only a large gain of energy would \
          show. The models were started from a rolling ball.",
     );
-    say(
+    add_if(
         log.balls.len() == 1,
         "Only one ball is logged. A turn in mid-table could be from another ball, so none is a finding.",
     );
-    say(!table.has_rails.all(), "Not both pairs of rails were met, so a ball passing through one may not show.");
-    let blurred = contacts.iter().filter(|contact| !contact.is_clear).count();
-    if blurred > 0 && log.evidence != Evidence::Camera {
-        limits.push(format!(
-            "{blurred} of {} contacts share a frame with another, or are in the air or at a pocket. They were judged \
+    add_if(!table.has_rails.all(), "Not both pairs of rails were met, so a ball passing through one may not show.");
+    let unclear = contacts.iter().filter(|contact| !contact.is_clear).count();
+    if unclear > 0 && log.kind != LogKind::Camera {
+        limitations.push(format!(
+            "{unclear} of {} contacts share a frame with another, or are in the air or at a pocket. They were judged \
              on energy alone; a higher rate would separate more.",
             contacts.len()
         ));
     }
-    limits
+    limitations
 }

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 
 use super::Audit;
 use super::cloth::is_airborne;
-use super::contacts::{Contact, Touch};
+use super::contacts::{LoggedContact, ContactKind};
 use super::game_event::{GameEvent, GameEventKind};
 use crate::sim::math::Interval;
 use crate::sim::model::{Ball, BallState, Body, Motion, MotionState, Scene, Work};
@@ -27,12 +27,12 @@ struct Knot {
 }
 
 impl Audit {
-    /// The whole log.
+    /// The whole log as a run.
     pub fn replay(&self) -> Shot {
         self.replay_of(Interval::new(0.0, self.log.times.last().copied().unwrap_or(0.0)))
     }
 
-    /// The least span that takes in this one and has a frame at each end, as far as the log goes.
+    /// The shortest span that contains `span` and has a frame at each end, as far as the log goes.
     pub fn frames_around(&self, span: Interval) -> Interval {
         let times = &self.log.times;
         let before = times.iter().rfind(|&&t| t <= span.low);
@@ -40,20 +40,20 @@ impl Audit {
         Interval::new(before.copied().unwrap_or(span.low), after.copied().unwrap_or(span.high))
     }
 
-    /// Part of it, with time zero at the part's start. The span is from [`Self::frames_around`].
+    /// Part of the log as a run, with time zero at the part's start. The span is from [`Self::frames_around`].
     pub fn replay_of(&self, span: Interval) -> Shot {
         let body = self.table.body_of_kind(None);
         let count = self.log.balls.len();
-        let contacts: Vec<&Contact> = self.contacts.iter().filter(|contact| span.contains(contact.t)).collect();
+        let contacts: Vec<&LoggedContact> = self.contacts.iter().filter(|contact| span.contains(contact.t)).collect();
         let mut knots: Vec<Vec<Knot>> = (0..count).map(|ball| self.knots_of(ball, span)).collect();
         for contact in &contacts {
-            for party in &contact.parties {
-                knots[party.ball].push(Knot { t: contact.t, arriving: party.before, leaving: party.after });
+            for participant in &contact.participants {
+                knots[participant.ball].push(Knot { t: contact.t, arriving: participant.before, leaving: participant.after });
             }
         }
         let mut firsts = Vec::new();
         let mut rest = Vec::new();
-        let mut events: Vec<Event> = contacts.iter().map(|contact| event_of(contact, &body)).collect();
+        let mut events: Vec<Event> = contacts.iter().map(|contact| contact_event(contact, &body)).collect();
         for (ball, mut knots) in knots.into_iter().enumerate() {
             knots.sort_by(|a, b| a.t.total_cmp(&b.t));
             let segments = self.segments_of(ball, &knots, &body, span.high);
@@ -62,7 +62,7 @@ impl Audit {
             rest.extend_from_slice(&segments[1..]);
         }
         let game_events = self.game_events.iter().filter(|game_event| span.contains(game_event.t));
-        events.extend(game_events.filter_map(|game_event| self.event_for(game_event, &body)));
+        events.extend(game_events.filter_map(|game_event| self.game_event_as_event(game_event, &body)));
         rest.sort_by(|a, b| a.t.total_cmp(&b.t));
         events.sort_by(|a, b| a.t.total_cmp(&b.t));
         for event in &mut events {
@@ -72,7 +72,7 @@ impl Audit {
         let balls = firsts
             .iter()
             .zip(&self.log.balls)
-            .map(|(first, trail)| Ball::from_state(&trail.id, &first.motion.start, body.radius));
+            .map(|(first, ball_track)| Ball::from_state(&ball_track.id, &first.motion.start, body.radius));
         let scene = Scene { balls: balls.collect(), ..self.table.clone() };
         let run = Run {
             bodies: vec![body; count],
@@ -90,7 +90,7 @@ impl Audit {
         Shot { scene, run }
     }
 
-    /// A ball's frames within a span. It is held still until the first of them.
+    /// A ball's frames within a span. The ball is held still until the first of them.
     fn knots_of(&self, ball: usize, span: Interval) -> Vec<Knot> {
         let samples = &self.log.balls[ball].samples;
         let first = samples.partition_point(|sample| sample.t < span.low);
@@ -113,7 +113,7 @@ impl Audit {
             return Motion::uniform(self.state_of(&from.leaving, &start, 0.0, body), start);
         }
         // A stroke or a fault comes all at once, at the next frame.
-        let is_smooth = change.truncate().length() < self.log.most_change(duration);
+        let is_smooth = change.truncate().length() < self.log.max_cloth_change(duration);
         let rate = |change: DVec3| if is_smooth { change / duration } else { DVec3::ZERO };
         let acceleration = rate(change);
         let state = self.state_of(&from.leaving, &start, acceleration.truncate().length(), body);
@@ -121,7 +121,11 @@ impl Audit {
     }
 
     fn state_of(&self, logged: &BallState, start: &BallState, slowing: f64, body: &Body) -> MotionState {
-        let slides = if self.log.has_spin { start.slip(body.radius).length() > 0.02 } else { slowing > 0.5 };
+        /// Less slip than this is shown as rolling, so that a log's rounding does not show as sliding, m/s.
+        const MIN_SLIP: f64 = 0.02;
+        /// Without spin, a ball that slows faster than rolling could make it is shown as sliding, m/s².
+        const MIN_SLIDE_DECELERATION: f64 = 0.5;
+        let slides = if self.log.has_spin { start.slip(body.radius).length() > MIN_SLIP } else { slowing > MIN_SLIDE_DECELERATION };
         match (start.velocity.truncate() == DVec2::ZERO, start.spin == DVec3::ZERO) {
             _ if is_airborne(logged) => MotionState::Airborne,
             _ if slides => MotionState::Sliding,
@@ -131,15 +135,20 @@ impl Audit {
         }
     }
 
-    /// Frames that one constant acceleration passes through share a segment.
+    /// A ball's segments. Frames that one constant acceleration passes through share one.
     fn segments_of(&self, ball: usize, knots: &[Knot], body: &Body, end: f64) -> Vec<Segment> {
-        let goes_on = |segment: &Segment, knot: &Knot, next: &Motion| {
+        /// A segment goes on through a frame if it is within this of the frame's position, m.
+        const POSITION_TOLERANCE: f64 = 3e-4;
+        /// The segment must also be within this of the frame's velocity, m/s.
+        const VELOCITY_TOLERANCE: f64 = 2e-3;
+        /// The segment must also be within this of the frame's spin, as a speed of the surface, m/s.
+        const SPIN_TOLERANCE: f64 = 5e-3;
+        let continues = |segment: &Segment, knot: &Knot, next: &Motion| {
             let reached = segment.at(knot.t);
-            let is_there = reached.position.distance(next.start.position) < 3e-4
-                && reached.velocity.distance(next.start.velocity) < 2e-3;
-            is_there
+            reached.position.distance(next.start.position) < POSITION_TOLERANCE
+                && reached.velocity.distance(next.start.velocity) < VELOCITY_TOLERANCE
+                && body.radius * reached.spin.distance(next.start.spin) < SPIN_TOLERANCE
                 && segment.state() == next.state
-                && body.radius * reached.spin.distance(next.start.spin) < 5e-3
                 && knot.arriving == knot.leaving
         };
         let mut segments = Vec::<Segment>::new();
@@ -150,17 +159,17 @@ impl Audit {
                 None if knot.t < end => self.motion_between(knot, &Knot { t: f64::INFINITY, ..*knot }, body),
                 None => self.motion_between(knot, knot, body),
             };
-            if !segments.last().is_some_and(|last| goes_on(last, knot, &motion)) {
+            if !segments.last().is_some_and(|last| continues(last, knot, &motion)) {
                 segments.push(Segment { t: knot.t, ball: ball as u32, motion, absorbed: Work::NONE });
             }
         }
         segments
     }
 
-    fn event_for(&self, &GameEvent { t, kind, ball }: &GameEvent, body: &Body) -> Option<Event> {
+    fn game_event_as_event(&self, &GameEvent { t, kind, ball }: &GameEvent, body: &Body) -> Option<Event> {
         let samples = &self.log.balls[ball].samples;
-        let place = samples.partition_point(|sample| sample.t < t);
-        let [before, after] = [samples[place.checked_sub(1)?].state(), samples.get(place)?.state()];
+        let index = samples.partition_point(|sample| sample.t < t);
+        let [before, after] = [samples[index.checked_sub(1)?].state(), samples.get(index)?.state()];
         let kind = match kind {
             GameEventKind::Stroke => EventKind::Strike,
             GameEventKind::Pot => EventKind::Pocket,
@@ -181,22 +190,22 @@ fn kinetic_energy(body: &Body, state: &BallState) -> f64 {
     body.translational_energy(state) + body.rotational_energy(state)
 }
 
-fn event_of(contact: &Contact, body: &Body) -> Event {
-    let kind = match contact.touch {
-        Touch::Ball => EventKind::Ball,
-        Touch::Rail(_) => EventKind::Cushion,
-        Touch::Jaw => EventKind::Jaw,
+fn contact_event(contact: &LoggedContact, body: &Body) -> Event {
+    let kind = match contact.kind {
+        ContactKind::Ball => EventKind::Ball,
+        ContactKind::Rail(_) => EventKind::Cushion,
+        ContactKind::Jaw => EventKind::Jaw,
     };
     let losses =
-        contact.parties.iter().map(|party| kinetic_energy(body, &party.before) - kinetic_energy(body, &party.after));
+        contact.participants.iter().map(|participant| kinetic_energy(body, &participant.before) - kinetic_energy(body, &participant.after));
     let impulse = body.mass * contact.impulse().abs();
     Event {
-        other: contact.parties.get(1).map(|party| party.ball as u16),
+        other: contact.participants.get(1).map(|participant| participant.ball as u16),
         normal: contact.normal.extend(0.0),
         normal_impulse: impulse.x,
         tangential_impulse: impulse.y,
         loss: losses.sum(),
-        ..Event::new(contact.t, kind, contact.parties[0].ball)
+        ..Event::new(contact.t, kind, contact.participants[0].ball)
     }
 }
 

@@ -13,11 +13,11 @@ use crate::progress::Progress;
 use crate::sim::engine::play;
 use crate::sim::model::{Params, Preset};
 
-/// How to read a log. Its own table may be larger than the one that was named, so that limits nothing. It is needed
-/// only to find the centre from a corner.
+/// How to read a log. The log's table may be larger than the named one, so the named table is left out, unless it is
+/// needed to find the centre from a corner.
 pub fn reading_for_a_log(overrides: &Overrides, reading: &Reading) -> Result<Reading> {
-    let is_cornered = reading.frame.origin.is_some_and(|origin| origin != Origin::Centre);
-    Ok(Reading { table: if is_cornered { named_table(reading, overrides)? } else { None }, ..reading.clone() })
+    let is_from_corner = reading.conventions.origin.is_some_and(|origin| origin != Origin::Centre);
+    Ok(Reading { table: if is_from_corner { named_table(reading, overrides)? } else { None }, ..reading.clone() })
 }
 
 impl Opener<'_> {
@@ -33,7 +33,7 @@ impl Opener<'_> {
             Document::Recording(recording) => Audit::of_run(&recording.shot, progress),
             Document::Scene(scene) => Audit::of_run(&play(*scene), progress),
             Document::Preset(_) | Document::Camera(_) => {
-                return Err(document.is_not("a log, a track or a recording", path));
+                return Err(document.wrong_kind("a log, a track or a recording", path));
             }
         };
         audit.map_err(|error| error.in_file(path.display()))

@@ -2,150 +2,168 @@
 
 use glam::DVec2;
 
-use super::history::Watch;
-use crate::lab::audit::contacts::{Contact, Move};
+use super::history::BallHistory;
+use crate::lab::audit::contacts::{LoggedContact, BallMotion};
 use crate::lab::audit::context::LogContext;
 use crate::lab::audit::finding::{Finding, FindingKind};
 use crate::lab::audit::game_event::{GameEvent, GameEventKind};
-use crate::lab::audit::interval::{Interval, Step};
-use crate::lab::audit::log::Evidence;
+use crate::lab::audit::interval::{FrameInterval, BallStep};
+use crate::lab::audit::log::LogKind;
 
 /// A ball that is slower than this counts as at rest, m/s.
-pub const AT_REST: f64 = 0.03;
+pub const REST_SPEED: f64 = 0.03;
 
-/// A finding or a happening that repeats one so shortly before is the same one, s.
-pub const ECHO: f64 = 0.25;
+/// A finding or a game event that repeats one within this time is the same one, s.
+pub const REPEAT_WINDOW: f64 = 0.25;
+
+/// A smaller gain of energy is overlooked, since it is a large share of a slow ball's, J/kg.
+pub const ENERGY_TOLERANCE: f64 = 1e-3;
 
 #[derive(Default)]
-pub struct Record {
-    pub contacts: Vec<Contact>,
+pub struct CheckResults {
+    pub contacts: Vec<LoggedContact>,
     pub game_events: Vec<GameEvent>,
     pub findings: Vec<Finding>,
 }
 
 pub struct LawChecker<'a> {
-    pub by: &'a LogContext<'a>,
-    pub watches: Vec<Watch>,
-    /// A cue may go on pushing for a frame or two. This is when the last one had surely stopped.
+    pub context: &'a LogContext<'a>,
+    pub histories: Vec<BallHistory>,
+    /// When the last stroke had surely ended, since a cue may go on pushing for a frame or two.
     stroke_ends: Option<f64>,
-    record: Record,
+    results: CheckResults,
 }
 
 impl<'a> LawChecker<'a> {
-    pub fn new(by: &'a LogContext<'a>) -> Self {
-        Self { by, watches: vec![Watch::default(); by.log.balls.len()], stroke_ends: None, record: Record::default() }
+    pub fn new(context: &'a LogContext<'a>) -> Self {
+        Self { context, histories: vec![BallHistory::default(); context.log.balls.len()], stroke_ends: None, results: CheckResults::default() }
     }
 
-    pub fn finish(self) -> Record {
-        self.record
+    pub fn finish(self) -> CheckResults {
+        self.results
     }
 
-    pub fn judge(&mut self, interval: &Interval<'_>) {
-        let by = self.by;
+    pub fn check_interval(&mut self, interval: &FrameInterval<'_>) {
+        /// A ball that is struck leaves faster than this, which is well clear of rest, m/s.
+        const MIN_STROKE_SPEED: f64 = 2.0 * REST_SPEED;
+        /// A scene's one stroke may come while other balls move, within this time of the log's start, s.
+        const FIRST_STROKE_WINDOW: f64 = 1.0;
+        /// A cue may go on pushing for this many steps after the frame that first shows its stroke.
+        const STROKE_STEPS: f64 = 1.5;
+        let context = self.context;
         if interval.follows_a_gap {
-            self.watches.iter_mut().for_each(|watch| *watch = Watch { is_out: watch.is_out, ..Watch::default() });
+            self.histories.iter_mut().for_each(|history| *history = BallHistory { is_out: history.is_out, ..BallHistory::default() });
         }
-        let on_the_table = || interval.steps.iter().filter(|step| !self.watches[step.ball].is_out);
+        let on_the_table = || interval.steps.iter().filter(|step| !self.histories[step.ball].is_out);
         let is_at_rest =
-            on_the_table().all(|step| step.from.planar_velocity().length() < AT_REST + by.noise.velocity(0.0));
-        let is_laid_out = is_at_rest || on_the_table().filter(|step| by.leap(step) > by.table.radius).count() > 1;
-        if by.log.evidence == Evidence::Velocities {
-            interval.steps.iter().for_each(|step| self.watch_for_jitter(step));
+            on_the_table().all(|step| step.from.planar_velocity().length() < REST_SPEED + context.noise.velocity(0.0));
+        let is_being_set_up = is_at_rest || on_the_table().filter(|step| context.excess_travel(step) > context.table.radius).count() > 1;
+        if context.log.kind == LogKind::Velocities {
+            interval.steps.iter().for_each(|step| self.check_jitter(step));
         }
-        let moves = interval.steps.iter().filter(|step| self.stays_in_play(step, is_laid_out));
-        let moves: Vec<Move<'_>> = moves.map(|&step| by.moved(step)).collect();
-        let Some(&Move { step: first, .. }) = moves.first() else { return };
-        let contacts = by.contacts_among(&moves);
+        let motions = interval.steps.iter().filter(|step| self.stays_in_play(step, is_being_set_up));
+        let motions: Vec<BallMotion<'_>> = motions.map(|&step| context.motion_of(step)).collect();
+        let Some(&BallMotion { step: first, .. }) = motions.first() else { return };
+        let contacts = context.contacts_among(&motions);
 
-        let is_starting = |moved: &&Move<'_>| {
-            moved.step.from.planar_velocity().length() < AT_REST
-                && moved.step.to.planar_velocity().length() > 2.0 * AT_REST + by.noise.velocity(0.0)
+        let is_starting = |motion: &&BallMotion<'_>| {
+            motion.step.from.planar_velocity().length() < REST_SPEED
+                && motion.step.to.planar_velocity().length() > MIN_STROKE_SPEED + context.noise.velocity(0.0)
         };
-        let is_untouched =
-            |moved: &&Move<'_>| contacts.iter().all(|contact| !contact.balls().contains(&moved.step.ball));
-        // A scene's one stroke may come while other balls move.
-        let struck = moves
-            .iter()
-            .filter(is_starting)
-            .find(|moved| is_at_rest || (self.stroke_ends.is_none() && first.from.t < 1.0 && is_untouched(moved)));
-        if let Some(moved) = struck {
-            self.note(GameEventKind::Stroke, &moved.step);
-            self.stroke_ends = Some(first.to.t + 1.5 * by.log.step);
+        let is_untouched = |motion: &&BallMotion<'_>| !contacts.iter().any(|contact| contact.involves(motion.step.ball));
+        let may_be_first_stroke = self.stroke_ends.is_none() && first.from.t < FIRST_STROKE_WINDOW;
+        let struck =
+            motions.iter().filter(is_starting).find(|motion| is_at_rest || (may_be_first_stroke && is_untouched(motion)));
+        if let Some(motion) = struck {
+            self.record_event(GameEventKind::Stroke, &motion.step);
+            self.stroke_ends = Some(first.to.t + STROKE_STEPS * context.log.step);
         }
-        let is_excused = is_at_rest || interval.is_incomplete || self.stroke_ends.is_some_and(|end| first.to.t < end);
-        if is_excused {
-            self.watches.iter_mut().for_each(|watch| watch.lows = None);
-            self.record.contacts.extend(contacts.into_iter().map(|contact| Contact { is_clear: false, ..contact }));
+        let is_exempt = is_at_rest || interval.is_incomplete || self.stroke_ends.is_some_and(|end| first.to.t < end);
+        if is_exempt {
+            self.histories.iter_mut().for_each(|history| history.minima = None);
+            self.results.contacts.extend(contacts.into_iter().map(|contact| LoggedContact { is_clear: false, ..contact }));
             return;
         }
-        self.judge_contacts(&contacts, &moves);
-        for moved in moves.iter().filter(|moved| !moved.step.is_still()) {
-            if is_untouched(&moved) {
-                self.judge_free_motion(moved, &moves);
+        self.check_contacts(&contacts, &motions);
+        for motion in motions.iter().filter(|motion| !motion.step.is_still()) {
+            if is_untouched(&motion) {
+                self.check_free_motion(motion, &motions);
             } else {
-                self.watches[moved.step.ball].lows = None;
+                self.histories[motion.step.ball].minima = None;
             }
-            self.judge_passing(moved, &moves, &contacts);
+            self.check_tunnelling(motion, &motions, &contacts);
         }
-        self.record.contacts.extend(contacts);
+        self.results.contacts.extend(contacts);
     }
 
-    /// Notes pots and placings. Returns whether the laws apply to the step.
-    fn stays_in_play(&mut self, step: &Step<'_>, is_laid_out: bool) -> bool {
-        /// A ball that has sunk further than this is in a pocket, m.
-        const SUNK: f64 = -0.005;
-        let table = &self.by.table;
+    /// Records pots and placings. Returns whether the laws apply to the step.
+    fn stays_in_play(&mut self, step: &BallStep<'_>, is_being_set_up: bool) -> bool {
+        /// A ball below this height is in a pocket, m.
+        const POTTED_HEIGHT: f64 = -0.005;
+        /// A ball that stops at once from above this speed was stopped by the game, and not by the cloth, m/s.
+        const MIN_DEAD_STOP: f64 = 0.1;
+        /// Until the rails are known, a pocket could be anywhere further than this from the long axis, m.
+        const MIN_POCKET_Y: f64 = 0.35;
+        /// A ball this many radii beyond a rail is past a pocket's throat, and so was off the table already.
+        const OFF_TABLE_RADII: f64 = 3.0;
+        /// A ball that jumps by this many radii at a pocket was taken off by the game.
+        const POT_JUMP_RADII: f64 = 0.25;
+        /// A ball higher than this many radii may clear a cushion.
+        const FLIGHT_HEIGHT_RADII: f64 = 0.5;
+        let table = &self.context.table;
         if step.is_still() {
-            return !self.watches[step.ball].is_out && table.nearest_rail(step.to.position).1 > -table.radius;
+            return !self.histories[step.ball].is_out && table.nearest_rail(step.to.position).1 > -table.radius;
         }
-        let has_leapt = self.by.leap(step) > 0.0;
+        let excess_travel = self.context.excess_travel(step);
         let (_, clearance) = table.nearest_rail(step.to.position);
-        let is_gone = clearance < -table.radius || step.to.height < SUNK;
-        let was_at_rest = step.from.planar_velocity().length() < AT_REST;
-        let has_stopped_dead = !was_at_rest && step.to.planar_velocity() == DVec2::ZERO && step.change().length() > 0.1;
-        // Until the rails are known, a pocket could be anywhere towards the sides.
-        let is_by_a_pocket = table.is_by_a_pocket(step.from.position, step.reach())
-            || (!table.has_rails.all() && step.to.position.y.abs() > 0.35);
-        let was_out = self.watches[step.ball].is_out
-            || table.nearest_rail(step.from.position).1 < -3.0 * table.radius - step.reach();
-        let (is_out, game_event) = if has_leapt && (was_out || (is_laid_out && (was_at_rest || !is_by_a_pocket))) {
+        let is_gone = clearance < -table.radius || step.to.height < POTTED_HEIGHT;
+        let was_at_rest = step.from.planar_velocity().length() < REST_SPEED;
+        let has_stopped_dead = !was_at_rest && step.to.planar_velocity() == DVec2::ZERO && step.change().length() > MIN_DEAD_STOP;
+        let is_by_a_pocket = table.is_by_a_pocket(step.from.position, step.max_travel())
+            || (!table.has_rails.all() && step.to.position.y.abs() > MIN_POCKET_Y);
+        let was_out = self.histories[step.ball].is_out
+            || table.nearest_rail(step.from.position).1 < -OFF_TABLE_RADII * table.radius - step.max_travel();
+        let is_placed = excess_travel > 0.0 && (was_out || (is_being_set_up && (was_at_rest || !is_by_a_pocket)));
+        let drops = is_gone || has_stopped_dead || excess_travel > POT_JUMP_RADII * table.radius;
+        let is_potted = table.may_have_pockets && is_by_a_pocket && drops;
+        let is_in_flight = step.from.height > FLIGHT_HEIGHT_RADII * table.radius;
+        let has_jumped_off = is_in_flight && (is_gone || (has_stopped_dead && clearance < step.max_travel()));
+        let (is_out, game_event) = if is_placed {
             (is_gone, Some(GameEventKind::Placed))
         } else if was_out {
             (is_gone || step.to.planar_velocity() == DVec2::ZERO, None)
-        } else if table.may_have_pockets
-            && is_by_a_pocket
-            && (is_gone || has_stopped_dead || self.by.leap(step) > 0.25 * table.radius)
-        {
+        } else if is_potted {
             (true, Some(GameEventKind::Pot))
-        } else if step.from.height > 0.5 * table.radius && (is_gone || (has_stopped_dead && clearance < step.reach())) {
-            // It has jumped off.
+        } else if has_jumped_off {
             (true, None)
         } else {
             return true;
         };
-        self.watches[step.ball] = Watch { is_out, lows: None, tremor: self.watches[step.ball].tremor.clone() };
+        self.histories[step.ball] = BallHistory { is_out, minima: None, oscillation: self.histories[step.ball].oscillation.clone() };
         if let Some(kind) = game_event {
-            self.note(kind, step);
+            self.record_event(kind, step);
         }
         false
     }
 
-    pub fn note(&mut self, kind: GameEventKind, step: &Step<'_>) {
-        let mut recent = self.record.game_events.iter().rev().take_while(|earlier| step.to.t - earlier.t < ECHO);
+    /// Records a game event, unless it repeats a recent one.
+    pub fn record_event(&mut self, kind: GameEventKind, step: &BallStep<'_>) {
+        let mut recent = self.results.game_events.iter().rev().take_while(|earlier| step.to.t - earlier.t < REPEAT_WINDOW);
         if !recent.any(|earlier| earlier.kind == kind && earlier.ball == step.ball) {
-            self.record.game_events.push(GameEvent { t: step.to.t, kind, ball: step.ball });
+            self.results.game_events.push(GameEvent { t: step.to.t, kind, ball: step.ball });
         }
     }
 
+    /// Records a finding, unless it repeats a recent one.
     pub fn report(&mut self, t: f64, balls: Vec<usize>, place: DVec2, Violation { kind, size, message }: Violation) {
-        let mut recent = self.record.findings.iter().rev().take_while(|earlier| t - earlier.t < ECHO);
+        let mut recent = self.results.findings.iter().rev().take_while(|earlier| t - earlier.t < REPEAT_WINDOW);
         if !recent.any(|earlier| earlier.kind == kind && earlier.balls.iter().all(|ball| balls.contains(ball))) {
-            self.record.findings.push(Finding { t, kind, balls, place, size: Some(size), message });
+            self.results.findings.push(Finding { t, kind, balls, place, size: Some(size), message });
         }
     }
 }
 
-/// A finding, but for when and where.
+/// A finding without its time, place and balls.
 pub struct Violation {
     pub kind: FindingKind,
     pub size: f64,

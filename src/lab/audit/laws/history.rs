@@ -2,35 +2,36 @@
 
 use glam::DVec2;
 
-/// The least that a ball has had since it was last touched.
+/// A ball's lowest energy, slip and side spin since its last contact.
 #[derive(Clone, Copy)]
-pub struct Lows {
+pub struct Minima {
     pub energy: f64,
     pub slip: f64,
+    /// The side spin as a speed of the surface, m/s.
     pub side: f64,
-    /// When it last had no more of any.
+    /// The last time at which all three were at their lowest, s.
     pub t: f64,
-    pub is_accused: bool,
+    pub is_reported: bool,
 }
 
-/// A ball's going to and fro in one place.
+/// A ball's motion to and fro in one place.
 #[derive(Clone, Default)]
-pub struct Tremor {
+pub struct Oscillation {
     pub place: DVec2,
     pub first_turn: f64,
     pub last_turn: f64,
     pub turns: usize,
-    /// How it last moved.
+    /// The ball's velocity when it last moved.
     pub velocity: DVec2,
-    pub fastest: f64,
-    pub is_accused: bool,
+    pub max_speed: f64,
+    pub is_reported: bool,
 }
 
 /// What is remembered of one ball.
 #[derive(Clone, Default)]
-pub struct Watch {
-    /// Potted, or otherwise gone from the table.
+pub struct BallHistory {
+    /// Whether the ball is potted, or otherwise gone from the table.
     pub is_out: bool,
-    pub lows: Option<Lows>,
-    pub tremor: Tremor,
+    pub minima: Option<Minima>,
+    pub oscillation: Oscillation,
 }

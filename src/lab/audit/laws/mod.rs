@@ -5,8 +5,8 @@ mod contact;
 mod free;
 mod history;
 mod jitter;
-mod passing;
 mod rails;
+mod tunnelling;
 
-pub use checker::{LawChecker, Record};
+pub use checker::{LawChecker, CheckResults};
 pub use rails::unlike_rails;

@@ -8,7 +8,7 @@ use crate::sim::math::random::Random;
 use crate::track::{BallTrack, Sample, Track};
 
 pub const RADIUS: f64 = 0.033;
-/// It matches no preset.
+/// Half of the table's length and width, which match no preset, m.
 pub const HALF_SIZE: DVec2 = DVec2::new(1.1, 0.6);
 pub const SLIDING: f64 = 1.7;
 pub const ROLLING: f64 = 0.13;
@@ -29,8 +29,8 @@ pub enum Fault {
     GhostBalls,
     MissingRail,
     Teleport,
-    Shove,
-    Twirl,
+    VelocityJump,
+    SpinJump,
     EarlyRest,
     Jitter,
 }
@@ -47,7 +47,7 @@ pub struct Game {
     /// Steps a second.
     pub rate: u32,
     /// Steps from one logged frame to the next.
-    pub steps_a_frame: u32,
+    pub steps_per_frame: u32,
     /// Whether a ball is moved out of what it has sunk into.
     pub pushes_out: bool,
     /// Decimals in the log.
@@ -57,33 +57,33 @@ pub struct Game {
     pub strokes: usize,
 }
 
-/// What happened.
+/// What happened in a game, to check an audit against.
 #[derive(Default)]
 pub struct Truth {
     pub contacts: Vec<f64>,
-    /// Whenever the fault acted.
+    /// The times at which the fault acted.
     pub faults: Vec<f64>,
 }
 
 impl Game {
-    pub fn sound(rate: u32, steps_a_frame: u32) -> Self {
-        Self { fault: None, rate, steps_a_frame, pushes_out: false, decimals: 5, noise: 0.0, strokes: 1 }
+    pub fn sound(rate: u32, steps_per_frame: u32) -> Self {
+        Self { fault: None, rate, steps_per_frame, pushes_out: false, decimals: 5, noise: 0.0, strokes: 1 }
     }
 
     pub fn play(&self, seed: u64) -> (Track, Truth) {
         let mut random = Random::new(seed, 0);
         let resting = |x: f64, y: f64| Ball { place: DVec2::new(x, y), velocity: DVec2::ZERO, spin: DVec3::ZERO };
         let mut balls = [-0.6, 0.0, 0.6].map(|x| resting(x + random.between(-0.2, 0.2), random.between(-0.4, 0.4)));
-        let mut trails = ["cue", "1", "2"].map(|id| BallTrack { id: id.into(), samples: Vec::new() });
+        let mut ball_tracks = ["cue", "1", "2"].map(|id| BallTrack { id: id.into(), samples: Vec::new() });
         let mut truth = Truth::default();
         let step = 1.0 / f64::from(self.rate);
         let mut strokes = 0;
         let mut still_for = 0.0;
         for tick in 0..30 * self.rate * self.strokes as u32 {
             let t = f64::from(tick) * step;
-            if tick % self.steps_a_frame == 0 {
-                for (trail, ball) in trails.iter_mut().zip(&balls) {
-                    trail.samples.push(self.sample(t, ball, &mut random));
+            if tick % self.steps_per_frame == 0 {
+                for (ball_track, ball) in ball_tracks.iter_mut().zip(&balls) {
+                    ball_track.samples.push(self.sample(t, ball, &mut random));
                 }
             }
             let is_still = balls.iter().all(|ball| ball.velocity == DVec2::ZERO && ball.spin == DVec3::ZERO);
@@ -101,7 +101,7 @@ impl Game {
             }
             self.advance(&mut balls, t + step, step, &mut truth);
         }
-        (Track::new("0".into(), trails.into()), truth)
+        (Track::new("0".into(), ball_tracks.into()), truth)
     }
 
     fn sample(&self, t: f64, ball: &Ball, random: &mut Random) -> Sample {
@@ -114,7 +114,7 @@ impl Game {
         Sample { velocity, spin, ..Sample::new(logged(t, 0.0), position) }
     }
 
-    /// Whether this is the fault, which is then noted as having acted.
+    /// Whether `fault` is the planted one, which is then recorded as having acted.
     fn has(&self, fault: Fault, t: f64, truth: &mut Truth) -> bool {
         truth.faults.extend((self.fault == Some(fault)).then_some(t));
         self.fault == Some(fault)
@@ -137,9 +137,9 @@ impl Game {
         if t > 0.8 && truth.faults.is_empty() && is_in_the_open(&balls[0]) && is_apart {
             if self.has(Fault::Teleport, t, truth) {
                 balls[0].place.y += 0.02;
-            } else if self.has(Fault::Shove, t, truth) {
+            } else if self.has(Fault::VelocityJump, t, truth) {
                 balls[0].velocity *= 1.0 - 0.4 / balls[0].velocity.length();
-            } else if self.has(Fault::Twirl, t, truth) {
+            } else if self.has(Fault::SpinJump, t, truth) {
                 balls[0].spin.z += 15.0;
             }
         }

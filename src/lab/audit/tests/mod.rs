@@ -1,4 +1,4 @@
-//! Sound engines are not accused, planted faults are found, and what a log was made with is recovered.
+//! Sound engines get no findings, planted faults are found, and what a log was made with is recovered.
 
 mod game;
 
@@ -16,7 +16,7 @@ use crate::sim::model::{CushionModel, Scene, Strike};
 use crate::track::{Sample, Track};
 use game::{Fault, Game};
 
-/// What a log may have.
+/// The columns that a log may have.
 #[derive(Clone, Copy, Debug)]
 enum Columns {
     All,
@@ -28,7 +28,7 @@ enum Columns {
 const COLUMNS: [Columns; 4] = [Columns::All, Columns::NoHeight, Columns::NoSpin, Columns::PositionsOnly];
 
 fn with_columns(mut track: Track, columns: Columns) -> Track {
-    for sample in track.balls.iter_mut().flat_map(|trail| &mut trail.samples) {
+    for sample in track.balls.iter_mut().flat_map(|ball_track| &mut ball_track.samples) {
         let flat = Sample { height: f64::NAN, velocity: sample.velocity.with_z(f64::NAN), ..*sample };
         *sample = match columns {
             Columns::All => *sample,
@@ -44,7 +44,7 @@ fn audit(track: Track) -> Audit {
     Audit::of(&[track], None, &Progress::new()).unwrap()
 }
 
-/// `CUSHIONLAB_LOGS` asks for more.
+/// The seeds of the random logs. `CUSHIONLAB_LOGS` asks for more.
 fn cases(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("CUSHIONLAB_LOGS").map_or(usual, |count| count.parse().unwrap())
 }
@@ -53,33 +53,38 @@ fn pick<T: Copy>(random: &mut Random, choices: &[T]) -> T {
     choices[random.below(choices.len())]
 }
 
-fn accusation(audit: &Audit, case: impl std::fmt::Debug) -> Option<String> {
+fn first_finding(audit: &Audit, case: impl std::fmt::Debug) -> Option<String> {
     audit.findings.first().map(|first| format!("{case:?} {:.3} {:.3} {}", first.t, first.place, first.message))
 }
 
+#[track_caller]
+fn assert_no_findings(findings: impl Iterator<Item = String>) {
+    let findings: Vec<String> = findings.collect();
+    assert!(findings.is_empty(), "{} logs have findings:\n{}", findings.len(), findings.join("\n"));
+}
+
 fn random_game(random: &mut Random) -> Game {
-    let (rate, steps_a_frame) =
+    let (rate, steps_per_frame) =
         pick(random, &[(240, 1), (240, 4), (240, 8), (1200, 20), (1200, 40), (120, 2), (600, 5)]);
     Game {
         pushes_out: random.chance(0.5),
         decimals: pick(random, &[3, 4, 5, 9]),
         noise: pick(random, &[0.0, 0.0, 0.0, 0.003]),
         strokes: pick(random, &[1, 1, 3]),
-        ..Game::sound(rate, steps_a_frame)
+        ..Game::sound(rate, steps_per_frame)
     }
 }
 
 #[test]
-fn a_sound_game_is_not_accused() {
-    let accused = cases(150).filter_map(|seed| {
+fn a_sound_game_has_no_findings() {
+    let findings = cases(150).filter_map(|seed| {
         let mut random = Random::new(seed, 1);
         let game = random_game(&mut random);
         let columns = pick(&mut random, &COLUMNS);
         let audit = audit(with_columns(game.play(seed).0, columns));
-        accusation(&audit, (seed, game.rate, game.steps_a_frame, game.pushes_out, game.decimals, game.noise, columns))
+        first_finding(&audit, (seed, game.rate, game.steps_per_frame, game.pushes_out, game.decimals, game.noise, columns))
     });
-    let accused: Vec<String> = accused.collect();
-    assert!(accused.is_empty(), "{} accused:\n{}", accused.len(), accused.join("\n"));
+    assert_no_findings(findings);
 }
 
 fn random_scene(random: &mut Random) -> Scene {
@@ -109,7 +114,7 @@ fn logged(scene: Scene, rate: f64) -> Track {
 }
 
 #[test]
-fn our_own_engine_is_not_accused() {
+fn our_own_engine_has_no_findings() {
     const EXAMPLES: [&str; 9] = [
         "break",
         "snooker-break",
@@ -121,7 +126,7 @@ fn our_own_engine_is_not_accused() {
         "draw-and-follow",
         "round-the-table",
     ];
-    let accused = cases(150).filter_map(|seed| {
+    let findings = cases(150).filter_map(|seed| {
         let mut random = Random::new(seed, 2);
         let mut scene =
             if seed % 4 == 0 { Scene::open(pick(&mut random, &EXAMPLES)).unwrap() } else { random_scene(&mut random) };
@@ -131,20 +136,19 @@ fn our_own_engine_is_not_accused() {
         let rate = pick(&mut random, &[30.0, 50.0, 60.0, 120.0, 240.0]);
         let columns = pick(&mut random, &COLUMNS);
         let case = (seed, scene.name.clone(), scene.preset.name.clone(), model, solver, rate, columns);
-        accusation(&audit(with_columns(logged(scene, rate), columns)), case)
+        first_finding(&audit(with_columns(logged(scene, rate), columns)), case)
     });
-    let accused: Vec<String> = accused.collect();
-    assert!(accused.is_empty(), "{} accused:\n{}", accused.len(), accused.join("\n"));
+    assert_no_findings(findings);
 }
 
 #[test]
-fn a_crowded_break_a_rattle_and_other_surfaces_are_not_accused_on_the_wrong_table() {
+fn a_crowded_break_a_rattle_and_other_surfaces_have_no_findings_on_the_wrong_table() {
     let snooker = Scene::new(builtin::preset("snooker").unwrap());
     for (example, rate) in [("break", 30.0), ("jaw-rattle", 60.0), ("bowling-hook", 60.0), ("minigolf-hole", 240.0)] {
         let mut scene = Scene::open(example).unwrap();
         scene.set("solver", "fixed").unwrap();
         let audit = Audit::of(&[logged(scene, rate)], Some(&snooker), &Progress::new()).unwrap();
-        assert_eq!(accusation(&audit, example), None);
+        assert_eq!(first_finding(&audit, example), None);
     }
 }
 
@@ -168,8 +172,8 @@ fn planted_faults_are_found_when_they_act_and_by_their_kind() {
         (Fault::GhostBalls, FindingKind::ThroughBall),
         (Fault::MissingRail, FindingKind::ThroughRail),
         (Fault::Teleport, FindingKind::PositionJump),
-        (Fault::Shove, FindingKind::VelocityJump),
-        (Fault::Twirl, FindingKind::SpinJump),
+        (Fault::VelocityJump, FindingKind::VelocityJump),
+        (Fault::SpinJump, FindingKind::SpinJump),
         (Fault::EarlyRest, FindingKind::VelocityJump),
         (Fault::Jitter, FindingKind::Jitter),
     ] {
@@ -216,7 +220,7 @@ fn a_games_table_contacts_and_constants_are_recovered() {
 
 fn measured_from_a_corner(mut track: Track) -> Track {
     let corner = -builtin::preset("carom").unwrap().params.half_size();
-    for sample in track.balls.iter_mut().flat_map(|trail| &mut trail.samples) {
+    for sample in track.balls.iter_mut().flat_map(|ball_track| &mut ball_track.samples) {
         sample.position += game::HALF_SIZE + corner;
     }
     Track { corner: Some(corner), ..track }
@@ -230,12 +234,11 @@ fn a_game_measured_from_a_corner_of_a_table_of_another_size_is_centred_by_its_ow
     assert_eq!(whole_game.contacts.len(), audit(track).contacts.len());
     assert!(whole_game.table.params.half_size().distance(game::HALF_SIZE) < 0.005, "{:?}", whole_game.remarks);
 
-    let accused = cases(150).filter_map(|seed| {
+    let findings = cases(150).filter_map(|seed| {
         let (track, _) = Game::sound(1200, 20).play(seed);
-        accusation(&audit(measured_from_a_corner(track)), seed)
+        first_finding(&audit(measured_from_a_corner(track)), seed)
     });
-    let accused: Vec<String> = accused.collect();
-    assert!(accused.is_empty(), "{} accused:\n{}", accused.len(), accused.join("\n"));
+    assert_no_findings(findings);
 }
 
 #[test]
@@ -274,9 +277,9 @@ fn a_replay_passes_through_every_frame_and_has_the_runs_own_impulses() {
     let truth = play(scene.clone());
     let track = logged(scene, 60.0);
     let replay = audit(track.clone()).replay();
-    for (ball, trail) in track.balls.iter().enumerate() {
+    for (ball, ball_track) in track.balls.iter().enumerate() {
         assert!(
-            trail.samples.iter().all(|sample| replay.run.place_at(ball, sample.t).distance(sample.position) < 4e-4)
+            ball_track.samples.iter().all(|sample| replay.run.place_at(ball, sample.t).distance(sample.position) < 4e-4)
         );
     }
     let [ours, recovered] =
