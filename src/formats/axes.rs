@@ -7,7 +7,7 @@ use glam::{DMat3, DVec3};
 
 use crate::text::excerpt;
 
-const NAMES: [&str; 3] = ["x", "y", "z"];
+pub const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
 
 /// Which of a log's axes, and which way round, run along the table, across it and up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,12 +17,12 @@ impl Axes {
     pub const OURS: Self = Self([(0, 1.0), (1, 1.0), (2, 1.0)]);
     pub const Y_DOWN: Self = Self([(0, 1.0), (1, -1.0), (2, 1.0)]);
 
-    /// A position or a velocity. A part that the log lacks stays NaN, and spoils no other.
+    /// Turns a logged position or velocity into our axes. A part that the log lacks stays NaN, and spoils no other.
     pub fn vector(self, logged: DVec3) -> DVec3 {
         self.0.map(|(axis, sign)| sign * logged[axis]).into()
     }
 
-    /// A spin. Seen in a mirror it turns the other way.
+    /// Turns a logged spin into our axes. A spin reverses if the log's axes are a mirror image of ours.
     pub fn spin(self, logged: DVec3) -> DVec3 {
         let [x, y, z] = DVec3::AXES.map(|axis| self.vector(axis));
         self.vector(logged) * DMat3::from_cols(x, y, z).determinant()
@@ -31,7 +31,7 @@ impl Axes {
 
 impl fmt::Display for Axes {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names = self.0.map(|(axis, sign)| format!("{}{}", if sign < 0.0 { "-" } else { "" }, NAMES[axis]));
+        let names = self.0.map(|(axis, sign)| format!("{}{}", if sign < 0.0 { "-" } else { "" }, AXIS_NAMES[axis]));
         out.write_str(&names.join(","))
     }
 }
@@ -50,7 +50,7 @@ impl FromStr for Axes {
         };
         let axis = |name: &str| {
             let (name, sign) = name.trim().strip_prefix('-').map_or((name.trim(), 1.0), |name| (name, -1.0));
-            Some((NAMES.iter().position(|known| *known == name)?, sign))
+            Some((AXIS_NAMES.iter().position(|known| *known == name)?, sign))
         };
         match list.split(',').map(axis).collect::<Option<Vec<_>>>().as_deref() {
             Some(&[along, across, up]) if along.0 != across.0 && along.0 != up.0 && across.0 != up.0 => {

@@ -31,7 +31,7 @@ impl Document {
     }
 
     /// The error for a file of the wrong kind.
-    pub fn is_not(&self, wanted: &str, path: &Path) -> Error {
+    pub fn wrong_kind(&self, wanted: &str, path: &Path) -> Error {
         Error::new(ErrorKind::Invalid, format!("this is {}; give {wanted}", self.noun()))
             .in_file(super::disk::name(path))
     }
@@ -39,7 +39,7 @@ impl Document {
 
 /// The shot with the wanted id, or the only one.
 pub fn choose_shot<T>(mut shots: Vec<T>, id: impl Fn(&T) -> &str, wanted: Option<&str>) -> Result<T> {
-    let place = match (wanted, &shots[..]) {
+    let index = match (wanted, &shots[..]) {
         (_, []) => return Err(Error::format("it holds no shots; give a file with at least one")),
         (Some(wanted), _) => shots.iter().position(|shot| id(shot) == wanted).ok_or_else(|| {
             AmbiguityDetail::NoSuchShot { message: Error::unknown("shot", wanted, shots.iter().map(&id)).to_string() }
@@ -49,5 +49,5 @@ pub fn choose_shot<T>(mut shots: Vec<T>, id: impl Fn(&T) -> &str, wanted: Option
             return Err(AmbiguityDetail::SeveralShots { count: shots.len(), first: id(first).into() }.into());
         }
     };
-    Ok(shots.swap_remove(place))
+    Ok(shots.swap_remove(index))
 }

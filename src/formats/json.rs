@@ -43,8 +43,8 @@ fn unknown_name<'a, T: Deserialize<'a>>(text: &str, path: Segments<'_>) -> Optio
 
 /// The document with everything left out but what lies along `path`.
 fn only_entry(text: &str, mut path: Segments<'_>) -> Option<Tree> {
-    /// A value longer than this is no misspelt name, and is not worth the memory.
-    const LONGEST_VALUE: usize = 1 << 16;
+    /// A value of more bytes than this is no misspelt name, and is not worth the memory.
+    const MAX_VALUE_BYTES: usize = 1 << 16;
     match path.next() {
         Some(Segment::Seq { index }) => {
             let items: Vec<&RawValue> = serde_json::from_str(text).ok()?;
@@ -54,7 +54,7 @@ fn only_entry(text: &str, mut path: Segments<'_>) -> Option<Tree> {
             let members: BTreeMap<String, &RawValue> = serde_json::from_str(text).ok()?;
             Some(Tree::Map([(Tree::String(key.clone()), only_entry(members.get(key)?.get(), path)?)].into()))
         }
-        _ if text.len() > LONGEST_VALUE => Some(Tree::Unit),
+        _ if text.len() > MAX_VALUE_BYTES => Some(Tree::Unit),
         _ => serde_json::from_str(text).ok(),
     }
 }
@@ -67,7 +67,8 @@ fn is_at_a_comment(error: &serde_json::Error, text: &str) -> bool {
 }
 
 fn explain(error: &serde_json::Error, text: &str) -> Error {
-    const LONGEST: usize = 300;
+    /// serde's message quotes the value at fault, which may be of any length.
+    const MAX_MESSAGE_CHARS: usize = 300;
     Error::format(match error.classify() {
         Category::Eof => format!("the JSON is cut short at line {}; restore its end", error.line()),
         Category::Syntax if is_at_a_comment(error, text) => format!(
@@ -75,7 +76,7 @@ fn explain(error: &serde_json::Error, text: &str) -> Error {
             error.line()
         ),
         Category::Syntax => format!("not valid JSON: {error}; mend the text there"),
-        Category::Data | Category::Io => in_plain_words(error.to_string().chars().take(LONGEST).collect()),
+        Category::Data | Category::Io => in_plain_words(error.to_string().chars().take(MAX_MESSAGE_CHARS).collect()),
     })
 }
 
@@ -151,9 +152,9 @@ impl<T: Serialize> Serialize for Entries<T> {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Entries<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Collect<T>(PhantomData<T>);
+        struct EntriesVisitor<T>(PhantomData<T>);
 
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Collect<T> {
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for EntriesVisitor<T> {
             type Value = Entries<T>;
 
             fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -173,15 +174,15 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Entries<T> {
             }
         }
 
-        deserializer.deserialize_map(Collect(PhantomData))
+        deserializer.deserialize_map(EntriesVisitor(PhantomData))
     }
 }
 
 /// A number, a flag or a name.
 #[derive(Clone, Debug, Serialize)]
-pub struct Plain(pub Value);
+pub struct Scalar(pub Value);
 
-impl<'de> Deserialize<'de> for Plain {
+impl<'de> Deserialize<'de> for Scalar {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Json::deserialize(deserializer)? {
             Json::Bool(flag) => Ok(Self(Value::Flag(flag))),
@@ -196,7 +197,7 @@ impl<'de> Deserialize<'de> for Plain {
 }
 
 /// Beyond any real quantity, and small enough that products of a few stay finite.
-const LARGEST: f64 = 1e12;
+pub const MAX_MAGNITUDE: f64 = 1e12;
 
 /// A number, quoted or not. Null, empty text, NaN and infinity are a gap.
 pub fn number_or_gap(value: &Json) -> Result<Option<f64>, String> {
@@ -208,18 +209,18 @@ pub fn number_or_gap(value: &Json) -> Result<Option<f64>, String> {
         Json::String(text) => text.trim().parse().ok(),
         other => other.as_f64(),
     };
-    let number = number.filter(|number: &f64| number.abs() < LARGEST);
+    let number = number.filter(|number: &f64| number.abs() < MAX_MAGNITUDE);
     number.map(Some).ok_or_else(|| format!("{} is not a usable number; correct it", excerpt(&value.to_string())))
 }
 
-/// One line, with a space after each comma and colon.
+/// A value as JSON on one line, with a space after each comma and colon.
 pub fn line(value: &impl Serialize) -> String {
     let spaced =
         JsonFormat::new().comma(", ").and_then(|format| format.colon(": ")).expect("they are JSON's own marks");
     printable(&spaced.format_to_string(value).expect("our types have string keys")).into_owned()
 }
 
-/// A file with one line for each constant, ball, event and segment.
+/// A value as a JSON file, with one line for each constant, ball, event and segment.
 pub fn document(value: &impl Serialize) -> String {
     fn lay_out(key: &str, text: &str, depth: usize) -> String {
         let rows: Vec<String> = if text.starts_with("{\"") && (depth == 0 || matches!(key, "scene" | "set" | "kinds")) {

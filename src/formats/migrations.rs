@@ -1,4 +1,4 @@
-//! All that is done to read what an earlier release stored. Each migration names its file in `tests/frozen/`.
+//! Migrations, which read what an earlier release stored. Each migration names its file in `tests/frozen/`.
 
 /// Where release 1 kept its one unsaved scene, in the window's saved state (`window-state-1.json`).
 pub const RELEASE_1_UNSAVED_SCENE: &str = "unsaved-scene";

@@ -1,4 +1,4 @@
-//! Our own formats, and tables of tracks: bytes to and from `model` and `run`. Nothing here knows a law of physics.
+//! File formats: ours, tracks and logs, and other programs'. Bytes to and from `model` and `run`.
 
 pub mod axes;
 pub mod disk;
@@ -18,11 +18,11 @@ pub mod tracks;
 pub mod units;
 
 pub use disk::output_folder::{NamedFile, OutputFolder};
-pub use disk::saving::{Extent, check_writable, make_folder, write_atomically, write_text};
+pub use disk::saving::{Completeness, check_writable, make_folder, write_atomically, write_text};
 pub use disk::{extension, stem};
 pub use document::{Document, choose_shot};
 pub use native::recording::Recording;
 pub use notes::Notes;
 pub use overrides::Overrides;
-pub use reading::{Frame, Origin, Reading};
-pub use units::{Units, seconds_per};
+pub use reading::{Conventions, Origin, Reading};
+pub use units::{Units, parse_time_unit};

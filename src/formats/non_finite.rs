@@ -6,21 +6,21 @@ use std::borrow::Cow;
 pub fn quoted(text: &str) -> Cow<'_, str> {
     let is_in_a_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-.#()".contains(byte);
     let bytes = text.as_bytes();
-    let mut mended = String::new();
+    let mut output = String::new();
     let mut copied = 0;
-    let mut place = 0;
-    while place < bytes.len() {
-        let word = bytes[place..].iter().take_while(|byte| is_in_a_word(byte)).count();
-        if word > 0 && is_not_finite(&text[place..place + word]) {
-            mended += &format!("{}\"{}\"", &text[copied..place], &text[place..place + word]);
-            copied = place + word;
+    let mut offset = 0;
+    while offset < bytes.len() {
+        let word_length = bytes[offset..].iter().take_while(|byte| is_in_a_word(byte)).count();
+        if word_length > 0 && is_not_finite(&text[offset..offset + word_length]) {
+            output += &format!("{}\"{}\"", &text[copied..offset], &text[offset..offset + word_length]);
+            copied = offset + word_length;
         }
-        place += if bytes[place] == b'"' { length_of_string(&bytes[place..]) } else { word.max(1) };
+        offset += if bytes[offset] == b'"' { length_of_string(&bytes[offset..]) } else { word_length.max(1) };
     }
-    if copied == 0 { text.into() } else { (mended + &text[copied..]).into() }
+    if copied == 0 { text.into() } else { (output + &text[copied..]).into() }
 }
 
-/// From a string's opening quote to just after its closing one.
+/// The bytes from a string's opening quote to just after its closing one.
 fn length_of_string(bytes: &[u8]) -> usize {
     let mut length = 1;
     while length < bytes.len() && bytes[length] != b'"' {
@@ -31,12 +31,12 @@ fn length_of_string(bytes: &[u8]) -> usize {
 
 /// Whether a cell is NaN or infinity, as C, C#, JavaScript, Python or a spreadsheet prints it.
 pub fn is_not_finite(cell: &str) -> bool {
-    const WHOLE: [&str; 9] = ["nan", "nanq", "nans", "inf", "infinity", "∞", "#num!", "#div/0!", "#value!"];
-    /// As in `nan(ind)` and `1.#QNAN0`.
-    const STARTS: [&str; 2] = ["nan(", "1.#"];
+    const WORDS: [&str; 9] = ["nan", "nanq", "nans", "inf", "infinity", "∞", "#num!", "#div/0!", "#value!"];
+    /// How the longer spellings start, as in `nan(ind)` and `1.#QNAN0`.
+    const PREFIXES: [&str; 2] = ["nan(", "1.#"];
     let word = cell.trim_start_matches(['+', '-', '−']);
     let starts_with = |start: &&str| word.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
-    WHOLE.iter().any(|whole| whole.eq_ignore_ascii_case(word)) || STARTS.iter().any(starts_with)
+    WORDS.iter().any(|whole| whole.eq_ignore_ascii_case(word)) || PREFIXES.iter().any(starts_with)
 }
 
 #[cfg(test)]

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::track::control::BadShot;
+use crate::track::shot_choices::BadShot;
 
 #[derive(Clone, Debug, Default)]
 pub struct Notes {
-    /// Each with how it goes on where there is a command line.
-    said: Vec<(String, &'static str)>,
+    /// Each note's text, and an ending that names a command-line option.
+    messages: Vec<(String, &'static str)>,
     repairs: BTreeMap<&'static str, Repairs>,
-    /// Those of a file's shots that could not be read. Whoever opens it decides whether the rest will do.
+    /// The shots of a file that could not be read. Whoever opens it decides whether the rest will do.
     pub bad_shots: Vec<BadShot>,
 }
 
@@ -21,16 +21,16 @@ struct Repairs {
 }
 
 impl Notes {
-    pub fn say(&mut self, text: impl Into<String>) {
-        self.say_with_option(text, "");
+    pub fn add(&mut self, text: impl Into<String>) {
+        self.add_with_option(text, "");
     }
 
-    pub fn say_with_option(&mut self, text: impl Into<String>, option: &'static str) {
-        self.said.push((text.into(), option));
+    pub fn add_with_option(&mut self, text: impl Into<String>, option: &'static str) {
+        self.messages.push((text.into(), option));
     }
 
     pub fn without_options(mut self) -> Self {
-        self.said.iter_mut().for_each(|(_, option)| *option = "");
+        self.messages.iter_mut().for_each(|(_, option)| *option = "");
         self
     }
 
@@ -40,7 +40,7 @@ impl Notes {
     }
 
     pub fn lines(&self) -> Vec<String> {
-        let mut lines: Vec<String> = self.said.iter().map(|(text, option)| format!("{text}{option}")).collect();
+        let mut lines: Vec<String> = self.messages.iter().map(|(text, option)| format!("{text}{option}")).collect();
         for (repair, Repairs { count, first_place }) in &self.repairs {
             lines.push(format!("{repair}: {count} (first: {first_place})"));
         }

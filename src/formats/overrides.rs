@@ -14,12 +14,12 @@ pub struct Overrides {
 impl Overrides {
     pub const NONE: &Self = &Self { preset: None, values: Vec::new() };
 
-    /// Whether they leave a scene as it is.
+    /// Whether the overrides leave a scene as it is.
     pub fn is_empty(&self) -> bool {
         self.preset.is_none() && self.values.is_empty()
     }
 
-    /// Applies them to a scene that is already resolved, where a preset replaces every constant.
+    /// Applies the overrides to a scene that is already resolved, where a preset replaces every constant.
     pub fn applied_to(&self, mut scene: Scene) -> Result<Scene> {
         if let Some(preset) = &self.preset {
             scene.adopt(preset.clone());

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::axes::Axes;
-use super::units::{Units, metres_a_second_per, radians_a_second_per, seconds_per};
+use super::units::{Units, parse_velocity_unit, parse_spin_unit, parse_time_unit};
 use crate::error::{Error, Result};
 use crate::sim::model::{Preset, Scene};
 use crate::text::excerpt;
@@ -12,22 +12,22 @@ use crate::track::camera::Camera;
 /// How to read a track file. Whatever is left out is taken from the file, or from its numbers if only one reading fits.
 #[derive(Clone, Debug, Default)]
 pub struct Reading {
-    pub(crate) frame: Frame,
+    pub(crate) conventions: Conventions,
     /// The empty table that the tracks were measured on.
     pub(crate) table: Option<Scene>,
     pub(crate) shot: Option<String>,
     /// Quantities, each with the heading of the column that holds it.
     pub(crate) columns: Vec<(&'static str, String)>,
-    /// Whether only a picture of the paths is wanted, so that nothing is doubted.
-    pub(crate) is_a_sketch: bool,
-    /// Whether a file's sound shots will do without its bad ones.
+    /// Whether only a picture of the paths is wanted, so that ambiguities are guessed and not reported.
+    pub(crate) is_preview: bool,
+    /// Whether a file's unreadable shots are left out, and not an error.
     pub(crate) skips_bad_shots: bool,
-    /// What filmed the tracks, if they are in pixels.
+    /// The camera that filmed the tracks, if they are in pixels.
     pub(crate) camera: Option<Camera>,
 }
 
 impl Reading {
-    /// Says nothing.
+    /// A reading that states nothing, so that all is taken from the file.
     pub fn new() -> Self {
         Self::default()
     }
@@ -37,7 +37,7 @@ impl Reading {
     /// # Errors
     /// If it is none of those.
     pub fn units(mut self, units: &str) -> Result<Self> {
-        self.frame.units = Some(units.parse().map_err(|message| Error::invalid("units", message))?);
+        self.conventions.units = Some(units.parse().map_err(|message| Error::invalid("units", message))?);
         Ok(self)
     }
 
@@ -46,7 +46,7 @@ impl Reading {
     /// # Errors
     /// If it is none of those.
     pub fn origin(mut self, origin: &str) -> Result<Self> {
-        self.frame.origin = Some(origin.parse().map_err(|message| Error::invalid("origin", message))?);
+        self.conventions.origin = Some(origin.parse().map_err(|message| Error::invalid("origin", message))?);
         Ok(self)
     }
 
@@ -55,7 +55,7 @@ impl Reading {
     /// # Errors
     /// If it is none of those.
     pub fn time_unit(mut self, unit: &str) -> Result<Self> {
-        self.frame.time_unit = Some(seconds_per(unit).map_err(|message| Error::invalid("time unit", message))?);
+        self.conventions.time_unit = Some(parse_time_unit(unit).map_err(|message| Error::invalid("time unit", message))?);
         Ok(self)
     }
 
@@ -65,7 +65,7 @@ impl Reading {
     /// # Errors
     /// If it is none of those.
     pub fn axes(mut self, axes: &str) -> Result<Self> {
-        self.frame.axes = Some(axes.parse().map_err(|message| Error::invalid("axes", message))?);
+        self.conventions.axes = Some(axes.parse().map_err(|message| Error::invalid("axes", message))?);
         Ok(self)
     }
 
@@ -74,8 +74,8 @@ impl Reading {
     /// # Errors
     /// If it is neither.
     pub fn velocity_unit(mut self, unit: &str) -> Result<Self> {
-        let size = metres_a_second_per(unit).map_err(|message| Error::invalid("velocity unit", message))?;
-        self.frame.velocity_unit = Some(size);
+        let size = parse_velocity_unit(unit).map_err(|message| Error::invalid("velocity unit", message))?;
+        self.conventions.velocity_unit = Some(size);
         Ok(self)
     }
 
@@ -84,8 +84,8 @@ impl Reading {
     /// # Errors
     /// If it is none of those.
     pub fn spin_unit(mut self, unit: &str) -> Result<Self> {
-        let size = radians_a_second_per(unit).map_err(|message| Error::invalid("spin unit", message))?;
-        self.frame.spin_unit = Some(size);
+        let size = parse_spin_unit(unit).map_err(|message| Error::invalid("spin unit", message))?;
+        self.conventions.spin_unit = Some(size);
         Ok(self)
     }
 
@@ -129,9 +129,9 @@ impl Reading {
     }
 }
 
-/// How to take a track file's numbers, as far as someone has said.
+/// A track file's units, origin and axes. Each is `None` until the user or the file states it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Frame {
+pub struct Conventions {
     pub units: Option<Units>,
     pub origin: Option<Origin>,
     /// Seconds in one of its times.
@@ -143,8 +143,8 @@ pub struct Frame {
     pub spin_unit: Option<f64>,
 }
 
-impl Frame {
-    /// Fills in what this one leaves unsaid.
+impl Conventions {
+    /// Takes from `other` whatever these conventions leave unstated.
     pub fn or(self, other: Self) -> Self {
         Self {
             units: self.units.or(other.units),
@@ -163,7 +163,7 @@ pub enum Origin {
     Centre,
     /// Where two cushion lines meet, with y up.
     Corner,
-    /// The same with y down, as in a video frame.
+    /// Where two cushion lines meet, with y down as in a video frame.
     TopLeft,
 }
 

@@ -1,4 +1,4 @@
-//! Which table some tracks were measured on: the one that the user names, that they remember, or that they show.
+//! Which table some tracks were measured on: the one that the user names, their file stores, or their rebounds show.
 
 use std::fmt;
 use std::sync::Arc;
@@ -9,35 +9,36 @@ use super::{Notes, Overrides, Reading};
 use crate::ambiguity::AmbiguityDetail;
 use crate::error::Result;
 use crate::sim::math::brief;
-use crate::sim::model::{Group, Owner, Params, Preset, Scene, Taped};
+use crate::sim::model::{Group, KeyOwner, Params, Preset, Scene, Taped};
 use crate::track::Track;
 use crate::track::opening::opening_scene;
 use crate::track::table::{has_room, shown_by};
 
-/// How a table is known.
+/// How the table of some tracks was identified.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Known {
+pub enum TableSource {
     Named,
-    Remembered,
-    Shown,
-    /// It is not known, and only has room for the tracks.
+    Stored,
+    /// The balls turn at this table's cushions.
+    Inferred,
+    /// Nothing identifies the table, and this one only has room for the tracks.
     Guessed,
 }
 
 /// An empty table for some tracks. It prints as a sentence that says which it is, and why.
 pub struct TracksTable {
     pub scene: Scene,
-    pub known: Known,
+    pub source: TableSource,
 }
 
 impl fmt::Display for TracksTable {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Taped { length, width, .. } = self.scene.taped();
-        let reason = match self.known {
-            Known::Named => "as given",
-            Known::Remembered => "as the file says",
-            Known::Shown => "as the balls turn at its cushions",
-            Known::Guessed => "which is only a guess",
+        let reason = match self.source {
+            TableSource::Named => "as given",
+            TableSource::Stored => "as the file says",
+            TableSource::Inferred => "as the balls turn at its cushions",
+            TableSource::Guessed => "which is only a guess",
         };
         write!(out, "the table is {}, {} by {} m, {reason}", self.scene.preset.name, brief(length, 4), brief(width, 4))
     }
@@ -51,20 +52,20 @@ fn names_a_preset(reading: &Reading, overrides: &Overrides) -> bool {
 fn overridden(table: Scene, overrides: &Overrides) -> Result<Scene> {
     let mut overrides = overrides.clone();
     // Keys of the stroke and the balls have nothing to act on yet.
-    overrides.values.retain(|(key, _)| !matches!(Owner::of(key), Owner::Strike | Owner::Ball { .. }));
+    overrides.values.retain(|(key, _)| !matches!(KeyOwner::of(key), KeyOwner::Strike | KeyOwner::Ball { .. }));
     overrides.applied_to(table)
 }
 
 /// The usual table that is nearest to some sizes, with those sizes.
 fn table_of_sizes(sizes: &Overrides) -> Result<Scene> {
-    let change = |usual: &Preset| {
+    let distance = |usual: &Preset| {
         let mut params = usual.params;
         // A bad value is refused below, with the rest.
         let _ = sizes.values.iter().try_for_each(|(key, value)| params.set(key, value));
         let other_edge = f64::from(params.table.edge != usual.params.table.edge);
         (params.half_size() - usual.params.half_size()).abs().element_sum() + other_edge
     };
-    let nearest = usual_tables()?.into_iter().min_by(|a, b| change(a).total_cmp(&change(b)));
+    let nearest = usual_tables()?.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)));
     sizes.applied_to(Scene::new(nearest.expect("there are usual tables")))
 }
 
@@ -91,8 +92,8 @@ pub(super) fn with_users_table(reading: &Reading, overrides: &Overrides) -> Resu
     Ok(Reading { table: named_table(reading, overrides)?, ..reading.clone() })
 }
 
-/// Has tracks that were just read remember the user's table, and finds its centre for those measured from a corner.
-pub(super) fn put_on_their_table(
+/// Stores the user's table in tracks that were just read, and centres any that were measured from a corner.
+pub(super) fn assign_table(
     tracks: &mut [Track],
     overrides: &Overrides,
     reading: &Reading,
@@ -107,10 +108,10 @@ pub(super) fn put_on_their_table(
             track.centre_on(&preset.params);
             track.table = Some(preset.clone());
         }
-    } else if has_no_centre && !reading.is_a_sketch {
+    } else if has_no_centre && !reading.is_preview {
         match shown_by(tracks, usual_tables()?) {
             Ok(table) => tracks.iter_mut().for_each(|track| track.centre_on(&table.params)),
-            Err(_) => notes.say_with_option(
+            Err(_) => notes.add_with_option(
                 "its origin is a corner, so where the centre is stays open until its table is named",
                 " with --preset",
             ),
@@ -119,14 +120,14 @@ pub(super) fn put_on_their_table(
     Ok(())
 }
 
-/// The table that the user names, or else the one that the tracks remember.
+/// The table that the user names, or else the one that is stored with the tracks.
 pub fn stated_table(tracks: &[Track], overrides: &Overrides, reading: &Reading) -> Result<Option<TracksTable>> {
     let named = named_table(reading, overrides)?;
-    let known = if named.is_some() { Known::Named } else { Known::Remembered };
-    let mut remembered = tracks.iter().filter_map(|track| track.table.as_deref());
-    let scene = match remembered.next() {
+    let source = if named.is_some() { TableSource::Named } else { TableSource::Stored };
+    let mut stored = tracks.iter().filter_map(|track| track.table.as_deref());
+    let scene = match stored.next() {
         Some(first) if !names_a_preset(reading, overrides) => {
-            if let Some(other) = remembered.find(|other| other.params != first.params) {
+            if let Some(other) = stored.find(|other| other.params != first.params) {
                 let reason = format!("its shots are of two tables, {} and {}", first.name, other.name);
                 return Err(AmbiguityDetail::TableUnknown { reason }.into());
             }
@@ -134,7 +135,7 @@ pub fn stated_table(tracks: &[Track], overrides: &Overrides, reading: &Reading) 
         }
         _ => named,
     };
-    Ok(scene.map(|scene| TracksTable { scene, known }))
+    Ok(scene.map(|scene| TracksTable { scene, source }))
 }
 
 /// The table that tracks are known to be on. If it is not known, the error asks.
@@ -143,7 +144,7 @@ pub fn known_table(tracks: &[Track], overrides: &Overrides, reading: &Reading) -
         Some(stated) => Ok(stated),
         None => Ok(TracksTable {
             scene: overridden(Scene::new(shown_by(tracks, usual_tables()?)?), overrides)?,
-            known: Known::Shown,
+            source: TableSource::Inferred,
         }),
     }
 }
@@ -163,11 +164,11 @@ pub fn likely_table(tracks: &[Track], overrides: &Overrides, reading: &Reading) 
         built_in("snooker")?,
     ];
     let first = tables.iter().find(|table| has_room(&table.params, tracks)).unwrap_or(&tables[0]);
-    Ok(TracksTable { scene: overridden(first.clone(), overrides)?, known: Known::Guessed })
+    Ok(TracksTable { scene: overridden(first.clone(), overrides)?, source: TableSource::Guessed })
 }
 
 /// The shot that a track's file offers, or else its opening layout with a stroke estimated from its first samples.
-pub fn start_of(track: &Track, overrides: &Overrides, reading: &Reading) -> Result<Scene> {
+pub fn starting_scene(track: &Track, overrides: &Overrides, reading: &Reading) -> Result<Scene> {
     if let Some(scene) = &track.simulation {
         return overrides.applied_to(Scene::clone(scene));
     }

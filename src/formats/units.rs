@@ -2,6 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use glam::DVec2;
@@ -9,9 +10,9 @@ use glam::DVec2;
 use crate::error::Result;
 use crate::text::excerpt;
 
-/// How far a centre reaches on a match table, and on tailuge's enlarged one, m.
+/// How far a ball's centre reaches from the middle of a carom match table, m.
 const CAROM_REACH: DVec2 = DVec2::new(1.38925, 0.67925);
-
+/// How far a ball's centre reaches from the middle of tailuge's enlarged table, m.
 pub const STRETCHED_REACH: DVec2 = DVec2::new(1.479645, 0.7234525);
 
 /// Metres in one of a file's lengths, along x and along y.
@@ -26,7 +27,7 @@ impl Units {
         Self(DVec2::splat(metres))
     }
 
-    /// Along the table.
+    /// The metres in one unit along the table.
     pub fn metres(self) -> f64 {
         self.0.x
     }
@@ -63,17 +64,20 @@ impl FromStr for Units {
 }
 
 /// A number, or a fraction such as `1/60`.
-pub(super) fn fraction(text: &str) -> Option<f64> {
+fn fraction(text: &str) -> Option<f64> {
     let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
     Some(numerator.trim().parse::<f64>().ok()? / denominator.trim().parse::<f64>().ok()?)
 }
 
+/// The size of a unit of length or time, given as a number.
 fn factor(text: &str) -> Option<f64> {
-    fraction(text).filter(|factor| (1e-9..=1e3).contains(factor))
+    /// No file's unit is outside these, m or s.
+    const SIZES: RangeInclusive<f64> = 1e-9..=1e3;
+    fraction(text).filter(|size| SIZES.contains(size))
 }
 
 /// The seconds in a unit of time.
-pub fn seconds_per(text: &str) -> Result<f64, String> {
+pub fn parse_time_unit(text: &str) -> Result<f64, String> {
     let seconds = match text.trim().to_lowercase().as_str() {
         "s" | "sec" | "secs" | "second" | "seconds" => Some(1.0),
         "ms" | "msec" | "millisecond" | "milliseconds" => Some(1e-3),
@@ -88,24 +92,27 @@ pub fn seconds_per(text: &str) -> Result<f64, String> {
 /// The usual units of spin, each with its rad/s.
 pub const SPIN_UNITS: [(&str, f64); 4] = [("rad/s", 1.0), ("deg/s", PI / 180.0), ("rev/s", TAU), ("rpm", TAU / 60.0)];
 
-fn named_factor(text: &str) -> Option<f64> {
-    fraction(text).filter(|named_factor| (1e-9..=1e9).contains(&named_factor.abs()))
+/// The size of a unit of velocity or spin, given as a number of either sign.
+fn signed_factor(text: &str) -> Option<f64> {
+    /// No log's unit is outside these, m/s or rad/s.
+    const SIZES: RangeInclusive<f64> = 1e-9..=1e9;
+    fraction(text).filter(|size| SIZES.contains(&size.abs()))
 }
 
 /// The rad/s in a unit of spin. A minus in front reverses its sense.
-pub fn radians_a_second_per(text: &str) -> Result<f64, String> {
+pub fn parse_spin_unit(text: &str) -> Result<f64, String> {
     let lower = text.trim().to_lowercase().replace('°', "deg");
     let (name, sign) = lower.strip_prefix('-').map_or((&*lower, 1.0), |name| (name, -1.0));
     let named = SPIN_UNITS.iter().find(|(known, _)| *known == name).map(|(_, size)| *size);
-    named.or_else(|| named_factor(name)).map(|size| sign * size).ok_or_else(|| {
+    named.or_else(|| signed_factor(name)).map(|size| sign * size).ok_or_else(|| {
         format!("\"{}\" is not a spin; use rad/s, deg/s, rev/s, rpm, or the rad/s in one unit", excerpt(text))
     })
 }
 
 /// The m/s in a unit of velocity.
-pub fn metres_a_second_per(text: &str) -> Result<f64, String> {
-    let ratio = |(length, time): (&str, &str)| Some(length.parse::<Units>().ok()?.metres() / seconds_per(time).ok()?);
-    named_factor(text.trim()).or_else(|| text.split_once('/').and_then(ratio)).ok_or_else(|| {
+pub fn parse_velocity_unit(text: &str) -> Result<f64, String> {
+    let ratio = |(length, time): (&str, &str)| Some(length.parse::<Units>().ok()?.metres() / parse_time_unit(time).ok()?);
+    signed_factor(text.trim()).or_else(|| text.split_once('/').and_then(ratio)).ok_or_else(|| {
         format!("\"{}\" is not a velocity; use m/s, cm/s, mm/ms and the like, or the m/s in one unit", excerpt(text))
     })
 }

@@ -39,23 +39,23 @@ fn unreadable(error: io::Error) -> Error {
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    /// Kept, because a file may be read more than once.
-    static STANDARD_INPUT: LazyLock<Result<Vec<u8>>> = LazyLock::new(|| read_to_the_limit(io::stdin()));
+    /// Standard input is cached, because a command may open the same input more than once.
+    static STANDARD_INPUT: LazyLock<Result<Vec<u8>>> = LazyLock::new(|| read_within_limit(io::stdin()));
     if is_standard_input(path) {
         let bytes = STANDARD_INPUT.as_ref().map_err(Error::clone)?;
-        sources::note_standard_input(bytes);
+        sources::record_standard_input(bytes);
         return Ok(bytes.clone());
     }
     let file = File::open(path).map_err(unreadable)?;
-    sources::note(path);
+    sources::record(path);
     if file.metadata().map_err(unreadable)?.len() > MAX_FILE_BYTES {
         return Err(too_large());
     }
-    read_to_the_limit(file)
+    read_within_limit(file)
 }
 
-/// A pipe or a device does not know its length.
-fn read_to_the_limit(source: impl Read) -> Result<Vec<u8>> {
+/// Enforces the size limit while reading, since a pipe or a device does not know its length.
+fn read_within_limit(source: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
@@ -69,7 +69,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     read(path).map(|bytes| decode(&bytes).into_owned())
 }
 
-/// UTF-8, or the encoding that a byte-order mark names. A byte that is neither becomes U+FFFD.
+/// Decodes UTF-8, or the encoding that a byte-order mark names. A byte that is neither becomes U+FFFD.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     UTF_8.decode(bytes).0
 }

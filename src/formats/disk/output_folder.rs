@@ -57,51 +57,51 @@ fn contents(path: &Path) -> Option<Vec<u8>> {
     fs::read(path).ok()
 }
 
-fn is_taken(path: &Path) -> bool {
+fn is_occupied(path: &Path) -> bool {
     fs::symlink_metadata(path).is_ok()
 }
 
 impl OutputFolder {
-    /// The folder need not exist yet.
+    /// Reads a folder's manifest, if it has one. The folder need not exist yet.
     pub fn at(path: &Path) -> Result<Self> {
         let manifest = path.join(MANIFEST);
         let text = String::from_utf8_lossy(&contents(&manifest).unwrap_or_default()).into_owned();
         let mut lines = text.lines();
-        if is_taken(&manifest) && lines.next() != Some(MANIFEST_HEADING) {
+        if is_occupied(&manifest) && lines.next() != Some(MANIFEST_HEADING) {
             return Err(not_ours(&manifest));
         }
         Ok(Self { path: path.to_owned(), entries: lines.map(String::from).collect() })
     }
 
     /// The manifest's entry for a file, if the file is still as it was written.
-    fn proof_of(&self, name: &str) -> Option<String> {
+    fn verified_entry(&self, name: &str) -> Option<String> {
         let present = entry(name, &contents(&self.path.join(name))?);
         self.entries.contains(&present).then_some(present)
     }
 
-    pub fn holds_our(&self, name: &str) -> bool {
-        self.proof_of(name).is_some()
+    pub fn owns(&self, name: &str) -> bool {
+        self.verified_entry(name).is_some()
     }
 
     fn check_replaceable(&self, name: &str) -> Result<()> {
         let path = self.path.join(name);
         saving::check_replaceable(&path)?;
-        if is_taken(&path) && !self.holds_our(name) { Err(not_ours(&path)) } else { Ok(()) }
+        if is_occupied(&path) && !self.owns(name) { Err(not_ours(&path)) } else { Ok(()) }
     }
 
-    /// Makes the folder, and fails as writing these files would. Long work then does not end with nowhere to go.
+    /// Makes the folder, and fails as writing these files would, so that a command can fail before its long work.
     pub fn prepare_for<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Result<()> {
         names.into_iter().try_for_each(|name| self.check_replaceable(name))?;
         saving::make_folder(&self.path)?;
         saving::check_writable(&self.path.join(MANIFEST))
     }
 
-    /// The manifest once `files` are written. It still vouches for what they replace, in case the writing stops.
+    /// The manifest once `files` are written. It still lists what they replace, in case the writing stops.
     fn manifest_with(&self, files: &[NamedFile]) -> String {
         let replaced: BTreeSet<&str> = files.iter().map(|file| file.name.as_str()).collect();
         let mut entries = self.entries.clone();
         entries.retain(|entry| !replaced.contains(name_in(entry)));
-        entries.extend(replaced.iter().filter_map(|name| self.proof_of(name)));
+        entries.extend(replaced.iter().filter_map(|name| self.verified_entry(name)));
         entries.extend(files.iter().map(|file| entry(&file.name, &file.bytes)));
         entries.iter().fold(format!("{MANIFEST_HEADING}\n"), |text, entry| text + entry + "\n")
     }
@@ -121,11 +121,11 @@ impl OutputFolder {
 
     /// Writes files that only make sense together, in place of our earlier ones that have any of `earlier_names`.
     ///
-    /// Every file is drafted in full before any is touched. The first of `files` goes first and comes back last, so a
-    /// folder that has it is whole.
+    /// Every file is staged in full before any is replaced. The first of `files` is deleted first and committed last,
+    /// so a folder that has it is complete.
     pub fn replace_together(self, files: &[NamedFile], earlier_names: &[String]) -> Result<()> {
-        let is_new = !is_taken(&self.path);
-        let outcome = self.swap(files, earlier_names);
+        let is_new = !is_occupied(&self.path);
+        let outcome = self.stage_and_commit(files, earlier_names);
         if outcome.is_err() && is_new {
             // This removes only an empty folder, and the first failure is the one to report.
             let _ = fs::remove_dir(&self.path);
@@ -133,16 +133,16 @@ impl OutputFolder {
         outcome
     }
 
-    fn swap(&self, files: &[NamedFile], earlier_names: &[String]) -> Result<()> {
+    fn stage_and_commit(&self, files: &[NamedFile], earlier_names: &[String]) -> Result<()> {
         let names = files.iter().map(|file| &file.name);
-        let earlier: Vec<&String> = names.clone().chain(earlier_names).filter(|name| self.holds_our(name)).collect();
+        let earlier: Vec<&String> = names.clone().chain(earlier_names).filter(|name| self.owns(name)).collect();
         self.prepare_for(names.chain(earlier.iter().copied()))?;
-        let manifest = saving::Draft::of(&self.path.join(MANIFEST), self.manifest_with(files).as_bytes())?;
-        let draft = |file: &NamedFile| saving::Draft::of(&self.path.join(&file.name), &file.bytes);
-        let drafts = files.iter().map(draft).collect::<Result<Vec<_>>>()?;
+        let manifest = saving::StagedFile::of(&self.path.join(MANIFEST), self.manifest_with(files).as_bytes())?;
+        let stage = |file: &NamedFile| saving::StagedFile::of(&self.path.join(&file.name), &file.bytes);
+        let staged = files.iter().map(stage).collect::<Result<Vec<_>>>()?;
 
         manifest.commit()?;
         earlier.iter().try_for_each(|name| saving::remove(&self.path.join(name)))?;
-        drafts.into_iter().rev().try_for_each(saving::Draft::commit)
+        staged.into_iter().rev().try_for_each(saving::StagedFile::commit)
     }
 }

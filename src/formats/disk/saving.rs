@@ -1,4 +1,4 @@
-//! Writing all or nothing, and never over what must be kept.
+//! Atomic writes, which never replace an input, a read-only file, or a complete result with a partial one.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
@@ -11,37 +11,37 @@ use super::sources;
 use crate::error::{Error, ErrorKind, Result};
 use crate::formats::disk;
 
-/// How much of a result there is.
+/// Whether the work that made a result ran to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extent {
-    Whole,
+pub enum Completeness {
+    Complete,
     /// The work was cancelled.
     Partial,
 }
 
-impl Extent {
-    pub fn after(cancelled: bool) -> Self {
-        if cancelled { Self::Partial } else { Self::Whole }
+impl Completeness {
+    pub fn from_cancelled(cancelled: bool) -> Self {
+        if cancelled { Self::Partial } else { Self::Complete }
     }
 
     /// Where a result that was meant for `path` goes. A partial one never replaces a file, and is put beside it.
-    pub fn place(self, path: &Path) -> PathBuf {
-        if self == Self::Whole || !path.is_file() || matches!(destination(path), Ok(Destination::Stream(_))) {
+    pub fn output_path(self, path: &Path) -> PathBuf {
+        if self == Self::Complete || !path.is_file() || matches!(destination(path), Ok(Destination::Stream(_))) {
             return path.to_owned();
         }
         let extension = path.extension().unwrap_or_default();
         let beside = |copy: u32| {
-            let mark = if copy == 1 { "partial".into() } else { format!("partial-{copy}") };
-            path.with_extension(mark).with_added_extension(extension)
+            let suffix = if copy == 1 { "partial".into() } else { format!("partial-{copy}") };
+            path.with_extension(suffix).with_added_extension(extension)
         };
-        (1..).map(beside).find(|place| fs::symlink_metadata(place).is_err()).expect("some name is free")
+        (1..).map(beside).find(|output| fs::symlink_metadata(output).is_err()).expect("some name is free")
     }
 }
 
 enum Destination {
-    /// The end of any links. It need not exist yet.
+    /// A regular file's path, with any symbolic links followed. The file need not exist yet.
     File(PathBuf),
-    /// What cannot be replaced, only added to.
+    /// A destination that can only be appended to.
     Stream(Stream),
 }
 
@@ -53,15 +53,15 @@ enum Stream {
 }
 
 fn destination(path: &Path) -> io::Result<Destination> {
-    /// As many as Linux follows.
-    const MOST_LINKS: usize = 40;
+    /// Linux follows this many symbolic links in a row.
+    const MAX_LINKS: usize = 40;
     if path.is_dir() {
         return Err(io::ErrorKind::IsADirectory.into());
     }
     if path.exists() && !path.is_file() {
         return Ok(Destination::Stream(Stream::Other));
     }
-    // The file that a shell has sent our output to must be written at the shell's own place in it.
+    // The file that a shell has sent our output to must be written at the shell's own offset in it.
     let file = Handle::from_path(path).ok();
     for (handle, stream) in [(Handle::stdout(), Stream::StandardOutput), (Handle::stderr(), Stream::StandardError)] {
         if file.is_some() && file == handle.ok() {
@@ -69,7 +69,7 @@ fn destination(path: &Path) -> io::Result<Destination> {
         }
     }
     let mut target = path.to_owned();
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         if is_a_descriptor(&target) {
             return Ok(Destination::Stream(Stream::Other));
         }
@@ -96,12 +96,12 @@ fn unwritable(path: &Path, error: &io::Error) -> Error {
 
 /// Refuses a file that was read, or that is read-only.
 pub fn check_replaceable(path: &Path) -> Result<()> {
-    sources::spare(path)?;
-    // A rename needs no leave from the file that it replaces, and an administrator needs none at all.
-    let is_marked = || fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly());
+    sources::check_not_an_input(path)?;
+    // A rename needs no permission on the file that it replaces, and an administrator needs none at all.
+    let is_marked_read_only = || fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly());
     let is_denied =
         || File::options().append(true).open(path).is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied);
-    if path.is_file() && (is_marked() || is_denied()) {
+    if path.is_file() && (is_marked_read_only() || is_denied()) {
         let message = "it is read-only; make it writable, or choose another name";
         return Err(Error::new(ErrorKind::Io, message).in_file(path.display()));
     }
@@ -111,20 +111,20 @@ pub fn check_replaceable(path: &Path) -> Result<()> {
 /// Fails as a write would, so that long work does not end in finding that there is nowhere to put it.
 pub fn check_writable(path: &Path) -> Result<()> {
     check_replaceable(path)?;
-    let rehearse = || match destination(path)? {
+    let dry_run = || match destination(path)? {
         Destination::File(target) => AtomicWriteFile::open(target)?.discard(),
         Destination::Stream(_) => Ok(()),
     };
-    rehearse().map_err(|error| unwritable(path, &error))
+    dry_run().map_err(|error| unwritable(path, &error))
 }
 
-/// Writes a draft and renames it over `path`, so that a failure leaves what was there.
+/// Writes a temporary file and renames it over `path`, so that a failure leaves what was there.
 pub fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    write_until_cancelled(path, |out| fill(out).map(|()| Extent::Whole)).map(drop)
+    write_until_cancelled(path, |out| fill(out).map(|()| Completeness::Complete)).map(drop)
 }
 
-/// The same for work that writes as it goes, and may stop short. Returns where the result went.
-pub fn write_until_cancelled(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<Extent>) -> Result<PathBuf> {
+/// An atomic write for work that writes as it goes, and may be cancelled. Returns where the result went.
+pub fn write_until_cancelled(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<Completeness>) -> Result<PathBuf> {
     check_replaceable(path)?;
     let failed = |error: io::Error| unwritable(path, &error);
     let target = match destination(path).map_err(failed)? {
@@ -134,25 +134,25 @@ pub fn write_until_cancelled(path: &Path, fill: impl FnOnce(&mut dyn Write) -> i
             return Ok(path.to_owned());
         }
     };
-    let mut draft = AtomicWriteFile::options().read(true).open(target).map_err(failed)?;
-    let place = buffered(&mut draft, fill).map_err(failed)?.place(path);
-    if place == path {
-        // The draft has no name until it is committed. Syncing first keeps the time that it has one short.
-        draft.sync_all().and_then(|()| draft.commit()).map_err(failed)?;
+    let mut temporary = AtomicWriteFile::options().read(true).open(target).map_err(failed)?;
+    let output = buffered(&mut temporary, fill).map_err(failed)?.output_path(path);
+    if output == path {
+        // The temporary file has no name until it is committed. Syncing first keeps the time that it has one short.
+        temporary.sync_all().and_then(|()| temporary.commit()).map_err(failed)?;
     } else {
-        draft.rewind().map_err(failed)?;
-        copy(&mut draft, &place)?;
+        temporary.rewind().map_err(failed)?;
+        copy(&mut temporary, &output)?;
     }
-    Ok(place)
+    Ok(output)
 }
 
 /// A file that is on the disk in full, but is not yet in its place. Dropping it leaves nothing behind.
-pub struct Draft {
+pub struct StagedFile {
     path: PathBuf,
     file: AtomicWriteFile,
 }
 
-impl Draft {
+impl StagedFile {
     pub fn of(path: &Path, bytes: &[u8]) -> Result<Self> {
         let write = || {
             let mut file = AtomicWriteFile::open(path)?;
@@ -167,6 +167,7 @@ impl Draft {
     }
 }
 
+/// Not generic, which ends the compiler's recursion from [`write_until_cancelled`] back into itself.
 fn copy(from: &mut dyn io::Read, to: &Path) -> Result<()> {
     write_atomically(to, |out| io::copy(from, out).map(drop))
 }
@@ -196,10 +197,10 @@ pub fn write_within_limit(path: &Path, fill: impl Fn(&mut dyn Write) -> io::Resu
 
 /// Refuses what would pass the limit for a file, without holding any of it.
 pub fn check_size(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    /// Takes only so many more bytes.
-    struct Room(u64);
+    /// A sink that discards its input, and fails once it has had this many more bytes.
+    struct ByteBudget(u64);
 
-    impl Write for Room {
+    impl Write for ByteBudget {
         fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
             self.0 = self.0.checked_sub(bytes.len() as u64).ok_or(io::ErrorKind::FileTooLarge)?;
             Ok(bytes.len())
@@ -210,7 +211,7 @@ pub fn check_size(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<(
         }
     }
 
-    fill(&mut Room(disk::MAX_FILE_BYTES)).map_err(|_| {
+    fill(&mut ByteBudget(disk::MAX_FILE_BYTES)).map_err(|_| {
         let remedy = "for a long run, save its scene, or lower fixed.rate";
         Error::limit(format!("{}; {remedy}", disk::too_large())).in_file(path.display())
     })
@@ -257,7 +258,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("grid.v2.csv");
         let stop_after = |text: &str| {
-            write_until_cancelled(&path, |out| out.write_all(text.as_bytes()).map(|()| Extent::Partial)).unwrap()
+            write_until_cancelled(&path, |out| out.write_all(text.as_bytes()).map(|()| Completeness::Partial)).unwrap()
         };
         assert_eq!(stop_after("first"), path);
         let beside = stop_after("second");

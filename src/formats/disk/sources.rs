@@ -1,7 +1,7 @@
 //! The files that the program has read. No write or deletion may destroy one, and this is where that is decided.
 //!
-//! Every read is noted here and every write asks here, so a command needs no care of its own. The exception is a
-//! command whose plain purpose is to replace what it read, and it says so with [`release`].
+//! Every read is recorded here and every write is checked here, so a command needs no care of its own. The exception
+//! is a command whose plain purpose is to replace what it read, and it says so with [`release`].
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -13,17 +13,17 @@ use same_file::Handle;
 use crate::error::{Error, ErrorKind, Result};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Source {
+enum InputSource {
     File(PathBuf),
     /// Standard input, with all that came through it.
     StandardInput(&'static [u8]),
 }
 
-impl Source {
+impl InputSource {
     fn is_at(&self, path: &Path) -> bool {
         match self {
-            Self::File(source) => are_one_file(source, path),
-            Self::StandardInput(bytes) => path.is_file() && (is_redirected_from(path) || holds(path, bytes)),
+            Self::File(source) => is_same_file(source, path),
+            Self::StandardInput(bytes) => path.is_file() && (is_redirected_from(path) || has_contents(path, bytes)),
         }
     }
 }
@@ -33,34 +33,34 @@ fn is_redirected_from(path: &Path) -> bool {
 }
 
 /// A pipe does not say which file it was fed from, so that file is known by its contents.
-fn holds(path: &Path, bytes: &[u8]) -> bool {
-    let is_as_long = fs::metadata(path).is_ok_and(|metadata| metadata.len() == bytes.len() as u64);
-    is_as_long && fs::read(path).is_ok_and(|contents| contents == bytes)
+fn has_contents(path: &Path, bytes: &[u8]) -> bool {
+    let has_same_length = fs::metadata(path).is_ok_and(|metadata| metadata.len() == bytes.len() as u64);
+    has_same_length && fs::read(path).is_ok_and(|contents| contents == bytes)
 }
 
-/// `None` in another program that uses the library: what it does with its files is its own affair.
-static SOURCES: Mutex<Option<BTreeSet<Source>>> = Mutex::new(None);
+/// The inputs read so far. `None` in another program that uses the library, which manages its own files.
+static SOURCES: Mutex<Option<BTreeSet<InputSource>>> = Mutex::new(None);
 
-fn sources() -> MutexGuard<'static, Option<BTreeSet<Source>>> {
+fn sources() -> MutexGuard<'static, Option<BTreeSet<InputSource>>> {
     SOURCES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// From now on, every file that is read is spared.
-pub fn guard() {
+/// From now on, every file that is read is protected from writes and deletion.
+pub fn protect_inputs() {
     sources().get_or_insert_default();
 }
 
-pub fn note(path: &Path) {
+pub fn record(path: &Path) {
     if let Some(sources) = sources().as_mut()
         && path.is_file()
     {
-        sources.extend(path.canonicalize().map(Source::File));
+        sources.extend(path.canonicalize().map(InputSource::File));
     }
 }
 
-pub fn note_standard_input(bytes: &'static [u8]) {
+pub fn record_standard_input(bytes: &'static [u8]) {
     if let Some(sources) = sources().as_mut() {
-        sources.insert(Source::StandardInput(bytes));
+        sources.insert(InputSource::StandardInput(bytes));
     }
 }
 
@@ -72,18 +72,18 @@ pub fn release(path: &Path) {
 }
 
 /// Refuses a path that leads to a file that was read.
-pub fn spare(path: &Path) -> Result<()> {
+pub fn check_not_an_input(path: &Path) -> Result<()> {
     let input = match sources().iter().flatten().find(|source| source.is_at(path)) {
-        Some(Source::File(source)) => format!("the input {}", source.display()),
-        Some(Source::StandardInput(_)) => "what standard input came from".into(),
+        Some(InputSource::File(source)) => format!("the input {}", source.display()),
+        Some(InputSource::StandardInput(_)) => "what standard input came from".into(),
         None => return Ok(()),
     };
     let message = format!("this is {input}, which would be lost; choose another name");
     Err(Error::new(ErrorKind::Invalid, message).in_file(path.display()))
 }
 
-/// By any spelling, symbolic link or hard link.
-pub fn are_one_file(one: &Path, other: &Path) -> bool {
+/// Whether two paths lead to one file, by any spelling, symbolic link or hard link.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
     // Comparing opens them, and opening a pipe would wait.
     one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
 }

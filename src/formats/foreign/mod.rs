@@ -18,7 +18,7 @@ pub use tailuge::link::{is_link, read as read_link};
 pub use tailuge::table as tailuge_table;
 use tailuge::{link, worker};
 pub use translation::{ReadBack, Translation};
-use tree::Node;
+use tree::JsonNode;
 
 /// The kinds of JSON that other programs write.
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ pub enum Format {
 }
 
 impl Format {
-    /// `None` if no other program wrote an object like this.
+    /// Detects the format from an object's top-level keys. `None` if no other program writes such an object.
     pub fn of(outline: &Outline<'_>) -> Option<Self> {
         let has = |key| outline.has_in_any_case(key);
         if has("multisystem") || (has("table") && has("events") && has("cue")) {
@@ -54,19 +54,19 @@ impl Format {
 
     pub fn read(self, text: &str, overrides: &Overrides, reading: &Reading, notes: &mut Notes) -> Result<Document> {
         let tree = json::parse(text)?;
-        let root = &Node::root(&tree);
+        let root = &JsonNode::root(&tree);
         match self {
             Self::Pooltool => pooltool::read(root, overrides, reading, notes),
             Self::Websport => websport::read(root, notes).map(Document::Tracks),
-            Self::TailugeOutput => worker::output(root, notes).map(Document::Tracks),
-            Self::TailugeInput => worker::input(root, overrides, notes),
-            Self::TailugeFit => worker::fit(root, notes).map(Document::Tracks),
-            Self::TailugeLinkState => link::state(root, overrides, notes),
+            Self::TailugeOutput => worker::read_output(root, notes).map(Document::Tracks),
+            Self::TailugeInput => worker::read_input(root, overrides, notes),
+            Self::TailugeFit => worker::read_fit(root, notes).map(Document::Tracks),
+            Self::TailugeLinkState => link::read_state(root, overrides, notes),
         }
     }
 }
 
-/// Only pooltool saves MessagePack.
+/// Reads MessagePack as pooltool's, since no other program saves it.
 pub fn read_msgpack(bytes: &[u8], overrides: &Overrides, reading: &Reading, notes: &mut Notes) -> Result<Document> {
-    pooltool::read(&Node::root(&msgpack::decode(bytes)?), overrides, reading, notes)
+    pooltool::read(&JsonNode::root(&msgpack::decode(bytes)?), overrides, reading, notes)
 }

@@ -5,13 +5,13 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 
-/// One byte can unpack to a value of some seventy, so the limit is lower than for text.
+/// One byte can unpack to a value of some seventy bytes, so the limit is lower than for text.
 const MAX_BYTES: usize = 32 << 20;
 /// The decoder counts two for each level, and pooltool's tree has about twelve levels.
 const MAX_DEPTH: usize = 64;
 
 /// A history is the deepest array: states, by vectors, by components.
-const MAX_AXES: usize = 3;
+const MAX_DIMENSIONS: usize = 3;
 
 /// Whether the bytes open a map, as no text does.
 pub fn is_msgpack(bytes: &[u8]) -> bool {
@@ -39,7 +39,7 @@ fn convert(packed: &Packed) -> Result<Value> {
         Packed::String(_) | Packed::Binary(_) => text(packed).into(),
         Packed::Array(items) => items.iter().map(convert).collect::<Result<_>>()?,
         Packed::Map(members) if member(members, "nd").is_some() => {
-            array(members).ok_or_else(|| damaged("an array is not of doubles, or not of its stated shape"))?
+            numpy_array(members).ok_or_else(|| damaged("an array is not of doubles, or not of its stated shape"))?
         }
         Packed::Map(members) => {
             Value::Object(members.iter().map(|(key, value)| Ok((text(key), convert(value)?))).collect::<Result<_>>()?)
@@ -55,7 +55,7 @@ fn member<'a>(members: &'a [(Packed, Packed)], key: &str) -> Option<&'a Packed> 
     members.iter().find(|(name, _)| name.as_slice() == Some(key.as_bytes())).map(|(_, value)| value)
 }
 
-fn array(members: &[(Packed, Packed)]) -> Option<Value> {
+fn numpy_array(members: &[(Packed, Packed)]) -> Option<Value> {
     let words = member(members, "data")?.as_slice()?.as_chunks::<8>().0.iter();
     let numbers: Vec<Value> = match member(members, "type")?.as_slice()? {
         b"<f8" => words.map(|word| f64::from_le_bytes(*word).into()).collect(),
@@ -63,15 +63,14 @@ fn array(members: &[(Packed, Packed)]) -> Option<Value> {
         _ => return None,
     };
     let shape = member(members, "shape").and_then(Packed::as_array).into_iter().flatten();
-    let shape = shape.map(|side| usize::try_from(side.as_u64()?).ok()).collect::<Option<Vec<_>>>()?;
-    if shape.len() > MAX_AXES
-        || shape.iter().try_fold(1_usize, |count, side| count.checked_mul(*side))? != numbers.len()
-    {
+    let shape = shape.map(|dimension| usize::try_from(dimension.as_u64()?).ok()).collect::<Option<Vec<_>>>()?;
+    let element_count = shape.iter().try_fold(1_usize, |count, dimension| count.checked_mul(*dimension))?;
+    if shape.len() > MAX_DIMENSIONS || element_count != numbers.len() {
         return None;
     }
     if numbers.is_empty() {
         return Some(numbers.into());
     }
-    let nest = |items: Vec<Value>, side: &usize| items.chunks(*side).map(Value::from).collect();
+    let nest = |items: Vec<Value>, dimension: &usize| items.chunks(*dimension).map(Value::from).collect();
     shape.iter().rev().fold(numbers, nest).pop()
 }

@@ -14,7 +14,7 @@ named_enum! {
 }
 
 impl Program {
-    /// The extensions of the files that can be written for it, the best first.
+    /// The extensions of the files that can be written for this program, the best first.
     pub fn formats(self) -> &'static [&'static str] {
         match self {
             Self::Tailuge => &["json"],
@@ -22,7 +22,7 @@ impl Program {
         }
     }
 
-    /// `format` is one of [`Self::formats`].
+    /// Writes a shot in this program's terms. `format` is one of [`Self::formats`].
     pub fn translate(self, shot: &Shot, format: &str) -> Result<Translation> {
         let mut translation = match self {
             Self::Tailuge => tailuge::write::worker_input(shot),

@@ -12,8 +12,8 @@ pub fn set_moving(scene: &mut Scene, ball: usize, motion: &Twist) {
     scene.balls[ball].spin = motion.surface / scene.body(ball).radius;
 }
 
-/// The same as a stroke of our cue, so that it can be tuned. The scene must be flat. Motion that no cue gives is set
-/// directly.
+/// Gives a ball this motion by a stroke of our cue, so that it can be tuned. The scene must be flat. Motion that no cue
+/// gives is set directly.
 pub fn strike(scene: &mut Scene, ball: usize, motion: &Twist) {
     let mut struck = scene.clone();
     let stroke = level_stroke(scene, ball, motion);
@@ -26,10 +26,13 @@ pub fn strike(scene: &mut Scene, ball: usize, motion: &Twist) {
     }
 }
 
-/// The tip gives the side spin and the roll along the path. The spin that is left, as of a raised cue, is `roll`.
+/// Finds the level stroke that gives a motion, by fixed-point iteration on the tip's offset. The tip gives the side
+/// spin and the roll along the path. The spin that is left, as of a raised cue, becomes the stroke's `roll`.
 fn level_stroke(scene: &Scene, ball: usize, wanted: &Twist) -> Strike {
-    /// Each round gains about a digit.
-    const ROUNDS: usize = 40;
+    /// Each iteration gains about a digit.
+    const ITERATIONS: usize = 40;
+    /// Leftover surface speed below this share of the ball's speed is only rounding.
+    const MIN_ROLL: f64 = 1e-12;
     let outcome = |stroke: &Strike| cue::strike(stroke, scene.body(ball).mass, &scene.params).after;
     // Without squirt, this is the tip's offset in radii.
     let offset_of = |motion: &Twist| {
@@ -37,19 +40,19 @@ fn level_stroke(scene: &Scene, ball: usize, wanted: &Twist) -> Strike {
         DVec2::new(motion.surface.z, motion.surface.truncate().dot(forward.perp())) / (2.5 * speed)
     };
     let mut stroke = Strike { ball, speed: 1.0, ..Strike::default() };
-    for _ in 0..ROUNDS {
+    for _ in 0..ITERATIONS {
         let tip = stroke.tip() + offset_of(wanted) - offset_of(&outcome(&stroke));
         stroke.side = tip.x;
         stroke.top = tip.y;
     }
-    let unit = outcome(&stroke).velocity.truncate();
-    stroke.speed = wanted.velocity.length() / unit.length();
-    stroke.aim_deg = degrees_of(wanted.velocity.truncate()) - degrees_of(unit);
+    let unit_velocity = outcome(&stroke).velocity.truncate();
+    stroke.speed = wanted.velocity.length() / unit_velocity.length();
+    stroke.aim_deg = degrees_of(wanted.velocity.truncate()) - degrees_of(unit_velocity);
     let given = outcome(&stroke);
-    let left = (wanted.surface - given.surface).cross(DVec3::Z).truncate() / given.velocity.length();
-    if left.length() > 1e-12 {
-        stroke.roll = left.length();
-        stroke.roll_deg = degrees_of(left);
+    let leftover = (wanted.surface - given.surface).cross(DVec3::Z).truncate() / given.velocity.length();
+    if leftover.length() > MIN_ROLL {
+        stroke.roll = leftover.length();
+        stroke.roll_deg = degrees_of(leftover);
     }
     stroke
 }

@@ -12,7 +12,7 @@ use crate::sim::run::{EventKind, Shot};
 pub struct Translation {
     /// The file's contents.
     pub text: String,
-    /// What could not be carried over, and what the user has to do there.
+    /// What could not be carried over, and what the user has to do in the other program.
     pub notes: Vec<String>,
     pub read_back: ReadBack,
 }
@@ -20,7 +20,7 @@ pub struct Translation {
 /// What the other program will play, in our terms.
 pub struct ReadBack {
     pub scene: Result<Scene>,
-    /// The id there of each of our balls.
+    /// The other program's id for each of our balls.
     pub ids: Vec<String>,
 }
 
@@ -38,8 +38,8 @@ impl ReadBack {
 pub fn after_the_stroke(shot: &Shot) -> Vec<BallState> {
     let time = shot.scene.strike.map_or(0.0, |strike| strike.time);
     let after = |ball: usize| {
-        // A ball that is struck into its neighbour or a cushion meets it in the same instant. That is left to happen
-        // there.
+        // A ball that is struck into its neighbour or a cushion meets it in the same instant. That contact is left
+        // to the other program.
         let stroke = shot.run.events.iter().find(|event| event.kind == EventKind::Strike);
         match stroke {
             Some(stroke) if stroke.regime == Some(Regime::Cluster) => shot.run.state_at(ball, time).0,
@@ -48,14 +48,14 @@ pub fn after_the_stroke(shot: &Shot) -> Vec<BallState> {
             None => shot.run.segments[ball].motion.start,
         }
     };
-    (0..shot.scene.balls.len()).map(|ball| on_the_cloth(after(ball), shot, ball)).collect()
+    (0..shot.scene.balls.len()).map(|ball| land_on_cloth(after(ball), shot, ball)).collect()
 }
 
-/// A ball that a raised cue drives into the slate, for a program with no slate to bounce on.
+/// Lands a ball that a raised cue drives into the slate, for a program with no slate to bounce on.
 ///
 /// Over all its hops the slate takes the ball's downward momentum, and its friction acts in proportion. One impact with
 /// no rebound does the same.
-fn on_the_cloth(state: BallState, shot: &Shot, ball: usize) -> BallState {
+fn land_on_cloth(state: BallState, shot: &Shot, ball: usize) -> BallState {
     let body = &shot.run.bodies[ball];
     if state.velocity.z >= 0.0 || state.position.z > body.radius {
         return state;
@@ -68,7 +68,7 @@ fn on_the_cloth(state: BallState, shot: &Shot, ball: usize) -> BallState {
 /// A note for each constant that acts on our run, and that the other program has otherwise.
 pub fn constants_lost(ours: &Params, theirs: &Params) -> Vec<String> {
     /// A difference within this share is only rounding.
-    const SAME: f64 = 1e-4;
+    const RELATIVE_TOLERANCE: f64 = 1e-4;
     // The stroke is carried as motion, and pockets have a note of their own.
     let is_compared = |group: Group| !matches!(group, Group::Cue | Group::Pocket | Group::Curve | Group::ModelChoice);
     let compared = PARAMS.iter().filter(|spec| is_compared(spec.group) && spec.applies(ours) && spec.applies(theirs));
@@ -76,7 +76,7 @@ pub fn constants_lost(ours: &Params, theirs: &Params) -> Vec<String> {
         let [here, there] = match spec.number() {
             Some(number) => {
                 let [here, there] = [ours, theirs].map(number.get);
-                ((here - there).abs() > SAME * here.abs()).then(|| [here, there].map(|value| brief(value, 5)))?
+                ((here - there).abs() > RELATIVE_TOLERANCE * here.abs()).then(|| [here, there].map(|value| brief(value, 5)))?
             }
             None => (spec.get(ours) != spec.get(theirs))
                 .then(|| [ours, theirs].map(|params| spec.get(params).to_string()))?,

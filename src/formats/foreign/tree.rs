@@ -1,4 +1,4 @@
-//! A place in a foreign file's tree, which knows its path for the sake of errors.
+//! A value in a foreign file's JSON tree, with its path for error messages.
 
 use glam::{DVec2, DVec3};
 use serde_json::Value;
@@ -7,17 +7,17 @@ use crate::error::{Error, Result};
 use crate::formats::json::number_or_gap;
 use crate::text::excerpt;
 
-pub struct Node<'a> {
+pub struct JsonNode<'a> {
     pub value: &'a Value,
     path: String,
 }
 
-impl<'a> Node<'a> {
+impl<'a> JsonNode<'a> {
     pub fn root(value: &'a Value) -> Self {
         Self { value, path: String::new() }
     }
 
-    pub fn fail(&self, message: impl Into<String>) -> Error {
+    pub fn error(&self, message: impl Into<String>) -> Error {
         if self.path.is_empty() {
             Error::format(message)
         } else {
@@ -26,19 +26,19 @@ impl<'a> Node<'a> {
     }
 
     fn expected(&self, what: &str) -> Error {
-        self.fail(format!("found {} where {what} belongs; save the file again", excerpt(&self.value.to_string())))
+        self.error(format!("found {} where {what} belongs; save the file again", excerpt(&self.value.to_string())))
     }
 
     /// A member that is there and not null, in whatever letter case.
     pub fn find(&self, key: &str) -> Option<Self> {
         let members = self.value.as_object()?;
-        let alike = || members.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value);
-        let value = members.get(key).or_else(alike).filter(|value| !value.is_null())?;
+        let in_any_case = || members.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value);
+        let value = members.get(key).or_else(in_any_case).filter(|value| !value.is_null())?;
         Some(Self { value, path: format!("{}.{key}", self.path) })
     }
 
     pub fn get(&self, key: &str) -> Result<Self> {
-        self.find(key).ok_or_else(|| self.fail(format!("\"{key}\" is missing; save the file again")))
+        self.find(key).ok_or_else(|| self.error(format!("\"{key}\" is missing; save the file again")))
     }
 
     pub fn items(&self) -> Result<Vec<Self>> {
@@ -50,6 +50,11 @@ impl<'a> Node<'a> {
             .collect())
     }
 
+    /// The items of a member that may be left out.
+    pub fn items_or_empty(&self, key: &str) -> Result<Vec<Self>> {
+        self.find(key).map_or(Ok(Vec::new()), |list| list.items())
+    }
+
     pub fn members(&self) -> Result<Vec<(&'a str, Self)>> {
         let members = self.value.as_object().ok_or_else(|| self.expected("an object"))?;
         let member = |(key, value): (&'a String, _)| {
@@ -59,7 +64,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn number(&self) -> Result<f64> {
-        number_or_gap(self.value).map_err(|message| self.fail(message))?.ok_or_else(|| self.expected("a number"))
+        number_or_gap(self.value).map_err(|message| self.error(message))?.ok_or_else(|| self.expected("a number"))
     }
 
     pub fn number_at(&self, key: &str) -> Result<f64> {
@@ -83,7 +88,7 @@ impl<'a> Node<'a> {
         self.find(key).map(|node| node.name()).transpose()
     }
 
-    /// `[x, y]` or `{"x": x, "y": y}`.
+    /// Reads a point written as `[x, y]` or `{"x": x, "y": y}`.
     pub fn point(&self) -> Result<DVec2> {
         if self.value.is_object() {
             return Ok(DVec2::new(self.number_at("x")?, self.number_at("y")?));

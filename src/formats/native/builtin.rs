@@ -23,7 +23,7 @@ const SCENES: &[(&str, &str)] = embed!("scenes/":
     "bowling-hook", "curling-draw", "curling-swept", "curling-take-out", "bowls-draw", "minigolf-hole",
 );
 
-/// Easy to hard, by how often each survives a player's error.
+/// The drills from easy to hard, by how often each survives a player's error.
 pub const DRILLS: &[(&str, &str)] = embed!("drills/":
     "01-ticky", "02-three-cushion-bank", "03-short-angle", "04-twice-round",
     "05-plus", "06-cross-table", "07-round-the-table", "08-end-to-end",
@@ -36,7 +36,7 @@ pub const FIRST_SCENE: &str = "round-the-table";
 /// Noisy tracks simulated from known constants. It is opened by name like a scene, but not listed as one.
 pub const TRACKS: &str = "synthetic-tracks";
 
-fn place(list: &[(&str, &str)], name: &str) -> Option<usize> {
+fn index_of(list: &[(&str, &str)], name: &str) -> Option<usize> {
     list.iter().position(|(each, _)| *each == name)
 }
 
@@ -49,14 +49,14 @@ pub fn scene_names() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn preset_text(name: &str) -> Option<&'static str> {
-    place(PRESETS, name).map(|index| PRESETS[index].1)
+    index_of(PRESETS, name).map(|index| PRESETS[index].1)
 }
 
 pub fn example_text(name: &str) -> Option<&'static str> {
-    place(SCENES, name).map(|index| SCENES[index].1)
+    index_of(SCENES, name).map(|index| SCENES[index].1)
 }
 
-/// An example, or the built-in tracks.
+/// The text of an example scene, or of the built-in tracks.
 pub fn scene_text(name: &str) -> Option<&'static str> {
     let tracks = (name == TRACKS).then_some(include_str!("../../../recordings/synthetic-tracks.json"));
     example_text(name).or(tracks)
@@ -64,7 +64,7 @@ pub fn scene_text(name: &str) -> Option<&'static str> {
 
 pub fn preset(name: &str) -> Result<Preset> {
     static PARSED: [OnceLock<Result<Preset>>; PRESETS.len()] = [const { OnceLock::new() }; PRESETS.len()];
-    let index = place(PRESETS, name).ok_or_else(|| Error::unknown("preset", name, preset_names()))?;
+    let index = index_of(PRESETS, name).ok_or_else(|| Error::unknown("preset", name, preset_names()))?;
     PARSED[index].get_or_init(|| Preset::from_json(PRESETS[index].1)).clone()
 }
 
@@ -72,15 +72,15 @@ pub fn preset(name: &str) -> Result<Preset> {
 #[cfg(feature = "gui")]
 pub fn measured_like(table: &Params) -> Result<Preset> {
     /// Between a snooker ball's and a pool ball's, m.
-    const LARGEST_SNOOKER_RADIUS: f64 = 0.027;
+    const MAX_SNOOKER_RADIUS: f64 = 0.027;
     preset(match table.table.edge {
         Edge::Cushions => "carom-match",
-        Edge::Pockets if table.ball.radius < LARGEST_SNOOKER_RADIUS => "snooker-measured",
+        Edge::Pockets if table.ball.radius < MAX_SNOOKER_RADIUS => "snooker-measured",
         Edge::Pockets | Edge::Open => "pool-measured",
     })
 }
 
-/// A scene a line: tests for a player to play on a real table, and published observations of real tables.
+/// The built-in sets, a scene a line: tests to play on a real table, and published observations of real tables.
 pub const SETS: [(&str, &str); 5] = [
     ("pool-tests", include_str!("../../../presets/sets/pool-tests.jsonl")),
     ("snooker-tests", include_str!("../../../presets/sets/snooker-tests.jsonl")),

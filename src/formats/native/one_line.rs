@@ -14,7 +14,7 @@ pub fn encode(scene: &Scene) -> String {
     format!("{PREFIX}{}", URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(json.as_bytes(), 9)))
 }
 
-/// The text that base64 of raw DEFLATE holds. Line breaks that a mailer added are passed over.
+/// Decodes base64 of raw DEFLATE into text. Line breaks that a mailer added are passed over.
 pub fn unpack(packed: &str) -> Result<String> {
     let damaged = || Error::format("the line is cut short or damaged; copy all of it again");
     let packed: String = packed.chars().filter(|c| !c.is_whitespace() && *c != '=').collect();

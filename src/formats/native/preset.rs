@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 
 use super::builtin;
 use crate::error::{Error, Result};
-use crate::formats::json::{self, Entries, Outline, Plain};
+use crate::formats::json::{self, Entries, Outline, Scalar};
 use crate::formats::{disk, migrations};
 use crate::sim::model::{Params, Preset, Provenance, Scene, Taped, schema};
 
@@ -33,7 +33,7 @@ pub struct PresetFile {
     #[schemars(extend("enum" = builtin::preset_names().collect::<Vec<_>>()))]
     preset: Option<String>,
     #[schemars(schema_with = "schema::of_constants")]
-    set: Entries<Plain>,
+    set: Entries<Scalar>,
     #[serde(skip_serializing_if = "Provenance::is_empty")]
     fitted: Provenance,
 }
@@ -43,7 +43,7 @@ pub fn parse(text: &str) -> Result<Preset> {
     let file: PresetFile = json::parse(text)?;
     let base = file.preset.map(|name| builtin::preset(&name).map_err(|error| error.at("preset"))).transpose()?;
     let mut params = base.as_ref().map_or(Params::DEFAULT, |preset| preset.params);
-    for (key, Plain(value)) in &file.set.0 {
+    for (key, Scalar(value)) in &file.set.0 {
         params.set(key, value).map_err(|error| error.at("set"))?;
     }
     params.validate()?;
@@ -63,31 +63,31 @@ fn inherited_sizes(base: &Preset, params: Params) -> Option<Taped> {
 }
 
 /// Every constant, by key.
-pub fn entries(params: &Params) -> Entries<Plain> {
-    Entries(params.inputs().map(|(key, value)| (key.to_owned(), Plain(value))).collect())
+pub fn entries(params: &Params) -> Entries<Scalar> {
+    Entries(params.inputs().map(|(key, value)| (key.to_owned(), Scalar(value))).collect())
 }
 
 /// A preset as another file holds it: a built-in one's name, or else the constants that differ from their defaults.
-pub fn in_brief(preset: &Preset) -> Json {
+pub fn to_compact(preset: &Preset) -> Json {
     if builtin::preset(&preset.name).is_ok_and(|built_in| built_in.params == preset.params) {
         return preset.name.as_str().into();
     }
     let mut set = entries(&preset.params);
-    set.0.retain(|(key, Plain(value))| Params::find(key).is_some_and(|spec| spec.get(&Params::DEFAULT) != *value));
-    let mut brief = json!({ "name": preset.name, "set": set });
+    set.0.retain(|(key, Scalar(value))| Params::find(key).is_some_and(|spec| spec.get(&Params::DEFAULT) != *value));
+    let mut compact = json!({ "name": preset.name, "set": set });
     if !preset.fitted.is_empty() {
-        brief["fitted"] = json!(preset.fitted);
+        compact["fitted"] = json!(preset.fitted);
     }
-    brief
+    compact
 }
 
-/// Reads what [`in_brief`] wrote.
-pub fn from_brief(brief: &Json) -> Result<Preset> {
-    from_brief_text(&brief.as_str().map_or_else(|| brief.to_string(), String::from))
+/// Reads what [`to_compact`] wrote.
+pub fn from_compact(compact: &Json) -> Result<Preset> {
+    from_compact_text(&compact.as_str().map_or_else(|| compact.to_string(), String::from))
 }
 
 /// Reads a built-in preset's name, or a preset's JSON.
-pub fn from_brief_text(text: &str) -> Result<Preset> {
+pub fn from_compact_text(text: &str) -> Result<Preset> {
     if text.starts_with('{') { parse(text) } else { builtin::preset(text) }
 }
 
@@ -134,7 +134,7 @@ impl Preset {
     /// # Errors
     /// If it cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        crate::formats::write_text(path.as_ref(), &self.to_json())
+        disk::saving::write_text(path.as_ref(), &self.to_json())
     }
 
     /// The text of a preset file, with every constant.

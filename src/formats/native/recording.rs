@@ -51,7 +51,7 @@ struct RecordingFile {
     ending: Ending,
     duration: f64,
     alarms: Vec<Alarm>,
-    // These three are written a row at a time.
+    // The long lists are skipped here, and written a row at a time by `DocumentWriter`.
     #[serde(skip_serializing)]
     events: Vec<EventRow>,
     #[serde(skip_serializing)]
@@ -126,7 +126,7 @@ impl Recording {
         }
     }
 
-    /// The same with a note, such as what went wrong.
+    /// This recording with a note, such as what went wrong.
     #[must_use]
     pub fn with_note(self, note: &str) -> Self {
         Self { note: note.into(), ..self }
@@ -227,8 +227,8 @@ impl Recording {
     pub fn from_json(text: &str) -> Result<Self> {
         Outline::of(text)?.require(FORMAT, VERSION)?;
         let file: RecordingFile = json::parse(text)?;
-        let mut scene = file.scene.resolve(Preset::plain(String::new(), String::new(), Params::DEFAULT), &[])?;
-        let own = Preset::plain(file.based_on.clone(), String::new(), scene.params);
+        let mut scene = file.scene.resolve(Preset::without_provenance(String::new(), String::new(), Params::DEFAULT), &[])?;
+        let own = Preset::without_provenance(file.based_on.clone(), String::new(), scene.params);
         scene.preset = Arc::new(builtin::preset(&file.based_on).unwrap_or(own));
         let indices: std::collections::BTreeMap<&str, usize> = scene.ball_ids().zip(0..).collect();
         let index = |id: &str, list: &str| {
@@ -285,30 +285,30 @@ fn damaged(field: &str, what: &str) -> Error {
 /// Refuses results that could not be played back.
 pub fn check(run: &Run) -> Result<()> {
     /// Far beyond any real run, and small enough that nothing computed from it overflows.
-    const LARGEST: f64 = 1e15;
+    const MAX_MAGNITUDE: f64 = 1e15;
     let in_order =
         |times: &mut dyn Iterator<Item = f64>| [0.0].into_iter().chain(times).chain([run.duration]).is_sorted();
-    let starts = |ball: usize| run.segments.get(ball).is_some_and(|first| first.ball() == ball && first.t == 0.0);
-    let are_sane = |numbers: &[f64]| numbers.iter().all(|number| number.abs() < LARGEST);
-    let is_sane = |Segment { motion, absorbed, .. }: &Segment| {
+    let starts_at_zero = |ball: usize| run.segments.get(ball).is_some_and(|first| first.ball() == ball && first.t == 0.0);
+    let are_bounded = |numbers: &[f64]| numbers.iter().all(|number| number.abs() < MAX_MAGNITUDE);
+    let is_bounded_segment = |Segment { motion, absorbed, .. }: &Segment| {
         let vectors =
             [motion.start.position, motion.start.velocity, motion.start.spin, motion.acceleration, motion.spin_rate];
-        vectors.iter().all(|vector| are_sane(&vector.to_array())) && are_sane(&[absorbed.travel, absorbed.spin])
+        vectors.iter().all(|vector| are_bounded(&vector.to_array())) && are_bounded(&[absorbed.travel, absorbed.spin])
     };
-    let is_sane_event = |event: &Event| {
-        are_sane(&event.normal.to_array()) && are_sane(&[event.normal_impulse, event.tangential_impulse, event.loss])
+    let is_bounded_event = |event: &Event| {
+        are_bounded(&event.normal.to_array()) && are_bounded(&[event.normal_impulse, event.tangential_impulse, event.loss])
     };
     if !(0.0..=MAX_DURATION).contains(&run.duration) {
         Err(damaged("duration", &format!("{} s is not from 0 to {MAX_DURATION} s", run.duration)))
-    } else if !(0..run.bodies.len()).all(starts) {
+    } else if !(0..run.bodies.len()).all(starts_at_zero) {
         Err(damaged("segments", "they do not begin with one for each ball at time 0"))
-    } else if !in_order(&mut run.segments.iter().map(Segment::time)) || !run.segments.iter().all(is_sane) {
+    } else if !in_order(&mut run.segments.iter().map(Segment::time)) || !run.segments.iter().all(is_bounded_segment) {
         Err(damaged("segments", "their times are out of order, or their values absurd"))
-    } else if !in_order(&mut run.events.iter().map(Event::time)) || !run.events.iter().all(is_sane_event) {
+    } else if !in_order(&mut run.events.iter().map(Event::time)) || !run.events.iter().all(is_bounded_event) {
         Err(damaged("events", "their times are out of order, or their values absurd"))
-    } else if !run.steps.iter().all(|step| are_sane(&[step.t, step.penetration])) {
+    } else if !run.steps.iter().all(|step| are_bounded(&[step.t, step.penetration])) {
         Err(damaged("steps", "their values are absurd"))
-    } else if !run.alarms.iter().all(|alarm| are_sane(&[alarm.t])) {
+    } else if !run.alarms.iter().all(|alarm| are_bounded(&[alarm.t])) {
         Err(damaged("alarms", "their times are absurd"))
     } else {
         Ok(())

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{builtin, preset};
 use crate::error::{Error, Result};
 use crate::formats::Overrides;
-use crate::formats::json::{self, Entries, Outline, Plain};
+use crate::formats::json::{self, Entries, Outline, Scalar};
 use crate::formats::migrations;
 use crate::sim::math::Interval;
 use crate::sim::model::{
@@ -21,6 +21,7 @@ use crate::sim::model::{
 pub const FORMAT: &str = "cushionlab-scene";
 pub const VERSION: u32 = 1;
 const DEFAULT_PRESET: &str = "pool-9ft";
+
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, expecting = "a scene: an object with \"balls\"")]
 #[schemars(title = FORMAT, extend("required" = ["balls"]))]
@@ -45,7 +46,7 @@ pub struct SceneFile {
     #[serde(skip_serializing_if = "Entries::is_empty")]
     #[schemars(schema_with = "schema::of_constants")]
     #[schemars(extend("patternProperties" = { r"^(strike|balls|kinds)\.": { "type": ["number", "string"] } }))]
-    set: Entries<Plain>,
+    set: Entries<Scalar>,
     #[serde(skip_serializing_if = "Entries::is_empty")]
     #[schemars(with = "BTreeMap<String, Kind>")]
     kinds: Entries<Kind>,
@@ -86,7 +87,7 @@ pub struct SceneFile {
 struct TargetEntry {
     measure: String,
     #[schemars(with = "String", extend("type" = ["number", "string"]))]
-    value: Plain,
+    value: Scalar,
     #[serde(skip_serializing_if = "Option::is_none")]
     tolerance: Option<f64>,
 }
@@ -96,7 +97,7 @@ struct TargetEntry {
 #[schemars(extend("oneOf" = [{ "required": ["position"] }, { "required": ["at"] }]))]
 struct BallEntry {
     #[schemars(with = "Option<String>", extend("type" = ["string", "integer"]))]
-    id: Option<Plain>,
+    id: Option<Scalar>,
     #[serde(skip_serializing_if = "Option::is_none")]
     kind: Option<String>,
     #[schemars(length(min = 2, max = 3))]
@@ -115,7 +116,7 @@ struct BallEntry {
 #[schemars(transform = schema::describe_strike)]
 struct StrikeEntry {
     #[schemars(with = "Option<String>", extend("type" = ["string", "integer"]))]
-    ball: Option<Plain>,
+    ball: Option<Scalar>,
     speed: f64,
     #[serde(default)]
     aim_deg: f64,
@@ -141,10 +142,10 @@ fn is_zero(value: &f64) -> bool {
 
 pub fn parse(text: &str, folder: &Path, overrides: &Overrides) -> Result<Scene> {
     Outline::of(text)?.require(FORMAT, VERSION)?;
-    open(json::parse(text)?, folder, overrides)
+    build_scene(json::parse(text)?, folder, overrides)
 }
 
-/// The same in one pass over the text, if it is a scene file of a version that can be read.
+/// A fast path for [`parse`], in one pass over the text. `None` unless it is a scene file of a readable version.
 pub fn parse_if_plain(text: &str, folder: &Path, overrides: &Overrides) -> Option<Result<Scene>> {
     // serde would also take a list of the fields, and a null for the format or the version.
     if !text.starts_with('{') || text.contains("null") {
@@ -154,10 +155,10 @@ pub fn parse_if_plain(text: &str, folder: &Path, overrides: &Overrides) -> Optio
     let is_plain = file.balls.is_some()
         && file.format.as_ref().is_none_or(|format| format == FORMAT)
         && file.version.is_none_or(|version| (1..=VERSION).contains(&version));
-    is_plain.then(|| open(file, folder, overrides))
+    is_plain.then(|| build_scene(file, folder, overrides))
 }
 
-fn open(mut file: SceneFile, folder: &Path, overrides: &Overrides) -> Result<Scene> {
+fn build_scene(mut file: SceneFile, folder: &Path, overrides: &Overrides) -> Result<Scene> {
     if overrides.preset.is_some() {
         file.forget_saved_constants();
     }
@@ -170,7 +171,8 @@ fn open(mut file: SceneFile, folder: &Path, overrides: &Overrides) -> Result<Sce
 }
 
 impl SceneFile {
-    /// A scene that lists every constant holds a copy of its table, not changes to it. Another preset replaces that.
+    /// Drops the constants of a scene that lists them all. They are a copy of its table, not changes to it, so another
+    /// preset replaces them.
     fn forget_saved_constants(&mut self) {
         if migrations::lists_every_constant(|wanted| self.set.0.iter().any(|(key, _)| key == wanted)) {
             self.set.0.retain(|(key, _)| Params::find(key).is_none());
@@ -180,7 +182,7 @@ impl SceneFile {
     /// Builds the scene on a preset, with `values` on top of the file's own.
     pub fn resolve(self, preset: Preset, values: &[(String, Value)]) -> Result<Scene> {
         let fixtures = Fixtures { walls: self.walls, noses: self.noses, gates: self.gates };
-        let target = |TargetEntry { measure, value: Plain(value), tolerance }| Target { measure, value, tolerance };
+        let target = |TargetEntry { measure, value: Scalar(value), tolerance }| Target { measure, value, tolerance };
         let unknown = |(key, [low, high]): (String, [f64; 2])| UnknownInput { key, range: Interval::new(low, high) };
         let mut scene = Scene {
             name: self.name,
@@ -192,7 +194,7 @@ impl SceneFile {
             unknown: self.unknown.0.into_iter().map(unknown).collect(),
             ..Scene::new(preset)
         };
-        let own = self.set.0.iter().map(|(key, Plain(value))| (key, value));
+        let own = self.set.0.iter().map(|(key, Scalar(value))| (key, value));
         let settings = own.chain(values.iter().map(|(key, value)| (key, value)));
         // The constants come first because a rack is built from them, and the other keys need the balls.
         let mut others = Vec::new();
@@ -228,7 +230,7 @@ impl SceneFile {
     /// A scene with every constant written out, so that it needs no preset.
     pub fn of(scene: &Scene) -> Self {
         let Fixtures { walls, noses, gates } = scene.fixtures.clone();
-        let id = |ball: &Ball| Some(Plain(ball.id.as_str().into()));
+        let id = |ball: &Ball| Some(Scalar(ball.id.as_str().into()));
         let unless_zero = |vector: DVec3| (vector != DVec3::ZERO).then(|| vector.to_array());
         let balls = scene.balls.iter().map(|ball| BallEntry {
             id: id(ball),
@@ -252,7 +254,7 @@ impl SceneFile {
                 adjust,
             },
         );
-        let target = |Target { measure, value, tolerance }| TargetEntry { measure, value: Plain(value), tolerance };
+        let target = |Target { measure, value, tolerance }| TargetEntry { measure, value: Scalar(value), tolerance };
         Self {
             name: scene.name.clone(),
             note: scene.note.clone(),
@@ -270,7 +272,7 @@ impl SceneFile {
         }
     }
 
-    /// The same as a file of its own. A built-in preset is named too, as the baseline that the workbench resets to.
+    /// [`Self::of`] as a file of its own. A built-in preset is named too, as the baseline that the workbench resets to.
     pub fn standalone(scene: &Scene) -> Self {
         let preset = builtin::preset_text(&scene.preset.name).map(|_| scene.preset.name.clone());
         Self { format: Some(FORMAT.into()), version: Some(VERSION), preset, ..Self::of(scene) }
@@ -279,15 +281,15 @@ impl SceneFile {
 
 impl BallEntry {
     fn resolve(self, index: usize, scene: &Scene) -> Result<Ball> {
-        let wrong = |message: String| Err(Error::invalid(format!("balls[{index}].position"), message));
+        let invalid = |message: String| Err(Error::invalid(format!("balls[{index}].position"), message));
         let (place, z) = match (self.position.as_deref(), self.at) {
             (Some(&[x, y]), None) => (DVec2::new(x, y), None),
             (Some(&[x, y, z]), None) => (DVec2::new(x, y), Some(z)),
             (None, Some(steps)) => (from_steps(steps), None),
-            (None, None) => return wrong("missing; give one like [0.5, 0], in metres".into()),
-            (Some(_), Some(_)) => return wrong("is given twice, since \"at\" is a position too; keep one".into()),
+            (None, None) => return invalid("missing; give one like [0.5, 0], in metres".into()),
+            (Some(_), Some(_)) => return invalid("is given twice, since \"at\" is a position too; keep one".into()),
             (Some(numbers), None) => {
-                return wrong(format!(
+                return invalid(format!(
                     "has {} numbers; give x and y, and z only if the ball is in the air",
                     numbers.len()
                 ));
@@ -296,7 +298,7 @@ impl BallEntry {
         let kind =
             self.kind.map(|name| scene.kind_index(&name).map_err(|error| error.at(format!("balls[{index}].kind"))));
         Ok(Ball {
-            id: self.id.map_or_else(|| index.to_string(), |Plain(id)| id.to_string()),
+            id: self.id.map_or_else(|| index.to_string(), |Scalar(id)| id.to_string()),
             kind: kind.transpose()?,
             place,
             z,
@@ -310,7 +312,7 @@ impl StrikeEntry {
     fn resolve(self, scene: &Scene) -> Result<Strike> {
         let Self { ball, speed, aim_deg, side, top, elevation_deg, time, roll, roll_deg, adjust } = self;
         let ball = ball
-            .map_or(Ok(0), |Plain(id)| scene.ball_index(&id.to_string()))
+            .map_or(Ok(0), |Scalar(id)| scene.ball_index(&id.to_string()))
             .map_err(|error| error.at("strike.ball"))?;
         Ok(Strike { ball, speed, aim_deg, side, top, elevation_deg, time, roll, roll_deg, adjust })
     }
@@ -330,7 +332,7 @@ impl Scene {
         json::document(&SceneFile::standalone(self))
     }
 
-    /// The same on one line, as a set holds it.
+    /// The text of a scene file on one line, as a set holds it.
     pub(crate) fn to_json_line(&self) -> String {
         serde_json::to_string(&SceneFile::standalone(self)).expect("our types have string keys")
     }

@@ -37,7 +37,7 @@ impl Scene {
     /// If there is no such scene, or the file is not a valid one.
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
         let path = name_or_path.as_ref();
-        Opener::new(Overrides::NONE, &Reading::new()).scene_in(super::as_it_is(path)?, path)
+        Opener::new(Overrides::NONE, &Reading::new()).scene_in(super::open_with_defaults(path)?, path)
     }
 }
 
@@ -52,7 +52,7 @@ impl Track {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct TrackFile {
-    /// At least one.
+    /// The file's tracks. There is at least one.
     pub tracks: Vec<Track>,
     /// Everything that was repaired, assumed or passed over, for the user to see.
     pub notes: Vec<String>,

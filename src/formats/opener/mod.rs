@@ -8,7 +8,7 @@ mod tests;
 use std::path::Path;
 
 use super::native::builtin;
-use super::table_choice::start_of;
+use super::table_choice::starting_scene;
 use super::{Document, Notes, Overrides, Reading, choose_shot, disk};
 use crate::error::{Error, Result};
 use crate::sim::model::Scene;
@@ -20,20 +20,18 @@ pub use recognise::is_pasted;
 
 /// Opens inputs, and collects what had to be repaired or assumed on the way.
 pub struct Opener<'a> {
-    /// What to change.
     pub overrides: &'a Overrides,
-    /// How to read.
     pub reading: &'a Reading,
     pub notes: Notes,
     /// Whether what was last opened is in one of our own formats, so that it can be saved as it was.
-    pub is_ours: bool,
-    /// What was last opened, as it was.
+    pub is_native: bool,
+    /// The bytes of what was last opened.
     pub bytes: Vec<u8>,
 }
 
 impl<'a> Opener<'a> {
     pub fn new(overrides: &'a Overrides, reading: &'a Reading) -> Self {
-        Self { overrides, reading, notes: Notes::default(), is_ours: false, bytes: Vec::new() }
+        Self { overrides, reading, notes: Notes::default(), is_native: false, bytes: Vec::new() }
     }
 
     /// Opens a file, a built-in scene or preset by name, or text that stands in a path's place.
@@ -65,10 +63,10 @@ impl<'a> Opener<'a> {
             Document::Scene(scene) => Ok(*scene),
             Document::Recording(recording) => self.overrides.applied_to(recording.scene().clone()),
             Document::Tracks(tracks) => choose_shot(tracks, Track::id, None)
-                .and_then(|track| start_of(&track, self.overrides, self.reading))
+                .and_then(|track| starting_scene(&track, self.overrides, self.reading))
                 .map_err(|error| error.in_file(disk::name(path))),
             Document::Preset(_) | Document::Camera(_) => {
-                Err(document.is_not("a scene with \"balls\", or a recording", path))
+                Err(document.wrong_kind("a scene with \"balls\", or a recording", path))
             }
         }
     }
@@ -79,15 +77,17 @@ impl<'a> Opener<'a> {
             Document::Tracks(tracks) => Ok(tracks),
             Document::Recording(recording) if !recording.scene().balls.is_empty() => {
                 let id = self.reading.shot.clone().unwrap_or_else(|| "0".into());
-                Ok(vec![film(&recording.shot, id).map_err(|error| error.in_file(disk::name(path)))?])
+                Ok(vec![sample_as_track(&recording.shot, id).map_err(|error| error.in_file(disk::name(path)))?])
             }
-            other => Err(other.is_not("measured tracks, or a recording with balls", path)),
+            other => Err(other.wrong_kind("measured tracks, or a recording with balls", path)),
         }
     }
 }
 
-fn film(shot: &Shot, id: String) -> Result<Track> {
+fn sample_as_track(shot: &Shot, id: String) -> Result<Track> {
+    /// A usual video's frames a second.
     const FRAME_RATE: f64 = 50.0;
+    /// Bounds the memory that a long run of many balls takes.
     const MAX_SAMPLES: f64 = 5e6;
     let frames = (shot.run.duration * FRAME_RATE).ceil();
     if frames * shot.scene.balls.len() as f64 > MAX_SAMPLES {
@@ -97,7 +97,7 @@ fn film(shot: &Shot, id: String) -> Result<Track> {
     Ok(Track { table: Some(shot.scene.constants().into()), ..track })
 }
 
-/// Opens an input as it is, with nothing said about how.
-pub fn as_it_is(path: &Path) -> Result<Document> {
+/// Opens an input with no overrides and no reading options.
+pub fn open_with_defaults(path: &Path) -> Result<Document> {
     Opener::new(Overrides::NONE, &Reading::new()).open(path)
 }

@@ -1,16 +1,16 @@
 //! Tells one format from another.
 
-use crate::track::camera::Camera;
 use std::path::Path;
 
 use super::Opener;
 use crate::error::{Error, Result};
 use crate::formats::json::Outline;
 use crate::formats::native::{camera, one_line, preset, recording, scene};
-use crate::formats::table_choice::{put_on_their_table, with_users_table};
+use crate::formats::table_choice::{assign_table, with_users_table};
 use crate::formats::tracks::{self, kinovea};
 use crate::formats::{Document, Notes, Reading, Recording, choose_shot, disk, foreign};
 use crate::track::Track;
+use crate::track::camera::Camera;
 
 /// Whether text that stands where a path could is the content itself.
 pub fn is_pasted(text: &str) -> bool {
@@ -19,10 +19,10 @@ pub fn is_pasted(text: &str) -> bool {
 
 /// The error for a file that failed to read because it is not text. Binary formats have a zero in their headers.
 fn not_text(text: &str) -> Option<Error> {
-    const HEADER_LENGTH: usize = 512;
+    const HEADER_CHARS: usize = 512;
     let message = "this is not UTF-8 text. Save a spreadsheet as CSV, and unpack an archive. For a video, follow its \
                    balls with a program such as Tracker or Kinovea, and give the export";
-    text.chars().take(HEADER_LENGTH).any(|letter| letter == '\0').then(|| Error::format(message))
+    text.chars().take(HEADER_CHARS).any(|letter| letter == '\0').then(|| Error::format(message))
 }
 
 impl Opener<'_> {
@@ -39,7 +39,7 @@ impl Opener<'_> {
     pub fn parse(&mut self, text: &str, folder: &Path) -> Result<Document> {
         let mut document = self.recognise(text.trim_start_matches('\u{feff}'), folder)?;
         if let Document::Tracks(tracks) = &mut document {
-            put_on_their_table(tracks, self.overrides, self.reading, &mut self.notes)?;
+            assign_table(tracks, self.overrides, self.reading, &mut self.notes)?;
         }
         if let Some(id) = &self.reading.shot {
             self.notes.bad_shots.retain(|bad| bad.id == *id);
@@ -59,31 +59,32 @@ impl Opener<'_> {
 
     fn recognise(&mut self, text: &str, folder: &Path) -> Result<Document> {
         if let Some(packed) = text.trim_start().strip_prefix(one_line::PREFIX) {
-            return self.scene(&one_line::unpack(packed)?, folder);
+            return self.read_scene(&one_line::unpack(packed)?, folder);
         }
         let is_json = text.trim_start().starts_with(['{', '[']);
         let text = &*if is_json { crate::formats::non_finite::quoted(text) } else { text.into() };
-        let mut marks = text.chars().filter(|c| !c.is_whitespace());
-        match marks.next() {
+        let mut visible_chars = text.chars().filter(|c| !c.is_whitespace());
+        match visible_chars.next() {
             None => Err(Error::format(
                 "the file is empty; a log needs rows of t,ball,x,y, and a scene {\"balls\": [{\"position\": [0, 0]}]}",
             )),
             Some('{' | '[') if tracks::json_rows::is_a_log(text, self.reading) => {
-                self.tracks(text, tracks::json_rows::read)
+                self.read_tracks(text, tracks::json_rows::read)
             }
-            Some('{') => self.object(text, folder),
-            Some('/') if marks.next().is_some_and(|c| "/*".contains(c)) && text.trim_end().ends_with(['}', ']']) => {
-                self.object(text, folder)
+            Some('{') => self.read_object(text, folder),
+            // JSON that opens with a comment goes to the JSON reader, whose error says so.
+            Some('/') if visible_chars.next().is_some_and(|c| "/*".contains(c)) && text.trim_end().ends_with(['}', ']']) => {
+                self.read_object(text, folder)
             }
             // A table's title may be in brackets too.
-            Some('[') if !marks.next().is_some_and(char::is_alphabetic) => self.tracks(text, tracks::json::parse),
-            Some('<') if kinovea::workbook::is_xml(text) => self.tracks(text, kinovea::workbook::read),
+            Some('[') if !visible_chars.next().is_some_and(char::is_alphabetic) => self.read_tracks(text, tracks::json::parse),
+            Some('<') if kinovea::workbook::is_xml(text) => self.read_tracks(text, kinovea::workbook::read),
             Some(_) if foreign::is_link(text) => foreign::read_link(text, self.overrides, &mut self.notes),
-            Some(_) => self.tracks(text, tracks::delimited::read),
+            Some(_) => self.read_tracks(text, tracks::delimited::read),
         }
     }
 
-    fn object(&mut self, text: &str, folder: &Path) -> Result<Document> {
+    fn read_object(&mut self, text: &str, folder: &Path) -> Result<Document> {
         let outline = Outline::of(text)?;
         let stated = outline.format()?;
         if stated.is_none()
@@ -91,30 +92,30 @@ impl Opener<'_> {
         {
             return format.read(text, self.overrides, self.reading, &mut self.notes);
         }
-        if stated.is_none() && kinovea::json::is_its_export(&outline) {
-            return self.tracks(text, kinovea::json::read);
+        if stated.is_none() && kinovea::json::is_export(&outline) {
+            return self.read_tracks(text, kinovea::json::read);
         }
-        self.is_ours = true;
+        self.is_native = true;
         let holds_only_constants =
             outline.has("set") && !["balls", "rack", "strike"].iter().any(|key| outline.has(key));
         match stated.as_deref() {
             Some(recording::FORMAT) => Ok(Document::Recording(Recording::from_json(text)?.into())),
             Some(preset::FORMAT) => Ok(Document::Preset(preset::parse(text)?.into())),
-            None if outline.is_object("balls") => self.tracks(text, tracks::json::parse),
+            None if outline.is_object("balls") => self.read_tracks(text, tracks::json::parse),
             None if holds_only_constants => Ok(Document::Preset(preset::parse(text)?.into())),
             Some(camera::FORMAT) => Ok(Document::Camera(Camera::from_json(text)?.into())),
-            Some(scene::FORMAT) | None => self.scene(text, folder),
+            Some(scene::FORMAT) | None => self.read_scene(text, folder),
             Some(other) => {
                 Err(Error::unknown("format", other, [scene::FORMAT, preset::FORMAT, recording::FORMAT]).at("format"))
             }
         }
     }
 
-    fn scene(&self, text: &str, folder: &Path) -> Result<Document> {
+    fn read_scene(&self, text: &str, folder: &Path) -> Result<Document> {
         Ok(Document::Scene(scene::parse(text, folder, self.overrides)?.into()))
     }
 
-    fn tracks(&mut self, text: &str, read: fn(&str, &Reading, &mut Notes) -> Result<Vec<Track>>) -> Result<Document> {
+    fn read_tracks(&mut self, text: &str, read: fn(&str, &Reading, &mut Notes) -> Result<Vec<Track>>) -> Result<Document> {
         let reading = with_users_table(self.reading, self.overrides)?;
         read(text, &reading, &mut self.notes).map(Document::Tracks)
     }

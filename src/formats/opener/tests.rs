@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 use super::Opener;
 use crate::error::Result;
 use crate::formats::native::{builtin, one_line};
-use crate::formats::table_choice::{likely_table, start_of};
+use crate::formats::table_choice::{likely_table, starting_scene};
 use crate::formats::{Document, Overrides, Reading, Recording};
-use crate::lab::measure::diff::{Side, diff};
+use crate::lab::measure::diff::{DiffSide, diff};
 use crate::sim::engine::play;
 use crate::sim::math::random::Random;
 use crate::sim::model::Scene;
@@ -123,7 +123,7 @@ fn a_pooltool_save_is_turned_into_our_frame_and_filled_in_between_events() {
         );
         assert!(
             recording.is_intact()
-                && diff(Side::Run(&recording.shot), Side::Run(&play(recording.scene().clone())), None).same
+                && diff(DiffSide::Run(&recording.shot), DiffSide::Run(&play(recording.scene().clone())), None).same
         );
     }
 }
@@ -217,12 +217,12 @@ fn damaged_files_are_read_or_refused_but_never_panic() {
                 Ok(Document::Tracks(tracks)) => {
                     let track = &tracks[0];
                     let plain = Reading::new();
-                    assert!(track.balls.iter().all(|trail| !trail.samples.is_empty() && trail.samples.is_sorted_by_key(|sample| sample.t)));
+                    assert!(track.balls.iter().all(|ball| !ball.samples.is_empty() && ball.samples.is_sorted_by_key(|sample| sample.t)));
                     assert!(
                         alarms::of(track, &likely_table(&tracks, Overrides::NONE, &plain).unwrap().scene)
                             .is_sorted_by_key(|alarm| alarm.t)
                     );
-                    assert!(start_of(track, Overrides::NONE, &plain).ok().is_none_or(|scene| scene.validate().is_ok()));
+                    assert!(starting_scene(track, Overrides::NONE, &plain).ok().is_none_or(|scene| scene.validate().is_ok()));
                 }
                 Err(_) => refused += 1,
             }

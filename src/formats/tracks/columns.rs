@@ -1,20 +1,20 @@
 //! What a table's header says that each column holds.
 
-use super::frame::{Source, Stated};
+use super::conventions::{FileKind, StatedConventions};
 use super::headings::{Heading, Quantity};
 use crate::error::{Error, Result};
-use crate::formats::units::{metres_a_second_per, radians_a_second_per};
-use crate::formats::{Frame, Origin, Units, seconds_per};
+use crate::formats::units::{parse_velocity_unit, parse_spin_unit};
+use crate::formats::{Conventions, Origin, Units, parse_time_unit};
 use crate::sim::model::MAX_BALLS;
 use crate::text::excerpt;
 
 /// A pair of position columns. In long form there is one, and a ball column names its ball row by row.
-pub struct Pair {
+pub struct PositionColumns {
     pub ball: String,
     pub x: usize,
-    /// In a log with y up and no heights, this is its z.
+    /// The column of y. In a log with y up and no heights, it is the column of z.
     pub y: usize,
-    /// Those of the same ball's [`Sample::LOG_COLUMNS`](crate::track::Sample::LOG_COLUMNS).
+    /// The columns of the same ball's [`Sample::LOG_COLUMNS`](crate::track::Sample::LOG_COLUMNS).
     pub logged: [Option<usize>; 7],
 }
 
@@ -22,10 +22,10 @@ pub struct Columns {
     pub time: usize,
     pub ball: Option<usize>,
     pub shot: Option<usize>,
-    /// In our own export, the table that each shot is on.
+    /// In our own export, the column that gives each shot's table.
     pub preset: Option<usize>,
-    pub pairs: Vec<Pair>,
-    pub stated: Stated,
+    pub pairs: Vec<PositionColumns>,
+    pub stated: StatedConventions,
     /// Whether the positions are x and z alone.
     pub lacks_y: bool,
 }
@@ -55,37 +55,40 @@ fn time_column(cells: &[String]) -> Option<usize> {
 
 /// The seconds in one unit of a column such as `minutes` or `time_min`.
 fn time_unit_in_name(heading: &str) -> Option<f64> {
+    /// A shorter heading, such as `h` or `min`, may be something other than a time.
+    const MIN_BARE_UNIT_LENGTH: usize = 5;
     let heading = heading.trim().to_lowercase();
     let unit = match heading.split_once(['_', ' ', '/']) {
         Some(("t" | "time", unit)) => unit.trim_start_matches(['/', ' ']).trim_start_matches("in "),
-        None if heading.len() > 4 => &heading,
+        None if heading.len() >= MIN_BARE_UNIT_LENGTH => &heading,
         _ => return None,
     };
-    if unit.starts_with(char::is_alphabetic) { seconds_per(unit).ok() } else { None }
+    if unit.starts_with(char::is_alphabetic) { parse_time_unit(unit).ok() } else { None }
 }
 
 /// The ball that a heading such as `x`, `x1`, `red_x` or `red/0/X` is the given axis of.
 fn ball_of(heading: &str, axis: char) -> Option<&str> {
-    const MARKS: [char; 5] = ['_', ' ', '.', '/', '-'];
+    const WORD_SEPARATORS: [char; 5] = ['_', ' ', '.', '/', '-'];
+    /// `redX` is a ball's x, but a shorter start, as in `vX`, is no ball's name.
+    const MIN_CAMEL_CASE_NAME: usize = 3;
+    /// Words that make a heading something other than a position. Of single letters only `v` does.
+    const OTHER_QUANTITIES: [&str; 9] =
+        ["vel", "velocity", "acc", "acceleration", "spin", "err", "error", "sigma", "std"];
     let name = split_unit(heading).0;
     let letters = [axis, axis.to_ascii_uppercase()];
-    let is_edge = |c: char| MARKS.contains(&c) || c.is_ascii_digit();
-    let before = name.strip_suffix(letters).filter(|rest| {
-        rest.is_empty()
-            || rest.ends_with(is_edge)
-            || (name.ends_with(letters[1]) && rest.len() > 2 && rest.ends_with(char::is_lowercase))
-    });
-    let ball = before.or_else(|| name.strip_prefix(letters).filter(|rest| rest.starts_with(is_edge)))?;
-    let ball = ball.trim_matches(MARKS);
-    let is_other = |word: &str| {
-        ["v", "a", "w", "vel", "velocity", "acc", "acceleration", "spin", "err", "error", "sigma", "std"]
-            .contains(&word.to_lowercase().as_str())
+    let is_edge = |c: char| WORD_SEPARATORS.contains(&c) || c.is_ascii_digit();
+    let is_camel_case = |rest: &str| {
+        name.ends_with(letters[1]) && rest.len() >= MIN_CAMEL_CASE_NAME && rest.ends_with(char::is_lowercase)
     };
-    (!ball.rsplit(MARKS).next().is_some_and(|word| is_other(word) && word.len() + usize::from(word == "v") > 1))
-        .then_some(ball)
+    let before =
+        name.strip_suffix(letters).filter(|rest| rest.is_empty() || rest.ends_with(is_edge) || is_camel_case(rest));
+    let ball = before.or_else(|| name.strip_prefix(letters).filter(|rest| rest.starts_with(is_edge)))?;
+    let ball = ball.trim_matches(WORD_SEPARATORS);
+    let names_a_quantity = |word: &str| word == "v" || OTHER_QUANTITIES.contains(&word.to_lowercase().as_str());
+    (!ball.rsplit(WORD_SEPARATORS).next().is_some_and(names_a_quantity)).then_some(ball)
 }
 
-/// 0 or 1, if a heading is of some ball's x or y.
+/// The axis, 0 or 1, of a heading that names some ball's x or y.
 pub fn position_axis(cell: &str) -> Option<usize> {
     match heading_of(cell) {
         Some(heading) => (heading.quantity == Quantity::Position && heading.axis < 2).then_some(heading.axis),
@@ -97,9 +100,9 @@ pub fn has_time(cells: &[String]) -> bool {
     time_column(cells).is_some()
 }
 
-/// Those of t, x and y that no heading names.
+/// Which of the quantities t, x and y no heading names.
 pub fn missing_quantities(cells: &[String]) -> Vec<&'static str> {
-    let (positions, _) = positions_alone(cells);
+    let (positions, _) = position_headings(cells);
     let has_axis = |axis: char| positions.iter().any(|cell| ball_of(cell, axis).is_some());
     let needed = [("t", has_time(cells)), ("x", has_axis('x')), ("y", has_axis('y'))];
     needed.into_iter().filter(|(_, is_there)| !is_there).map(|(quantity, _)| quantity).collect()
@@ -115,17 +118,16 @@ fn heading_of(cell: &str) -> Option<Heading> {
 
 /// The headings without those of a ball's height, velocity and spin, and with `px` and the like spelt `x`. If there is
 /// no y, z stands in for it, and that is returned too.
-fn positions_alone(cells: &[String]) -> (Vec<String>, bool) {
+fn position_headings(cells: &[String]) -> (Vec<String>, bool) {
     let headings: Vec<Option<Heading>> = cells.iter().map(|cell| heading_of(cell)).collect();
     let positions = || headings.iter().flatten().filter(|heading| heading.quantity == Quantity::Position);
-    let has_a_place = |owner: &str| positions().any(|heading| heading.axis == 0 && heading.owner == owner);
+    let has_an_x = |owner: &str| positions().any(|heading| heading.axis == 0 && heading.owner == owner);
     let lacks_y = positions().all(|heading| heading.axis != 1) && cells.iter().all(|cell| ball_of(cell, 'y').is_none());
     let respelt = |(cell, heading): (&String, &Option<Heading>)| {
-        let Some(heading) = heading.as_ref().filter(|heading| has_a_place(&heading.owner)) else { return cell.clone() };
-        let unit = split_unit(cell).1.map_or(String::new(), |unit| format!(" ({unit})"));
+        let Some(heading) = heading.as_ref().filter(|heading| has_an_x(&heading.owner)) else { return cell.clone() };
         match (heading.quantity, heading.axis, heading.owner.as_str()) {
-            (Quantity::Position, 0, "") => format!("x{unit}"),
-            (Quantity::Position, 1, "") => format!("y{unit}"),
+            (Quantity::Position, 0, "") => renamed(cell, "x"),
+            (Quantity::Position, 1, "") => renamed(cell, "y"),
             (Quantity::Position, 0 | 1, _) => cell.clone(),
             (Quantity::Position, _, _) if lacks_y => respelt_as_y(cell),
             _ => String::new(),
@@ -134,25 +136,30 @@ fn positions_alone(cells: &[String]) -> (Vec<String>, bool) {
     (cells.iter().zip(&headings).map(respelt).collect(), lacks_y)
 }
 
+/// A heading under another name, with its unit kept.
+fn renamed(cell: &str, name: &str) -> String {
+    split_unit(cell).1.map_or_else(|| name.into(), |unit| format!("{name} ({unit})"))
+}
+
 fn respelt_as_y(cell: &str) -> String {
     match (heading_of(cell), cell.rfind(['z', 'Z'])) {
-        (Some(heading), Some(place)) if !heading.owner.is_empty() => {
-            format!("{}y{}", &cell[..place], &cell[place + 1..])
+        (Some(heading), Some(index)) if !heading.owner.is_empty() => {
+            format!("{}y{}", &cell[..index], &cell[index + 1..])
         }
-        (_, Some(_)) => format!("y{}", split_unit(cell).1.map_or(String::new(), |unit| format!(" ({unit})"))),
+        (_, Some(_)) => renamed(cell, "y"),
         _ => String::new(),
     }
 }
 
 /// The columns of height, velocity and spin that go with a column of x.
-fn logged_with(cells: &[String], x: usize) -> [Option<usize>; 7] {
+fn logged_columns(cells: &[String], x: usize) -> [Option<usize>; 7] {
     let mut logged = [None; 7];
     let Some(Heading { quantity: Quantity::Position, owner, .. }) = heading_of(&cells[x]) else { return logged };
     // Where every ball's headings are alike, each ball's follow its x.
     for column in (x..cells.len()).chain(0..x) {
         let heading = heading_of(&cells[column]).filter(|heading| heading.owner == owner);
-        if let Some(place) = heading.and_then(|heading| heading.logged_column()) {
-            logged[place].get_or_insert(column);
+        if let Some(index) = heading.and_then(|heading| heading.logged_column()) {
+            logged[index].get_or_insert(column);
         }
     }
     logged
@@ -161,11 +168,9 @@ fn logged_with(cells: &[String], x: usize) -> [Option<usize>; 7] {
 /// The headings with the units that stand in a row under them, if that row is one of units.
 pub fn with_units(headings: &[String], below: &[String]) -> Option<Vec<String>> {
     let units: Vec<&str> = below.iter().map(|cell| cell.trim_matches(['(', ')', '[', ']'])).collect();
-    let is_unit = |unit: &&str| unit.parse::<Units>().is_ok() || seconds_per(unit).is_ok();
-    if units.len() > headings.len()
-        || units.iter().any(|unit| unit.contains(|c: char| c.is_ascii_digit()))
-        || !units.iter().any(is_unit)
-    {
+    let is_unit = |unit: &&str| unit.parse::<Units>().is_ok() || parse_time_unit(unit).is_ok();
+    let has_digits = units.iter().any(|unit| unit.contains(|c: char| c.is_ascii_digit()));
+    if units.len() > headings.len() || has_digits || !units.iter().any(is_unit) {
         return None;
     }
     let joined = |(column, heading): (usize, &String)| match units.get(column) {
@@ -176,10 +181,10 @@ pub fn with_units(headings: &[String], below: &[String]) -> Option<Vec<String>> 
 }
 
 impl Columns {
-    /// `cells` are the headings in our words. `above` is the row before them, where Tracker names its tracks.
+    /// Finds the columns from their canonical headings. `above` is the row before them, where Tracker names its tracks.
     pub fn of(cells: &[String], above: &[String], is_tracker: bool) -> Result<Self> {
         let time = time_column(cells).ok_or_else(|| bad_header("there is no time column; name one \"t\"".into()))?;
-        let (positions, lacks_y) = positions_alone(cells);
+        let (positions, lacks_y) = position_headings(cells);
         let mut pairs = pairs(&positions, above, is_tracker)?;
         if let Some(again) = cells.iter().skip(time + 1).find(|cell| cell.eq_ignore_ascii_case(&cells[time])) {
             let again = excerpt(again);
@@ -188,22 +193,22 @@ impl Columns {
             )));
         }
         let is_kinovea = axis_columns(&positions, 'x').iter().all(|column| column.ball.contains('/'));
-        let mut stated = stated_frame(cells, time, &pairs, is_tracker || is_kinovea)?;
+        let mut stated = stated_conventions(cells, time, &pairs, is_tracker || is_kinovea)?;
         // A video program's velocities are only its positions' differences.
-        if stated.source != Source::Video {
-            pairs.iter_mut().for_each(|pair| pair.logged = logged_with(cells, pair.x));
-            let unit_of = |place: usize| split_unit(&cells[pairs.first()?.logged[place]?]).1;
-            stated.frame.velocity_unit = unit_of(1).and_then(|unit| metres_a_second_per(unit).ok());
-            stated.frame.spin_unit = unit_of(4).and_then(|unit| radians_a_second_per(unit).ok());
+        if stated.kind != FileKind::Video {
+            pairs.iter_mut().for_each(|pair| pair.logged = logged_columns(cells, pair.x));
+            let unit_of = |index: usize| split_unit(&cells[pairs.first()?.logged[index]?]).1;
+            stated.conventions.velocity_unit = unit_of(1).and_then(|unit| parse_velocity_unit(unit).ok());
+            stated.conventions.spin_unit = unit_of(4).and_then(|unit| parse_spin_unit(unit).ok());
         }
         let is_long_form = pairs.len() == 1;
         let ball = if is_long_form { find(cells, &BALL_HEADINGS) } else { None };
-        let preset = if stated.source == Source::Format { find(cells, &["preset"]) } else { None };
+        let preset = if stated.kind == FileKind::KnownFormat { find(cells, &["preset"]) } else { None };
         Ok(Self { time, ball, shot: find(cells, &["shot", "shotid"]), preset, pairs, stated, lacks_y })
     }
 
     pub fn is_read(&self, column: usize) -> bool {
-        let is_of = |pair: &Pair| column == pair.x || column == pair.y || pair.logged.contains(&Some(column));
+        let is_of = |pair: &PositionColumns| column == pair.x || column == pair.y || pair.logged.contains(&Some(column));
         [Some(self.time), self.ball, self.shot, self.preset].contains(&Some(column)) || self.pairs.iter().any(is_of)
     }
 
@@ -233,19 +238,19 @@ fn axis_columns(cells: &[String], axis: char) -> Vec<AxisColumn<'_>> {
     // Beside a plain x, one such as `a_x` or `x_err` says more about the same ball.
     if columns.iter().any(|column| column.ball.is_empty()) {
         let is_long_form = find(cells, &["ball", "ballid", "ballname"]).is_some();
-        columns.retain(|column| column.ball.is_empty() || (!is_long_form && sounds_like_a_ball(column.ball)));
+        columns.retain(|column| column.ball.is_empty() || (!is_long_form && is_a_ball_name(column.ball)));
     }
     columns
 }
 
-fn sounds_like_a_ball(name: &str) -> bool {
+fn is_a_ball_name(name: &str) -> bool {
     const WORDS: [&str; 12] =
         ["ball", "cue", "object", "white", "yellow", "red", "green", "brown", "blue", "pink", "black", "orange"];
     let name = name.to_lowercase();
     name.chars().all(|c| c.is_ascii_digit()) || WORDS.iter().any(|word| name.starts_with(word))
 }
 
-fn pairs(cells: &[String], above: &[String], is_tracker: bool) -> Result<Vec<Pair>> {
+fn pairs(cells: &[String], above: &[String], is_tracker: bool) -> Result<Vec<PositionColumns>> {
     let xs = axis_columns(cells, 'x');
     let mut ys = axis_columns(cells, 'y');
     if xs.len() != ys.len() || xs.len() > MAX_BALLS {
@@ -253,7 +258,7 @@ fn pairs(cells: &[String], above: &[String], is_tracker: bool) -> Result<Vec<Pai
         return Err(bad_header(format!("{counts}; give one of each for up to 1,000 balls")));
     }
     let has_titles = is_tracker || xs.len() > 1;
-    let mut pairs = Vec::<Pair>::new();
+    let mut pairs = Vec::<PositionColumns>::new();
     for x in &xs {
         let Some(partner) = ys.iter().position(|y| y.ball.eq_ignore_ascii_case(x.ball)) else {
             return Err(bad_header(format!("\"{}\" has no y column; add it", excerpt(&cells[x.index]))));
@@ -271,12 +276,12 @@ fn pairs(cells: &[String], above: &[String], is_tracker: bool) -> Result<Vec<Pai
             _ if !has_other_points => track.into(),
             (name, _) => name.into(),
         };
-        pairs.push(Pair { ball, x: x.index, y: ys.remove(partner).index, logged: [None; 7] });
+        pairs.push(PositionColumns { ball, x: x.index, y: ys.remove(partner).index, logged: [None; 7] });
     }
     Ok(pairs)
 }
 
-fn stated_frame(cells: &[String], time: usize, pairs: &[Pair], is_video: bool) -> Result<Stated> {
+fn stated_conventions(cells: &[String], time: usize, pairs: &[PositionColumns], is_video: bool) -> Result<StatedConventions> {
     let unit_of = |column: usize| split_unit(&cells[column]).1;
     let mut named = pairs.iter().flat_map(|pair| [pair.x, pair.y]).filter_map(unit_of);
     let unit = named.next();
@@ -289,30 +294,30 @@ fn stated_frame(cells: &[String], time: usize, pairs: &[Pair], is_video: bool) -
             excerpt(other)
         )));
     }
-    let frame = Frame {
+    let conventions = Conventions {
         units: unit.and_then(|unit| unit.parse().ok()),
-        time_unit: unit_of(time).and_then(|unit| seconds_per(unit).ok()).or_else(|| time_unit_in_name(&cells[time])),
-        ..Frame::default()
+        time_unit: unit_of(time).and_then(|unit| parse_time_unit(unit).ok()).or_else(|| time_unit_in_name(&cells[time])),
+        ..Conventions::default()
     };
     let is_our_export =
         unit.is_none() && ["state", "z", "vx", "wz", "slip"].iter().all(|name| find(cells, &[name]).is_some());
-    let is_in_pixels = unit.is_some() && frame.units.is_none();
+    let is_in_pixels = unit.is_some() && conventions.units.is_none();
     let (time_name, time_unit) = split_unit(&cells[time]);
     // A unit such as `mm:ss` only says how the clock is written.
     let names_a_time_unit =
         time_name.eq_ignore_ascii_case("frame") || time_unit.is_some_and(|unit| !unit.contains(':'));
-    let unknown_time_unit = (names_a_time_unit && frame.time_unit.is_none()).then(|| excerpt(&cells[time]));
+    let unknown_time_unit = (names_a_time_unit && conventions.time_unit.is_none()).then(|| excerpt(&cells[time]));
     Ok(if is_our_export {
-        let ours = Frame {
+        let ours = Conventions {
             units: Some(Units::METRES),
             origin: Some(Origin::Centre),
             time_unit: Some(1.0),
-            ..Frame::default()
+            ..Conventions::default()
         };
-        Stated::new(Source::Format, frame.or(ours))
+        StatedConventions::new(FileKind::KnownFormat, conventions.or(ours))
     } else if is_video || is_in_pixels {
-        Stated { source: Source::Video, frame, unknown_time_unit }
+        StatedConventions { kind: FileKind::Video, conventions, unknown_time_unit }
     } else {
-        Stated { source: Source::Header, frame, unknown_time_unit }
+        StatedConventions { kind: FileKind::HeadedTable, conventions, unknown_time_unit }
     })
 }

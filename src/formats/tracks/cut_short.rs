@@ -32,7 +32,7 @@ pub fn is_cut(last: &[String], earlier: &[Vec<String>], ball: Option<usize>, is_
         None if numbers::is_gap(cell) => cell.is_empty() || cell == "-",
         None => true,
         Some(value) => {
-            lacks_fixed_decimals(cell, &of_any_ball) || (cell.len() < previous.len() && strays(value, &of_its_ball))
+            lacks_fixed_decimals(cell, &of_any_ball) || (cell.len() < previous.len() && is_outlier(value, &of_its_ball))
         }
     }
 }
@@ -50,17 +50,19 @@ fn lacks_fixed_decimals(cell: &str, column: &[&str]) -> bool {
 }
 
 /// Whether a value is much further off the line through the two before it than the values before it were.
-fn strays(value: f64, column: &[&str]) -> bool {
+fn is_outlier(value: f64, column: &[&str]) -> bool {
+    /// Only the latest values show how smooth the motion is now.
     const RECENT_VALUES: usize = 8;
-    const MUCH_FURTHER: f64 = 3.0;
-    /// Of the value: what arithmetic on decimal fractions leaves over.
-    const ROUNDING: f64 = 1e-9;
+    /// An outlier's residual is over this many times the largest before it.
+    const OUTLIER_RATIO: f64 = 3.0;
+    /// The share of a value that arithmetic on decimal fractions leaves over.
+    const RELATIVE_TOLERANCE: f64 = 1e-9;
     let recent = &column[column.len().saturating_sub(RECENT_VALUES)..];
     let values: Vec<f64> = recent.iter().filter_map(|cell| numbers::parse(cell)).chain([value]).collect();
-    let misses: Vec<f64> = values.array_windows().map(|[first, second, third]| third - 2.0 * second + first).collect();
-    let Some((miss, earlier_misses)) = misses.split_last() else { return false };
-    let usual_miss = earlier_misses.iter().map(|miss| miss.abs()).fold(0.0, f64::max);
-    miss.abs() > MUCH_FURTHER * usual_miss + ROUNDING * (1.0 + value.abs())
+    let residuals: Vec<f64> = values.array_windows().map(|[first, second, third]| third - 2.0 * second + first).collect();
+    let Some((residual, earlier)) = residuals.split_last() else { return false };
+    let largest_earlier = earlier.iter().map(|residual| residual.abs()).fold(0.0, f64::max);
+    residual.abs() > OUTLIER_RATIO * largest_earlier + RELATIVE_TOLERANCE * (1.0 + value.abs())
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::cells::rows;
 use super::header::Header;
-use super::table::Table;
+use super::track_builder::TrackBuilder;
 use super::{cut_short, kinovea, missing, numbers};
 use crate::error::Result;
 use crate::formats::{Notes, Reading};
@@ -15,29 +15,29 @@ pub fn read(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Trac
     if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
-    if kinovea::text::is_its_export(&text) {
+    if kinovea::text::is_export(&text) {
         return kinovea::text::read(&text, reading, notes);
     }
-    let read_again = |guessed: &Reading| read_table(&text, guessed, &mut Notes::default());
-    read_table(&text, reading, notes).map_err(|error| missing::with_further_needs(error, reading, read_again))
+    let retry = |guessed: &Reading| read_table(&text, guessed, &mut Notes::default());
+    read_table(&text, reading, notes).map_err(|error| missing::with_further_ambiguities(error, reading, retry))
 }
 
 fn read_table(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Track>> {
     let header = Header::find(text, reading, notes)?;
     let body = without_a_cut_row(&header, notes);
-    let Header { columns, heading, vectors, separator, lines, .. } = header;
+    let Header { columns, headings, vectors, separator, lines, .. } = header;
     let spread_rows = || rows(body, separator).map(|(line, row)| (line + lines, vectors.spread_row(row)));
     let can_group = body.contains(',') && (separator != b',' || body.contains('"'));
     let grouping_in = |(_, row): (usize, Vec<String>)| row.iter().find_map(|cell| numbers::grouping_mark(cell));
     let grouping = if can_group { spread_rows().find_map(grouping_in) } else { None };
     if let Some(mark) = grouping {
-        notes.say(format!("\"{mark}\" in numbers was read as grouping thousands"));
+        notes.add(format!("\"{mark}\" in numbers was read as grouping thousands"));
     }
-    let mut table = Table::new(columns, heading).written_with(separator, grouping);
+    let mut builder = TrackBuilder::new(columns, headings).written_with(separator, grouping);
     for (line, row) in spread_rows() {
-        table.add(line, &row, notes)?;
+        builder.add_row(line, &row, notes)?;
     }
-    table.finish(reading, notes)
+    builder.finish(reading, notes)
 }
 
 /// The table's body, less its last row if a crash cut that short.
@@ -54,6 +54,6 @@ fn without_a_cut_row<'a>(header: &Header<'a>, notes: &mut Notes) -> &'a str {
     if !is_inside_a_cell && !cut_short::is_cut(&last_row, &earlier, columns.ball, |column| columns.is_read(column)) {
         return body;
     }
-    notes.say(format!("line {}, the last, is cut short, and was left out", header.lines + body.lines().count()));
+    notes.add(format!("line {}, the last, is cut short, and was left out", header.lines + body.lines().count()));
     whole
 }

@@ -1,5 +1,7 @@
 //! What one heading of a log names: `vx`, `vel_x`, `cue.angularVelocity.z`, `omega_y2`.
 
+use crate::formats::axes::AXIS_NAMES;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quantity {
     Position,
@@ -12,19 +14,18 @@ pub struct Heading {
     pub quantity: Quantity,
     /// 0, 1 or 2, for x, y or z.
     pub axis: usize,
-    /// Its other words, run together in lower case. In wide form they name the ball.
+    /// The heading's other words, run together in lower case. In wide form they name the ball.
     pub owner: String,
 }
 
-/// A word that is earlier here wins, so that an angular velocity is a spin.
+/// The words for each quantity. An earlier quantity wins, so that an angular velocity is a spin.
 const WORDS: [(Quantity, &[&str]); 3] = [
     (Quantity::Spin, &["w", "ω", "omega", "spin", "ang", "angular", "angvel", "angularvelocity", "av", "avel", "rvel"]),
     (Quantity::Velocity, &["v", "vel", "velocity", "speed", "lin", "linear", "linvel", "linearvelocity"]),
     (Quantity::Position, &["p", "pos", "position", "loc", "location"]),
 ];
-const AXES: [&str; 3] = ["x", "y", "z"];
 
-/// In lower case, split at marks, at a capital, and where digits begin or end.
+/// A heading's words in lower case, split at punctuation, at a capital, and where digits begin or end.
 fn words(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().collect();
     let is_one_word = |a: &char, b: &char| {
@@ -42,7 +43,7 @@ fn quantity_of(word: &str) -> Option<Quantity> {
 }
 
 impl Heading {
-    /// `name` has no unit in it.
+    /// Parses a heading whose unit has been taken off.
     pub fn of(name: &str) -> Option<Self> {
         let mut words = words(name);
         if words == ["height"] {
@@ -52,10 +53,10 @@ impl Heading {
             let is_axis = |axis: &&str| {
                 word.strip_suffix(*axis).is_some_and(|rest| rest.is_empty() || quantity_of(rest).is_some())
             };
-            AXES.iter().position(is_axis)
+            AXIS_NAMES.iter().position(is_axis)
         };
-        let (place, axis) = words.iter().enumerate().rev().find_map(|(place, word)| Some((place, axis_in(word)?)))?;
-        words[place].pop();
+        let (index, axis) = words.iter().enumerate().rev().find_map(|(index, word)| Some((index, axis_in(word)?)))?;
+        words[index].pop();
         let is_named = |quantity: &Quantity| words.iter().any(|word| quantity_of(word) == Some(*quantity));
         let quantity = WORDS.iter().map(|(quantity, _)| *quantity).find(is_named).unwrap_or(Quantity::Position);
         let owner = words.into_iter().filter(|word| quantity_of(word).is_none()).collect();
@@ -67,7 +68,7 @@ impl Heading {
         words(name).iter().any(|word| ["p", "px", "py", "pz"].contains(&word.as_str()))
     }
 
-    /// Its place among [`Sample::LOG_COLUMNS`](crate::track::Sample::LOG_COLUMNS). `None` for x and y.
+    /// The heading's index among [`Sample::LOG_COLUMNS`](crate::track::Sample::LOG_COLUMNS). `None` for x and y.
     pub fn logged_column(&self) -> Option<usize> {
         match self.quantity {
             Quantity::Position => (self.axis == 2).then_some(0),

@@ -7,26 +7,26 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value, json};
 
-use super::frame::{Source, Stated, place};
+use super::conventions::{FileKind, StatedConventions, normalise};
 use super::tidy;
 use crate::error::{Error, Result};
-use crate::formats::json::{self, Entries, Plain, number_or_gap};
+use crate::formats::json::{self, Entries, Scalar, number_or_gap};
 use crate::formats::native::preset;
-use crate::formats::{Frame, Notes, Origin, Reading, Units};
+use crate::formats::{Conventions, Notes, Origin, Reading, Units};
 use crate::text::{excerpt, printable};
-use crate::track::control::BadShot;
+use crate::track::shot_choices::BadShot;
 use crate::track::{BallTrack, KnownStroke, Sample, Track};
 
 // Other tools add keys of their own, so unknown ones are passed over here.
 #[derive(Deserialize)]
 #[serde(expecting = "a measured shot like {\"id\": 0, \"balls\": {\"1\": {\"t\": [], \"x\": [], \"y\": []}}}")]
-struct ShotEntry {
+struct TrackEntry {
     #[serde(alias = "ID", alias = "Id")]
-    id: Option<Plain>,
+    id: Option<Scalar>,
     /// tailuge's name for the id, in the file that has its origin in a corner.
     #[serde(rename = "shotID")]
-    shot_id: Option<Plain>,
-    /// Only in tailuge's fitted shots, which are stretched.
+    shot_id: Option<Scalar>,
+    /// A key that only tailuge's fitted shots have. Their lengths are stretched.
     #[serde(rename = "ballMapping")]
     ball_mapping: Option<IgnoredAny>,
     units: Option<String>,
@@ -35,17 +35,17 @@ struct ShotEntry {
     clock_start: Option<f64>,
     /// Where the original file's origin is, if that was a corner.
     corner: Option<DVec2>,
-    /// The table that it was measured on.
+    /// The table that the shot was measured on.
     preset: Option<Value>,
     #[serde(default)]
     known_stroke: KnownStroke,
     #[serde(alias = "Balls", alias = "BALLS")]
-    balls: Entries<Columns>,
+    balls: Entries<SampleLists>,
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "lists \"t\", \"x\" and \"y\" (in a scene, \"balls\" is a list, not an object)")]
-struct Columns {
+struct SampleLists {
     #[serde(alias = "T")]
     t: Vec<Value>,
     #[serde(alias = "X")]
@@ -62,7 +62,7 @@ struct Columns {
 }
 
 pub fn parse(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Track>> {
-    let shots: Vec<ShotEntry> =
+    let shots: Vec<TrackEntry> =
         if text.trim_start().starts_with('[') { json::parse(text)? } else { vec![json::parse(text)?] };
     let Some(first) = shots.first() else { return Err(Error::format("the list holds no shots")) };
     if let Some(index) = shots.iter().position(|shot| (&shot.units, &shot.origin) != (&first.units, &first.origin)) {
@@ -71,13 +71,13 @@ pub fn parse(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Tra
             "its units or origin differ from the first shot's; use the same in all",
         ));
     }
-    let mut file = first.frame()?;
-    if first.ball_mapping.is_some() && file.units.or(reading.frame.units).is_none() {
+    let mut in_file = first.conventions()?;
+    if first.ball_mapping.is_some() && in_file.units.or(reading.conventions.units).is_none() {
         let note = "these are tailuge's stretched shots, so lengths were scaled by 0.9389";
-        notes.say_with_option(note, "; --units m keeps them");
-        file.units = Some(Units::STRETCHED);
+        notes.add_with_option(note, "; --units m keeps them");
+        in_file.units = Some(Units::STRETCHED);
     }
-    let may_be_cornered = first.shot_id.is_some() && file.origin.or(reading.frame.origin).is_none();
+    let may_have_corner_origin = first.shot_id.is_some() && in_file.origin.or(reading.conventions.origin).is_none();
     let mut tracks = Vec::new();
     for (index, shot) in shots.into_iter().enumerate() {
         let id = shot.id(index);
@@ -86,34 +86,34 @@ pub fn parse(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Tra
             Err(error) => notes.bad_shots.push(BadShot { id, error }),
         }
     }
-    if may_be_cornered && tracks.iter().flat_map(Track::positions).all(|position| position.min_element() >= 0.0) {
+    if may_have_corner_origin && tracks.iter().flat_map(Track::positions).all(|position| position.min_element() >= 0.0) {
         let note = "shots with \"shotID\" have their origin in a corner, so it was moved";
-        notes.say_with_option(note, "; --origin centre keeps it");
-        file.origin = Some(Origin::Corner);
+        notes.add_with_option(note, "; --origin centre keeps it");
+        in_file.origin = Some(Origin::Corner);
     }
-    place(&mut tracks, &Stated::new(Source::Format, file), reading, notes)?;
+    normalise(&mut tracks, &StatedConventions::new(FileKind::KnownFormat, in_file), reading, notes)?;
     tidy(tracks, notes)
 }
 
-/// A shot to a line.
+/// The text of a track file, with one shot to a line.
 pub fn to_json(tracks: &[Track]) -> String {
     format!("[\n{}\n]\n", tracks.iter().map(line_of).collect::<Vec<_>>().join(",\n"))
 }
 
-/// It states its frame, so that reading it back guesses nothing.
+/// One shot as a line of JSON. The line states its units and origin, so that reading it back guesses nothing.
 pub fn line_of(track: &Track) -> String {
-    let columns = |trail: &BallTrack| {
-        let column = |of: fn(&Sample) -> f64| trail.samples.iter().map(of).collect::<Vec<_>>();
+    let columns = |ball_track: &BallTrack| {
+        let column = |of: fn(&Sample) -> f64| ball_track.samples.iter().map(of).collect::<Vec<_>>();
         let x = column(|sample| sample.position.x);
         let y = column(|sample| sample.position.y);
         let mut columns = json!({ "t": column(|sample| sample.t), "x": x, "y": y });
-        for (place, name) in Sample::LOG_COLUMNS.iter().enumerate() {
-            let values = || trail.samples.iter().map(|sample| sample.log_columns()[place]);
+        for (index, name) in Sample::LOG_COLUMNS.iter().enumerate() {
+            let values = || ball_track.samples.iter().map(|sample| sample.log_columns()[index]);
             if values().any(|value| value.is_some()) {
                 columns[name] = values().collect();
             }
         }
-        (trail.id.clone(), columns)
+        (ball_track.id.clone(), columns)
     };
     let balls: Map<_, _> = track.balls.iter().map(columns).collect();
     let mut shot = json!({ "id": track.id, "units": "m", "origin": "centre", "balls": balls });
@@ -127,7 +127,7 @@ pub fn line_of(track: &Track) -> String {
         shot["corner"] = json!(corner);
     }
     if let Some(table) = &track.table {
-        shot["preset"] = preset::in_brief(table);
+        shot["preset"] = preset::to_compact(table);
     }
     if track.known_stroke != KnownStroke::default() {
         shot["known_stroke"] = json!(track.known_stroke);
@@ -135,8 +135,8 @@ pub fn line_of(track: &Track) -> String {
     printable(&shot.to_string()).into_owned()
 }
 
-impl ShotEntry {
-    fn frame(&self) -> Result<Frame> {
+impl TrackEntry {
+    fn conventions(&self) -> Result<Conventions> {
         let mut stated = Reading::new();
         if let Some(units) = &self.units {
             stated = stated.units(units)?.time_unit("s")?;
@@ -144,33 +144,35 @@ impl ShotEntry {
         if let Some(origin) = &self.origin {
             stated = stated.origin(origin)?;
         }
-        Ok(stated.frame)
+        Ok(stated.conventions)
     }
 
     fn id(&self, index: usize) -> String {
-        self.id.as_ref().or(self.shot_id.as_ref()).map_or_else(|| index.to_string(), |Plain(id)| id.to_string())
+        self.id.as_ref().or(self.shot_id.as_ref()).map_or_else(|| index.to_string(), |Scalar(id)| id.to_string())
     }
 
     fn resolve(self, index: usize, notes: &mut Notes) -> Result<Track> {
+        /// No table's corner is this far from its centre, m.
+        const MAX_CORNER_DISTANCE: f64 = 1e3;
         let id = self.id(index);
         let balls = self.balls.0.into_iter().map(|(id, columns)| {
             let place = format!("[{index}].balls.{}", excerpt(&id));
             let samples = columns.samples(&place, notes).map_err(|message| Error::invalid(place, message))?;
             Ok(BallTrack { id, samples })
         });
-        let table = self.preset.as_ref().map(preset::from_brief).transpose();
+        let table = self.preset.as_ref().map(preset::from_compact).transpose();
         let table = table.map_err(|error| Error::invalid(format!("[{index}].preset"), error.to_string()))?;
         Ok(Track {
             table: table.map(Arc::new),
             clock_start: self.clock_start.unwrap_or(0.0),
-            corner: self.corner.filter(|corner| corner.abs().max_element() < 1e3),
+            corner: self.corner.filter(|corner| corner.abs().max_element() < MAX_CORNER_DISTANCE),
             known_stroke: self.known_stroke,
             ..Track::new(id, balls.collect::<Result<_>>()?)
         })
     }
 }
 
-impl Columns {
+impl SampleLists {
     fn samples(&self, place: &str, notes: &mut Notes) -> Result<Vec<Sample>, String> {
         let Self { t, x, y, z, vx, vy, vz, wx, wy, wz } = self;
         if t.len() != x.len() || t.len() != y.len() {

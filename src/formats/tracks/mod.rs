@@ -1,11 +1,11 @@
-//! Measured tracks, as JSON or as delimited text, brought into the table's frame.
+//! Measured tracks, as JSON or as delimited text, brought into the table's frame of reference.
 
 mod bbt;
 mod cells;
 mod columns;
+mod conventions;
 mod cut_short;
 pub mod delimited;
-pub mod frame;
 mod header;
 mod headings;
 pub mod json;
@@ -15,8 +15,8 @@ mod missing;
 pub mod numbers;
 mod pixels;
 mod renaming;
-mod table;
 mod tidy;
+mod track_builder;
 mod vectors;
 
 pub use tidy::tidy;

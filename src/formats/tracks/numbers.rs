@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 
-/// With a decimal point or a decimal comma.
+/// Reads a finite number with a decimal point or a decimal comma.
 pub fn parse(cell: &str) -> Option<f64> {
     cell.parse()
         .or_else(|_| cell.replace(',', ".").replace('−', "-").parse())
@@ -59,38 +59,40 @@ pub fn grouping_mark(cell: &str) -> Option<char> {
     (plain != cell && parse(&plain).is_some()).then_some(mark)
 }
 
-/// Without the marks between its thousands. A space or an apostrophe can be nothing else, so those always count.
+/// A number without its thousands separators. A space or an apostrophe can be nothing else, so those always count.
 pub fn ungrouped(cell: &str, mark: Option<char>) -> Cow<'_, str> {
     let is_mark = |c: char| Some(c) == mark || matches!(c, ' ' | '\'' | '’' | '\u{a0}' | '\u{202f}');
     let digits = |group: &str| group.chars().take_while(char::is_ascii_digit).count();
     let mut groups = cell.split(is_mark);
     let first = groups.next().unwrap_or_default().trim_start_matches(['+', '-', '−']);
-    let leads = (1..=3).contains(&first.len()) && digits(first) == first.len() && !first.starts_with('0');
-    let is_grouped = leads && cell.contains(is_mark) && groups.all(|group| digits(group) == 3);
+    let has_leading_group = (1..=3).contains(&first.len()) && digits(first) == first.len() && !first.starts_with('0');
+    let is_grouped = has_leading_group && cell.contains(is_mark) && groups.all(|group| digits(group) == 3);
     if is_grouped { cell.replace(is_mark, "").into() } else { cell.into() }
 }
 
 /// Watches a column for whole numbers with grouped thousands, such as 980 and 1,020, which would read as decimals.
 #[derive(Clone, Default)]
-pub struct GroupingDoubt {
+pub struct GroupingDetector {
     has_hundreds: bool,
     has_decimals: bool,
     /// The first cell that could be either, and its line.
     first: Option<(String, usize)>,
 }
 
-impl GroupingDoubt {
-    pub fn see(&mut self, cell: &str, value: f64, line: usize) {
+impl GroupingDetector {
+    pub fn observe(&mut self, cell: &str, value: f64, line: usize) {
+        /// Whole numbers from here up, among decimals below it, suggest that the decimals are really thousands.
+        const LARGE_VALUE: f64 = 100.0;
         match cell.chars().find(|c| matches!(c, '.' | ',')) {
-            None => self.has_hundreds |= value.abs() >= 100.0,
-            Some(mark) if value.abs() < 100.0 && ungrouped(cell, Some(mark)) != cell => {
+            None => self.has_hundreds |= value.abs() >= LARGE_VALUE,
+            Some(mark) if value.abs() < LARGE_VALUE && ungrouped(cell, Some(mark)) != cell => {
                 self.first.get_or_insert_with(|| (cell.into(), line));
             }
             Some(_) => self.has_decimals = true,
         }
     }
 
-    pub fn doubtful_cell(&self) -> Option<&(String, usize)> {
+    pub fn ambiguous_cell(&self) -> Option<&(String, usize)> {
         if self.has_hundreds && !self.has_decimals { self.first.as_ref() } else { None }
     }
 }

@@ -1,4 +1,4 @@
-//! A table's headings in the words that the reader knows. One that is not to be read becomes empty.
+//! A table's headings in *canonical* form: the words that the reader knows. One that is not to be read becomes empty.
 
 use super::columns::{position_axis, split_unit};
 use super::headings::{Heading, Quantity};
@@ -6,14 +6,14 @@ use crate::error::{Error, Result};
 use crate::formats::Reading;
 use crate::track::Sample;
 
-pub fn in_our_words(written: &[String], reading: &Reading) -> Vec<String> {
+pub fn canonical_headings(written: &[String], reading: &Reading) -> Vec<String> {
     // Tracker may keep its subscripts, as in `p_{x}`.
     let mut headings: Vec<String> = written.iter().map(|heading| heading.replace(['{', '}'], "")).collect();
     drop_momentum(&mut headings);
     choose_pixels_or_lengths(&mut headings, reading.camera.is_some());
     for (quantity, heading) in named_columns(reading) {
         if let Some(column) = find(written, &heading) {
-            headings.iter_mut().filter(|other| claims(other, quantity)).for_each(String::clear);
+            headings.iter_mut().filter(|other| is_read_as(other, quantity)).for_each(String::clear);
             headings[column] = with_unit_of(quantity, &written[column]);
         }
     }
@@ -52,7 +52,7 @@ fn find(written: &[String], heading: &str) -> Option<usize> {
 }
 
 /// Whether a heading would be read as this quantity.
-fn claims(heading: &str, quantity: &str) -> bool {
+fn is_read_as(heading: &str, quantity: &str) -> bool {
     let name = split_unit(heading).0;
     match quantity {
         "x" => position_axis(heading) == Some(0),
@@ -74,7 +74,7 @@ fn with_unit_of(quantity: &str, written: &str) -> String {
     }
 }
 
-/// Alone, `px` is a position. Beside the same ball's `x` it is momentum, as Tracker has it.
+/// Clears the headings of momentum. Alone, `px` is a position. Beside the same ball's `x` it is Tracker's momentum.
 fn drop_momentum(headings: &mut [String]) {
     let position = |heading: &str| Heading::of(split_unit(heading).0).filter(|it| it.quantity == Quantity::Position);
     let has_a_p = |heading: &str| Heading::has_the_symbol_p(split_unit(heading).0);

@@ -3,11 +3,11 @@
 //! A column of such cells is spread into a column for each axis, and is then read like any other.
 
 use super::numbers;
+use crate::formats::axes::AXIS_NAMES;
 use crate::formats::non_finite::is_not_finite;
 
 const OPENING: [char; 4] = ['(', '[', '{', '<'];
 const CLOSING: [char; 4] = [')', ']', '}', '>'];
-const AXES: [&str; 3] = ["x", "y", "z"];
 
 /// The two or three numbers in a cell, as text.
 pub fn components(cell: &str) -> Option<Vec<String>> {
@@ -32,11 +32,11 @@ pub fn components(cell: &str) -> Option<Vec<String>> {
         let number = labelled.map_or(*part, |(_, number)| number).trim();
         (numbers::parse(number).is_some() || is_not_finite(number)).then(|| number.to_owned())
     };
-    if (2..=3).contains(&parts.len()) { parts.iter().zip(AXES).map(number).collect() } else { None }
+    if (2..=3).contains(&parts.len()) { parts.iter().zip(AXIS_NAMES).map(number).collect() } else { None }
 }
 
 /// The components of a cell that could not also be one number, as 1,5 and 1 020 could.
-pub fn sure_components(cell: &str) -> Option<Vec<String>> {
+pub fn unambiguous_components(cell: &str) -> Option<Vec<String>> {
     let is_one_number = numbers::parse(&numbers::ungrouped(cell, numbers::grouping_mark(cell))).is_some();
     if is_one_number { None } else { components(cell) }
 }
@@ -44,8 +44,8 @@ pub fn sure_components(cell: &str) -> Option<Vec<String>> {
 /// The heading of one component's column.
 pub fn heading_of_axis(heading: &str, axis: usize) -> String {
     match heading.split_once(" (") {
-        Some((name, unit)) => format!("{name}.{} ({unit}", AXES[axis]),
-        None => format!("{heading}.{}", AXES[axis]),
+        Some((name, unit)) => format!("{name}.{} ({unit}", AXIS_NAMES[axis]),
+        None => format!("{heading}.{}", AXIS_NAMES[axis]),
     }
 }
 
@@ -56,12 +56,12 @@ pub fn rejoin(cells: Vec<String>, separator: u8) -> Vec<String> {
         return cells;
     }
     let glue = if separator == b' ' { " ".into() } else { format!("{} ", char::from(separator)) };
-    /// A rotation has four numbers.
-    const MOST_PARTS: usize = 4;
+    /// The most cells that one bracket is split into: a rotation has four numbers.
+    const MAX_PARTS: usize = 4;
     let mut joined = Vec::new();
     let mut rest = cells.as_slice();
     while !rest.is_empty() {
-        let mut lengths = 1..=rest.len().min(MOST_PARTS);
+        let mut lengths = 1..=rest.len().min(MAX_PARTS);
         let length = lengths.find(|&length| !is_open(&rest[..length].concat())).unwrap_or(1);
         joined.push(rest[..length].join(&glue));
         rest = &rest[length..];
@@ -77,9 +77,9 @@ pub struct VectorColumns {
 }
 
 impl VectorColumns {
-    /// From some of the table's rows.
+    /// Finds the columns of vectors from some of the table's rows.
     pub fn in_rows(rows: &[Vec<String>], columns: usize) -> Self {
-        let size = |column: usize| rows.iter().find_map(|row| Some(sure_components(row.get(column)?)?.len()));
+        let size = |column: usize| rows.iter().find_map(|row| Some(unambiguous_components(row.get(column)?)?.len()));
         Self { sizes: (0..columns).map(size).collect() }
     }
 
@@ -87,7 +87,8 @@ impl VectorColumns {
         self.spread(headings, |heading, size| (0..size).map(|axis| heading_of_axis(heading, axis)).collect())
     }
 
-    /// A cell that is no such vector stands under each axis, where it is a gap or is refused by name.
+    /// Splits each vector into a cell for each axis. A cell that is no such vector is repeated under each axis, where
+    /// it is a gap or is refused by name.
     pub fn spread_row(&self, row: Vec<String>) -> Vec<String> {
         self.spread(row, |cell, size| {
             components(cell).filter(|parts| parts.len() == size).unwrap_or_else(|| vec![cell.to_owned(); size])
@@ -124,12 +125,12 @@ mod tests {
             "Vec2 { x: -0.5, y: 2.0 }",
             "-0.5 2",
         ] {
-            let parts = sure_components(cell).unwrap_or_else(|| panic!("{cell}"));
+            let parts = unambiguous_components(cell).unwrap_or_else(|| panic!("{cell}"));
             assert_eq!(parts.iter().map(|part| numbers::parse(part)).collect::<Vec<_>>(), [Some(-0.5), Some(2.0)]);
         }
-        assert_eq!(sure_components("(-nan(ind), inf)").unwrap(), ["-nan(ind)", "inf"]);
+        assert_eq!(unambiguous_components("(-nan(ind), inf)").unwrap(), ["-nan(ind)", "inf"]);
         for cell in ["1,5", "1 020", "1,020.5", "(1, 2, 3, 4)", "ball 2", "(1, 2", "Y=1 X=2", "0:01 2"] {
-            assert_eq!(sure_components(cell), None, "{cell}");
+            assert_eq!(unambiguous_components(cell), None, "{cell}");
         }
     }
 }

@@ -2,29 +2,29 @@
 
 use glam::DVec3;
 
-use super::history::drag;
+use super::history::read_constants;
 use crate::error::Result;
 use crate::formats::Notes;
 use crate::formats::foreign::stroke;
-use crate::formats::foreign::tree::Node;
+use crate::formats::foreign::tree::JsonNode;
 use crate::sim::math::{atan, brief, heading};
 use crate::sim::model::{Body, CushionModel, CushionParams, Kind, Params, Scene};
 use crate::sim::physics::Twist;
-use crate::sim::physics::cushion::{self, Contact, RailFrame};
+use crate::sim::physics::cushion::{self, NoseContact, RailFrame};
 use crate::sim::run::{EventKind, Run};
 use crate::text::excerpt;
 
 /// Takes the table's constants from one ball's.
-pub fn adopt_constants(params: &mut Params, ball: &Node<'_>) -> Result<()> {
-    let drag = drag(ball)?;
-    params.gravity = drag.gravity;
+pub fn adopt_constants(params: &mut Params, ball: &JsonNode<'_>) -> Result<()> {
+    let constants = read_constants(ball)?;
+    params.gravity = constants.gravity;
     params.airborne = false;
-    params.ball.radius = drag.radius;
+    params.ball.radius = constants.radius;
     params.ball.mass = ball.number_at("m")?;
     params.ball.restitution = ball.number_or("e_b", 1.0)?;
     params.cloth.slide_friction = ball.number_at("u_s")?;
     params.cloth.roll_friction = ball.number_at("u_r")?;
-    params.cloth.spin_decay = drag.spinning;
+    params.cloth.spin_decay = constants.spinning;
     params.cloth.restitution = ball.number_or("e_t", params.cloth.restitution)?;
     let restitution = ball.number_at("e_c")?;
     let friction = ball.number_at("f_c")?;
@@ -45,20 +45,22 @@ pub fn adopt_constants(params: &mut Params, ball: &Node<'_>) -> Result<()> {
     Ok(())
 }
 
-/// What sets a ball apart from the one that the table's constants came from. What a kind cannot hold is noted.
-pub fn kind_of(id: &str, own: &Node<'_>, usual: &Node<'_>, notes: &mut Notes) -> Result<Kind> {
-    /// Constants that differ by less than this share are one, as the frictions in our own export are.
-    const ALIKE: f64 = 1e-6;
+/// A ball's differences from `usual`, the ball that gave the table's constants. What a kind cannot hold is noted.
+pub fn kind_of(id: &str, own: &JsonNode<'_>, usual: &JsonNode<'_>, notes: &mut Notes) -> Result<Kind> {
+    /// Constants that differ by less than this share are equal, as the frictions in our own export are.
+    const RELATIVE_TOLERANCE: f64 = 1e-6;
+    /// Two ratios of friction that differ by less than this differ only by rounding.
+    const RATIO_TOLERANCE: f64 = 1e-9;
     let differing = |key: &str| -> Result<Option<f64>> {
         let value = own.number_or(key, 0.0)?;
         let usual = usual.number_or(key, 0.0)?;
-        Ok(((value - usual).abs() > ALIKE * usual.abs()).then_some(value))
+        Ok(((value - usual).abs() > RELATIVE_TOLERANCE * usual.abs()).then_some(value))
     };
     let ratio =
         |key: &str| -> Result<f64> { Ok(differing(key)?.unwrap_or(usual.number_at(key)?) / usual.number_at(key)?) };
     // Rolling friction decides where a ball stops, so that is the one to keep if they are out of proportion.
     let friction = ratio("u_r")?;
-    if (ratio("u_s")? - friction).abs() > 1e-9 {
+    if (ratio("u_s")? - friction).abs() > RATIO_TOLERANCE {
         notes.count("balls whose own sliding friction, u_s, was not carried over", || excerpt(id));
     }
     for key in ["u_sp_proportionality", "e_b", "e_c", "f_c", "e_t", "g"] {
@@ -76,7 +78,7 @@ pub fn with_cushion(params: &Params, model: CushionModel, height: f64) -> Params
     let mut params = params.with_model(model);
     let radius = params.ball.radius;
     params.cushion.nose_height = if model == CushionModel::Stronge {
-        // It takes the height above the ball's centre for the contact angle's tangent, where we take the sine.
+        // pooltool takes the height above the ball's centre for the contact angle's tangent, where we take the sine.
         let slope = (height - radius) / radius;
         radius * (1.0 + slope / (1.0 + slope * slope).sqrt())
     } else {
@@ -94,14 +96,14 @@ fn with_older_han(params: &Params, height: f64) -> Params {
 }
 
 /// The constants under each cushion that some release of pooltool has, the likeliest first.
-fn cushions(params: &Params, height: f64) -> Vec<Params> {
+fn candidate_cushions(params: &Params, height: f64) -> Vec<Params> {
     /// Release 0.4.3's Mathavan meets the ball this many radii up, whatever the cushion's height.
-    const FIXED_NOSE: f64 = 1.4;
+    const FIXED_NOSE_RADII: f64 = 1.4;
     let stronge = with_cushion(params, CushionModel::Stronge, height);
-    let mut cushions = vec![
+    let mut candidates = vec![
         stronge,
         with_cushion(params, CushionModel::Mathavan, height),
-        with_cushion(params, CushionModel::Mathavan, FIXED_NOSE * params.ball.radius),
+        with_cushion(params, CushionModel::Mathavan, FIXED_NOSE_RADII * params.ball.radius),
         with_older_han(params, height),
         with_cushion(params, CushionModel::Han, height),
     ];
@@ -109,17 +111,17 @@ fn cushions(params: &Params, height: f64) -> Vec<Params> {
     for hundredths in 101..200 {
         let mut other = stronge;
         other.cushion.stronge.omega_ratio = f64::from(hundredths) / 100.0;
-        cushions.push(other);
+        candidates.push(other);
     }
-    cushions
+    candidates
 }
 
 /// The constants under the default cushion of the release that wrote a save, as far as its keys tell.
-pub fn default_cushion(params: &Params, height: f64, ball: &Node<'_>, cue: &Node<'_>, notes: &mut Notes) -> Params {
+pub fn default_cushion(params: &Params, height: f64, ball: &JsonNode<'_>, cue: &JsonNode<'_>, notes: &mut Notes) -> Params {
     if ball.find("u_b").is_none() {
         with_older_han(params, height)
     } else if cue.find("specs").is_some_and(|specs| specs.find("butt_radius").is_some()) {
-        notes.say("pooltool 0.4.2 has other laws than ours for the cue and for ball on ball");
+        notes.add("pooltool 0.4.2 has other laws than ours for the cue and for ball on ball");
         with_older_han(params, height)
     } else {
         with_cushion(params, CushionModel::Stronge, height)
@@ -127,15 +129,15 @@ pub fn default_cushion(params: &Params, height: f64, ball: &Node<'_>, cue: &Node
 }
 
 /// The constants under the cushion that best reproduces a run's rebounds from the rails, if it has any.
-pub fn cushion_shown(run: &Run, params: &Params, height: f64, notes: &mut Notes) -> Option<Params> {
-    /// Misses beyond this share of a ball's speed all count alike, so that one odd rebound decides nothing.
-    const FAR: f64 = 0.1;
-    /// Misfits that differ by less than this are equal, and the likelier cushion wins.
-    const ROUNDING: f64 = 1e-9;
+pub fn best_fitting_cushion(run: &Run, params: &Params, height: f64, notes: &mut Notes) -> Option<Params> {
+    /// Residuals beyond this share of a ball's speed all count alike, so that one odd rebound decides nothing.
+    const MAX_RESIDUAL: f64 = 0.1;
+    /// Mean residuals that differ by less than this are equal, and the likelier cushion wins.
+    const TIE_TOLERANCE: f64 = 1e-9;
     /// A model that is off by more than this share of a ball's speed is not the one that was used.
-    const MATCHES: f64 = 0.02;
-    let is_plain = |ball: u16| run.bodies[usize::from(ball)].radius == params.ball.radius;
-    let rebounds = run.events.iter().filter(|event| event.kind == EventKind::Cushion && is_plain(event.ball));
+    const MAX_MATCHING_RESIDUAL: f64 = 0.02;
+    let has_usual_radius = |ball: u16| run.bodies[usize::from(ball)].radius == params.ball.radius;
+    let rebounds = run.events.iter().filter(|event| event.kind == EventKind::Cushion && has_usual_radius(event.ball));
     let rebounds: Vec<[Twist; 2]> = rebounds
         .map(|event| {
             let across = run.across(event, event.ball.into());
@@ -147,22 +149,22 @@ pub fn cushion_shown(run: &Run, params: &Params, height: f64, notes: &mut Notes)
     if rebounds.is_empty() {
         return None;
     }
-    let misfit = |params: Params| {
+    let score = |params: Params| {
         params.validate().ok()?;
-        let miss = |[before, after]: &[Twist; 2]| {
-            let ours = cushion::impact(&params.cushion, before, &Contact::on_cloth(&Body::new(&params, None))).after;
-            let apart =
+        let residual = |[before, after]: &[Twist; 2]| {
+            let ours = cushion::impact(&params.cushion, before, &NoseContact::on_cloth(&Body::new(&params, None))).after;
+            let difference =
                 (ours.velocity - after.velocity).truncate().length() + 0.4 * ours.surface.distance(after.surface);
-            apart / before.velocity.length()
+            difference / before.velocity.length()
         };
-        Some((params, rebounds.iter().map(|rebound| miss(rebound).min(FAR)).sum::<f64>() / rebounds.len() as f64))
+        Some((params, rebounds.iter().map(|rebound| residual(rebound).min(MAX_RESIDUAL)).sum::<f64>() / rebounds.len() as f64))
     };
-    let better = |best: (Params, f64), other: (Params, f64)| if other.1 < best.1 - ROUNDING { other } else { best };
-    let (nearest, misfit) = cushions(params, height).into_iter().filter_map(misfit).reduce(better)?;
-    if misfit > MATCHES {
+    let better = |best: (Params, f64), other: (Params, f64)| if other.1 < best.1 - TIE_TOLERANCE { other } else { best };
+    let (nearest, mean_residual) = candidate_cushions(params, height).into_iter().filter_map(score).reduce(better)?;
+    if mean_residual > MAX_MATCHING_RESIDUAL {
         let model = nearest.cushion.model;
-        let percent = brief(100.0 * misfit, 2);
-        notes.say(format!(
+        let percent = brief(100.0 * mean_residual, 2);
+        notes.add(format!(
             "none of our cushions reproduces the saved rebounds; {model} is the nearest, {percent} % off"
         ));
     }
@@ -170,15 +172,15 @@ pub fn cushion_shown(run: &Run, params: &Params, height: f64, notes: &mut Notes)
 }
 
 /// Gives the scene the saved stroke, unless pooltool would make none.
-pub fn strike(scene: &mut Scene, cue: &Node<'_>, notes: &mut Notes) -> Result<()> {
+pub fn strike(scene: &mut Scene, cue: &JsonNode<'_>, notes: &mut Notes) -> Result<()> {
     let cue_speed = cue.number_at("V0")?;
     let ball = scene.ball_index(&cue.get("cue_ball_id")?.name()?);
     if scene.balls.iter().any(|ball| ball.velocity != DVec3::ZERO || ball.spin != DVec3::ZERO) {
-        notes.say("a ball already moves, so pooltool makes no stroke, and the cue is left out");
+        notes.add("a ball already moves, so pooltool makes no stroke, and the cue is left out");
         return Ok(());
     }
     let (Ok(ball), true) = (ball, cue_speed != 0.0) else {
-        notes.say("the cue has no speed or its ball is not on the table, so there is no stroke");
+        notes.add("the cue has no speed or its ball is not on the table, so there is no stroke");
         return Ok(());
     };
     let specs = cue.get("specs")?;
@@ -189,7 +191,7 @@ pub fn strike(scene: &mut Scene, cue: &Node<'_>, notes: &mut Notes) -> Result<()
     let cue_mass = ours.mass;
     let end_mass = ours.end_mass;
     if specs.find("end_mass").is_none() {
-        notes.say("the stroke follows pooltool 0.6.0, and the release that saved it gives less spin");
+        notes.add("the stroke follows pooltool 0.6.0, and the release that saved it gives less spin");
     }
 
     let mass = scene.body(ball).mass;

@@ -11,31 +11,31 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::tree::Node;
+use super::tree::JsonNode;
 use crate::error::{Error, Result};
 use crate::formats::native::recording;
 use crate::formats::{Document, Notes, Overrides, Reading, Recording, choose_shot};
 use crate::sim::model::{Ball, Kind, MAX_BALLS, MotionState, Params, Scene};
-use crate::sim::run::{Auditor, Shot};
+use crate::sim::run::{InvariantChecker, Shot};
 use crate::text::excerpt;
-use history::{History, State};
+use history::{BallHistory, SavedState};
 use replay::SPACING;
-use table::Table;
+use table::SavedTable;
 
-pub fn read(root: &Node<'_>, overrides: &Overrides, reading: &Reading, notes: &mut Notes) -> Result<Document> {
-    let Some(systems) = root.find("multisystem") else { return system(root, overrides, notes) };
+pub fn read(root: &JsonNode<'_>, overrides: &Overrides, reading: &Reading, notes: &mut Notes) -> Result<Document> {
+    let Some(systems) = root.find("multisystem") else { return read_system(root, overrides, notes) };
     let numbered = systems.items()?.into_iter().enumerate().map(|(index, node)| (index.to_string(), node));
     let (_, chosen) = choose_shot(numbered.collect(), |(id, _)| id, reading.shot.as_deref())?;
-    system(&chosen, overrides, notes)
+    read_system(&chosen, overrides, notes)
 }
 
-fn system(root: &Node<'_>, overrides: &Overrides, notes: &mut Notes) -> Result<Document> {
+fn read_system(root: &JsonNode<'_>, overrides: &Overrides, notes: &mut Notes) -> Result<Document> {
     let balls = root.get("balls")?.members()?;
     let events = root.get("events")?.items()?;
     if !(1..=MAX_BALLS).contains(&balls.len()) {
         return Err(Error::invalid("balls", format!("there are {}; give 1 to 1,000", balls.len())));
     }
-    let table = Table::read(&root.get("table")?)?;
+    let table = SavedTable::read(&root.get("table")?)?;
     let cue = root.get("cue")?;
     let usual = balls[0].1.get("params")?;
     let mut scene = table.scene()?;
@@ -44,10 +44,10 @@ fn system(root: &Node<'_>, overrides: &Overrides, notes: &mut Notes) -> Result<D
     scene.params = laws::default_cushion(&scene.params, table.height, &usual, &cue, notes);
     let assumed = scene.params.cushion.model;
     table.shape_pockets(&mut scene.params, notes);
-    table.note_what_differs(notes);
+    table.note_differences(notes);
     let note_assumption = |notes: &mut Notes| {
         notes
-            .say(format!("pooltool does not save its cushion model, and no rebound shows it, so {assumed} is assumed"));
+            .add(format!("pooltool does not save its cushion model, and no rebound shows it, so {assumed} is assumed"));
     };
 
     let kinds = events.iter().map(|event| event.get("event_type")?.name()).collect::<Result<Vec<_>>>()?;
@@ -57,17 +57,17 @@ fn system(root: &Node<'_>, overrides: &Overrides, notes: &mut Notes) -> Result<D
     let mut histories = Vec::new();
     for (id, ball) in &balls {
         let states = states_of(ball, events.len(), table.centre)?.split_off(start);
-        if !states[0].doing.in_play() {
+        if !states[0].motion_state.in_play() {
             notes.count("balls left out, as pocketed before the shot", || excerpt(id));
             continue;
         }
         let own = ball.get("params")?;
-        let history = History { drag: history::drag(&own)?, states };
+        let history = BallHistory { constants: history::read_constants(&own)?, states };
         add_ball(&mut scene, id, &history, laws::kind_of(id, &own, &usual, notes)?);
         histories.push(history);
     }
     if events.is_empty() {
-        notes.say("it was saved before it was simulated, so it is read as a scene");
+        notes.add("it was saved before it was simulated, so it is read as a scene");
         note_assumption(notes);
         laws::strike(&mut scene, &cue, notes)?;
         return Ok(Document::Scene(overrides.applied_to(scene)?.into()));
@@ -76,31 +76,31 @@ fn system(root: &Node<'_>, overrides: &Overrides, notes: &mut Notes) -> Result<D
     scene.validate()?;
     let mut run = replay::replay(&scene, &histories, &events[start..], &kinds[start..])?;
     recording::check(&run)?;
-    match laws::cushion_shown(&run, &Params { cushion: saved_cushion, ..scene.params }, table.height, notes) {
-        Some(shown) => scene.params = shown,
+    match laws::best_fitting_cushion(&run, &Params { cushion: saved_cushion, ..scene.params }, table.height, notes) {
+        Some(fitted) => scene.params = fitted,
         None => note_assumption(notes),
     }
     scene.validate()?;
     run.bodies = scene.bodies().collect();
-    Auditor::allowing(SPACING).audit(&mut run, &table::roomy_boundary(&scene), |ball| &scene.balls[ball].id);
+    InvariantChecker::with_slack(SPACING).check(&mut run, &table::enlarged_boundary(&scene), |ball| &scene.balls[ball].id);
     run.imported_from = Some("pooltool".into());
     Ok(Document::Recording(Recording::of(Arc::new(Shot { scene, run })).into()))
 }
 
 /// A ball's state after each event, or its one state in a save that has none.
-fn states_of(ball: &Node<'_>, events: usize, centre: DVec2) -> Result<Vec<State>> {
+fn states_of(ball: &JsonNode<'_>, events: usize, centre: DVec2) -> Result<Vec<SavedState>> {
     if events == 0 {
-        return Ok(vec![history::listed_state(&ball.get("state")?, centre)?]);
+        return Ok(vec![history::read_listed_state(&ball.get("state")?, centre)?]);
     }
-    let states = history::history(&ball.get("history")?, centre)?;
+    let states = history::read_states(&ball.get("history")?, centre)?;
     if states.len() != events {
-        return Err(ball.fail(format!("has {} states for {events} events; simulate and save it again", states.len())));
+        return Err(ball.error(format!("has {} states for {events} events; simulate and save it again", states.len())));
     }
     Ok(states)
 }
 
-fn add_ball(scene: &mut Scene, id: &str, history: &History, kind: Kind) {
-    let mut ball = Ball::from_state(id, &history.states[0].ball, history.drag.radius + SPACING);
+fn add_ball(scene: &mut Scene, id: &str, history: &BallHistory, kind: Kind) {
+    let mut ball = Ball::from_state(id, &history.states[0].ball, history.constants.radius + SPACING);
     if kind != Kind::default() {
         let known = scene.kinds.iter().position(|(_, known)| *known == kind);
         ball.kind = Some(known.unwrap_or(scene.kinds.len()));
@@ -108,6 +108,6 @@ fn add_ball(scene: &mut Scene, id: &str, history: &History, kind: Kind) {
             scene.kinds.push((id.into(), kind));
         }
     }
-    scene.params.airborne |= history.states.iter().any(|state| state.doing == MotionState::Airborne);
+    scene.params.airborne |= history.states.iter().any(|state| state.motion_state == MotionState::Airborne);
     scene.balls.push(ball);
 }

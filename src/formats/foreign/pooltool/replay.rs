@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 
-use super::history::{History, motion};
+use super::history::{BallHistory, motion};
 use crate::error::Result;
-use crate::formats::foreign::tree::Node;
+use crate::formats::foreign::tree::JsonNode;
 use crate::sim::model::{Edge, MotionState, Scene, Work};
 use crate::sim::run::{Ending, Event, EventKind, Run, Segment};
 use crate::text::excerpt;
@@ -12,7 +12,7 @@ use crate::text::excerpt;
 /// pooltool sets bodies that touch a few micrometres apart, m.
 pub const SPACING: f64 = 1e-5;
 
-fn kind_of(name: &str, node: &Node<'_>) -> Result<Option<EventKind>> {
+fn event_kind(name: &str, node: &JsonNode<'_>) -> Result<Option<EventKind>> {
     Ok(Some(match name {
         "none" => return Ok(None),
         "stick_ball" => EventKind::Strike,
@@ -25,7 +25,7 @@ fn kind_of(name: &str, node: &Node<'_>) -> Result<Option<EventKind>> {
         "rolling_spinning" => EventKind::Spin,
         "rolling_stationary" | "spinning_stationary" => EventKind::Rest,
         _ => {
-            return Err(node.fail(format!(
+            return Err(node.error(format!(
                 "\"{}\" is not an event of pooltool 0.3 to 0.6; save it with one of those",
                 excerpt(name)
             )));
@@ -33,18 +33,18 @@ fn kind_of(name: &str, node: &Node<'_>) -> Result<Option<EventKind>> {
     }))
 }
 
-/// `events[0]` is the one that the histories start after.
-pub fn replay(scene: &Scene, histories: &[History], events: &[Node<'_>], kinds: &[String]) -> Result<Run> {
+/// Builds a run from the saved events and states. The histories start just after `events[0]`.
+pub fn replay(scene: &Scene, histories: &[BallHistory], events: &[JsonNode<'_>], kinds: &[String]) -> Result<Run> {
     let mut run = Run { bodies: scene.bodies().collect(), gravity: scene.params.gravity, ..Run::default() };
     let segment = |ball: usize, index: usize, t| {
-        let History { drag, states } = &histories[ball];
-        Segment { t, ball: ball as u32, motion: motion(states[index], drag), absorbed: Work::NONE }
+        let BallHistory { constants, states } = &histories[ball];
+        Segment { t, ball: ball as u32, motion: motion(states[index], constants), absorbed: Work::NONE }
     };
     let mut current: Vec<Segment> = (0..histories.len()).map(|ball| segment(ball, 0, 0.0)).collect();
     run.segments.clone_from(&current);
-    let zero = histories.first().map_or(0.0, |history| history.states[0].t);
+    let start_time = histories.first().map_or(0.0, |history| history.states[0].t);
     for (index, (node, name)) in events.iter().zip(kinds).enumerate().skip(1) {
-        let t = node.number_at("time")? - zero;
+        let t = node.number_at("time")? - start_time;
         let first_segment = run.segments.len() as u32;
         let mut balls = Vec::new();
         run.duration = t;
@@ -58,10 +58,10 @@ pub fn replay(scene: &Scene, histories: &[History], events: &[Node<'_>], kinds: 
         for (ball, body) in run.bodies.iter().enumerate() {
             let next = segment(ball, index, t);
             let before = current[ball].at(t);
-            // A ball that strays from its law between its own events is kept as saved, for the audit to see.
-            let strays =
+            // A ball that departs from its law between its own events is kept as saved, for the audit to see.
+            let has_departed =
                 next.state() != current[ball].state() || before.position.distance(next.motion.start.position) > SPACING;
-            if balls.contains(&ball) || strays {
+            if balls.contains(&ball) || has_departed {
                 loss += body.energy(&before, run.gravity) - body.energy(&next.motion.start, run.gravity);
                 if balls.first() == Some(&ball) {
                     impulse = body.mass * (next.motion.start.velocity - before.velocity);
@@ -70,12 +70,12 @@ pub fn replay(scene: &Scene, histories: &[History], events: &[Node<'_>], kinds: 
                 run.segments.push(next);
             }
         }
-        let Some(kind) = kind_of(name, node)? else { continue };
+        let Some(kind) = event_kind(name, node)? else { continue };
         let other = match balls[..] {
             [_] if kind != EventKind::Ball => None,
             [ball, other] if kind == EventKind::Ball && ball != other => Some(other),
             _ => {
-                return Err(node.fail(format!("a {name} event cannot have {} balls; save the file again", balls.len())));
+                return Err(node.error(format!("a {name} event cannot have {} balls; save the file again", balls.len())));
             }
         };
         let mut event =
@@ -84,11 +84,11 @@ pub fn replay(scene: &Scene, histories: &[History], events: &[Node<'_>], kinds: 
             event.loss = loss;
         }
         if kind.is_contact() {
-            let place = |ball: usize| current[ball].motion.start.position;
-            let rail = (kind == EventKind::Cushion).then(|| rail_normal(scene, place(balls[0]))).flatten();
+            let position_of = |ball: usize| current[ball].motion.start.position;
+            let rail = (kind == EventKind::Cushion).then(|| rail_normal(scene, position_of(balls[0]))).flatten();
             event.kind = if kind == EventKind::Cushion && rail.is_none() { EventKind::Jaw } else { kind };
             event.normal =
-                other.map(|other| place(balls[0]) - place(other)).or(rail).unwrap_or(impulse).normalize_or_zero();
+                other.map(|other| position_of(balls[0]) - position_of(other)).or(rail).unwrap_or(impulse).normalize_or_zero();
             event.normal_impulse = impulse.dot(event.normal);
             event.tangential_impulse = (impulse - event.normal * event.normal_impulse).length();
         }
@@ -102,8 +102,10 @@ pub fn replay(scene: &Scene, histories: &[History], events: &[Node<'_>], kinds: 
 
 /// The inward normal of the rail that a ball touches, unless it is in a pocket's mouth.
 fn rail_normal(scene: &Scene, position: DVec3) -> Option<DVec3> {
+    /// A ball this near a rail's line touches the rail, and any other touches a jaw, m.
+    const MAX_RAIL_GAP: f64 = 1e-4;
     let room = scene.params.room();
     let gap = (room - position.truncate().abs()).abs();
     let axis = if gap.x < gap.y { DVec3::X } else { DVec3::Y };
-    (gap.min_element() < 1e-4 || scene.params.table.edge != Edge::Pockets).then(|| -axis * position.signum())
+    (gap.min_element() < MAX_RAIL_GAP || scene.params.table.edge != Edge::Pockets).then(|| -axis * position.signum())
 }

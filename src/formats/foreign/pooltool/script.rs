@@ -10,7 +10,7 @@ use crate::sim::run::Shot;
 pub fn script(shot: &Shot) -> Result<Translation> {
     let mut system = System::of(shot, CushionModel::Mathavan)?;
     let ours = system.ours;
-    // The script's resolver carries these, and a system cannot.
+    // The script's resolver carries the collision models' constants, which a system cannot hold.
     let with_the_resolver = |params: Params| {
         let BallParams { friction_floor, friction_excess, friction_decay, .. } = ours.ball;
         let mut cushion =
@@ -28,10 +28,10 @@ pub fn script(shot: &Shot) -> Result<Translation> {
         scene.params = with_the_resolver(scene.params);
         read_back.scene = scene.validate().map(|()| scene.clone());
     }
-    Ok(Translation { text: text(&system), notes: system.notes, read_back })
+    Ok(Translation { text: python_source(&system), notes: system.notes, read_back })
 }
 
-fn text(system: &System) -> String {
+fn python_source(system: &System) -> String {
     let [linear, circular] = cushion_resolvers(&system.ours);
     let BallParams { friction_floor, friction_excess, friction_decay, .. } = system.ours.ball;
     // A system has only numbers, text, lists and objects, which Python writes as JSON does.

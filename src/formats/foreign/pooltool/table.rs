@@ -4,20 +4,20 @@ use std::f64::consts::SQRT_2;
 
 use glam::{DVec2, DVec3};
 
-use super::history::turned;
+use super::history::to_our_axes;
 use crate::error::Result;
 use crate::formats::Notes;
-use crate::formats::foreign::tree::Node;
+use crate::formats::foreign::tree::JsonNode;
 use crate::formats::native::builtin;
 use crate::sim::math::{degrees_of, heading};
 use crate::sim::model::{Boundary, Edge, MouthParams, Nose, Params, Scene};
 
-/// What a save says of its table, about the centre.
-pub struct Table {
-    /// In turned coordinates.
+/// A save's table. Its lines and circles are in our axes, measured from its centre.
+pub struct SavedTable {
+    /// The table's centre, from pooltool's origin but in our axes.
     pub centre: DVec2,
     size: DVec2,
-    /// Of the cushions' noses, m.
+    /// The height of the cushions' noses, m.
     pub height: f64,
     rails: Vec<[DVec2; 2]>,
     jaws: Vec<[DVec2; 2]>,
@@ -25,41 +25,42 @@ pub struct Table {
     is_level: bool,
     /// The rounded points between rail and jaw.
     arcs: Vec<Nose>,
-    /// A ball drops once its centre is inside one.
+    /// The pockets' circles. A ball drops once its centre is inside one.
     holes: Vec<Nose>,
 }
 
 /// Where a rail turns into a pocket.
-struct Point {
+struct PocketPoint {
     /// Where the lines of rail and jaw meet.
     corner: DVec2,
     radius: f64,
     jaw_deg: f64,
 }
 
-impl Table {
-    pub fn read(node: &Node<'_>) -> Result<Self> {
+impl SavedTable {
+    pub fn read(node: &JsonNode<'_>) -> Result<Self> {
+        /// A line up to this share of the longest is a jaw. Jaws are short, and reach beyond the cushion lines.
+        const MAX_JAW_SHARE: f64 = 0.25;
         let cushions = node.get("cushion_segments")?;
         let linear = cushions.get("linear")?;
         let ends =
-            |(_, line): &(&str, Node<'_>)| Ok([turned(line.get("p1")?.vector()?), turned(line.get("p2")?.vector()?)]);
+            |(_, line): &(&str, JsonNode<'_>)| Ok([to_our_axes(line.get("p1")?.vector()?), to_our_axes(line.get("p2")?.vector()?)]);
         let lines: Vec<[DVec3; 2]> = linear.members()?.iter().map(ends).collect::<Result<_>>()?;
         let is_level = lines.iter().flatten().all(|end| end.z == lines[0][0].z);
-        // Jaws are short, and reach beyond the cushion lines.
         let longest = lines.iter().map(|[from, to]| from.distance(*to)).fold(0.0, f64::max);
         let (rails, jaws): (Vec<_>, Vec<_>) =
-            lines.into_iter().partition(|[from, to]| from.distance(*to) > longest / 4.0);
+            lines.into_iter().partition(|[from, to]| from.distance(*to) > longest * MAX_JAW_SHARE);
         let Some(&[first, _]) = rails.first() else {
-            return Err(linear.fail("there are no cushions; save the table too"));
+            return Err(linear.error("there are no cushions; save the table too"));
         };
         let low = rails.iter().flatten().copied().fold(first, DVec3::min).truncate();
         let high = rails.iter().flatten().copied().fold(first, DVec3::max).truncate();
         let centre = low.midpoint(high);
         let centred =
             |lines: Vec<[DVec3; 2]>| lines.iter().map(|ends| ends.map(|end| end.truncate() - centre)).collect();
-        let circles = |list: Option<Node<'_>>| -> Result<Vec<Nose>> {
-            let circle = |(_, node): &(&str, Node<'_>)| {
-                Ok(Nose::round(turned(node.get("center")?.vector()?).truncate() - centre, node.number_at("radius")?))
+        let circles = |list: Option<JsonNode<'_>>| -> Result<Vec<Nose>> {
+            let circle = |(_, node): &(&str, JsonNode<'_>)| {
+                Ok(Nose::round(to_our_axes(node.get("center")?.vector()?).truncate() - centre, node.number_at("radius")?))
             };
             list.map(|list| list.members()).transpose()?.unwrap_or_default().iter().map(circle).collect()
         };
@@ -83,19 +84,20 @@ impl Table {
         Ok(scene)
     }
 
-    /// Says where the saved cushions are more than a rectangle with pockets, which is all that is carried over.
-    pub fn note_what_differs(&self, notes: &mut Notes) {
-        const NEAR: f64 = 1e-6;
+    /// Notes where the saved cushions are more than a rectangle with pockets, which is all that is carried over.
+    pub fn note_differences(&self, notes: &mut Notes) {
+        /// A cushion this little inside the rectangle is on it, m.
+        const EDGE_TOLERANCE: f64 = 1e-6;
         let half = self.size / 2.0;
-        let is_on_the_edge = |[from, to]: &[DVec2; 2]| (from.midpoint(*to).abs() - half).max_element() > -NEAR;
+        let is_on_the_edge = |[from, to]: &[DVec2; 2]| (from.midpoint(*to).abs() - half).max_element() > -EDGE_TOLERANCE;
         let lines = self.rails.iter().chain(&self.jaws);
-        let strays = lines.filter(|line| !is_on_the_edge(line)).count()
+        let off_the_edge = lines.filter(|line| !is_on_the_edge(line)).count()
             + self.arcs.iter().filter(|arc| !is_on_the_edge(&[arc.centre; 2])).count();
-        if strays > 0 {
-            notes.say(format!("cushions that are not on the table's rectangle were not carried over: {strays}"));
+        if off_the_edge > 0 {
+            notes.add(format!("cushions that are not on the table's rectangle were not carried over: {off_the_edge}"));
         }
         if !self.is_level {
-            notes.say(format!("the cushions differ in height, and all were given the first rail's, {} m", self.height));
+            notes.add(format!("the cushions differ in height, and all were given the first rail's, {} m", self.height));
         }
     }
 
@@ -107,19 +109,19 @@ impl Table {
         match self.with_pockets(*params).filter(|shaped| shaped.validate().is_ok()) {
             Some(shaped) => {
                 *params = shaped;
-                notes.say("pooltool's pockets are round, and its jaws' arcs meet a ball lower than ours, so a ball that touches one will differ");
+                notes.add("pooltool's pockets are round, and its jaws' arcs meet a ball lower than ours, so a ball that touches one will differ");
             }
-            None => notes.say("the pockets have a shape that ours cannot take, so they are a pool table's"),
+            None => notes.add("the pockets have a shape that ours cannot take, so they are a pool table's"),
         }
     }
 
-    /// The table is taken to be symmetric, and is measured on the rail between the side and corner pockets at +x, +y.
+    /// Measures the pockets on the rail between the side and corner pockets at +x, +y. The table is taken as symmetric.
     fn with_pockets(&self, mut params: Params) -> Option<Params> {
         let half = self.size / 2.0;
         let middle = DVec2::new(half.x / 2.0, half.y);
         let &[from, to] = nearest(&self.rails, |[from, to]| from.midpoint(*to).distance(middle))?;
-        let corner = self.point(from.max(to), DVec2::X)?;
-        let side = self.point(from.min(to), -DVec2::X)?;
+        let corner = self.pocket_point(from.max(to), DVec2::X)?;
+        let side = self.pocket_point(from.min(to), -DVec2::X)?;
         let corner_mouth = (half.x - corner.corner.x) * SQRT_2;
         let diagonal = DVec2::ONE / SQRT_2;
         params.pocket.corner = MouthParams {
@@ -139,8 +141,8 @@ impl Table {
         Some(params)
     }
 
-    /// `forward` runs along the rail into the pocket.
-    fn point(&self, rail_end: DVec2, forward: DVec2) -> Option<Point> {
+    /// Measures the pocket's point at a rail's end. `forward` runs along the rail into the pocket.
+    fn pocket_point(&self, rail_end: DVec2, forward: DVec2) -> Option<PocketPoint> {
         let arc = nearest(&self.arcs, |arc| arc.centre.distance(rail_end + arc.radius * DVec2::Y))?;
         let off_the_arc = |end: &DVec2| (end.distance(arc.centre) - arc.radius).abs();
         let [from, to] = nearest(&self.jaws, |ends| ends.iter().map(off_the_arc).fold(f64::INFINITY, f64::min))?;
@@ -149,13 +151,13 @@ impl Table {
         let turn_deg = degrees_of(DVec2::new(along.dot(forward), along.y));
         let half_turn = heading(turn_deg / 2.0);
         let corner = rail_end + forward * arc.radius * half_turn.y / half_turn.x;
-        Some(Point { corner, radius: arc.radius, jaw_deg: 180.0 - turn_deg })
+        Some(PocketPoint { corner, radius: arc.radius, jaw_deg: 180.0 - turn_deg })
     }
 
-    /// From the middle of a mouth to the front of its hole.
-    fn shelf(&self, mouth: DVec2, drop: DVec2) -> Option<f64> {
+    /// The distance from the middle of a mouth to the front of its hole.
+    fn shelf(&self, mouth: DVec2, into_pocket: DVec2) -> Option<f64> {
         let hole = nearest(&self.holes, |hole| hole.centre.distance(mouth))?;
-        Some(((hole.centre - mouth).dot(drop) - hole.radius).max(0.0))
+        Some(((hole.centre - mouth).dot(into_pocket) - hole.radius).max(0.0))
     }
 }
 
@@ -164,7 +166,7 @@ fn nearest<T>(items: &[T], distance: impl Fn(&T) -> f64) -> Option<&T> {
 }
 
 /// pooltool's pockets are rounded and deep, so its balls are judged against pockets that are sure to contain them.
-pub fn roomy_boundary(scene: &Scene) -> Boundary {
+pub fn enlarged_boundary(scene: &Scene) -> Boundary {
     let mut params = scene.params;
     if params.table.edge == Edge::Pockets {
         let rounding = params.pocket.point_radius.max(params.pocket.side_point_radius());

@@ -7,7 +7,7 @@ pub mod write;
 use glam::{DVec2, DVec3};
 
 use super::stroke;
-use super::tree::Node;
+use super::tree::JsonNode;
 use crate::error::Result;
 use crate::formats::native::builtin;
 use crate::formats::{Document, Notes, Overrides};
@@ -15,27 +15,27 @@ use crate::sim::math::heading;
 use crate::sim::model::{Ball, CushionModel, Edge, Game, GameState, MAX_BALLS, Scene};
 use crate::sim::physics::Twist;
 use crate::text::excerpt;
-use crate::track::opening::read_as_touching;
+use crate::track::opening::resolve_small_overlaps;
 
 const RADIUS: f64 = 0.03275;
 const GRAVITY: f64 = 9.8;
-/// Its `mu` on any table with pockets, whatever it is told.
+/// tailuge's `mu` on any table with pockets, whatever value it is given.
 const POOL_MU: f64 = 0.007;
-const CONSTANTS: [&str; 12] =
+const CONSTANT_KEYS: [&str; 12] =
     ["mu", "muS", "rho", "m", "R", "ee", "μs", "μw", "stronge_omega_ratio", "stronge_e_n", "stronge_μ", "tableSize"];
 
-/// How far a ball's centre goes from the middle of its usual table, in radii.
+/// How far a ball's centre goes from the middle of tailuge's usual table, in radii.
 fn reach(is_carom: bool) -> DVec2 {
     if is_carom { DVec2::new(45.18, 22.09) } else { DVec2::new(43.0, 21.0) }
 }
 
 /// An empty table with tailuge's constants: those given, or else its usual ones.
-pub fn table(is_carom: bool, given: Option<&Node<'_>>) -> Result<Scene> {
+pub fn table(is_carom: bool, given: Option<&JsonNode<'_>>) -> Result<Scene> {
     let constant = |key, default| given.map_or(Ok(default), |node| node.number_or(key, default));
     let mut scene = Scene::new(builtin::preset(if is_carom { "carom" } else { "pool-9ft" })?);
     let params = &mut scene.params;
     let radius = constant("R", RADIUS)?;
-    let growth = radius / params.ball.radius;
+    let scale = radius / params.ball.radius;
     let reach = reach(is_carom) * constant("tableSize", 10.0)? / 10.0;
     [params.table.length, params.table.width] = (2.0 * radius * (reach + 1.0)).to_array();
     params.gravity = GRAVITY;
@@ -45,9 +45,9 @@ pub fn table(is_carom: bool, given: Option<&Node<'_>>) -> Result<Scene> {
     params.ball.restitution = 0.925;
     params.ball.friction_floor = 0.01;
     params.cushion.nose_height = 1.4 * radius;
-    params.pocket.corner.mouth *= growth;
-    params.pocket.side.mouth *= growth;
-    // Its `mu` slows a rolling ball at mu g/√2, and resists vertical spin with a torque of 2/3 mu m g rho.
+    params.pocket.corner.mouth *= scale;
+    params.pocket.side.mouth *= scale;
+    // tailuge's `mu` slows a rolling ball at mu g/√2, and resists vertical spin with a torque of 2/3 mu m g rho.
     let mu = if is_carom { constant("mu", 0.0055)? } else { POOL_MU };
     params.cloth.roll_friction = mu / std::f64::consts::SQRT_2;
     params.cloth.spin_decay = 5.0 / 3.0 * mu * GRAVITY * constant("rho", 0.045)? / (radius * radius);
@@ -63,19 +63,19 @@ pub fn table(is_carom: bool, given: Option<&Node<'_>>) -> Result<Scene> {
     Ok(scene)
 }
 
-/// What the worker and a link both come down to.
-struct Setup<'a> {
-    /// Its name for the game.
+/// The parts of a shot that a worker's input and a link both hold.
+struct ShotSetup<'a> {
+    /// tailuge's name for the game.
     rule: String,
     model: CushionModel,
-    constants: Option<Node<'a>>,
-    /// A ball's number is its place in this list.
+    constants: Option<JsonNode<'a>>,
+    /// The balls' positions. A ball's number is its index in this list.
     places: Vec<DVec2>,
     /// The number of the ball that is struck, and the stroke.
-    stroke: Option<(usize, Node<'a>)>,
+    stroke: Option<(usize, JsonNode<'a>)>,
 }
 
-impl Setup<'_> {
+impl ShotSetup<'_> {
     fn scene(self, overrides: &Overrides, notes: &mut Notes) -> Result<Document> {
         let game = game_of(&self.rule);
         let is_carom = matches!(game, Some(Game::ThreeCushion | Game::Sagu));
@@ -90,37 +90,37 @@ impl Setup<'_> {
         scene.balls = balls.collect();
         if scene.balls.len() <= MAX_BALLS {
             leave_out_potted_balls(&mut scene, notes);
-            ease_into_place(&mut scene, notes);
+            resolve_overlaps(&mut scene, notes);
         }
         scene.validate()?;
         scene.game = game.map(|rules| game_state(rules, &scene));
         if let Some((number, stroke)) = &self.stroke {
             match scene.ball_index(&number.to_string()) {
                 Ok(ball) => strike(&mut scene, ball, stroke)?,
-                Err(_) => notes.say(format!("ball {number} is not on the table, so the stroke is left out")),
+                Err(_) => notes.add(format!("ball {number} is not on the table, so the stroke is left out")),
             }
         }
-        self.note_what_differs(&scene, notes)?;
+        self.note_differences(&scene, notes)?;
         Ok(Document::Scene(overrides.applied_to(scene)?.into()))
     }
 
-    fn note_what_differs(&self, scene: &Scene, notes: &mut Notes) -> Result<()> {
+    fn note_differences(&self, scene: &Scene, notes: &mut Notes) -> Result<()> {
         if scene.game.is_none() {
-            notes.say(format!("the game \"{}\" is not one of ours, so no rules are set", excerpt(&self.rule)));
+            notes.add(format!("the game \"{}\" is not one of ours, so no rules are set", excerpt(&self.rule)));
         }
         if self.model == CushionModel::Han {
-            notes.say("tailuge's Han cushion is not ours, so rebounds will differ");
+            notes.add("tailuge's Han cushion is not ours, so rebounds will differ");
         }
         if scene.params.table.edge == Edge::Pockets {
-            notes.say("tailuge's jaws have their own shape and law, so a ball that touches one will differ");
+            notes.add("tailuge's jaws have their own shape and law, so a ball that touches one will differ");
             let given = self.constants.as_ref().map_or(Ok(POOL_MU), |node| node.number_or("mu", POOL_MU))?;
             if given != POOL_MU {
-                notes.say(format!(
+                notes.add(format!(
                     "mu is {given}, but on a table with pockets tailuge uses {POOL_MU}, and so does this"
                 ));
             }
         }
-        notes.say(
+        notes.add(
             "tailuge ends each slide early, at a slip of 0.05 m/s, so its balls roll off up to 14 mm/s faster or slower",
         );
         Ok(())
@@ -131,7 +131,7 @@ fn game_of(rule: &str) -> Option<Game> {
     Game::ALL.iter().copied().find(|game| game.name().replace('-', "") == rule)
 }
 
-/// In pool a ball's number is the one on it. In the other games it stands for a colour.
+/// A new game, with the balls' colours. In pool a ball's number is the one on it; elsewhere it stands for a colour.
 fn game_state(rules: Game, scene: &Scene) -> GameState {
     let first_colours: &[&str] = match rules {
         Game::ThreeCushion | Game::Sagu => &["white", "yellow"],
@@ -145,7 +145,7 @@ fn game_state(rules: Game, scene: &Scene) -> GameState {
     GameState { colours: scene.ball_ids().map(coloured).collect(), ..GameState::new(rules) }
 }
 
-/// It keeps a potted ball in the list, at its place in the pocket.
+/// Removes potted balls, which tailuge keeps in its list, at their places in the pockets.
 fn leave_out_potted_balls(scene: &mut Scene, notes: &mut Notes) {
     let boundary = scene.boundary();
     let body = crate::sim::model::Body::new(&scene.params, None);
@@ -159,19 +159,19 @@ fn leave_out_potted_balls(scene: &mut Scene, notes: &mut Notes) {
     }
 }
 
-fn ease_into_place(scene: &mut Scene, notes: &mut Notes) {
+fn resolve_overlaps(scene: &mut Scene, notes: &mut Notes) {
     if scene.validate().is_ok() {
         return;
     }
     let before = scene.balls.clone();
-    read_as_touching(scene);
+    resolve_small_overlaps(scene);
     for (ball, _) in scene.balls.iter().zip(before).filter(|(ball, before)| ball.place != before.place) {
         notes.count("balls a little inside a cushion or a neighbour, read as touching", || format!("ball {}", ball.id));
     }
 }
 
-fn strike(scene: &mut Scene, ball: usize, shot: &Node<'_>) -> Result<()> {
-    // To the left, and up.
+fn strike(scene: &mut Scene, ball: usize, shot: &JsonNode<'_>) -> Result<()> {
+    // The tip's offset: x is to the left, and y is up.
     let offset = shot.find("offset").map_or(Ok(DVec2::ZERO), |node| node.point())?;
     let forward = heading(shot.number_at("angle")?.to_degrees()).extend(0.0);
     let left = DVec3::Z.cross(forward);

@@ -8,13 +8,15 @@ use serde_json::{Value, json};
 use super::{GRAVITY, POOL_MU, reach, worker};
 use crate::error::{Error, Result};
 use crate::formats::foreign::translation::{ReadBack, Translation, after_the_stroke, constants_lost};
-use crate::formats::foreign::tree::Node;
+use crate::formats::foreign::tree::JsonNode;
 use crate::formats::{Notes, Overrides, json};
 use crate::sim::math::{atan, atan2, brief, sincos};
 use crate::sim::model::{BallState, CushionModel, CushionParams, Edge, Game, Params, Scene};
 use crate::sim::run::Shot;
 
 pub fn worker_input(shot: &Shot) -> Result<Translation> {
+    /// A ball this little beyond a cushion line is there only by rounding, m.
+    const ROOM_TOLERANCE: f64 = 1e-9;
     let scene = &shot.scene;
     let ours = &scene.params;
     if scene.balls.is_empty() || ours.table.edge == Edge::Open {
@@ -31,16 +33,16 @@ pub fn worker_input(shot: &Shot) -> Result<Translation> {
         ));
     }
     let constants = constants(ours, is_carom);
-    let mut theirs = super::table(is_carom, Some(&Node::root(&constants)))?.params.with_model(model);
+    let mut theirs = super::table(is_carom, Some(&JsonNode::root(&constants)))?.params.with_model(model);
     if model == CushionModel::Stronge {
         theirs.cushion.nose_height = theirs.ball.radius;
     }
-    // Its gravity is fixed, and its frictions make up for that.
+    // tailuge's gravity is fixed, and its frictions make up for that.
     theirs.cloth.slide_friction *= GRAVITY / ours.gravity;
     theirs.cloth.roll_friction *= GRAVITY / ours.gravity;
     theirs.gravity = ours.gravity;
     notes.extend(constants_lost(&ours.with_model(model), &theirs));
-    if let Some(ball) = scene.balls.iter().find(|ball| ball.place.abs().cmpgt(theirs.room() + 1e-9).any()) {
+    if let Some(ball) = scene.balls.iter().find(|ball| ball.place.abs().cmpgt(theirs.room() + ROOM_TOLERANCE).any()) {
         notes.push(format!("ball {} starts beyond its cushion line; move it in", ball.id));
     }
 
@@ -50,7 +52,7 @@ pub fn worker_input(shot: &Shot) -> Result<Translation> {
     if states.iter().enumerate().any(|(ball, state)| ball != cue_ball && !state.is_still()) {
         notes.push("only one ball can be set moving, so the others start at rest".into());
     }
-    notes.extend(remarks(scene));
+    notes.extend(general_notes(scene));
     let ball =
         |(id, state): (usize, &BallState)| json!({ "id": id, "pos": { "x": state.position.x, "y": state.position.y } });
     let file = json!({
@@ -58,26 +60,26 @@ pub fn worker_input(shot: &Shot) -> Result<Translation> {
         "cushionModel": model.name(),
         "shot": stroke,
         "params": constants,
-        // Its usual step, and enough of them for two minutes.
+        // tailuge's usual step, and enough of them for two minutes.
         "stepSize": 1.0 / 512.0,
         "maxIterations": 512 * 120,
         "balls": states.iter().enumerate().map(ball).collect::<Vec<_>>(),
         "id": 1,
     });
-    let read = worker::input(&Node::root(&file), Overrides::NONE, &mut Notes::default());
+    let read = worker::read_input(&JsonNode::root(&file), Overrides::NONE, &mut Notes::default());
     let read_back = ReadBack::of(read, (0..states.len()).map(|number| number.to_string()));
     Ok(Translation { text: json::document(&file), notes, read_back })
 }
 
-/// Its table has fixed proportions, and is given our length.
+/// Our constants under tailuge's names. Its table has fixed proportions, and is given our length.
 fn constants(ours: &Params, is_carom: bool) -> Value {
     let radius = ours.ball.radius;
-    let weight = ours.gravity / GRAVITY;
-    let mu = if is_carom { SQRT_2 * ours.cloth.roll_friction * weight } else { POOL_MU };
+    let gravity_ratio = ours.gravity / GRAVITY;
+    let mu = if is_carom { SQRT_2 * ours.cloth.roll_friction * gravity_ratio } else { POOL_MU };
     let CushionParams { mathavan, stronge, .. } = ours.cushion;
     json!({
         "mu": mu,
-        "muS": ours.cloth.slide_friction * weight,
+        "muS": ours.cloth.slide_friction * gravity_ratio,
         "rho": 0.6 * ours.cloth.spin_decay * radius * radius / (mu * GRAVITY),
         "m": ours.ball.mass,
         "R": radius,
@@ -91,23 +93,25 @@ fn constants(ours: &Params, is_carom: bool) -> Value {
     })
 }
 
-/// Its table follows from its game, so a game that is not played on this kind is replaced.
+/// tailuge's name for the game. The game decides its table, so one that is not played on this kind is replaced.
 fn rule(scene: &Scene, is_carom: bool) -> String {
     let usual = if is_carom { Game::ThreeCushion } else { Game::NineBall };
     let suits = |game: &Game| matches!(game, Game::ThreeCushion | Game::Sagu) == is_carom;
     scene.game.as_ref().map(|game| game.rules).filter(suits).unwrap_or(usual).name().replace('-', "")
 }
 
-/// The stroke that gives a ball this motion there. Raising the cue turns side spin into spin about the line of travel.
+/// The stroke that gives a ball this motion in tailuge. Raising the cue turns side into spin about the line of travel.
 fn stroke(state: &BallState, ball: usize, radius: f64, notes: &mut Vec<String>) -> Value {
-    /// Its law changes for a cue that is raised beyond 60°.
-    const STEEPEST_TANGENT: f64 = 1.732;
+    /// tailuge's law changes for a cue that is raised beyond 60°.
+    const MAX_ELEVATION_TANGENT: f64 = 1.732;
+    /// A surface speed below this is only rounding, m/s.
+    const MIN_SURFACE_SPEED: f64 = 1e-9;
     let (forward, speed) = state.velocity.truncate().normalize_and_length();
     let surface = state.spin * radius;
     let spin = DVec3::new(surface.truncate().dot(forward), surface.truncate().dot(forward.perp()), surface.z);
     let tangent = spin.x / spin.z;
-    let elevation = if (0.0..STEEPEST_TANGENT).contains(&tangent) { atan(tangent) } else { 0.0 };
-    if elevation == 0.0 && spin.x.abs() > 1e-9 {
+    let elevation = if (0.0..MAX_ELEVATION_TANGENT).contains(&tangent) { atan(tangent) } else { 0.0 };
+    if elevation == 0.0 && spin.x.abs() > MIN_SURFACE_SPEED {
         notes.push(format!(
             "no cue of its gives this spin about the line of travel, {} rad/s",
             brief(spin.x / radius, 3)
@@ -128,7 +132,7 @@ fn stroke(state: &BallState, ball: usize, radius: f64, notes: &mut Vec<String>) 
     })
 }
 
-fn remarks(scene: &Scene) -> Vec<String> {
+fn general_notes(scene: &Scene) -> Vec<String> {
     let mut notes = Vec::new();
     if scene.ball_ids().enumerate().any(|(number, id)| id != number.to_string()) {
         notes.push(format!(

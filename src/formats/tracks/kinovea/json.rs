@@ -4,10 +4,10 @@ use glam::DVec2;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Tracked, shot_of, stated_units};
+use super::{TrackedObject, shot_of, stated_units};
 use crate::error::{Error, Result};
 use crate::formats::json::{self, Entries, Outline, number_or_gap};
-use crate::formats::{Notes, Reading, seconds_per};
+use crate::formats::{Notes, Reading, parse_time_unit};
 use crate::text::excerpt;
 use crate::track::{Sample, Track};
 
@@ -32,7 +32,7 @@ struct Series {
     data: Entries<Vec<[Value; 2]>>,
 }
 
-pub fn is_its_export(outline: &Outline<'_>) -> bool {
+pub fn is_export(outline: &Outline<'_>) -> bool {
     outline.is_object("metadata") && outline.is_object("data")
 }
 
@@ -42,8 +42,8 @@ pub fn read(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Trac
         return Err(Error::invalid("data.timeseries", "it is empty; track the balls in Kinovea, and export again"));
     };
     let mut stated = stated_units(&all_series.iter().map(|series| series.data_unit.clone()).collect::<Vec<_>>())?;
-    match seconds_per(&first.time_unit) {
-        Ok(seconds) => stated.frame.time_unit = Some(seconds),
+    match parse_time_unit(&first.time_unit) {
+        Ok(seconds) => stated.conventions.time_unit = Some(seconds),
         Err(_) => stated.unknown_time_unit = Some(format!("time ({})", excerpt(&first.time_unit))),
     }
     let mut tracked = Vec::new();
@@ -51,7 +51,7 @@ pub fn read(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Trac
         let place = format!("data.timeseries[{index}]");
         let points = series.data.0.iter().map(|(_, positions)| samples(&series.time, positions, &place, notes));
         let points = points.collect::<Result<_, _>>().map_err(|message| Error::invalid(&place, message))?;
-        tracked.push(Tracked { name: series.name, points });
+        tracked.push(TrackedObject { name: series.name, points });
     }
     shot_of(tracked, &stated, reading, notes)
 }

@@ -4,39 +4,39 @@ pub mod json;
 pub mod text;
 pub mod workbook;
 
-use super::frame::{Source, Stated, place};
+use super::conventions::{FileKind, StatedConventions, normalise};
 use super::tidy;
 use crate::error::{Error, Result};
-use crate::formats::{Frame, Notes, Reading};
+use crate::formats::{Conventions, Notes, Reading};
 use crate::sim::model::MAX_BALLS;
 use crate::text::excerpt;
 use crate::track::{BallTrack, Sample, Track};
 
 /// One thing that was tracked: a ball, or a drawing of several points.
 #[derive(Default)]
-struct Tracked {
+struct TrackedObject {
     name: Option<String>,
     /// The samples of each of its points.
     points: Vec<Vec<Sample>>,
 }
 
-/// What a file says of its frame. Its origin is wherever the user put it.
-fn stated_units(length_units: &[String]) -> Result<Stated> {
+/// The conventions of an export with these units of length. Its origin is wherever the user put it.
+fn stated_units(length_units: &[String]) -> Result<StatedConventions> {
     if let Some(other) = length_units.iter().find(|unit| **unit != length_units[0]) {
         let both = format!("{} and {}", excerpt(&length_units[0]), excerpt(other));
         return Err(Error::format(format!("its tracks are in both {both}; export them again in one unit")));
     }
     let units = length_units.first().and_then(|unit| unit.parse().ok());
-    Ok(Stated::new(Source::Video, Frame { units, ..Frame::default() }))
+    Ok(StatedConventions::new(FileKind::Video, Conventions { units, ..Conventions::default() }))
 }
 
 /// All that was tracked, as one shot.
-fn shot_of(tracked: Vec<Tracked>, stated: &Stated, reading: &Reading, notes: &mut Notes) -> Result<Vec<Track>> {
+fn shot_of(tracked: Vec<TrackedObject>, stated: &StatedConventions, reading: &Reading, notes: &mut Notes) -> Result<Vec<Track>> {
     if tracked.iter().map(|each| each.points.len()).sum::<usize>() > MAX_BALLS {
         return Err(Error::limit("it has over 1,000 tracks; export fewer"));
     }
     let mut balls = Vec::new();
-    for Tracked { name, points } in tracked {
+    for TrackedObject { name, points } in tracked {
         let name = name.filter(|name| !name.is_empty());
         let has_one_point = points.len() == 1;
         if let Some(name) = &name
@@ -54,6 +54,6 @@ fn shot_of(tracked: Vec<Tracked>, stated: &Stated, reading: &Reading, notes: &mu
         }
     }
     let mut tracks = vec![Track::new("0".into(), balls)];
-    place(&mut tracks, stated, reading, notes)?;
+    normalise(&mut tracks, stated, reading, notes)?;
     tidy(tracks, notes)
 }

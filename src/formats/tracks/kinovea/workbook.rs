@@ -10,7 +10,7 @@
 use glam::DVec2;
 use roxmltree::{Document, Node};
 
-use super::{Tracked, shot_of, stated_units};
+use super::{TrackedObject, shot_of, stated_units};
 use crate::error::{Error, Result};
 use crate::formats::tracks::numbers::{self, Clock};
 use crate::formats::{Notes, Reading};
@@ -31,7 +31,7 @@ fn filled_cells(row: Node<'_, '_>) -> Vec<String> {
 pub fn read(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Track>> {
     let document = Document::parse(text.trim_start())
         .map_err(|error| Error::format(format!("not valid XML: {error}; export it again")))?;
-    let mut tracked = Vec::<Tracked>::new();
+    let mut tracked = Vec::<TrackedObject>::new();
     let mut length_units = Vec::new();
     let mut label = None;
     let mut is_in_a_track = false;
@@ -47,12 +47,12 @@ pub fn read(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Trac
                 length_units.extend(rest.split(';').next().map(String::from));
             }
             ["x", "y", "t"] => {
-                tracked.push(Tracked { name: label.take(), points: vec![Vec::new()] });
+                tracked.push(TrackedObject { name: label.take(), points: vec![Vec::new()] });
                 is_in_a_track = true;
             }
             [x, ..] if is_in_a_track && numbers::parse(x).is_some() => {
-                let refusal = || format!("\"{}\" is not an x, a y and a time; correct it", excerpt(&cells.join(", ")));
-                let sample = sample_of(&cells, &mut clock).ok_or_else(|| Error::invalid(here(), refusal()))?;
+                let message = || format!("\"{}\" is not an x, a y and a time; correct it", excerpt(&cells.join(", ")));
+                let sample = sample_of(&cells, &mut clock).ok_or_else(|| Error::invalid(here(), message()))?;
                 tracked.last_mut().expect("its header was read").points[0].push(sample);
             }
             _ => {
