@@ -44,7 +44,8 @@ impl AuditArgs {
             (document, _) => document,
         };
         self.output.as_deref().map(formats::check_writable).transpose()?;
-        let (audit, _) = progress::with_bar("Auditing", |progress| inputs.opener().audit(document, &self.log, progress));
+        let (audit, _) =
+            progress::with_bar("Auditing", |progress| inputs.opener().audit(document, &self.log, progress));
         let audit = audit?;
         if let Some(path) = &self.output {
             formats::write_text(path, &audit.preset(&formats::stem(path)).to_json())?;

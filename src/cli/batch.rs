@@ -54,7 +54,8 @@ impl BatchArgs {
         let mut status = Status::Fine;
         loop {
             let chunk = lines.chunk(chunk_lines)?;
-            let open = |line: &SceneLine, scene: &mut Scene| line.scene(&self.scenes, &inputs).map(|opened| *scene = opened);
+            let open =
+                |line: &SceneLine, scene: &mut Scene| line.scene(&self.scenes, &inputs).map(|opened| *scene = opened);
             let describe = |line: &SceneLine, scene: &Scene, run: &Run| {
                 let text = self.describe(scene, run).map_err(|error| line.locate_error(&self.scenes, &error))?;
                 Ok((text, run.alarms().to_vec()))
@@ -118,7 +119,7 @@ struct PositionSamples {
 impl PositionSamples {
     fn of(scene: &Scene, run: &Run, rate: f64) -> Result<Self> {
         let times = run.sample_times(rate, MAX_SAMPLED_POSITIONS).map_err(|error| error.at("--rate"))?;
-        let path = |(ball, id): (usize, &str)| (id.to_owned(), times.clone().map(run.follow(ball)).collect());
+        let path = |(ball, id): (usize, &str)| (id.to_owned(), times.clone().map(run.position_sampler(ball)).collect());
         let positions = Entries(scene.ball_ids().enumerate().map(path).collect());
         Ok(Self { t: times.collect(), positions })
     }

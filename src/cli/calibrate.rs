@@ -49,12 +49,16 @@ impl CalibrateArgs {
         formats::check_writable(&self.output)?;
         let skipped = choices::report_bad_shots(&screened.bad_shots, &self.measured.tracks);
 
-        let (calibrated, _) =
-            progress::with_bar("Calibrating", |progress| calibration::calibrate(&screened.tracks, &table, &plan, progress));
+        let (calibrated, _) = progress::with_bar("Calibrating", |progress| {
+            calibration::calibrate(&screened.tracks, &table, &plan, progress)
+        });
         let mut calibrated = calibrated?;
         calibrated.preset.name = formats::stem(&self.output);
         formats::write_text(&progress::result_path(&self.output, calibrated.cancelled), &calibrated.preset.to_json())?;
-        self.measured.options.camera.save(calibrated.camera.or(inputs.reading.camera).as_ref(), calibrated.cancelled)?;
+        self.measured
+            .options
+            .camera
+            .save(calibrated.camera.or(inputs.reading.camera).as_ref(), calibrated.cancelled)?;
         let report = json!({
             "preset": table.preset.name,
             "constants": calibrated.estimates,
@@ -90,7 +94,9 @@ pub fn table_of_constants(estimates: &[Estimate]) -> Vec<String> {
 
 fn describe(calibrated: &Calibration) -> Vec<String> {
     let mut lines = table_of_constants(&calibrated.estimates);
-    for (name, scores) in [("Shots used", calibrated.scores_of_used()), ("Shots held out", calibrated.scores_of_held_out())] {
+    for (name, scores) in
+        [("Shots used", calibrated.scores_of_used()), ("Shots held out", calibrated.scores_of_held_out())]
+    {
         if scores.before.shots > 0 {
             lines.extend([
                 format!("\n{name}"),

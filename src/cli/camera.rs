@@ -57,7 +57,7 @@ impl CameraOptions {
     pub fn applied_to(&self, mut inputs: Inputs) -> Result<Inputs> {
         if let Some(path) = &self.camera {
             inputs.reading.camera = Some(Camera::open(path)?);
-            if self.save_camera.as_ref().is_some_and(|saved| sources::are_one_file(saved, path)) {
+            if self.save_camera.as_ref().is_some_and(|saved| sources::is_same_file(saved, path)) {
                 sources::release(path);
             }
         } else if let Some((corners, image_size)) = self.corners.zip(self.image_size) {
@@ -78,7 +78,7 @@ impl CameraOptions {
     /// Refuses to save the camera over a command's other result.
     pub fn check_apart_from(&self, result: &Path) -> Result<()> {
         let Some(saved) = self.save_path() else { return Ok(()) };
-        if sources::are_one_file(saved, result) || path::absolute(saved).ok() == path::absolute(result).ok() {
+        if sources::is_same_file(saved, result) || path::absolute(saved).ok() == path::absolute(result).ok() {
             let message = format!("{} is also where -o writes; choose another name", saved.display());
             return Err(Error::invalid("--save-camera", message));
         }

@@ -10,7 +10,7 @@ use crate::sim::math::Interval;
 use crate::sim::model::Value;
 use crate::text::{counted, excerpt};
 use crate::track::Track;
-use crate::track::control::{BadShot, ScreenedShots, ShotChoices};
+use crate::track::shot_choices::{BadShot, ScreenedShots, ShotChoices};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Measured shots (each repeatable; without SHOT:, for all)")]
@@ -118,7 +118,8 @@ impl ShotChoiceOptions {
             ball_among(tracks, id).map(|id| choices.stroke.ball = Some(id))
         })?;
         by_shot.apply_option("--stroke", &self.stroke, |choices, _, text| fix_stroke_part(choices, text))?;
-        by_shot.apply_option("--trim", &self.trim, |choices, _, text| parse_span(text).map(|span| choices.span = span))?;
+        by_shot
+            .apply_option("--trim", &self.trim, |choices, _, text| parse_span(text).map(|span| choices.span = span))?;
         by_shot.apply_option("--skip-ball", &self.skip_ball, |choices, tracks, id| {
             ball_among(tracks, id).map(|id| choices.balls_left_out.push(id))
         })?;

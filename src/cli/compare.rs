@@ -8,10 +8,10 @@ use super::Settings;
 use super::output::{self, Output, Status};
 use super::run_or_track::RunOrTrack;
 use crate::error::Result;
-use crate::formats::table_choice::start_of;
+use crate::formats::table_choice::starting_scene;
 use crate::formats::{Document, Recording, opener};
-use crate::lab::measure::diff::{self, Diff, Side};
-use crate::lab::verify::{Finding, Verification};
+use crate::lab::measure::diff::{self, Diff, DiffSide};
+use crate::lab::verify::{Verification, VerificationStatus};
 use crate::sim::engine::play;
 use crate::sim::math::brief;
 use crate::sim::model::Scene;
@@ -45,9 +45,11 @@ impl DiffArgs {
             (Some(path), _) => RunOrTrack::open(path, &inputs)?,
             (None, RunOrTrack::Track(track)) => {
                 inputs.print_table_note(std::slice::from_ref(track))?;
-                RunOrTrack::Run(play(start_of(track, &inputs.overrides, &inputs.reading)?).into())
+                RunOrTrack::Run(play(starting_scene(track, &inputs.overrides, &inputs.reading)?).into())
             }
-            (None, RunOrTrack::Run(shot)) => RunOrTrack::Run(play(inputs.overrides.applied_to(shot.scene.clone())?).into()),
+            (None, RunOrTrack::Run(shot)) => {
+                RunOrTrack::Run(play(inputs.overrides.applied_to(shot.scene.clone())?).into())
+            }
         };
         if matches!((&a, &b), (RunOrTrack::Run(_), RunOrTrack::Track(_))) && !inputs.overrides.is_empty() {
             output::message("note: --preset and --set apply to B, which is a track; to change the run, give it second");
@@ -93,17 +95,17 @@ pub struct VerifyArgs {
 
 impl VerifyArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
-        let stored: Recording = match opener::as_it_is(&self.recording)? {
+        let stored: Recording = match opener::open_with_defaults(&self.recording)? {
             Document::Recording(recording) => *recording,
-            other => return Err(other.is_not("a recording, as `run -o` writes", &self.recording)),
+            other => return Err(other.wrong_kind("a recording, as `run -o` writes", &self.recording)),
         };
-        let Verification { finding, fresh } = Verification::of(&stored);
+        let Verification { status, fresh } = Verification::of(&stored);
         let digest = fresh.run.digest().to_string();
-        let same = finding == Finding::Verified;
-        let diff = diff::diff(Side::Run(&stored.shot), Side::Run(&fresh), None);
+        let same = status == VerificationStatus::Verified;
+        let diff = diff::diff(DiffSide::Run(&stored.shot), DiffSide::Run(&fresh), None);
         let report = json!({
             "same": same,
-            "intact": finding.is_intact(),
+            "intact": status.is_intact(),
             "imported_from": stored.run().imported_from,
             "stored_digest": stored.digest,
             "digest": digest,
@@ -113,15 +115,15 @@ impl VerifyArgs {
             "max_distance": diff.max_distance,
         });
         output.show(&report, || {
-            let mut lines = vec![match finding {
-                Finding::Verified => format!("{finding}: digest {digest}."),
-                Finding::Imported(_) => {
-                    format!("{finding}. Below, they are compared with our simulation of their start.")
+            let mut lines = vec![match status {
+                VerificationStatus::Verified => format!("{status}: digest {digest}."),
+                VerificationStatus::Imported(_) => {
+                    format!("{status}. Below, they are compared with our simulation of their start.")
                 }
-                Finding::OtherPhysics | Finding::EditedScene => {
-                    format!("{finding}. The digest was {} and is now {digest}.", stored.digest)
+                VerificationStatus::OtherPhysics | VerificationStatus::EditedScene => {
+                    format!("{status}. The digest was {} and is now {digest}.", stored.digest)
                 }
-                Finding::EditedResults | Finding::EditedAlarms => format!("{finding}."),
+                VerificationStatus::EditedResults | VerificationStatus::EditedAlarms => format!("{status}."),
             }];
             if stored.physics != PHYSICS_VERSION {
                 lines.push(format!(

@@ -7,12 +7,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Settings;
 use super::output::{self, Output, Status};
-use super::settings::Inputs;
 use super::run_or_track::RunOrTrack;
+use super::settings::Inputs;
 use crate::error::{Error, Result};
 use crate::formats::foreign::Program;
 use crate::formats::{self, Document};
-use crate::output::export::{self, Extract, What};
+use crate::output::export::{self, ExportPart, RunExport};
 use crate::progress::Progress;
 use crate::sim::engine::play;
 use crate::sim::run::Shot;
@@ -30,7 +30,7 @@ pub struct ExportArgs {
     to: Option<Program>,
     /// Only the events, the table or one plot; or impacts, in and out, to test a port of the cushion against
     #[arg(long, default_value = "all", value_parser = what_parser())]
-    what: What,
+    what: ExportPart,
     /// Another run, to draw as a ghost
     #[arg(long, value_name = "REC")]
     against: Option<PathBuf>,
@@ -44,8 +44,8 @@ pub struct ExportArgs {
     settings: Settings,
 }
 
-fn what_parser() -> impl TypedValueParser<Value = What> {
-    PossibleValuesParser::new(What::ALL.iter().map(|what| what.name())).try_map(|name| name.parse::<What>())
+fn what_parser() -> impl TypedValueParser<Value = ExportPart> {
+    PossibleValuesParser::new(ExportPart::ALL.iter().map(|what| what.name())).try_map(|name| name.parse::<ExportPart>())
 }
 
 fn program_parser() -> impl TypedValueParser<Value = Program> {
@@ -64,7 +64,7 @@ impl ExportArgs {
             }
             report["notes"] = exported.notes.into();
             report["distance"] = exported.distance.into();
-        } else if self.what == What::Impacts {
+        } else if self.what == ExportPart::Impacts {
             export::format_of(&self.output, self.what.formats())?;
             export::impacts::save(&inputs.constants(&self.recording)?, &self.output)?;
         } else {
@@ -77,22 +77,25 @@ impl ExportArgs {
     fn write_results(&self, inputs: &Inputs) -> Result<()> {
         let input = RunOrTrack::open(&self.recording, inputs)?;
         let unchanged = inputs.without_overrides();
-        let ghost =
-            self.against.as_ref().map(|path| run_of(RunOrTrack::open(path, &unchanged)?, path, &unchanged)).transpose()?;
+        let ghost = self
+            .against
+            .as_ref()
+            .map(|path| run_of(RunOrTrack::open(path, &unchanged)?, path, &unchanged))
+            .transpose()?;
         formats::check_writable(&self.output)?;
         let format = export::format_of(&self.output, self.what.formats())?;
-        let holds_one_run = format == "csv" && matches!(self.what, What::All | What::Events);
+        let holds_one_run = format == "csv" && matches!(self.what, ExportPart::All | ExportPart::Events);
         if ghost.is_some() && holds_one_run {
             let problem = "a table of states or of events is of one run; export each, or use `diff`";
             return Err(Error::invalid("--against", problem));
         }
         match input {
-            RunOrTrack::Track(track) if self.what == What::All && format != "gif" && ghost.is_none() => {
+            RunOrTrack::Track(track) if self.what == ExportPart::All && format != "gif" && ghost.is_none() => {
                 export::track(&track, &inputs.table_of(std::slice::from_ref(&track))?, &self.output)?;
             }
             input => {
                 let shot = run_of(input, &self.recording, inputs)?;
-                let extract = Extract { shot: &shot, ghost: ghost.as_deref(), what: self.what, rate: self.rate };
+                let extract = RunExport { shot: &shot, ghost: ghost.as_deref(), what: self.what, rate: self.rate };
                 extract.save(&self.output, &Progress::new())?;
             }
         }

@@ -34,7 +34,8 @@ impl FitArgs {
         let inputs = self.measured.inputs(None)?;
         let (screened, table) = self.measured.shots_with_strokes(&inputs)?;
         let names = measured::file_names(&screened.tracks);
-        let plot_name = |format: &String| Grouping::BOTH.map(|grouping| format!("residuals-by-{}.{format}", grouping.name));
+        let plot_name =
+            |format: &String| Grouping::BOTH.map(|grouping| format!("residuals-by-{}.{format}", grouping.name));
         let plot_names: Vec<String> = self.plots.iter().flat_map(plot_name).collect();
         let folder = OutputFolder::at(&self.output)?;
         folder.prepare_for(names.iter().chain(&plot_names))?;

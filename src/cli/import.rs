@@ -37,7 +37,7 @@ impl ImportArgs {
                 Document::Tracks(screened.tracks)
             }
             other if inputs.reading.camera.is_some() || *choices != ShotChoiceOptions::default() => {
-                return Err(other.is_not("measured tracks with these options", &self.file));
+                return Err(other.wrong_kind("measured tracks with these options", &self.file));
             }
             other => other,
         };

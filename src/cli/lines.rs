@@ -77,7 +77,7 @@ impl<'a> SceneLineReader<'a> {
         let source: Box<dyn Read> = if is_standard_input(path) {
             Box::new(io::stdin().lock())
         } else {
-            sources::note(path);
+            sources::record(path);
             Box::new(File::open(path).map_err(|error| unreadable(path, &error))?)
         };
         Ok(Self { path, reader: BufReader::with_capacity(CHUNK_BYTES, source), number: 0 })

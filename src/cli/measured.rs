@@ -13,7 +13,7 @@ use crate::formats::disk::{self, sources};
 use crate::formats::table_choice::known_table;
 use crate::sim::model::Scene;
 use crate::track::Track;
-use crate::track::control::ScreenedShots;
+use crate::track::shot_choices::ScreenedShots;
 
 /// How much of a shot's id goes into its file's name, as file systems limit a name's length.
 const MAX_STEM_CHARS: usize = 80;

@@ -119,7 +119,7 @@ enum Command {
 pub fn main(workbench: impl FnOnce(Vec<PathBuf>, Overrides, Reading) -> Result<()>) -> ExitCode {
     let parsed = Cli::from_arg_matches(&help::with_grouped_help(Cli::command()).get_matches());
     let Cli { files, settings, json, command } = parsed.unwrap_or_else(|error| error.exit());
-    sources::guard();
+    sources::protect_inputs();
     let open_window = || {
         check_files(&files)?;
         let Inputs { overrides, reading } = settings.inputs()?;

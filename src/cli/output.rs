@@ -32,11 +32,7 @@ pub struct Output {
 impl Output {
     /// Prints the value if JSON was asked for, and otherwise the lines.
     pub fn show(self, value: &impl Serialize, lines: impl FnOnce() -> Vec<String>) -> Result<()> {
-        if self.json {
-            print(json_line(value)).map(drop)
-        } else {
-            show_lines(&lines())
-        }
+        if self.json { print(json_line(value)).map(drop) } else { show_lines(&lines()) }
     }
 }
 

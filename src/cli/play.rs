@@ -40,14 +40,15 @@ impl SearchArgs {
             scene.set_game(game);
         }
         self.output.as_deref().map_or(Ok(()), formats::check_writable)?;
-        let (found, cancelled) =
-            progress::with_bar("Searching", |progress| search::search(&scene, self.tries as usize, self.seed, progress));
+        let (found, cancelled) = progress::with_bar("Searching", |progress| {
+            search::search(&scene, self.tries as usize, self.seed, progress)
+        });
         let found = found?;
         if let Some((path, best)) = self.output.zip(found.first()) {
             Recording::of(play(Scene { strike: Some(best.strike), ..search::at_rest(&scene)? }).into())
                 .save(progress::result_path(&path, cancelled))?;
         }
-        let strokes = found.iter().map(|search::Found { strike, route, survival, verdict }| {
+        let strokes = found.iter().map(|search::ScoringStroke { strike, route, survival, verdict }| {
             let Strike { ball, speed, aim_deg, side, top, elevation_deg, .. } = *strike;
             let ball = &scene.balls[ball].id;
             let strike = json!({
@@ -90,8 +91,10 @@ impl DrillsArgs {
         let overrides = self.settings.inputs()?.overrides;
         let grade = |(name, drill): (String, Scene)| {
             let verdict = || {
-                let mut drill =
-                    drills::under(&drill, overrides.preset.as_ref().map_or(&drill.params, |preset| &preset.params))?;
+                let mut drill = drills::with_constants(
+                    &drill,
+                    overrides.preset.as_ref().map_or(&drill.params, |preset| &preset.params),
+                )?;
                 drill.set_all(overrides.values.iter().map(|(key, value)| (key.as_str(), value.clone())))?;
                 drills::grade(drill)
             };

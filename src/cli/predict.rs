@@ -11,7 +11,7 @@ use super::{choices, progress};
 use crate::error::{ErrorKind, Result};
 use crate::formats::{NamedFile, OutputFolder};
 use crate::lab::prediction::{self, Prediction, PredictionSummary};
-use crate::track::control::BadShot;
+use crate::track::shot_choices::BadShot;
 
 #[derive(clap::Args)]
 pub struct PredictArgs {
@@ -35,8 +35,9 @@ impl PredictArgs {
             let file = NamedFile::new(&names[shot], prediction.recording().to_json());
             (PredictedShot { file: names[shot].clone(), summary: prediction.summary() }, file)
         };
-        let (attempts, cancelled) =
-            progress::with_bar("Predicting", |progress| prediction::predict_each(&screened.tracks, &table, progress, keep));
+        let (attempts, cancelled) = progress::with_bar("Predicting", |progress| {
+            prediction::predict_each(&screened.tracks, &table, progress, keep)
+        });
         let mut shots = Vec::new();
         let mut files = Vec::new();
         for (track, attempt) in screened.tracks.iter().zip(attempts) {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::formats::Extent;
+use crate::formats::Completeness;
 use crate::progress::Progress;
 
 /// Does the work with a bar on standard error, if that is a terminal. Returns its result, and whether it was cancelled.
@@ -37,7 +37,7 @@ pub fn with_bar<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> (T
 
 /// Where to save a result that was meant for `path`. A partial one never replaces a file.
 pub fn result_path(path: &Path, cancelled: bool) -> PathBuf {
-    let place = Extent::after(cancelled).place(path);
+    let place = Completeness::from_cancelled(cancelled).output_path(path);
     if place != path {
         super::output::message(format_args!(
             "note: {} is kept; the partial result goes to {}",

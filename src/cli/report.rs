@@ -9,7 +9,7 @@ use super::{Inputs, Settings};
 use crate::error::Result;
 use crate::formats::table_choice::named_table;
 use crate::formats::{Document, Reading, Recording};
-use crate::output::export::{self, Exhibit, LogFile};
+use crate::output::export::{self, LogFile, ReportInput};
 use crate::progress::Progress;
 use crate::sim::engine::play;
 
@@ -31,15 +31,16 @@ pub struct ReportArgs {
     settings: Settings,
 }
 
-fn exhibit(path: &Path, inputs: &Inputs) -> Result<Exhibit> {
-    let simulated =
-        |document: Document| Ok(Exhibit::Run(Recording::of(play(inputs.opener().scene_in(document, path)?).into())));
+fn exhibit(path: &Path, inputs: &Inputs) -> Result<ReportInput> {
+    let simulated = |document: Document| {
+        Ok(ReportInput::Run(Recording::of(play(inputs.opener().scene_in(document, path)?).into())))
+    };
     match inputs.open_as_a_log(path) {
         Ok((tracks @ Document::Tracks(_), bytes)) => {
             let audit = inputs.opener().audit(tracks, path, &Progress::new())?;
-            Ok(Exhibit::Log(LogFile::new(path, bytes.into(), inputs.reading.clone(), audit.into())))
+            Ok(ReportInput::Log(LogFile::new(path, bytes.into(), inputs.reading.clone(), audit.into())))
         }
-        Ok((Document::Recording(recording), _)) if inputs.overrides.is_empty() => Ok(Exhibit::Run(*recording)),
+        Ok((Document::Recording(recording), _)) if inputs.overrides.is_empty() => Ok(ReportInput::Run(*recording)),
         Ok((document, _)) if inputs.overrides.is_empty() => simulated(document),
         Err(error) if inputs.overrides.is_empty() => Err(error),
         // The overrides act on a scene as it is read.
@@ -57,12 +58,12 @@ impl ReportArgs {
         };
         let against = self.against.map(|path| exhibit(&path, &unchanged)).transpose()?;
         let subject = exhibit(&self.recording, &inputs)?;
-        if against.iter().chain([&subject]).any(|exhibit| matches!(exhibit, Exhibit::Log(_))) {
+        if against.iter().chain([&subject]).any(|exhibit| matches!(exhibit, ReportInput::Log(_))) {
             output::message(
                 "note: the log goes into the report whole, but for home folders; look through it before sharing",
             );
         }
-        let done = export::Report::new(subject, against, self.note, &Progress::new())?.save(&self.output)?;
+        let done = export::BugReport::new(subject, against, self.note, &Progress::new())?.save(&self.output)?;
         let folder = self.output.to_string_lossy();
         output.show(&json!({ "folder": folder }), || vec![done])?;
         Ok(Status::Fine)

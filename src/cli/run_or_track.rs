@@ -7,7 +7,7 @@ use super::output;
 use super::settings::Inputs;
 use crate::error::Result;
 use crate::formats::{Document, Recording, choose_shot};
-use crate::lab::measure::diff::Side;
+use crate::lab::measure::diff::DiffSide;
 use crate::sim::engine::play;
 use crate::sim::run::Shot;
 use crate::track::Track;
@@ -36,14 +36,14 @@ impl RunOrTrack {
                 }
                 Ok(Self::Track(track.into()))
             }
-            other => Err(other.is_not("a recording, a scene or a track", path)),
+            other => Err(other.wrong_kind("a recording, a scene or a track", path)),
         }
     }
 
-    pub fn side(&self) -> Side<'_> {
+    pub fn side(&self) -> DiffSide<'_> {
         match self {
-            Self::Run(shot) => Side::Run(shot),
-            Self::Track(track) => Side::Track(track),
+            Self::Run(shot) => DiffSide::Run(shot),
+            Self::Track(track) => DiffSide::Track(track),
         }
     }
 }

@@ -6,12 +6,12 @@ use super::output;
 use crate::error::{Error, Result};
 use crate::formats::axes::Axes;
 use crate::formats::opener::Opener;
-use crate::formats::table_choice::{Known, likely_table};
-use crate::formats::units::{metres_a_second_per, radians_a_second_per};
-use crate::formats::{Document, Frame, Origin, Overrides, Reading, Units, disk, seconds_per};
+use crate::formats::table_choice::{TableSource, likely_table};
+use crate::formats::units::{parse_spin_unit, parse_velocity_unit};
+use crate::formats::{Conventions, Document, Origin, Overrides, Reading, Units, disk, parse_time_unit};
 use crate::lab::audit::report::reading_for_a_log;
 use crate::sim::model::{Preset, Scene, Value};
-use crate::track::control::BadShot;
+use crate::track::shot_choices::BadShot;
 use crate::track::{Track, alarms};
 
 pub const READING_HEADING: &str = "Reading a track or a log, where the file does not say";
@@ -34,18 +34,18 @@ pub struct Settings {
     #[arg(long, help_heading = READING_HEADING, value_name = "PLACE")]
     origin: Option<Origin>,
     /// A track file's unit of time: s, ms, or the seconds in one unit, such as 1/60
-    #[arg(long, help_heading = READING_HEADING, value_name = "UNIT", value_parser = seconds_per)]
+    #[arg(long, help_heading = READING_HEADING, value_name = "UNIT", value_parser = parse_time_unit)]
     time_unit: Option<f64>,
     /// A log's axes: z-up, y-up, y-up-left, z-up-left, or those along the table, across it and up, like x,-z,y
     #[arg(long, help_heading = READING_HEADING, allow_hyphen_values = true)]
     axes: Option<Axes>,
     /// A log's unit of velocity, if not its unit of length a second: such as cm/s, or the m/s in one unit
     #[arg(long, help_heading = READING_HEADING, value_name = "UNIT")]
-    #[arg(value_parser = metres_a_second_per, allow_hyphen_values = true)]
+    #[arg(value_parser = parse_velocity_unit, allow_hyphen_values = true)]
     velocity_unit: Option<f64>,
     /// A log's unit of spin: rad/s, deg/s, rev/s, rpm, or the rad/s in one unit; a minus reverses its sense
     #[arg(long, help_heading = READING_HEADING, value_name = "UNIT")]
-    #[arg(value_parser = radians_a_second_per, allow_hyphen_values = true)]
+    #[arg(value_parser = parse_spin_unit, allow_hyphen_values = true)]
     spin_unit: Option<f64>,
 }
 
@@ -54,8 +54,8 @@ impl Settings {
         let preset = self.preset.as_ref().map(Preset::open).transpose().map_err(|error| error.at("--preset"))?;
         let values = self.values.iter().map(|text| split_setting(text)).collect::<Result<_>>()?;
         let Self { units, origin, time_unit, axes, velocity_unit, spin_unit, .. } = *self;
-        let frame = Frame { units, origin, time_unit, axes, velocity_unit, spin_unit };
-        let mut reading = Reading { frame, ..Reading::new() };
+        let conventions = Conventions { units, origin, time_unit, axes, velocity_unit, spin_unit };
+        let mut reading = Reading { conventions, ..Reading::new() };
         for column in &self.columns {
             reading = reading.column_as_typed(column).map_err(|error| error.at("--column"))?;
         }
@@ -153,7 +153,7 @@ impl Inputs {
     /// Says which table a run that starts from a track is on, unless the user has chosen it.
     pub fn print_table_note(&self, tracks: &[Track]) -> Result<()> {
         let table = likely_table(tracks, &self.overrides, &self.reading)?;
-        if table.known != Known::Named {
+        if table.source != TableSource::Named {
             output::message(format_args!("note: {table}; --preset names another"));
         }
         Ok(())

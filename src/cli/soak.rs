@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::output::{Output, Status};
 use crate::error::Result;
 use crate::formats::{NamedFile, OutputFolder};
-use crate::lab::experiments::soak::{self, Report};
+use crate::lab::experiments::soak::{self, SoakReport};
 
 #[derive(clap::Args)]
 pub struct SoakArgs {
@@ -28,7 +28,7 @@ struct SoakJson<'a> {
     seed: u64,
     digest: String,
     #[serde(flatten)]
-    report: &'a Report,
+    report: &'a SoakReport,
     /// The scene of each failure that is listed.
     scenes: Vec<serde_json::Value>,
 }
@@ -56,7 +56,7 @@ impl SoakArgs {
             summary.scenes.push(scene);
         }
         folder.map_or(Ok(()), |folder| folder.add(&files))?;
-        let Report { shots, events, most_events, most_segments, failed, .. } = report;
+        let SoakReport { shots, events, most_events, most_segments, failed, .. } = report;
         lines.push(format!(
             "{shots} shots · {failed} with an alarm · {events} events · at most {most_events} events and \
              {most_segments} segments in a shot · digest {}",

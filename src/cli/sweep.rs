@@ -11,7 +11,7 @@ use super::output::{Output, Status};
 use super::run_or_track::RunOrTrack;
 use super::{Settings, progress};
 use crate::error::{Error, Result};
-use crate::formats::Extent;
+use crate::formats::Completeness;
 use crate::formats::disk::saving;
 use crate::lab::experiments::sweep::{Axis, Sweep, SweepRow};
 use crate::lab::measure::{Aspect, Measure};
@@ -57,7 +57,7 @@ impl SweepArgs {
         let (written, cancelled) = progress::with_bar("Sweeping", |progress| {
             saving::write_until_cancelled(&self.output, |out| {
                 write_rows(&sweep, rows, progress, &mut tally, out)?;
-                Ok(Extent::after(progress.is_cancelled()))
+                Ok(Completeness::from_cancelled(progress.is_cancelled()))
             })
         });
         let place = written?;
@@ -85,10 +85,12 @@ impl SweepArgs {
             scene.set_game(game);
         }
         let reference = match &self.against {
-            Some(path) => Some(Arc::new(match RunOrTrack::open(path, &inputs.without_overrides().with_shot(self.shot.clone()))? {
-                RunOrTrack::Track(track) => *track,
-                RunOrTrack::Run(shot) => shot.sampled(),
-            })),
+            Some(path) => Some(Arc::new(
+                match RunOrTrack::open(path, &inputs.without_overrides().with_shot(self.shot.clone()))? {
+                    RunOrTrack::Track(track) => *track,
+                    RunOrTrack::Run(shot) => shot.sampled(),
+                },
+            )),
             None => None,
         };
         let names =

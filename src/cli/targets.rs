@@ -7,7 +7,7 @@ use super::{Settings, calibrate, progress};
 use crate::error::{Error, Result};
 use crate::formats;
 use crate::formats::disk::{self, sources};
-use crate::lab::tuning::{LoadedSet, Row, Scores, ShotSet, Tuned, Tuner};
+use crate::lab::tuning::{LoadedSet, ShotSet, TargetScore, TargetScores, Tuned, Tuner};
 use crate::progress::Progress;
 use crate::sim::math::brief;
 use crate::sim::model::Value;
@@ -27,7 +27,7 @@ impl CheckArgs {
         let overrides = self.settings.inputs()?.overrides;
         let loaded = LoadedSet::of(&ShotSet::open(&self.shots)?, &overrides);
         report_unscorable(&loaded, &self.shots)?;
-        let scores = Scores::of(&loaded.cases, &Progress::new())?;
+        let scores = TargetScores::of(&loaded.cases, &Progress::new())?;
         output.show(&scores, || describe(&scores))?;
         exit_status(&loaded, &scores, &self.shots)
     }
@@ -83,7 +83,7 @@ fn report_unscorable(loaded: &LoadedSet, path: &Path) -> Result<()> {
 }
 
 /// Reports each run's alarms, and gives the exit status.
-fn exit_status(loaded: &LoadedSet, scores: &Scores, path: &Path) -> Result<Status> {
+fn exit_status(loaded: &LoadedSet, scores: &TargetScores, path: &Path) -> Result<Status> {
     for rows in scores.targets.chunk_by(|a, b| a.scene == b.scene && a.alarms == b.alarms) {
         for alarm in &rows[0].alarms {
             output::message(format_args!("alarm: {}: {alarm}", rows[0].scene));
@@ -95,7 +95,7 @@ fn exit_status(loaded: &LoadedSet, scores: &Scores, path: &Path) -> Result<Statu
     }
 }
 
-fn result_label(row: &Row) -> &'static str {
+fn result_label(row: &TargetScore) -> &'static str {
     match (row.met, row.alarms.is_empty()) {
         (true, _) => "met",
         (false, true) => "MISSED",
@@ -103,11 +103,11 @@ fn result_label(row: &Row) -> &'static str {
     }
 }
 
-fn describe(scores: &Scores) -> Vec<String> {
+fn describe(scores: &TargetScores) -> Vec<String> {
     let shown = |value: &Value| if let Value::Number(number) = value { brief(*number, 4) } else { value.to_string() };
-    let mut rows: Vec<&Row> = scores.targets.iter().collect();
-    rows.sort_by(|a, b| b.badness().total_cmp(&a.badness()));
-    let cells = |row: &Row| {
+    let mut rows: Vec<&TargetScore> = scores.targets.iter().collect();
+    rows.sort_by(|a, b| b.severity().total_cmp(&a.severity()));
+    let cells = |row: &TargetScore| {
         [
             result_label(row).into(),
             row.scene.clone(),

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::axes::Axes;
-use super::units::{Units, parse_velocity_unit, parse_spin_unit, parse_time_unit};
+use super::units::{Units, parse_spin_unit, parse_time_unit, parse_velocity_unit};
 use crate::error::{Error, Result};
 use crate::sim::model::{Preset, Scene};
 use crate::text::excerpt;
@@ -55,7 +55,8 @@ impl Reading {
     /// # Errors
     /// If it is none of those.
     pub fn time_unit(mut self, unit: &str) -> Result<Self> {
-        self.conventions.time_unit = Some(parse_time_unit(unit).map_err(|message| Error::invalid("time unit", message))?);
+        self.conventions.time_unit =
+            Some(parse_time_unit(unit).map_err(|message| Error::invalid("time unit", message))?);
         Ok(self)
     }
 

@@ -111,7 +111,8 @@ pub fn parse_spin_unit(text: &str) -> Result<f64, String> {
 
 /// The m/s in a unit of velocity.
 pub fn parse_velocity_unit(text: &str) -> Result<f64, String> {
-    let ratio = |(length, time): (&str, &str)| Some(length.parse::<Units>().ok()?.metres() / parse_time_unit(time).ok()?);
+    let ratio =
+        |(length, time): (&str, &str)| Some(length.parse::<Units>().ok()?.metres() / parse_time_unit(time).ok()?);
     signed_factor(text.trim()).or_else(|| text.split_once('/').and_then(ratio)).ok_or_else(|| {
         format!("\"{}\" is not a velocity; use m/s, cm/s, mm/ms and the like, or the m/s in one unit", excerpt(text))
     })

@@ -13,7 +13,7 @@ use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 
 use crate::sim::math::least_squares::{self, Batched, Residuals, Unknown};
-use crate::sim::model::{Number, Params, Range};
+use crate::sim::model::{InputRange, NumericInput, Params};
 
 /// The usual finite difference, in leeways. It is far above an integrated cushion's error, and still a straight line.
 const USUAL_STEP: f64 = 1e-3;
@@ -42,13 +42,13 @@ pub struct Estimate {
 #[derive(Clone, Copy)]
 pub struct FreeConstant {
     pub key: &'static str,
-    pub range: Range,
+    pub range: InputRange,
     pub start: f64,
 }
 
 impl FreeConstant {
     /// `owner` has the starting value: a table's constants, or a lens.
-    pub fn of<T>(number: &Number<T>, owner: &T) -> Self {
+    pub fn of<T>(number: &NumericInput<T>, owner: &T) -> Self {
         Self { key: number.key, range: number.range, start: (number.get)(owner) }
     }
 
@@ -75,7 +75,7 @@ pub struct ConstantFitter {
 }
 
 impl ConstantFitter {
-    pub fn new(numbers: &[Number<Params>], start: &Params, prior_weight: f64) -> Self {
+    pub fn new(numbers: &[NumericInput<Params>], start: &Params, prior_weight: f64) -> Self {
         let constants = numbers.iter().map(|number| FreeConstant::of(number, start)).collect();
         Self { constants, prior_weight, step: USUAL_STEP }
     }

@@ -1,7 +1,7 @@
 //! Fits one cushion model's constants to another's, to carry a tuned game from one to the other.
 
 use crate::lab::constant_fitter::ConstantFitter;
-use crate::lab::measure::impact::{Dial, rebound_angle, rebound_speed, rebound_under};
+use crate::lab::measure::impact::{Incidence, rebound_angle, rebound_speed, rebound_under};
 use crate::sim::math::{Interval, spaced, stats};
 use crate::sim::model::{CushionModel, Group, PARAMS, Params, Spec};
 use crate::sim::physics::Rebound;
@@ -29,7 +29,7 @@ pub struct ModelMatch {
     pub before: Mismatch,
     pub after: Mismatch,
     /// Each impact that was matched, with its mismatch before and after.
-    pub impacts: Vec<(Dial, [Mismatch; 2])>,
+    pub impacts: Vec<(Incidence, [Mismatch; 2])>,
 }
 
 /// How far one model's rebound is from another's, in one impact or as the RMS of many.
@@ -50,16 +50,22 @@ impl Mismatch {
 }
 
 impl MatchScope {
-    fn impacts(&self) -> Vec<Dial> {
-        let mut dials = Vec::new();
+    fn impacts(&self) -> Vec<Incidence> {
+        let mut incidences = Vec::new();
         for speed in spaced(self.speeds.low, self.speeds.high, 3) {
             for angle_deg in spaced(self.angles_deg.low, self.angles_deg.high, 8) {
                 for side in spaced(-self.side, self.side, 5) {
-                    dials.extend([self.min_top, 1.0].map(|top| Dial { speed, angle_deg, top, side, swerve: 0.0 }));
+                    incidences.extend([self.min_top, 1.0].map(|top| Incidence {
+                        speed,
+                        angle_deg,
+                        top,
+                        side,
+                        swerve: 0.0,
+                    }));
                 }
             }
         }
-        dials
+        incidences
     }
 }
 
@@ -72,8 +78,9 @@ fn outcome(Rebound { after, .. }: &Rebound) -> [f64; 5] {
 /// Fits `model` to `target`.
 pub fn fit(params: &Params, target: CushionModel, model: CushionModel, scope: &MatchScope) -> ModelMatch {
     const ROUNDS: usize = 30;
-    let dials = scope.impacts();
-    let wanted: Vec<Rebound> = dials.iter().map(|dial| rebound_under(target, params, &dial.twist())).collect();
+    let incidences = scope.impacts();
+    let wanted: Vec<Rebound> =
+        incidences.iter().map(|incidence| rebound_under(target, params, &incidence.twist())).collect();
     let free: Vec<_> =
         PARAMS.iter().filter(|spec| spec.group == Group::Model(model) && spec.matching.is_some()).collect();
     let constants: Vec<_> = free.iter().filter_map(|spec| spec.number()).collect();
@@ -85,9 +92,11 @@ pub fn fit(params: &Params, target: CushionModel, model: CushionModel, scope: &M
     let mut values = fitter.start();
     fitter.minimise(&mut values, ROUNDS, |values: &[f64], residuals: &mut Vec<f64>| {
         let params = params.with_values(&constants, values);
-        for (dial, wanted) in dials.iter().zip(&wanted) {
-            let actual = outcome(&rebound_under(model, &params, &dial.twist()));
-            residuals.extend(actual.into_iter().zip(outcome(wanted)).map(|(actual, wanted)| (actual - wanted) / dial.speed));
+        for (incidence, wanted) in incidences.iter().zip(&wanted) {
+            let actual = outcome(&rebound_under(model, &params, &incidence.twist()));
+            residuals.extend(
+                actual.into_iter().zip(outcome(wanted)).map(|(actual, wanted)| (actual - wanted) / incidence.speed),
+            );
         }
     });
     for value in &mut values {
@@ -95,14 +104,14 @@ pub fn fit(params: &Params, target: CushionModel, model: CushionModel, scope: &M
     }
 
     let mismatches = |params: &Params| -> Vec<Mismatch> {
-        let mismatch = |(dial, wanted): (&Dial, &Rebound)| {
-            let actual = rebound_under(model, params, &dial.twist());
+        let mismatch = |(incidence, wanted): (&Incidence, &Rebound)| {
+            let actual = rebound_under(model, params, &incidence.twist());
             Mismatch {
                 angle_deg: rebound_angle(&actual) - rebound_angle(wanted),
-                speed_percent: 100.0 * (rebound_speed(&actual) - rebound_speed(wanted)) / dial.speed,
+                speed_percent: 100.0 * (rebound_speed(&actual) - rebound_speed(wanted)) / incidence.speed,
             }
         };
-        dials.iter().zip(&wanted).map(mismatch).collect()
+        incidences.iter().zip(&wanted).map(mismatch).collect()
     };
     let before = mismatches(params);
     let after = mismatches(&params.with_values(&constants, &values));
@@ -111,7 +120,10 @@ pub fn fit(params: &Params, target: CushionModel, model: CushionModel, scope: &M
         values: free.into_iter().zip(values).collect(),
         before: Mismatch::rms(&before),
         after: Mismatch::rms(&after),
-        impacts: dials.into_iter().zip(before.iter().zip(&after).map(|(before, after)| [*before, *after])).collect(),
+        impacts: incidences
+            .into_iter()
+            .zip(before.iter().zip(&after).map(|(before, after)| [*before, *after]))
+            .collect(),
     }
 }
 
@@ -125,7 +137,8 @@ mod tests {
         let mut params = Params::DEFAULT;
         params.cushion.stronge.restitution = 0.7;
         params.cushion.stronge.friction = 0.03;
-        let found = fit(&params, CushionModel::Stronge, CushionModel::Han, &MatchScope { side: 0.3, ..MatchScope::default() });
+        let found =
+            fit(&params, CushionModel::Stronge, CushionModel::Han, &MatchScope { side: 0.3, ..MatchScope::default() });
         let values: Vec<_> = found.values.iter().map(|(spec, value)| (spec.key, *value)).collect();
         assert_eq!(values, [("cushion.han.restitution", 0.7), ("cushion.han.friction", 0.03)]);
         assert!(found.before.angle_deg > 1.0 && found.after.angle_deg < 1e-6);

@@ -24,7 +24,8 @@ pub fn with_ball_indices(track: &Track, table: &Scene) -> Vec<(Alarm, Vec<usize>
     for (index, ball_track) in track.balls.iter().enumerate() {
         found.extend(geometry.escape(ball_track).into_iter().chain(jump(ball_track)).map(|alarm| (alarm, vec![index])));
         found.extend(
-            (0..index).filter_map(|other| Some((geometry.overlap(ball_track, &track.balls[other])?, vec![other, index]))),
+            (0..index)
+                .filter_map(|other| Some((geometry.overlap(ball_track, &track.balls[other])?, vec![other, index]))),
         );
     }
     found.extend(speeding_up(track));
@@ -95,7 +96,9 @@ fn speeding_up(track: &Track) -> Option<(Alarm, Vec<usize>)> {
     const STROKE_WINDOW: f64 = 0.5;
     /// Spin cannot bring a ball to this many times the stroke's speed.
     const MAX_SPEED_RATIO: f64 = 2.0;
-    let all = || track.balls.iter().flat_map(|ball_track| speeds(ball_track).map(move |[t, speed]| (t, speed, &ball_track.id)));
+    let all = || {
+        track.balls.iter().flat_map(|ball_track| speeds(ball_track).map(move |[t, speed]| (t, speed, &ball_track.id)))
+    };
     let start = all().filter(|(_, speed, _)| *speed > MIN_MOVING_SPEED).map(|(t, ..)| t).reduce(f64::min)?;
     let stroke = all().filter(|(t, ..)| *t <= start + STROKE_WINDOW).map(|(_, speed, _)| speed).fold(0.0, f64::max);
     let too_fast = all().filter(|(_, speed, _)| *speed > MAX_SPEED_RATIO * stroke + MIN_MOVING_SPEED);

@@ -51,7 +51,8 @@ fn wait(path: &[DVec2]) -> Wait {
 fn samples_near(path: &[DVec2], place: DVec2) -> usize {
     /// One or two samples that leap away and back are the tracker's mistake.
     const MIN_SAMPLES_AWAY: usize = 3;
-    let is_away = |index: &usize| path[*index..].iter().take(MIN_SAMPLES_AWAY).all(|point| point.distance(place) > MAX_JITTER);
+    let is_away =
+        |index: &usize| path[*index..].iter().take(MIN_SAMPLES_AWAY).all(|point| point.distance(place) > MAX_JITTER);
     let Some(mut first) = (1..path.len()).find(is_away) else { return path.len() };
     let direction = (path[first] - place).normalize();
     let reach = |index: usize| (path[index] - place).dot(direction);

@@ -14,7 +14,8 @@ pub fn cue_ball(track: &Track) -> Result<usize> {
     if let Some(id) = &track.known_stroke.ball {
         return track.ball_index(id);
     }
-    let sets_off = |ball_track: &BallTrack| after_setting_off(ball_track).first().map_or(f64::INFINITY, |sample| sample.t);
+    let sets_off =
+        |ball_track: &BallTrack| after_setting_off(ball_track).first().map_or(f64::INFINITY, |sample| sample.t);
     let travel = |ball_track: &BallTrack| ball_track.start().distance(ball_track.at(f64::INFINITY));
     let first = track
         .balls

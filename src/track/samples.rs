@@ -126,7 +126,10 @@ impl Track {
         let shift = self.shift_on_to(table);
         if shift != DVec2::ZERO {
             self.corner = self.corner.map(|corner| corner + shift);
-            self.balls.iter_mut().flat_map(|ball_track| &mut ball_track.samples).for_each(|sample| sample.position += shift);
+            self.balls
+                .iter_mut()
+                .flat_map(|ball_track| &mut ball_track.samples)
+                .for_each(|sample| sample.position += shift);
         }
     }
 

@@ -47,7 +47,8 @@ impl ShotChoices {
 fn trimmed(ball_track: &BallTrack, span: Interval) -> BallTrack {
     /// No camera's frames are further apart, s.
     const MAX_FRAME_INTERVAL: f64 = 0.1;
-    let mut samples: Vec<Sample> = ball_track.samples.iter().filter(|sample| span.contains(sample.t)).copied().collect();
+    let mut samples: Vec<Sample> =
+        ball_track.samples.iter().filter(|sample| span.contains(sample.t)).copied().collect();
     let start = span.low.max(0.0);
     let was_seen_earlier = ball_track.samples[0].t < start;
     if samples.first().is_none_or(|first| was_seen_earlier && first.t > start + MAX_FRAME_INTERVAL) {

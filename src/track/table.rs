@@ -60,9 +60,14 @@ fn turns_of<'a>(track: &'a Track, ball_track: &BallTrack) -> Vec<ObservedTurn<'a
         }
         let seen = nearest.position.dot(direction);
         let unseen = SHARE_OF_A_STEP * steps[0].dot(direction).max(steps[1].dot(direction));
-        Some(ObservedTurn { track, direction, reach: Interval::new(seen - CAMERA_TOLERANCE, seen + unseen + CAMERA_TOLERANCE) })
+        Some(ObservedTurn {
+            track,
+            direction,
+            reach: Interval::new(seen - CAMERA_TOLERANCE, seen + unseen + CAMERA_TOLERANCE),
+        })
     };
-    let towards = |direction| reversals(ball_track, direction).into_iter().filter_map(move |index| turn(direction, index));
+    let towards =
+        |direction| reversals(ball_track, direction).into_iter().filter_map(move |index| turn(direction, index));
     OUTWARD.into_iter().flat_map(towards).collect()
 }
 

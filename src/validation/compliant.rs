@@ -81,7 +81,10 @@ fn reference_rebound(params: &Params, before: &Twist, steps: f64) -> Twist {
 fn supported(Twist { velocity, surface }: Twist, load: f64, friction: f64) -> Twist {
     let underneath = (velocity + surface.cross(-DVec3::Z)).with_z(0.0);
     let friction_impulse = -(underneath / 3.5).clamp_length_max(friction * load);
-    Twist { velocity: velocity + friction_impulse + load * DVec3::Z, surface: surface + 2.5 * (-DVec3::Z).cross(friction_impulse) }
+    Twist {
+        velocity: velocity + friction_impulse + load * DVec3::Z,
+        surface: surface + 2.5 * (-DVec3::Z).cross(friction_impulse),
+    }
 }
 
 /// The difference in velocity, or in what the spin adds to it once the ball rolls, over the approach speed.
@@ -101,8 +104,9 @@ fn check(name: &str, preset: &Preset) -> Check {
         for angle_deg in spaced(10.0, 90.0, 9) {
             let before = arriving(angle_deg);
             let exact = reference_rebound(&params, &before, STEPS);
-            errors
-                .push([difference(&ours(angle_deg), &exact, &before), TOLERANCE].map(|share| share * before.velocity.y));
+            errors.push(
+                [difference(&ours(angle_deg), &exact, &before), TOLERANCE].map(|share| share * before.velocity.y),
+            );
             dots.push([angle_deg, exact.velocity.length()]);
         }
         let curve = spaced(2.0, 90.0, 89).map(|angle_deg| [angle_deg, ours(angle_deg).velocity.length()]);
@@ -126,7 +130,7 @@ mod tests {
     use crate::sim::math::random::Random;
     use crate::sim::model::{Group, PARAMS, Spec};
     use crate::sim::physics::cushion::compliant::CompliantImpact;
-    use crate::sim::physics::cushion::{NoseContact, Integrated};
+    use crate::sim::physics::cushion::{Integrated, NoseContact};
 
     fn cases(usual: u64) -> u64 {
         std::env::var("CUSHIONLAB_CASES").map_or(usual, |count| count.parse().unwrap())

@@ -86,8 +86,9 @@ fn figure_7(points: &[PublishedPoint]) -> Check {
     const MAX_TRUSTED_SPEED: f64 = 2.5;
     /// The points are experiments, so the allowance is their scatter and not a reading error, m/s.
     const SCATTER: f64 = 0.1;
-    let model =
-        |speed: f64| rebound_speed(&rebound(&paper_params(), &Incidence { speed, angle_deg: 90.0, ..Incidence::default() }.twist()));
+    let model = |speed: f64| {
+        rebound_speed(&rebound(&paper_params(), &Incidence { speed, angle_deg: 90.0, ..Incidence::default() }.twist()))
+    };
     let measured = points
         .iter()
         .filter(|point| point.figure == "Fig. 7a")
@@ -118,7 +119,8 @@ fn rebound_figure(points: &[PublishedPoint], family: &CurveFamily, panel: &Figur
         let model = |angle_deg: f64| of(&rebound(&paper_params(), &Incidence { angle_deg, ..*incidence }.twist()));
         let on_curve = |point: &&PublishedPoint| {
             let conditions = [point.incident_speed_m_s, point.top_spin_ratio, point.side_spin_ratio];
-            point.figure == format!("Fig. {number}") && conditions == [incidence.speed, incidence.top, incidence.side].map(Some)
+            point.figure == format!("Fig. {number}")
+                && conditions == [incidence.speed, incidence.top, incidence.side].map(Some)
         };
         let angle = |point: &PublishedPoint| point.incident_angle_deg.unwrap_or(90.0);
         let place = |point: &PublishedPoint| [angle(point), point.value];
@@ -143,8 +145,10 @@ fn rebound_figure(points: &[PublishedPoint], family: &CurveFamily, panel: &Figur
 }
 
 fn figure_12(points: &[PublishedPoint]) -> [Check; 2] {
-    let [speeds, directions, _] =
-        microscope::mathavan_figures(&paper_params(), &Incidence { speed: 2.0, top: 1.5, side: 2.0, ..Incidence::default() }.twist());
+    let [speeds, directions, _] = microscope::mathavan_figures(
+        &paper_params(),
+        &Incidence { speed: 2.0, top: 1.5, side: 2.0, ..Incidence::default() }.twist(),
+    );
     [(speeds, "speed", 1.0), (directions, "angle", 1.0_f64.to_degrees())].map(|(mut figure, quantity, scale)| {
         let mut errors = Vec::new();
         for (curve, contact) in figure.series.clone().iter().zip(["cushion", "cloth"]) {

@@ -81,7 +81,8 @@ impl TestPocket {
         ball.spin = (speed / self.scene.params.ball.radius * direction.perp()).extend(0.0);
         let run = simulator.run(&Scene { balls: vec![ball], ..self.scene.clone() });
         let gate = self.boundary.pockets[self.index].gate.centre;
-        let mut nearby = run.events.iter().take_while(|event| run.place_at(0, event.t).distance(gate) < REFUSED_DISTANCE);
+        let mut nearby =
+            run.events.iter().take_while(|event| run.place_at(0, event.t).distance(gate) < REFUSED_DISTANCE);
         nearby.any(|event| event.kind == EventKind::Pocket)
     }
 
@@ -102,8 +103,9 @@ impl TestPocket {
             }
             series.push(Series::new(format!("{speed} m/s"), ink, Style::Line, points));
         }
-        let clear =
-            |&angle_deg: &f64| [angle_deg, percent(self.aims(angle_deg).filter(|&aim| self.clears_the_jaws(aim)).count())];
+        let clear = |&angle_deg: &f64| {
+            [angle_deg, percent(self.aims(angle_deg).filter(|&aim| self.clears_the_jaws(aim)).count())]
+        };
         series.push(Series::new("touch nothing", palette::GREY, Style::Dots, angles.iter().map(clear)));
         let figure = Figure::new(format!("{title}: strokes accepted"), "angle from the pocket's axis, °", "%", series);
         Check::new(name, figure, "the lines that clear the jaws", &errors)
@@ -118,9 +120,10 @@ pub fn checks() -> Vec<Check> {
         ("pool-side", "Pool side pocket", "pool-measured", MIDDLE, 70.0),
     ];
     let check = |(name, title, preset, index, widest_deg): (&str, &str, &str, usize, f64)| {
-        Some(TestPocket::new(Preset::open(preset).ok()?, index).check(&format!("pocket-{name}"), title, widest_deg))
+        let preset = Preset::open(preset).expect("it is built in");
+        TestPocket::new(preset, index).check(&format!("pocket-{name}"), title, widest_deg)
     };
-    pockets.into_iter().filter_map(check).collect()
+    pockets.into_iter().map(check).collect()
 }
 
 #[cfg(test)]

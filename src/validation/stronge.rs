@@ -81,9 +81,11 @@ fn final_against_initial_slip() -> Check {
         let points = stretch.iter().map(|(initial_slip, solution)| [*initial_slip, solution.last]);
         series.push(Series::new(regime_name(first), ink, Style::Line, points));
     }
-    let ends: Vec<_> =
-        spaced(0.25, 7.75, 16).filter_map(|initial_slip| Some([initial_slip, stepped(initial_slip).last()?.velocity])).collect();
-    let errors: Vec<_> = ends.iter().map(|&[initial_slip, last]| [solution(initial_slip).last - last, TOLERANCE]).collect();
+    let ends: Vec<_> = spaced(0.25, 7.75, 16)
+        .filter_map(|initial_slip| Some([initial_slip, stepped(initial_slip).last()?.velocity]))
+        .collect();
+    let errors: Vec<_> =
+        ends.iter().map(|&[initial_slip, last]| [solution(initial_slip).last - last, TOLERANCE]).collect();
     series.push(Series::new("", palette::PLAIN, Style::Dots, ends));
     let x_label = "initial slip over friction times approach speed";
     let figure = Figure::new("Stronge: final against initial slip", x_label, "scaled", series);

@@ -78,9 +78,13 @@ pub fn checks() -> [Check; 2] {
             by_side.push((format!("{motion}, {fullness}"), CutShot { speed: 1.341, cut_deg, roll, side: 0.0 }));
         }
     }
-    let cut =
-        Abscissa { label: "cut angle, °", span: Interval::new(1.0, 89.0), set: |shot, cut_deg| CutShot { cut_deg, ..shot } };
-    let side = Abscissa { label: "side", span: Interval::around(0.0, 1.25), set: |shot, side| CutShot { side, ..shot } };
+    let cut = Abscissa {
+        label: "cut angle, °",
+        span: Interval::new(1.0, 89.0),
+        set: |shot, cut_deg| CutShot { cut_deg, ..shot },
+    };
+    let side =
+        Abscissa { label: "side", span: Interval::around(0.0, 1.25), set: |shot, side| CutShot { side, ..shot } };
     [
         check("throw-by-cut", "Alciatore: throw by cut angle and m/s", cut, by_cut),
         check("throw-by-side", "Alciatore: throw by side spin", side, by_side),

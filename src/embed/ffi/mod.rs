@@ -14,7 +14,7 @@ use crate::lab::measure::impact::Impact;
 use crate::sim::engine::play;
 use crate::sim::model::{IntegerShot, Preset, Scene, Strike};
 use crate::sim::run::{PHYSICS_VERSION, Shot};
-use boundary::{CallResult, CallError, CStruct, CText, non_null, last_error, status};
+use boundary::{CStruct, CText, CallError, CallResult, last_error, non_null, status};
 use records::{ClEvent, ClImpact, ClRest, ClSegment, ClShot, ClStrike, ClSummary, state_number};
 
 const VERSION: u32 = 1;

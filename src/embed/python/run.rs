@@ -159,11 +159,14 @@ pub fn simulate(python: Python<'_>, scene: PyRef<'_, PyScene>) -> PyResult<PyRun
     const MAX_BALLS_WITHOUT_THREAD: usize = 32;
     let owned_scene = scene.0.clone();
     drop(scene);
-    let is_quick = owned_scene.ball_ids().len() <= MAX_BALLS_WITHOUT_THREAD && owned_scene.get("solver") == Some("event".into());
+    let is_quick =
+        owned_scene.ball_ids().len() <= MAX_BALLS_WITHOUT_THREAD && owned_scene.get("solver") == Some("event".into());
     let run = if is_quick {
         python.detach(|| guarded(|| Ok(crate::simulate(&owned_scene))))?
     } else {
-        interruptible(python, |progress| Ok(crate::simulate_unless_cancelled(&owned_scene, progress).unwrap_or_default()))?
+        interruptible(python, |progress| {
+            Ok(crate::simulate_unless_cancelled(&owned_scene, progress).unwrap_or_default())
+        })?
     };
     Ok(PyRun(Recording::new(owned_scene, run)))
 }
@@ -195,8 +198,9 @@ pub fn simulate_many<'py>(
         }
         row
     };
-    let rows =
-        interruptible(python, |progress| crate::simulate_many(&owned_scene, &keys, &numbers_in(values), progress, read))?;
+    let rows = interruptible(python, |progress| {
+        crate::simulate_many(&owned_scene, &keys, &numbers_in(values), progress, read)
+    })?;
     bytes_of(python, &rows.concat())
 }
 

@@ -124,7 +124,10 @@ pub fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Re
 }
 
 /// An atomic write for work that writes as it goes, and may be cancelled. Returns where the result went.
-pub fn write_until_cancelled(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<Completeness>) -> Result<PathBuf> {
+pub fn write_until_cancelled(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<Completeness>,
+) -> Result<PathBuf> {
     check_replaceable(path)?;
     let failed = |error: io::Error| unwritable(path, &error);
     let target = match destination(path).map_err(failed)? {

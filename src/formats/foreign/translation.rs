@@ -76,7 +76,8 @@ pub fn constants_lost(ours: &Params, theirs: &Params) -> Vec<String> {
         let [here, there] = match spec.number() {
             Some(number) => {
                 let [here, there] = [ours, theirs].map(number.get);
-                ((here - there).abs() > RELATIVE_TOLERANCE * here.abs()).then(|| [here, there].map(|value| brief(value, 5)))?
+                ((here - there).abs() > RELATIVE_TOLERANCE * here.abs())
+                    .then(|| [here, there].map(|value| brief(value, 5)))?
             }
             None => (spec.get(ours) != spec.get(theirs))
                 .then(|| [ours, theirs].map(|params| spec.get(params).to_string()))?,

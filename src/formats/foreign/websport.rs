@@ -22,7 +22,8 @@ pub fn read(root: &JsonNode<'_>, notes: &mut Notes) -> Result<Vec<Track>> {
         for set in game.get("Sets")?.items()? {
             for entry in set.items_or_empty("Entries")? {
                 let id = entry.number_or("PathTrackingId", 0.0)?;
-                let has_data = |node: &JsonNode<'_>| node.find("DataSets").is_some_and(|sets| sets.value.get(0).is_some());
+                let has_data =
+                    |node: &JsonNode<'_>| node.find("DataSets").is_some_and(|sets| sets.value.get(0).is_some());
                 match entry.find("PathTracking").filter(|tracking| id > 0.0 && has_data(tracking)) {
                     Some(tracking) => tracks.push(track(id.to_string(), &tracking, notes)?),
                     None => notes.count("entries passed over for having no tracking", || format!("id {id}")),
@@ -54,8 +55,9 @@ fn track(id: String, tracking: &JsonNode<'_>, notes: &mut Notes) -> Result<Track
                 ball_track.samples.push(Sample::new(t, fraction * size / 1000.0));
             }
         }
-        ball_track.samples =
-            without_spikes(&ball_track.samples, |t| notes.count("one-sample jumps dropped", || format!("shot {id}, {t} s")));
+        ball_track.samples = without_spikes(&ball_track.samples, |t| {
+            notes.count("one-sample jumps dropped", || format!("shot {id}, {t} s"))
+        });
         balls.push(ball_track);
     }
     balls.sort_by(|a, b| a.id.cmp(&b.id));

@@ -227,7 +227,8 @@ impl Recording {
     pub fn from_json(text: &str) -> Result<Self> {
         Outline::of(text)?.require(FORMAT, VERSION)?;
         let file: RecordingFile = json::parse(text)?;
-        let mut scene = file.scene.resolve(Preset::without_provenance(String::new(), String::new(), Params::DEFAULT), &[])?;
+        let mut scene =
+            file.scene.resolve(Preset::without_provenance(String::new(), String::new(), Params::DEFAULT), &[])?;
         let own = Preset::without_provenance(file.based_on.clone(), String::new(), scene.params);
         scene.preset = Arc::new(builtin::preset(&file.based_on).unwrap_or(own));
         let indices: std::collections::BTreeMap<&str, usize> = scene.ball_ids().zip(0..).collect();
@@ -288,7 +289,8 @@ pub fn check(run: &Run) -> Result<()> {
     const MAX_MAGNITUDE: f64 = 1e15;
     let in_order =
         |times: &mut dyn Iterator<Item = f64>| [0.0].into_iter().chain(times).chain([run.duration]).is_sorted();
-    let starts_at_zero = |ball: usize| run.segments.get(ball).is_some_and(|first| first.ball() == ball && first.t == 0.0);
+    let starts_at_zero =
+        |ball: usize| run.segments.get(ball).is_some_and(|first| first.ball() == ball && first.t == 0.0);
     let are_bounded = |numbers: &[f64]| numbers.iter().all(|number| number.abs() < MAX_MAGNITUDE);
     let is_bounded_segment = |Segment { motion, absorbed, .. }: &Segment| {
         let vectors =
@@ -296,7 +298,8 @@ pub fn check(run: &Run) -> Result<()> {
         vectors.iter().all(|vector| are_bounded(&vector.to_array())) && are_bounded(&[absorbed.travel, absorbed.spin])
     };
     let is_bounded_event = |event: &Event| {
-        are_bounded(&event.normal.to_array()) && are_bounded(&[event.normal_impulse, event.tangential_impulse, event.loss])
+        are_bounded(&event.normal.to_array())
+            && are_bounded(&[event.normal_impulse, event.tangential_impulse, event.loss])
     };
     if !(0.0..=MAX_DURATION).contains(&run.duration) {
         Err(damaged("duration", &format!("{} s is not from 0 to {MAX_DURATION} s", run.duration)))

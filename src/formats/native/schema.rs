@@ -19,7 +19,11 @@ pub fn of_preset() -> Value {
 
 fn of<T: JsonSchema>() -> Value {
     let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
-    settings.with_transform(RecursiveTransform(strip_rust_details)).into_generator().into_root_schema_for::<T>().to_value()
+    settings
+        .with_transform(RecursiveTransform(strip_rust_details))
+        .into_generator()
+        .into_root_schema_for::<T>()
+        .to_value()
 }
 
 /// Removes what only describes our Rust structs. An optional key is promised only as left out, never as null.

@@ -73,11 +73,15 @@ impl Opener<'_> {
             }
             Some('{') => self.read_object(text, folder),
             // JSON that opens with a comment goes to the JSON reader, whose error says so.
-            Some('/') if visible_chars.next().is_some_and(|c| "/*".contains(c)) && text.trim_end().ends_with(['}', ']']) => {
+            Some('/')
+                if visible_chars.next().is_some_and(|c| "/*".contains(c)) && text.trim_end().ends_with(['}', ']']) =>
+            {
                 self.read_object(text, folder)
             }
             // A table's title may be in brackets too.
-            Some('[') if !visible_chars.next().is_some_and(char::is_alphabetic) => self.read_tracks(text, tracks::json::parse),
+            Some('[') if !visible_chars.next().is_some_and(char::is_alphabetic) => {
+                self.read_tracks(text, tracks::json::parse)
+            }
             Some('<') if kinovea::workbook::is_xml(text) => self.read_tracks(text, kinovea::workbook::read),
             Some(_) if foreign::is_link(text) => foreign::read_link(text, self.overrides, &mut self.notes),
             Some(_) => self.read_tracks(text, tracks::delimited::read),
@@ -115,7 +119,11 @@ impl Opener<'_> {
         Ok(Document::Scene(scene::parse(text, folder, self.overrides)?.into()))
     }
 
-    fn read_tracks(&mut self, text: &str, read: fn(&str, &Reading, &mut Notes) -> Result<Vec<Track>>) -> Result<Document> {
+    fn read_tracks(
+        &mut self,
+        text: &str,
+        read: fn(&str, &Reading, &mut Notes) -> Result<Vec<Track>>,
+    ) -> Result<Document> {
         let reading = with_users_table(self.reading, self.overrides)?;
         read(text, &reading, &mut self.notes).map(Document::Tracks)
     }

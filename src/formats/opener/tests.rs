@@ -217,12 +217,21 @@ fn damaged_files_are_read_or_refused_but_never_panic() {
                 Ok(Document::Tracks(tracks)) => {
                     let track = &tracks[0];
                     let plain = Reading::new();
-                    assert!(track.balls.iter().all(|ball| !ball.samples.is_empty() && ball.samples.is_sorted_by_key(|sample| sample.t)));
+                    assert!(
+                        track
+                            .balls
+                            .iter()
+                            .all(|ball| !ball.samples.is_empty() && ball.samples.is_sorted_by_key(|sample| sample.t))
+                    );
                     assert!(
                         alarms::of(track, &likely_table(&tracks, Overrides::NONE, &plain).unwrap().scene)
                             .is_sorted_by_key(|alarm| alarm.t)
                     );
-                    assert!(starting_scene(track, Overrides::NONE, &plain).ok().is_none_or(|scene| scene.validate().is_ok()));
+                    assert!(
+                        starting_scene(track, Overrides::NONE, &plain)
+                            .ok()
+                            .is_none_or(|scene| scene.validate().is_ok())
+                    );
                 }
                 Err(_) => refused += 1,
             }

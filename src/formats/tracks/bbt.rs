@@ -23,7 +23,8 @@ pub fn header_of(text: &str) -> Option<(Vec<String>, u8)> {
         };
         let frames: Vec<[f64; 7]> = rows(text, *separator).take(SAMPLE_ROWS).filter_map(parse).collect();
         let is_in_milliseconds = frames.array_windows().all(|[earlier, later]| later[0] - earlier[0] >= MIN_TIME_STEP);
-        let is_in_millimetres = frames.iter().any(|frame| frame[1..].iter().any(|coordinate| coordinate.abs() > MIN_EXTENT));
+        let is_in_millimetres =
+            frames.iter().any(|frame| frame[1..].iter().any(|coordinate| coordinate.abs() > MIN_EXTENT));
         frames.len() >= 2 && is_in_milliseconds && is_in_millimetres
     };
     SEPARATORS.into_iter().find(fits_format).map(|separator| (HEADINGS.map(String::from).into(), separator))

@@ -3,7 +3,7 @@
 use super::conventions::{FileKind, StatedConventions};
 use super::headings::{Heading, Quantity};
 use crate::error::{Error, Result};
-use crate::formats::units::{parse_velocity_unit, parse_spin_unit};
+use crate::formats::units::{parse_spin_unit, parse_velocity_unit};
 use crate::formats::{Conventions, Origin, Units, parse_time_unit};
 use crate::sim::model::MAX_BALLS;
 use crate::text::excerpt;
@@ -208,7 +208,8 @@ impl Columns {
     }
 
     pub fn is_read(&self, column: usize) -> bool {
-        let is_of = |pair: &PositionColumns| column == pair.x || column == pair.y || pair.logged.contains(&Some(column));
+        let is_of =
+            |pair: &PositionColumns| column == pair.x || column == pair.y || pair.logged.contains(&Some(column));
         [Some(self.time), self.ball, self.shot, self.preset].contains(&Some(column)) || self.pairs.iter().any(is_of)
     }
 
@@ -281,7 +282,12 @@ fn pairs(cells: &[String], above: &[String], is_tracker: bool) -> Result<Vec<Pos
     Ok(pairs)
 }
 
-fn stated_conventions(cells: &[String], time: usize, pairs: &[PositionColumns], is_video: bool) -> Result<StatedConventions> {
+fn stated_conventions(
+    cells: &[String],
+    time: usize,
+    pairs: &[PositionColumns],
+    is_video: bool,
+) -> Result<StatedConventions> {
     let unit_of = |column: usize| split_unit(&cells[column]).1;
     let mut named = pairs.iter().flat_map(|pair| [pair.x, pair.y]).filter_map(unit_of);
     let unit = named.next();
@@ -296,7 +302,9 @@ fn stated_conventions(cells: &[String], time: usize, pairs: &[PositionColumns], 
     }
     let conventions = Conventions {
         units: unit.and_then(|unit| unit.parse().ok()),
-        time_unit: unit_of(time).and_then(|unit| parse_time_unit(unit).ok()).or_else(|| time_unit_in_name(&cells[time])),
+        time_unit: unit_of(time)
+            .and_then(|unit| parse_time_unit(unit).ok())
+            .or_else(|| time_unit_in_name(&cells[time])),
         ..Conventions::default()
     };
     let is_our_export =

@@ -146,7 +146,8 @@ pub fn normalise(tracks: &mut [Track], stated: &StatedConventions, reading: &Rea
     let origin = given.origin.map_or_else(|| inference.origin(units.as_ref().ok().copied()), Ok);
     let seconds = given.time_unit.map_or_else(|| inference.seconds(), Ok);
     // Every ambiguity goes into one error, so that one more try is enough.
-    ambiguities.extend([units.as_ref().err(), origin.as_ref().err(), seconds.as_ref().err()].into_iter().flatten().cloned());
+    ambiguities
+        .extend([units.as_ref().err(), origin.as_ref().err(), seconds.as_ref().err()].into_iter().flatten().cloned());
     let (Ok(units), Ok(origin), Ok(seconds), []) = (units, origin, seconds, ambiguities.as_slice()) else {
         return Err(Error::from_ambiguities(ambiguities));
     };
@@ -221,7 +222,12 @@ impl<'a> Inference<'a> {
     fn guess(&self) -> Conventions {
         let reach = self.bounds.min.abs().max(self.bounds.max.abs()).max_element();
         let units = Units::of(if reach > self.max_metres().x { self.half_size.x / reach } else { 1.0 });
-        Conventions { units: Some(units), origin: Some(Origin::Centre), time_unit: Some(1e-3), ..Conventions::default() }
+        Conventions {
+            units: Some(units),
+            origin: Some(Origin::Centre),
+            time_unit: Some(1e-3),
+            ..Conventions::default()
+        }
     }
 
     /// The largest coordinates that could be metres: a whole table's sides, as measured from a corner.
@@ -270,7 +276,8 @@ impl<'a> Inference<'a> {
     /// Infers the origin. Without the units, only an ambiguity that holds in any unit is reported.
     fn origin(&self, known_units: Option<Units>) -> Result<Origin, AmbiguityDetail> {
         let units = known_units.unwrap_or(Units::METRES);
-        let is_positive = nearly_all(self.tracks, |position| units.to_metres(position).min_element() > -CAMERA_TOLERANCE);
+        let is_positive =
+            nearly_all(self.tracks, |position| units.to_metres(position).min_element() > -CAMERA_TOLERANCE);
         let is_plainly_centred = self.kind == FileKind::KnownFormat && self.fits(units, self.half_size);
         if self.kind == FileKind::Video {
             Err(AmbiguityDetail::OriginUnstated { extent: self.extent() })

@@ -59,7 +59,8 @@ fn is_outlier(value: f64, column: &[&str]) -> bool {
     const RELATIVE_TOLERANCE: f64 = 1e-9;
     let recent = &column[column.len().saturating_sub(RECENT_VALUES)..];
     let values: Vec<f64> = recent.iter().filter_map(|cell| numbers::parse(cell)).chain([value]).collect();
-    let residuals: Vec<f64> = values.array_windows().map(|[first, second, third]| third - 2.0 * second + first).collect();
+    let residuals: Vec<f64> =
+        values.array_windows().map(|[first, second, third]| third - 2.0 * second + first).collect();
     let Some((residual, earlier)) = residuals.split_last() else { return false };
     let largest_earlier = earlier.iter().map(|residual| residual.abs()).fold(0.0, f64::max);
     residual.abs() > OUTLIER_RATIO * largest_earlier + RELATIVE_TOLERANCE * (1.0 + value.abs())

@@ -118,6 +118,7 @@ fn name_of_lone_track<'a>(columns: &Columns, above: &'a [String]) -> Option<&'a 
     const MAX_NAME_WORDS: usize = 2;
     let filled: Vec<usize> = (0..above.len()).filter(|&column| !above[column].is_empty()).collect();
     let ([pair], &[column], None) = (&columns.pairs[..], &filled[..], columns.ball) else { return None };
-    let is_short = above[column].split_whitespace().count() <= MAX_NAME_WORDS && !above[column].contains([':', ',', '#', '[']);
+    let is_short =
+        above[column].split_whitespace().count() <= MAX_NAME_WORDS && !above[column].contains([':', ',', '#', '[']);
     (pair.ball == "1" && (column == pair.x || (column == 0 && is_short))).then_some(&above[column])
 }

@@ -86,7 +86,8 @@ pub fn parse(text: &str, reading: &Reading, notes: &mut Notes) -> Result<Vec<Tra
             Err(error) => notes.bad_shots.push(BadShot { id, error }),
         }
     }
-    if may_have_corner_origin && tracks.iter().flat_map(Track::positions).all(|position| position.min_element() >= 0.0) {
+    if may_have_corner_origin && tracks.iter().flat_map(Track::positions).all(|position| position.min_element() >= 0.0)
+    {
         let note = "shots with \"shotID\" have their origin in a corner, so it was moved";
         notes.add_with_option(note, "; --origin centre keeps it");
         in_file.origin = Some(Origin::Corner);

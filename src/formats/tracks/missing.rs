@@ -11,8 +11,12 @@ use crate::track::Track;
 pub fn columns(written: &[String], canonical: &[String]) -> AmbiguityDetail {
     /// More headings than this would swamp the message.
     const MAX_LISTED: usize = 16;
-    let mut unread: Vec<&String> =
-        written.iter().zip(canonical).filter(|(_, canonical)| position_axis(canonical).is_none()).map(|(cell, _)| cell).collect();
+    let mut unread: Vec<&String> = written
+        .iter()
+        .zip(canonical)
+        .filter(|(_, canonical)| position_axis(canonical).is_none())
+        .map(|(cell, _)| cell)
+        .collect();
     let mut with_a_guess = |quantity: &'static str| {
         let guess = likeliest(quantity, &unread).map(|column| unread.remove(column).clone());
         (quantity, guess)
@@ -35,8 +39,14 @@ fn likeliest(quantity: &str, headings: &[&String]) -> Option<usize> {
 }
 
 /// If an error is about missing columns, reads the table with the likeliest ones, and adds whatever else it needs.
-pub fn with_further_ambiguities(error: Error, reading: &Reading, read: impl FnOnce(&Reading) -> Result<Vec<Track>>) -> Error {
-    let Some(detail @ AmbiguityDetail::ColumnsMissing { missing, .. }) = error.ambiguity_details().first() else { return error };
+pub fn with_further_ambiguities(
+    error: Error,
+    reading: &Reading,
+    read: impl FnOnce(&Reading) -> Result<Vec<Track>>,
+) -> Error {
+    let Some(detail @ AmbiguityDetail::ColumnsMissing { missing, .. }) = error.ambiguity_details().first() else {
+        return error;
+    };
     let mut guessed = reading.clone();
     guessed.columns.extend(missing.iter().filter_map(|(quantity, guess)| Some((*quantity, guess.clone()?))));
     let further = read(&guessed).err().map(|error| error.ambiguity_details().to_vec()).unwrap_or_default();

@@ -14,7 +14,13 @@ const TABLE_MARGIN: f64 = 0.1;
 const SAMPLES_PER_OUTLIER: usize = 10;
 
 /// Converts pixels to metres. `conventions.origin` is the picture's, and `seconds` is the file's unit of time.
-pub fn to_table_coordinates(tracks: &mut [Track], camera: &Camera, conventions: &Conventions, seconds: f64, notes: &mut Notes) -> Result<()> {
+pub fn to_table_coordinates(
+    tracks: &mut [Track],
+    camera: &Camera,
+    conventions: &Conventions,
+    seconds: f64,
+    notes: &mut Notes,
+) -> Result<()> {
     if conventions.units.is_some() {
         let error = Error::invalid("camera", "it is for pixels, but these tracks are said to be in a unit of length");
         return Err(error.with_option("; leave out the camera, or --units"));

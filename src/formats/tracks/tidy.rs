@@ -45,8 +45,7 @@ fn tidy_shot(track: &mut Track, notes: &mut Notes) -> Result<()> {
     if !(1..=MAX_BALLS).contains(&track.balls.len()) {
         return Err(Error::invalid(shot, format!("has {} balls with samples; give 1 to 1,000", track.balls.len())));
     }
-    let start =
-        track.balls.iter().flat_map(|ball| &ball.samples).map(|sample| sample.t).fold(f64::INFINITY, f64::min);
+    let start = track.balls.iter().flat_map(|ball| &ball.samples).map(|sample| sample.t).fold(f64::INFINITY, f64::min);
     if !(0.0..=MAX_START_TIME).contains(&start) {
         notes.count("clocks set to start at zero", || format!("{shot}, from {start} s"));
         track.clock_start += start;
@@ -95,7 +94,8 @@ fn check_ranges(samples: &[Sample], place: &str) -> Result<()> {
         let message = format!("{} is out of range; positions are metres from the table's centre", sample.position);
         return Err(invalid_here(message).with_option(", unless --units says otherwise"));
     }
-    let is_too_large = |sample: &&Sample| sample.log_columns().into_iter().flatten().any(|value| value.abs() > MAX_MAGNITUDE);
+    let is_too_large =
+        |sample: &&Sample| sample.log_columns().into_iter().flatten().any(|value| value.abs() > MAX_MAGNITUDE);
     if let Some(sample) = samples.iter().find(is_too_large) {
         return Err(invalid_here(format!(
             "a height, velocity or spin at t = {} is over {MAX_MAGNITUDE:e}; end the log before it",

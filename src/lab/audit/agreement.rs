@@ -36,7 +36,10 @@ pub fn check_velocities(tracks: &[Track]) -> Result<(), AmbiguityDetail> {
     /// The columns agree if more than one move in this many does, since a wrong unit would spoil them all.
     const AGREEING_ONE_IN: usize = 4;
     let is_near = |ratio: f64, other: f64| (ratio / other - 1.0).abs() < RATIO_TOLERANCE;
-    let spans = tracks.iter().flat_map(|track| &track.balls).flat_map(|ball_track| ball_track.samples.windows(FRAMES_APART + 1));
+    let spans = tracks
+        .iter()
+        .flat_map(|track| &track.balls)
+        .flat_map(|ball_track| ball_track.samples.windows(FRAMES_APART + 1));
     let ratio = |axis: usize| {
         let ratio = move |span: &[Sample]| {
             let displacement = span[FRAMES_APART].position[axis] - span[0].position[axis];
@@ -44,7 +47,8 @@ pub fn check_velocities(tracks: &[Track]) -> Result<(), AmbiguityDetail> {
             let predicted: f64 = span.array_windows().map(mean).sum();
             let [first, last] = [&span[0], &span[FRAMES_APART]].map(|sample| sample.velocity.truncate());
             let is_smooth = first.distance(last) < MAX_VELOCITY_CHANGE * first.length();
-            (displacement.abs() > MIN_DISTANCE && predicted != 0.0 && !predicted.is_nan() && is_smooth).then(|| displacement / predicted)
+            (displacement.abs() > MIN_DISTANCE && predicted != 0.0 && !predicted.is_nan() && is_smooth)
+                .then(|| displacement / predicted)
         };
         let ratios = || spans.clone().filter_map(ratio);
         let agreeing = ratios().filter(|&ratio| is_near(ratio, 1.0)).count();
@@ -106,8 +110,9 @@ pub fn check_spins(
         check_ratio(size, along, unit, table)?;
         table.take_rolling_radius(size);
     }
-    let slips =
-        |sample: &Sample| sample.state().slip(table.radius).length() > MIN_SLIP + MIN_SLIP_SHARE * sample.planar_velocity().length();
+    let slips = |sample: &Sample| {
+        sample.state().slip(table.radius).length() > MIN_SLIP + MIN_SLIP_SHARE * sample.planar_velocity().length()
+    };
     let has_bounces = log.steps().any(|step| {
         let [before, after] = step.each_ref().map(Sample::planar_velocity);
         let is_turned = before.dot(after) < MAX_KEPT_SHARE * before.length_squared();
@@ -146,7 +151,8 @@ fn steady_rolling_radius(log: &Log, moving_count: usize) -> Option<[f64; 2]> {
         let [first, last] = [rolling_radius(&span[0])?, rolling_radius(&span[apart])?];
         let slowing =
             (span[0].planar_velocity().length() - span[apart].planar_velocity().length()) / (span[apart].t - span[0].t);
-        (first.distance(last) < MAX_RATIO_CHANGE * last.length() && ROLLING_DECELERATIONS.contains(&slowing)).then_some(last)
+        (first.distance(last) < MAX_RATIO_CHANGE * last.length() && ROLLING_DECELERATIONS.contains(&slowing))
+            .then_some(last)
     };
     let ratios = || log.balls.iter().flat_map(|ball_track| ball_track.samples.windows(apart + 1)).filter_map(steady);
     let medians = [median(ratios().map(DVec2::length))?, median(ratios().map(|ratio| ratio.x))?];

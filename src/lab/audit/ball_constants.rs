@@ -1,7 +1,7 @@
 //! The restitution and friction between balls that a log shows.
 
 use super::compare::MIN_APPROACH_SPEED;
-use super::contacts::{LoggedContact, ContactKind};
+use super::contacts::{ContactKind, LoggedContact};
 use super::finding::Finding;
 use super::noise::robust_sigma;
 use crate::lab::constant_fitter::{Estimate, FreeConstant};
@@ -26,12 +26,14 @@ pub fn ball_restitution(contacts: &[LoggedContact], start: &Params) -> Option<Es
     const EXTRAPOLATION_ERROR: f64 = 0.01;
     /// A contact slower than this share of the fastest is left out, since the same error spoils its ratio more.
     const MIN_SPEED_SHARE: f64 = 0.3;
-    let usable = contacts
-        .iter()
-        .filter(|contact| contact.is_clear && contact.kind == ContactKind::Ball && contact.approach() > MIN_APPROACH_SPEED);
+    let usable = contacts.iter().filter(|contact| {
+        contact.is_clear && contact.kind == ContactKind::Ball && contact.approach() > MIN_APPROACH_SPEED
+    });
     let max_speed = usable.clone().map(LoggedContact::approach).reduce(f64::max)?;
-    let ratios: Vec<f64> =
-        usable.filter(|contact| contact.approach() > MIN_SPEED_SHARE * max_speed).map(LoggedContact::rebound_ratio).collect();
+    let ratios: Vec<f64> = usable
+        .filter(|contact| contact.approach() > MIN_SPEED_SHARE * max_speed)
+        .map(LoggedContact::rebound_ratio)
+        .collect();
     let (value, sigma, count) = median_and_sigma(ratios)?;
     let uncertainty = (sigma + EXTRAPOLATION_ERROR / max_speed) / count.sqrt();
     Some(FreeConstant::named("ball.restitution", start)?.estimate(value, uncertainty))
@@ -54,7 +56,8 @@ pub fn ball_friction(contacts: &[LoggedContact], findings: &[Finding], table: &S
         let horizontal_slip = slip.truncate().length();
         let horizontal_impulse = 0.4 * body.radius * (second.after.spin.z - second.before.spin.z).abs();
         // Friction that has ended the slip shows only that it was enough. An impulse of a seventh of the slip ends it.
-        let slips_throughout = horizontal_slip > MIN_SLIP && horizontal_impulse < MAX_STICKING_SHARE * horizontal_slip / 7.0;
+        let slips_throughout =
+            horizontal_slip > MIN_SLIP && horizontal_impulse < MAX_STICKING_SHARE * horizontal_slip / 7.0;
         let friction = horizontal_impulse * slip.length() / (horizontal_slip * contact.impulse().x.abs());
         let excess = ball_ball::friction(slip.length(), params) - params.ball.friction_floor;
         (slips_throughout && first.before.spin != first.after.spin).then_some(friction - excess)

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::log::{LogKind, Log, MAX_ENGINE_STEP};
+use super::log::{Log, LogKind, MAX_ENGINE_STEP};
 use super::noise::{LogNoise, robust_sigma};
 use crate::lab::constant_fitter::{Estimate, FreeConstant};
 use crate::sim::model::{BallState, Params};
@@ -108,7 +108,10 @@ impl MeasuredCloth {
         if log.kind == LogKind::Camera {
             return Self { sliding: None, rolling: None, ..cloth };
         }
-        let slow = || log.steps().filter(|[from, _]| (MIN_SLOWING_SPEED..MIN_FLIGHT_SPEED).contains(&from.planar_velocity().length()));
+        let slow = || {
+            log.steps()
+                .filter(|[from, _]| (MIN_SLOWING_SPEED..MIN_FLIGHT_SPEED).contains(&from.planar_velocity().length()))
+        };
         let unslowed = slow().filter(|[from, to]| acceleration(from, to) < cloth.min_deceleration());
         cloth.shows_in_every_frame = UNSLOWED_ONE_IN * unslowed.count() < slow().count();
         cloth
@@ -124,8 +127,11 @@ impl MeasuredCloth {
     /// Whether a ball's `change` of velocity is surely less than the cloth would make it, as it is in the air.
     pub fn is_unslowed(&self, sample: &Sample, change: DVec2, duration: f64, noise: &LogNoise) -> bool {
         let speed = sample.planar_velocity().length();
-        let (min_speed, error) =
-            if self.shows_in_every_frame { (MIN_SLOWING_SPEED, 0.0) } else { (MIN_FLIGHT_SPEED, 0.5 * noise.velocity(speed)) };
+        let (min_speed, error) = if self.shows_in_every_frame {
+            (MIN_SLOWING_SPEED, 0.0)
+        } else {
+            (MIN_FLIGHT_SPEED, 0.5 * noise.velocity(speed))
+        };
         speed > min_speed && change.length() + error < self.min_deceleration() * duration
     }
 
@@ -150,7 +156,8 @@ impl MeasuredCloth {
         let slowing = |rate: Option<Deceleration>| rate.map_or(0.0, |rate| rate.value.max(0.0));
         let mut extrapolated = *state;
         let mut accelerate = |acceleration: DVec2, duration: f64| {
-            extrapolated.position += (extrapolated.velocity.truncate() + 0.5 * acceleration * duration).extend(0.0) * duration;
+            extrapolated.position +=
+                (extrapolated.velocity.truncate() + 0.5 * acceleration * duration).extend(0.0) * duration;
             extrapolated.velocity += acceleration.extend(0.0) * duration;
         };
         if is_airborne(state) || !self.has_spin {
@@ -159,7 +166,8 @@ impl MeasuredCloth {
         }
         let (direction, slip) = state.slip(self.radius).normalize_and_length();
         let friction = -self.sliding_deceleration() * direction;
-        let sliding_time = if self.is_sliding(state) { time.min(slip / (3.5 * self.sliding_deceleration())) } else { 0.0 };
+        let sliding_time =
+            if self.is_sliding(state) { time.min(slip / (3.5 * self.sliding_deceleration())) } else { 0.0 };
         accelerate(friction, sliding_time);
         let (heading, speed) = (state.velocity.truncate() + friction * sliding_time).normalize_and_length();
         let resistance = if speed > 0.0 { -slowing(self.rolling) * heading } else { DVec2::ZERO };

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::contacts::{LoggedContact, ContactKind};
+use super::contacts::{ContactKind, LoggedContact};
 use super::context::LogContext;
 use super::finding::Finding;
 use crate::lab::constant_fitter::{ConstantFitter, Estimate};
@@ -62,11 +62,16 @@ impl<'a> LawfulBounces<'a> {
         finding_times.sort_by(f64::total_cmp);
         let is_usable = |contact: &&LoggedContact| {
             let is_lawful = finding_times.binary_search_by(|t| t.total_cmp(&contact.t)).is_err();
-            let is_fast_enough = contact.approach() > MIN_APPROACH_SPEED + NOISE_FACTOR * context.noise.velocity(0.0).min(MAX_NOISE);
+            let is_fast_enough =
+                contact.approach() > MIN_APPROACH_SPEED + NOISE_FACTOR * context.noise.velocity(0.0).min(MAX_NOISE);
             // A ball that rolls again by the next frame has hidden what the cloth did meanwhile.
             let is_resolved = context.cloth.is_sliding(&contact.participants[0].after)
                 || contact.approach() > CLOTH_FACTOR * context.cloth.sliding_deceleration() * context.log.step;
-            contact.is_clear && matches!(contact.kind, ContactKind::Rail(_)) && is_fast_enough && is_lawful && is_resolved
+            contact.is_clear
+                && matches!(contact.kind, ContactKind::Rail(_))
+                && is_fast_enough
+                && is_lawful
+                && is_resolved
         };
         let bounce = |contact: &'a LoggedContact| {
             let frame = RailFrame::facing(contact.normal);
@@ -118,7 +123,9 @@ impl<'a> LawfulBounces<'a> {
             let [velocity, rolling] = [ours.velocity - after.velocity, ours.once_rolling() - after.once_rolling()];
             let all = [velocity.x, velocity.y, rolling.x, rolling.y, 0.4 * (ours.surface.z - after.surface.z)];
             let logged = if self.has_spin { &all[..] } else { &all[..2] };
-            residuals.extend(logged.iter().map(|residual| cauchy_residual(residual / before.velocity.length(), OUTLIER_SCALE)));
+            residuals.extend(
+                logged.iter().map(|residual| cauchy_residual(residual / before.velocity.length(), OUTLIER_SCALE)),
+            );
         }
     }
 
@@ -155,6 +162,12 @@ impl<'a> LawfulBounces<'a> {
         for (estimate, constant) in estimates.iter_mut().zip(&constants) {
             estimate.start = (constant.get)(&self.start);
         }
-        Some(ModelFit { model, params, error: stats::rms(residuals.iter().copied()), bounces: self.list.len(), estimates })
+        Some(ModelFit {
+            model,
+            params,
+            error: stats::rms(residuals.iter().copied()),
+            bounces: self.list.len(),
+            estimates,
+        })
     }
 }

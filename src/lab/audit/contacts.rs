@@ -64,8 +64,11 @@ impl LoggedContact {
 
     /// The speed of the first ball away from the other, or from the cushion, along the normal.
     fn parting_speed(&self, state: fn(&Participant) -> &BallState) -> f64 {
-        let velocities =
-            self.participants.iter().zip([1.0, -1.0]).map(|(participant, sign)| sign * state(participant).velocity.truncate());
+        let velocities = self
+            .participants
+            .iter()
+            .zip([1.0, -1.0])
+            .map(|(participant, sign)| sign * state(participant).velocity.truncate());
         self.normal.dot(velocities.sum())
     }
 
@@ -116,8 +119,11 @@ impl LogContext<'_> {
     fn min_impulse(&self, step: &BallStep<'_>) -> f64 {
         // With no spin the cloth's part is not known, so it is taken to be what it was in the quieter step beside.
         let cloth_change = step.neighbouring_changes().into_iter().flatten().map(DVec2::length).reduce(f64::min);
-        let unknown =
-            if self.log.has_spin { 0.0 } else { cloth_change.unwrap_or(0.0).min(self.log.max_cloth_change(step.duration())) };
+        let unknown = if self.log.has_spin {
+            0.0
+        } else {
+            cloth_change.unwrap_or(0.0).min(self.log.max_cloth_change(step.duration()))
+        };
         MIN_IMPULSE + unknown + self.noise.velocity(step.speed())
     }
 
@@ -128,7 +134,9 @@ impl LogContext<'_> {
     /// How far a ball may seem from what it touches, m. An engine with a fixed step may act a step early, so a hard
     /// impulse is given more room.
     fn slop(&self, motion: &BallMotion<'_>) -> f64 {
-        CONTACT_SLOP + self.noise.position_at(motion.step.speed()) + if motion.is_hard { motion.step.max_travel() } else { 0.0 }
+        CONTACT_SLOP
+            + self.noise.position_at(motion.step.speed())
+            + if motion.is_hard { motion.step.max_travel() } else { 0.0 }
     }
 
     pub(super) fn diameter(&self) -> f64 {
@@ -163,17 +171,21 @@ impl LogContext<'_> {
                     && motions[*other].is_hard
                     && self.gap(motion, &motions[*other]) < motion.step.max_travel() + motions[*other].step.max_travel()
             };
-            let nearer = |a: &usize, b: &usize| self.gap(motion, &motions[*a]).total_cmp(&self.gap(motion, &motions[*b]));
+            let nearer =
+                |a: &usize, b: &usize| self.gap(motion, &motions[*a]).total_cmp(&self.gap(motion, &motions[*b]));
             if let Some(other) = (0..motions.len()).filter(is_within_reach).min_by(nearer) {
                 pairs.push([index, other]);
             } else if self.table.is_by_a_pocket(motion.step.from.position, motion.step.max_travel()) {
                 rails.push((index, ContactKind::Jaw));
             }
         }
-        let is_alone =
-            |pair: MotionPair| pair.iter().all(|&index| count(index, &pairs, &rails) == 1) && !self.is_crowded(motions, pair);
-        let of_pair = |pair: &MotionPair| self.contact(&pair.map(|index| motions[index]), ContactKind::Ball, is_alone(*pair));
-        let of_rail = |&(index, kind): &(usize, ContactKind)| self.contact(&[motions[index]], kind, is_alone([index; 2]));
+        let is_alone = |pair: MotionPair| {
+            pair.iter().all(|&index| count(index, &pairs, &rails) == 1) && !self.is_crowded(motions, pair)
+        };
+        let of_pair =
+            |pair: &MotionPair| self.contact(&pair.map(|index| motions[index]), ContactKind::Ball, is_alone(*pair));
+        let of_rail =
+            |&(index, kind): &(usize, ContactKind)| self.contact(&[motions[index]], kind, is_alone([index; 2]));
         let mut contacts: Vec<LoggedContact> = pairs.iter().map(of_pair).chain(rails.iter().map(of_rail)).collect();
         contacts.sort_by(|a, b| a.t.total_cmp(&b.t));
         contacts
@@ -191,15 +203,16 @@ impl LogContext<'_> {
         /// A ball within this many radii counts even if it is not moved: one in a row passes a whole impulse on.
         const FROZEN_GAP_RADII: f64 = 0.1;
         let is_near = |other: &BallMotion<'_>| {
-            pair.iter()
-                .any(|&index| self.gap(&motions[index], other) < motions[index].step.max_travel() + other.step.max_travel() + CONTACT_SLOP)
+            pair.iter().any(|&index| {
+                self.gap(&motions[index], other)
+                    < motions[index].step.max_travel() + other.step.max_travel() + CONTACT_SLOP
+            })
         };
-        let is_frozen =
-            |other: &BallMotion<'_>| pair.iter().any(|&index| self.gap(&motions[index], other) < FROZEN_GAP_RADII * self.table.radius);
+        let is_frozen = |other: &BallMotion<'_>| {
+            pair.iter().any(|&index| self.gap(&motions[index], other) < FROZEN_GAP_RADII * self.table.radius)
+        };
         let others = motions.iter().enumerate().filter(|(index, _)| !pair.contains(index));
-        others
-            .map(|(_, other)| other)
-            .any(|other| is_frozen(other) || (self.has_impulse(other) && is_near(other)))
+        others.map(|(_, other)| other).any(|other| is_frozen(other) || (self.has_impulse(other) && is_near(other)))
     }
 
     fn touching_pairs(&self, motions: &[BallMotion<'_>]) -> Vec<MotionPair> {
@@ -210,7 +223,8 @@ impl LogContext<'_> {
                 .iter()
                 .enumerate()
                 .filter(|&(second, other)| second > first || (second < first && !self.has_impulse(other)));
-            pairs.extend(others.filter(|(_, other)| self.balls_touch(motion, other)).map(|(second, _)| [first, second]));
+            pairs
+                .extend(others.filter(|(_, other)| self.balls_touch(motion, other)).map(|(second, _)| [first, second]));
         }
         pairs
     }
@@ -226,7 +240,8 @@ impl LogContext<'_> {
         /// The least cosine between the line of centres and the impulse, if only one of the balls is pushed.
         const MIN_ALIGNMENT: f64 = 0.9;
         let duration = first.step.duration();
-        let diameter_error = if self.table.has_radius { MEASURED_DIAMETER_ERROR } else { ASSUMED_DIAMETER_ERROR } * self.diameter();
+        let diameter_error =
+            if self.table.has_radius { MEASURED_DIAMETER_ERROR } else { ASSUMED_DIAMETER_ERROR } * self.diameter();
         let slop = self.slop(first).min(self.slop(second)).min(MAX_GAP_DIAMETERS * self.diameter())
             + if first.is_hard || second.is_hard { diameter_error } else { 0.0 };
         let ends = [(first.step.from, second.step.from, duration), (first.step.to, second.step.to, -duration)];
@@ -236,7 +251,8 @@ impl LogContext<'_> {
                 return false;
             };
             let pushes = [first.impulse.dot(line), -second.impulse.dot(line)];
-            let are_both_pushed = pushes[0] > self.min_impulse(&first.step) && pushes[1] > self.min_impulse(&second.step);
+            let are_both_pushed =
+                pushes[0] > self.min_impulse(&first.step) && pushes[1] > self.min_impulse(&second.step);
             // Only one ball's being pushed is a fault, unless something else may have pushed it.
             let is_pushed_alone = |motion: &BallMotion<'_>, push: f64| {
                 motion.is_hard
@@ -245,7 +261,9 @@ impl LogContext<'_> {
             };
             let is_arriving = time > 0.0 && travel.dot(line) < 0.0;
             let are_both_hard = first.is_hard && second.is_hard && is_arriving && pushes[0].max(pushes[1]) > 0.0;
-            are_both_pushed || are_both_hard || (is_arriving && (is_pushed_alone(first, pushes[0]) || is_pushed_alone(second, pushes[1])))
+            are_both_pushed
+                || are_both_hard
+                || (is_arriving && (is_pushed_alone(first, pushes[0]) || is_pushed_alone(second, pushes[1])))
         })
     }
 
@@ -255,10 +273,13 @@ impl LogContext<'_> {
         /// The least cosine between the rail's normal and the impulse, which friction tilts.
         const MIN_ALIGNMENT: f64 = 0.5;
         let step = &motion.step;
-        let RailTurn { speed_before: before, speed_after: after, .. } = RailTurn::between(step.from, step.to, rail.outward());
-        let reach = before.max(0.0) * step.duration() + self.slop(motion) + self.table.rail_tolerance(rail, motion.is_hard);
+        let RailTurn { speed_before: before, speed_after: after, .. } =
+            RailTurn::between(step.from, step.to, rail.outward());
+        let reach =
+            before.max(0.0) * step.duration() + self.slop(motion) + self.table.rail_tolerance(rail, motion.is_hard);
         let is_turned = after < 0.0 || (motion.is_hard && after < MAX_KEPT_SHARE * before);
-        let is_pushed = -motion.impulse.dot(rail.outward()) > self.min_impulse(step).max(MIN_ALIGNMENT * motion.impulse.length());
+        let is_pushed =
+            -motion.impulse.dot(rail.outward()) > self.min_impulse(step).max(MIN_ALIGNMENT * motion.impulse.length());
         // Spin may drive a ball back to a rail within the frame.
         let is_driven_back = motion.is_hard && self.cloth.is_sliding(&step.from.state());
         let approaches = before > self.noise.velocity(0.0) || is_driven_back;
@@ -270,7 +291,9 @@ impl LogContext<'_> {
         let partners = pairs.iter().filter(|pair| pair.contains(&index)).flatten().filter(|&&other| other != index);
         let group = || partners.clone().chain([&index]).map(|&each| &motions[each]);
         let clearance = |motion: &BallMotion<'_>| {
-            self.table.clearance(rail, motion.step.from.position).min(self.table.clearance(rail, motion.step.to.position))
+            self.table
+                .clearance(rail, motion.step.from.position)
+                .min(self.table.clearance(rail, motion.step.to.position))
         };
         let reach = group().map(|motion| motion.step.max_travel()).fold(0.0, f64::max) + CONTACT_SLOP;
         let lost = -rail.outward().dot(group().map(|motion| motion.impulse).sum());
@@ -306,10 +329,11 @@ impl LogContext<'_> {
             (_, [one, other]) => (one.before.position - other.before.position).truncate().normalize_or(DVec2::X),
             _ => participants[0].change().normalize_or(DVec2::X),
         };
-        let is_at_a_pocket =
-            self.table.may_be_by_a_pocket(participants[0].before.position.truncate(), 0.0);
-        let is_clear =
-            is_alone && kind != ContactKind::Jaw && !is_at_a_pocket && motions.iter().all(|motion| self.is_unobscured(motion, kind));
+        let is_at_a_pocket = self.table.may_be_by_a_pocket(participants[0].before.position.truncate(), 0.0);
+        let is_clear = is_alone
+            && kind != ContactKind::Jaw
+            && !is_at_a_pocket
+            && motions.iter().all(|motion| self.is_unobscured(motion, kind));
         let contact = LoggedContact { t: first.from.t + time, kind, participants, normal, is_clear };
         LoggedContact { is_clear: is_clear && contact.approach() > 0.0, ..contact }
     }
@@ -341,7 +365,8 @@ impl LogContext<'_> {
         let step = &motion.step;
         let max_change = self.max_free_change(step);
         let is_brief = step.neighbouring_changes().into_iter().flatten().all(|change| change.length() < max_change);
-        let is_low = step.from.height < MAX_HEIGHT && (!is_airborne(&step.from.state()) || step.from.velocity.z.abs() < MAX_VERTICAL_SPEED);
+        let is_low = step.from.height < MAX_HEIGHT
+            && (!is_airborne(&step.from.state()) || step.from.velocity.z.abs() < MAX_VERTICAL_SPEED);
         let [earlier, later] = step.neighbouring_changes();
         let is_unslowed = |(sample, change): (&Sample, Option<DVec2>)| {
             change.is_some_and(|change| self.cloth.is_unslowed(sample, change, step.duration(), &self.noise))

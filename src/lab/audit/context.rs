@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::cloth::MeasuredCloth;
 use super::interval::BallStep;
-use super::log::{LogKind, Log};
+use super::log::{Log, LogKind};
 use super::noise::LogNoise;
 use super::table::MeasuredTable;
 use crate::sim::model::BallState;

@@ -125,7 +125,8 @@ pub fn camera_findings(log: &Log, table: &MeasuredTable, scene: &Scene) -> Vec<F
             if kind == FindingKind::ThroughRail && (may_be_potted || !table.has_rails.all()) {
                 continue;
             }
-            let index_in_log = |ball: usize| log.balls.iter().position(|ball_track| ball_track.id == track.balls[ball].id);
+            let index_in_log =
+                |ball: usize| log.balls.iter().position(|ball_track| ball_track.id == track.balls[ball].id);
             let balls = balls.into_iter().filter_map(index_in_log).collect();
             let message = format!("Here {detail}. If this is a camera's track, look at the tracker first.");
             findings.push(Finding { t, kind, balls, place, size: None, message });

@@ -29,7 +29,8 @@ impl GeometrySamples {
         let mut turns = Vec::new();
         let mut diameters = Vec::new();
         interval::for_each(log, &Progress::new(), |interval| {
-            let hard: Vec<&BallStep<'_>> = interval.steps.iter().filter(|step| is_hard_contact(step, log, noise)).collect();
+            let hard: Vec<&BallStep<'_>> =
+                interval.steps.iter().filter(|step| is_hard_contact(step, log, noise)).collect();
             match hard[..] {
                 [step] if interval.steps.iter().all(|other| is_apart(step, other, radius)) => {
                     turns.extend(turn(step, noise))
@@ -78,7 +79,8 @@ pub fn centre_from(corner: DVec2, log: &Log, noise: &LogNoise, radius: f64) -> D
     };
     let length = |axis: usize| {
         let near = stats::quantile(turns_along(axis, -1.0).filter(|turn| *turn < MAX_NEAR_SHARE * extent[axis]), 0.5);
-        let furthest = turns_along(axis, 1.0).fold(MIN_FAR_SHARE * extent[axis].min(MAX_HALF_SIZES * corner[axis].abs()), f64::max);
+        let furthest = turns_along(axis, 1.0)
+            .fold(MIN_FAR_SHARE * extent[axis].min(MAX_HALF_SIZES * corner[axis].abs()), f64::max);
         let far = stats::quantile(turns_along(axis, 1.0).filter(|turn| *turn > furthest - POCKET_DEPTH), RAIL_QUANTILE);
         let far = far.or_else(|| furthest_turn(log, corner, DVec2::AXES[axis] * inwards, extent[axis]))?;
         Some(far + near.unwrap_or(radius))
@@ -86,7 +88,8 @@ pub fn centre_from(corner: DVec2, log: &Log, noise: &LogNoise, radius: f64) -> D
     // A rail that no ball has met is at least as far off as any has gone, but for those that went into a pocket.
     let min_size = |axis: usize, other_size: f64| {
         let pocket_spacing = if axis == 1 { 0.5 * other_size } else { other_size };
-        let is_between_pockets = |place: &DVec2| (place[1 - axis] + POCKET_DEPTH).rem_euclid(pocket_spacing) > 2.0 * POCKET_DEPTH;
+        let is_between_pockets =
+            |place: &DVec2| (place[1 - axis] + POCKET_DEPTH).rem_euclid(pocket_spacing) > 2.0 * POCKET_DEPTH;
         let between_pockets = places().map(|place| (place - corner) * inwards).filter(is_between_pockets);
         between_pockets.map(|place| place[axis] + radius).fold(extent[axis] - POCKET_DEPTH, f64::max)
     };
@@ -151,7 +154,8 @@ fn diameter(first: &BallStep<'_>, second: &BallStep<'_>, others: &[BallStep<'_>]
         meeting_time([first, second].map(|step| [step.from.state(), step.to.state()]).into_iter(), first.duration());
     let [from, to] = [first, second].map(|step| step.from.position + step.from.planar_velocity() * time);
     let (line, distance) = (to - from).normalize_and_length();
-    let is_pushed_apart = first.change().normalize().dot(line) < -MIN_ALIGNMENT && second.change().normalize().dot(line) > MIN_ALIGNMENT;
+    let is_pushed_apart =
+        first.change().normalize().dot(line) < -MIN_ALIGNMENT && second.change().normalize().dot(line) > MIN_ALIGNMENT;
     let is_between = |other: &BallStep<'_>| {
         ![first.ball, second.ball].contains(&other.ball)
             && other.from.position.distance(from.midpoint(to)) < 0.5 * distance

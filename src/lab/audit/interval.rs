@@ -66,7 +66,11 @@ pub struct FrameInterval<'a> {
 }
 
 /// Visits every interval in which anything changes.
-pub fn for_each<'a>(log: &'a Log, progress: &Progress, mut visit: impl FnMut(&FrameInterval<'a>)) -> Result<(), Cancelled> {
+pub fn for_each<'a>(
+    log: &'a Log,
+    progress: &Progress,
+    mut visit: impl FnMut(&FrameInterval<'a>),
+) -> Result<(), Cancelled> {
     let mut cursors = vec![0; log.balls.len()];
     let mut interval = FrameInterval { steps: Vec::new(), is_incomplete: false, follows_a_gap: true };
     progress.start(log.times.len());

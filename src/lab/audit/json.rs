@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Audit, LoggedContact, GameEvent, ContactKind};
+use super::{Audit, ContactKind, GameEvent, LoggedContact};
 
 impl LoggedContact {
     /// The kind as JSON names it. A jaw counts as a cushion.

@@ -144,9 +144,7 @@ impl Log {
             match samples.last().copied() {
                 Some(last) if last.t == sample.t => drop(samples.pop()),
                 Some(last)
-                    if last.t < times[frame - 1]
-                        && self.kind == LogKind::Velocities
-                        && last.state().is_still() =>
+                    if last.t < times[frame - 1] && self.kind == LogKind::Velocities && last.state().is_still() =>
                 {
                     samples.push(Sample { t: times[frame - 1], ..last });
                 }
@@ -212,8 +210,10 @@ impl Log {
         self.shots.iter().enumerate().map(|(index, shot)| {
             let end = self.shots.get(index + 1).map_or(f64::INFINITY, |next| next.start);
             let part = |ball_track: &BallTrack| {
-                let [first, last] = [shot.start, end].map(|t| ball_track.samples.partition_point(|sample| sample.t < t));
-                let samples = ball_track.samples[first..last].iter().map(|sample| Sample::new(sample.t, sample.position));
+                let [first, last] =
+                    [shot.start, end].map(|t| ball_track.samples.partition_point(|sample| sample.t < t));
+                let samples =
+                    ball_track.samples[first..last].iter().map(|sample| Sample::new(sample.t, sample.position));
                 (first < last).then(|| BallTrack { id: ball_track.id.clone(), samples: samples.collect() })
             };
             Track::new(shot.id.clone(), self.balls.iter().filter_map(part).collect())

@@ -27,10 +27,10 @@ mod table;
 mod tests;
 
 pub use compare::ModelFit;
-pub use contacts::{LoggedContact, ContactKind};
+pub use contacts::{ContactKind, LoggedContact};
 pub use finding::{AuditFinding, Finding, FindingKind};
 pub use game_event::GameEvent;
-pub use log::{LogKind, Log};
+pub use log::{Log, LogKind};
 pub use outgoing::Outgoing;
 pub use replay::is_a_replay;
 
@@ -47,7 +47,7 @@ use crate::text::counted;
 use crate::track::Track;
 use ball_constants::{ball_friction, ball_restitution, with_estimates};
 use context::LogContext;
-use laws::{LawChecker, CheckResults};
+use laws::{CheckResults, LawChecker};
 
 const NOT_JUDGED: &str = "Nothing was judged: the laws are for equal balls within four rails, and this table has other \
                           things on it, or is over 90 balls long.";
@@ -149,7 +149,8 @@ impl Audit {
         if shot.scene.balls.is_empty() {
             return Err(Error::format("it has no balls; give a log, or a run with balls"));
         }
-        let intervals = (shot.run.duration * FRAME_RATE).ceil().min(MAX_SAMPLES / shot.scene.balls.len() as f64).max(1.0);
+        let intervals =
+            (shot.run.duration * FRAME_RATE).ceil().min(MAX_SAMPLES / shot.scene.balls.len() as f64).max(1.0);
         let times = crate::sim::math::spaced(0.0, shot.run.duration, intervals as usize + 1);
         Self::of(&[shot.logged_at("0".into(), times)], Some(&shot.scene), progress)
     }

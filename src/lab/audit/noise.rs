@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::log::{LogKind, Log};
+use super::log::{Log, LogKind};
 use crate::sim::math::stats;
 use crate::track::Sample;
 
@@ -70,10 +70,13 @@ impl LogNoise {
         const FAST_SPEED: f64 = 0.3;
         /// Times that are logged to the millisecond are out by no more than this, s.
         const MAX_CLOCK_ERROR: f64 = 0.001;
-        let largest = |errors: &mut dyn Iterator<Item = f64>| TAIL_FACTOR * stats::quantile(errors, SMOOTH_QUANTILE).unwrap_or(0.0);
+        let largest = |errors: &mut dyn Iterator<Item = f64>| {
+            TAIL_FACTOR * stats::quantile(errors, SMOOTH_QUANTILE).unwrap_or(0.0)
+        };
         let triples = log.balls.iter().flat_map(|ball_track| ball_track.samples.array_windows::<3>());
-        let triples = triples
-            .filter(|[first, second, third]| is_travelling(first, second, third) && !log.is_a_gap(0.5 * (third.t - first.t)));
+        let triples = triples.filter(|[first, second, third]| {
+            is_travelling(first, second, third) && !log.is_a_gap(0.5 * (third.t - first.t))
+        });
         let roughness = |of: fn(&Sample) -> DVec3| {
             let off_line = |[first, second, third]: &[Sample; 3]| {
                 of(second).distance(of(first).lerp(of(third), (second.t - first.t) / (third.t - first.t)))

@@ -36,12 +36,16 @@ impl Audit {
                 side_spin: has_spin.then_some(state.spin.z),
             }
         };
-        let mut rows = vec![("log", contact.participants.iter().map(|participant| outgoing(&participant.after)).collect())];
+        let mut rows =
+            vec![("log", contact.participants.iter().map(|participant| outgoing(&participant.after)).collect())];
         if !contact.is_clear || contact.approach() < MIN_APPROACH_SPEED {
             return rows;
         }
-        let before: Vec<BallState> =
-            contact.participants.iter().map(|participant| arriving(&participant.before, body.radius, has_spin)).collect();
+        let before: Vec<BallState> = contact
+            .participants
+            .iter()
+            .map(|participant| arriving(&participant.before, body.radius, has_spin))
+            .collect();
         if let [first, second] = &before[..] {
             let normal = -contact.normal.extend(0.0);
             let collision = ball_ball::collide([first, second], [&body; 2], normal, &self.table.params);

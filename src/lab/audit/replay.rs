@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 
 use super::Audit;
 use super::cloth::is_airborne;
-use super::contacts::{LoggedContact, ContactKind};
+use super::contacts::{ContactKind, LoggedContact};
 use super::game_event::{GameEvent, GameEventKind};
 use crate::sim::math::Interval;
 use crate::sim::model::{Ball, BallState, Body, Motion, MotionState, Scene, Work};
@@ -48,7 +48,11 @@ impl Audit {
         let mut knots: Vec<Vec<Knot>> = (0..count).map(|ball| self.knots_of(ball, span)).collect();
         for contact in &contacts {
             for participant in &contact.participants {
-                knots[participant.ball].push(Knot { t: contact.t, arriving: participant.before, leaving: participant.after });
+                knots[participant.ball].push(Knot {
+                    t: contact.t,
+                    arriving: participant.before,
+                    leaving: participant.after,
+                });
             }
         }
         let mut firsts = Vec::new();
@@ -125,7 +129,11 @@ impl Audit {
         const MIN_SLIP: f64 = 0.02;
         /// Without spin, a ball that slows faster than rolling could make it is shown as sliding, m/s².
         const MIN_SLIDE_DECELERATION: f64 = 0.5;
-        let slides = if self.log.has_spin { start.slip(body.radius).length() > MIN_SLIP } else { slowing > MIN_SLIDE_DECELERATION };
+        let slides = if self.log.has_spin {
+            start.slip(body.radius).length() > MIN_SLIP
+        } else {
+            slowing > MIN_SLIDE_DECELERATION
+        };
         match (start.velocity.truncate() == DVec2::ZERO, start.spin == DVec3::ZERO) {
             _ if is_airborne(logged) => MotionState::Airborne,
             _ if slides => MotionState::Sliding,
@@ -196,8 +204,10 @@ fn contact_event(contact: &LoggedContact, body: &Body) -> Event {
         ContactKind::Rail(_) => EventKind::Cushion,
         ContactKind::Jaw => EventKind::Jaw,
     };
-    let losses =
-        contact.participants.iter().map(|participant| kinetic_energy(body, &participant.before) - kinetic_energy(body, &participant.after));
+    let losses = contact
+        .participants
+        .iter()
+        .map(|participant| kinetic_energy(body, &participant.before) - kinetic_energy(body, &participant.after));
     let impulse = body.mass * contact.impulse().abs();
     Event {
         other: contact.participants.get(1).map(|participant| participant.ball as u16),

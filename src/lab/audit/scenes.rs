@@ -41,8 +41,11 @@ impl Audit {
         if let Some(first) = self.findings.first() {
             return self.scene_before(first.t, &first.balls);
         }
-        let starts =
-            self.log.balls.iter().filter_map(|ball_track| ball_track.samples.iter().find(|sample| !sample.state().is_still()));
+        let starts = self
+            .log
+            .balls
+            .iter()
+            .filter_map(|ball_track| ball_track.samples.iter().find(|sample| !sample.state().is_still()));
         let start = starts.map(|sample| sample.t).reduce(f64::min).unwrap_or(0.0);
         self.scene_before(start.next_up(), &(0..self.log.balls.len()).collect::<Vec<_>>())
     }

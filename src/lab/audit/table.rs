@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{BVec2, DVec2};
 
 use super::geometry::{GeometrySamples, RAIL_QUANTILE};
-use super::log::{LogKind, Log};
+use super::log::{Log, LogKind};
 use super::noise::LogNoise;
 use crate::error::Result;
 use crate::formats::native::builtin;
@@ -69,8 +69,9 @@ impl MeasuredTable {
         let [head, foot, right, left] = [Rail::Head, Rail::Foot, Rail::Right, Rail::Left].map(reach);
         let mut has_rails = BVec2::new(head.or(foot).is_some(), right.or(left).is_some());
         // If one pair of rails is the named table's, so is the other.
-        let is_usual =
-            |reach: Option<f64>, axis: usize| reach.is_some_and(|reach| (reach - params.room()[axis]).abs() < tolerance);
+        let is_usual = |reach: Option<f64>, axis: usize| {
+            reach.is_some_and(|reach| (reach - params.room()[axis]).abs() < tolerance)
+        };
         let is_confirmed = is_named && (is_usual(head.or(foot), 0) || is_usual(right.or(left), 1));
         has_rails |= BVec2::splat(is_confirmed);
         let extent = log.samples().map(|sample| sample.position.abs()).fold(DVec2::ZERO, DVec2::max);
@@ -84,7 +85,8 @@ impl MeasuredTable {
         has_rails |= BVec2::from(has_escaped);
         let side = |own: Option<f64>, opposite: Option<f64>, axis: usize| {
             let likely = if is_confirmed { params.room()[axis] } else { by_shape[axis].unwrap_or(params.room()[axis]) };
-            let is_within = is_confirmed || has_escaped[axis] || extent[axis] < likely + MAX_OVERRUN_RADII * params.ball.radius;
+            let is_within =
+                is_confirmed || has_escaped[axis] || extent[axis] < likely + MAX_OVERRUN_RADII * params.ball.radius;
             own.or(opposite).unwrap_or(if is_within { likely } else { extent[axis] })
         };
         let room = Bounds {
@@ -105,7 +107,8 @@ impl MeasuredTable {
             extent,
             tolerance,
         };
-        if let Some(diameter) = stats::quantile(diameters, DIAMETER_QUANTILE).filter(|diameter| *diameter > MIN_DIAMETER)
+        if let Some(diameter) =
+            stats::quantile(diameters, DIAMETER_QUANTILE).filter(|diameter| *diameter > MIN_DIAMETER)
             && log.kind != LogKind::Camera
         {
             let is_chosen_radius = RADIUS_SHORTFALLS.contains(&(1.0 - 0.5 * diameter / table.radius));

@@ -12,10 +12,10 @@ use rayon::prelude::*;
 
 use super::reduction::{MIN_COST, ReducedNormalEquations, Weighting, limit_influence};
 use super::shared::SharedUnknowns;
-use crate::lab::stroke_fit::problem::{Candidate, FitConditions, Objective, StrokeProblem, STROKE_LEN, StrokeVector};
+use crate::lab::stroke_fit::problem::{Candidate, FitConditions, Objective, STROKE_LEN, StrokeProblem, StrokeVector};
 use crate::lab::stroke_fit::stroke;
 use crate::progress::Progress;
-use crate::sim::math::least_squares::{Batched, Residuals, damped_step, gentler_jacobian};
+use crate::sim::math::least_squares::{Batched, Residuals, damped_step, min_slope_jacobian};
 use crate::sim::math::{log, stats};
 
 /// What the constants are fitted to in each round. Wrong constants can only fit the start of a shot.
@@ -54,7 +54,13 @@ pub struct Descent<'a> {
 
 impl<'a> Descent<'a> {
     /// Goes through every round from some starting values, unless it is cancelled.
-    pub fn run(shared: &'a SharedUnknowns, values: Vec<f64>, problems: Vec<StrokeProblem>, seed: u64, progress: &Progress) -> Self {
+    pub fn run(
+        shared: &'a SharedUnknowns,
+        values: Vec<f64>,
+        problems: Vec<StrokeProblem>,
+        seed: u64,
+        progress: &Progress,
+    ) -> Self {
         let mut descent = Self { shared, values, problems, best: Vec::new() };
         descent.settle(ROUNDS[0]);
         for (objective, round) in ROUNDS.into_iter().zip(1..) {
@@ -163,7 +169,7 @@ impl<'a> Descent<'a> {
             });
             let mut here = Vec::new();
             residuals.at(&point, &mut here);
-            let slopes = gentler_jacobian(&point, &here, &unknowns, &mut residuals);
+            let slopes = min_slope_jacobian(&point, &here, &unknowns, &mut residuals);
             ReducedNormalEquations::new(slopes, DVector::from_vec(here), &point, &unknowns, weighting)
         };
         let mut shots: Vec<_> = self.problems.par_iter().map(reduce).collect();

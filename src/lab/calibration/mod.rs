@@ -148,7 +148,7 @@ pub fn calibrate(tracks: &[Track], table: &Scene, plan: &CalibrationPlan, progre
     }
 
     let mut calibration = Calibration {
-        preset: Preset::plain("calibrated".into(), String::new(), conditions.params),
+        preset: Preset::without_provenance("calibrated".into(), String::new(), conditions.params),
         estimates,
         before,
         after,
@@ -173,9 +173,14 @@ fn descent_count(shots: usize) -> usize {
 /// Several descents, best first. The worst quarter is left out, since one that lost its way says nothing of the best.
 ///
 /// Each after the first starts some way off the best so far, with strokes of its own.
-fn ranked_descents<'a>(shared: &'a SharedUnknowns, problems: &[StrokeProblem], progress: &Progress) -> Vec<Descent<'a>> {
-    let descend =
-        |start, seed| Descent::run(shared, start, problems.iter().map(StrokeProblem::restarted).collect(), seed, progress);
+fn ranked_descents<'a>(
+    shared: &'a SharedUnknowns,
+    problems: &[StrokeProblem],
+    progress: &Progress,
+) -> Vec<Descent<'a>> {
+    let descend = |start, seed| {
+        Descent::run(shared, start, problems.iter().map(StrokeProblem::restarted).collect(), seed, progress)
+    };
     let mut descents = vec![descend(shared.fitter.start(), 0)];
     for seed in 1..descent_count(problems.len()) as u64 {
         let descent = descend(shared.scattered(&descents[0].values, &mut Random::new(seed, 0)), seed);

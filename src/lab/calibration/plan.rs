@@ -1,7 +1,7 @@
 //! What a calibration is to fit, and on which shots.
 
 use crate::error::{Error, Result};
-use crate::sim::model::{Fitting, Number, PARAMS, Params, Range, Scene, Spec};
+use crate::sim::model::{Fitting, InputRange, NumericInput, PARAMS, Params, Scene, Spec};
 use crate::track::camera::Camera;
 
 /// What [`calibrate`](crate::calibrate) is to do. Start from [`CalibrationPlan::usual`].
@@ -19,7 +19,7 @@ pub struct CalibrationPlan {
 }
 
 impl CalibrationPlan {
-    pub(crate) const HOLD_OUT: Range = Range::new([0.0, 0.9], [0.0, 0.5]);
+    pub(crate) const HOLD_OUT: InputRange = InputRange::new([0.0, 0.9], [0.0, 0.5]);
 
     /// Fits the cloth, the balls' contact, the table's size and its chosen cushion model, with a fifth held out.
     pub fn usual(table: &Scene) -> Self {
@@ -46,8 +46,8 @@ impl CalibrationPlan {
     }
 
     /// The constants to fit, in one order however the keys were listed, since the order moves the search.
-    pub(super) fn constants(&self, params: &Params) -> Result<Vec<Number<Params>>> {
-        let mut constants = Vec::<Number<Params>>::new();
+    pub(super) fn constants(&self, params: &Params) -> Result<Vec<NumericInput<Params>>> {
+        let mut constants = Vec::<NumericInput<Params>>::new();
         for key in &self.keys {
             let spec = Params::spec(key)?;
             let Some(constant) = spec.number().filter(|number| spec.applies(params) && !number.range.whole) else {
@@ -61,7 +61,7 @@ impl CalibrationPlan {
                 constants.push(constant);
             }
         }
-        constants.sort_by_key(|constant| Params::place_of(constant.key));
+        constants.sort_by_key(|constant| Params::index_of(constant.key));
         Ok(constants)
     }
 }

@@ -99,8 +99,9 @@ pub fn limit_influence(shots: &mut [ReducedNormalEquations]) {
     const FLOOR_SHARE: f64 = 1e-9;
     let count = shots.first().map_or(0, |first| first.gradient.len());
     let with_slopes = || shots.iter().filter(|shot| shot.curvature.trace() > 0.0);
-    let typical_of =
-        |index: usize| stats::quantile(with_slopes().map(|shot| shot.curvature[(index, index)]), TYPICAL).unwrap_or(0.0);
+    let typical_of = |index: usize| {
+        stats::quantile(with_slopes().map(|shot| shot.curvature[(index, index)]), TYPICAL).unwrap_or(0.0)
+    };
     let typical: Vec<f64> = (0..count).map(typical_of).collect();
     let floor = FLOOR_SHARE * typical.iter().sum::<f64>() + f64::MIN_POSITIVE;
     for shot in shots {

@@ -3,7 +3,7 @@
 use crate::lab::constant_fitter::{ConstantFitter, FreeConstant};
 use crate::lab::stroke_fit::problem::FitConditions;
 use crate::sim::math::random::Random;
-use crate::sim::model::{Number, Params};
+use crate::sim::model::{NumericInput, Params};
 use crate::track::camera::{Camera, Lens, Reprojection};
 
 /// The finite difference, in leeways. It is finer than usual, since a long shot magnifies a change many times.
@@ -13,13 +13,13 @@ const PRIOR_WEIGHT: f64 = 1.0;
 
 pub struct SharedUnknowns {
     params: Params,
-    constants: Vec<Number<Params>>,
+    constants: Vec<NumericInput<Params>>,
     camera: Option<Camera>,
     pub fitter: ConstantFitter,
 }
 
 impl SharedUnknowns {
-    pub fn new(params: Params, constants: Vec<Number<Params>>, camera: Option<Camera>) -> Self {
+    pub fn new(params: Params, constants: Vec<NumericInput<Params>>, camera: Option<Camera>) -> Self {
         let mut fitter = ConstantFitter { step: STEP, ..ConstantFitter::new(&constants, &params, PRIOR_WEIGHT) };
         if let Some(camera) = &camera {
             fitter.constants.extend(Lens::TERMS.iter().map(|term| FreeConstant::of(term, &camera.setup().lens)));
@@ -50,6 +50,9 @@ impl SharedUnknowns {
             }
             Reprojection { from, to: from.with_lens(lens) }
         };
-        FitConditions { params: self.params.with_values(&self.constants, values), reprojection: self.camera.map(reread) }
+        FitConditions {
+            params: self.params.with_values(&self.constants, values),
+            reprojection: self.camera.map(reread),
+        }
     }
 }

@@ -42,7 +42,8 @@ pub fn estimates(shared: &SharedUnknowns, best: &mut Descent<'_>, rivals: &[Vec<
         let correlation = |other: usize| {
             covariance[(index, other)] / (covariance[(index, index)] * covariance[(other, other)]).sqrt()
         };
-        let partners = (0..constants.len()).filter(|&other| other != index && correlation(other).abs() > TRADE_OFF_CORRELATION);
+        let partners =
+            (0..constants.len()).filter(|&other| other != index && correlation(other).abs() > TRADE_OFF_CORRELATION);
         Estimate {
             trades_with: partners.map(|other| constants[other].key).collect(),
             ..constant.estimate(best.values[index], uncertainty)

@@ -56,7 +56,8 @@ struct StrokeTester<'a> {
 impl StrokeTester<'_> {
     /// The stroke with its cue raised just enough to clear the rails and the other balls.
     fn playable(&self, strike: Strike) -> Option<Strike> {
-        let elevation_deg = self.surroundings.clearing_elevation(&strike).filter(|&least| least <= MAX_ELEVATION_DEG)?;
+        let elevation_deg =
+            self.surroundings.clearing_elevation(&strike).filter(|&least| least <= MAX_ELEVATION_DEG)?;
         Some(Strike { elevation_deg, ..strike })
     }
 
@@ -76,15 +77,20 @@ impl StrokeTester<'_> {
     fn find(&mut self, strikes: impl IntoIterator<Item = Strike>) -> Vec<ScoringStroke> {
         let scene = self.scene;
         let playable: Vec<Strike> = strikes.into_iter().filter_map(|strike| self.playable(strike)).collect();
-        let found =
-            |strike, verdict, run: &Run| ScoringStroke { strike, route: route(scene, run, &verdict), survival: 0.0, verdict };
+        let found = |strike, verdict, run: &Run| ScoringStroke {
+            strike,
+            route: route(scene, run, &verdict),
+            survival: 0.0,
+            verdict,
+        };
         self.scoring(&playable, found)
     }
 
     fn survivors(&mut self, strike: &Strike, seed: u64) -> Vec<Strike> {
         let limit = self.scene.params.cue.miscue_limit;
-        let played: Vec<_> =
-            (0..SURVIVAL_TRIALS).map(|trial| with_player_error(strike, limit, &mut Random::new(!seed, trial))).collect();
+        let played: Vec<_> = (0..SURVIVAL_TRIALS)
+            .map(|trial| with_player_error(strike, limit, &mut Random::new(!seed, trial)))
+            .collect();
         self.scoring(&played, |strike, _, _| strike)
     }
 
@@ -159,7 +165,8 @@ fn random_stroke(scene: &Scene, random: &mut Random) -> Strike {
     const MAX_TIP_SHARE: f64 = 0.9;
     let ball = scene.cue_ball();
     let cue = &scene.params.cue;
-    let tip = heading(random.between(0.0, 360.0)) * (MAX_TIP_SHARE * cue.miscue_limit * random.between(0.0, 1.0).sqrt());
+    let tip =
+        heading(random.between(0.0, 360.0)) * (MAX_TIP_SHARE * cue.miscue_limit * random.between(0.0, 1.0).sqrt());
     let line = scene.balls[random.below(scene.balls.len())].place - scene.balls[ball].place;
     let aim_deg = if line != DVec2::ZERO && random.chance(AIMED_SHARE) {
         let half_width = asin((2.0 * scene.params.ball.radius / line.length()).min(1.0)).to_degrees() + AIM_MARGIN_DEG;
@@ -223,7 +230,8 @@ pub fn search(scene: &Scene, tries: usize, seed: u64, progress: &Progress) -> Re
     };
     // A ranking needs whole runs, even after the search has been cancelled.
     let uncancellable = Progress::new();
-    let mut best: Vec<ScoringStroke> = routes.into_par_iter().map_init(|| tester(&uncancellable), best_of).flatten().collect();
+    let mut best: Vec<ScoringStroke> =
+        routes.into_par_iter().map_init(|| tester(&uncancellable), best_of).flatten().collect();
     best.sort_by(|a, b| b.survival.total_cmp(&a.survival));
     Ok(best)
 }

@@ -68,7 +68,7 @@ pub enum MeasureScope {
 impl Aspect {
     /// The aspect's scope, unit and title.
     fn description(self) -> (MeasureScope, &'static str, &'static str) {
-        use MeasureScope::{Ball, Contact, Crossing, Cushion, Time, Run};
+        use MeasureScope::{Ball, Contact, Crossing, Cushion, Run, Time};
         match self {
             Self::StopX => (Ball, "m", "x where it stops"),
             Self::StopY => (Ball, "m", "y where it stops"),

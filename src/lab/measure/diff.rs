@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::alignment::{EventPair, align};
-use super::distance::{Pot, BallStart, pair_balls, separation, starts, track_starts};
+use super::distance::{BallStart, Pot, pair_balls, separation, starts, track_starts};
 use crate::error::{Error, Result};
 use crate::formats::Recording;
 use crate::sim::math::{brief, spaced, stats};

@@ -67,7 +67,13 @@ impl Belief {
     }
 
     /// A ball as its next samples show it, taken to be rolling. They cannot show `side_spin`, rad/s.
-    pub fn from_samples(ball_track: &BallTrack, time: f64, side_spin: f64, noise: MeasurementNoise, radius: f64) -> Self {
+    pub fn from_samples(
+        ball_track: &BallTrack,
+        time: f64,
+        side_spin: f64,
+        noise: MeasurementNoise,
+        radius: f64,
+    ) -> Self {
         /// A ball that is next seen later than this is still waiting, s.
         const MAX_SAMPLE_DELAY: f64 = 0.1;
         /// Slower than this is jitter, m/s.

@@ -5,9 +5,9 @@
 //! samples.
 
 use super::belief::Belief;
-use super::speed_limit::SpeedLimit;
 use super::observations::{self, MeasurementNoise};
-use super::window::{EndState, TrackContext, FitWindow};
+use super::speed_limit::SpeedLimit;
+use super::window::{EndState, FitWindow, TrackContext};
 use crate::lab::stroke_fit::problem::StrokeProblem;
 use crate::lab::stroke_fit::stroke;
 use crate::progress::Progress;
@@ -30,8 +30,12 @@ pub fn to_the_end(track: &Track, scene: &Scene, progress: &Progress) -> (EndStat
     let end = track.duration();
     let noise = MeasurementNoise::of(track);
     let observations = track.balls.iter().map(|ball_track| observations::of(ball_track, noise, end)).collect();
-    let context =
-        TrackContext { scene: scene.clone(), observations, simulator: Simulator::new(), speed_limit: SpeedLimit::of(track) };
+    let context = TrackContext {
+        scene: scene.clone(),
+        observations,
+        simulator: Simulator::new(),
+        speed_limit: SpeedLimit::of(track),
+    };
     let mut follower = Follower { track, noise, context };
     let mut window = follower.start_with_stroke(scene, progress).unwrap_or_else(|| follower.start_without_stroke());
     while window.end < end && !progress.is_cancelled() {
@@ -89,7 +93,13 @@ impl Follower<'_> {
     }
 
     fn observed_belief(&self, ball: usize, time: f64, side_spin: f64) -> Belief {
-        Belief::from_samples(&self.track.balls[ball], time, side_spin, self.noise, self.context.scene.params.ball.radius)
+        Belief::from_samples(
+            &self.track.balls[ball],
+            time,
+            side_spin,
+            self.noise,
+            self.context.scene.params.ball.radius,
+        )
     }
 
     fn worst_recent_residual(&mut self, window: &FitWindow) -> f64 {
@@ -100,7 +110,11 @@ impl Follower<'_> {
     fn restarted(&mut self, old: &FitWindow, start: f64, is_lost: impl Fn(usize) -> bool) -> FitWindow {
         let states = old.states_at(start, &mut self.context);
         let belief = |(ball, &(state, motion)): (usize, &(BallState, MotionState))| {
-            if is_lost(ball) { self.observed_belief(ball, start, state.spin.z) } else { Belief::carried(state, motion, self.noise) }
+            if is_lost(ball) {
+                self.observed_belief(ball, start, state.spin.z)
+            } else {
+                Belief::carried(state, motion, self.noise)
+            }
         };
         let mut window = FitWindow::new(start, states.iter().enumerate().map(belief).collect());
         for share in [0.3, 0.6] {
@@ -120,7 +134,8 @@ impl Follower<'_> {
             return None;
         }
         [2.0 * RECENT_DURATION, RECENT_DURATION].into_iter().find_map(|length| {
-            let fresh = self.restarted(window, (window.end - length).max(window.start), |ball| residuals[ball] > LOST_RESIDUAL);
+            let fresh =
+                self.restarted(window, (window.end - length).max(window.start), |ball| residuals[ball] > LOST_RESIDUAL);
             let is_last_try = length == RECENT_DURATION;
             let good_enough = REQUIRED_SHARE * if is_last_try { worst } else { LOST_RESIDUAL };
             (self.worst_recent_residual(&fresh) < good_enough).then_some(fresh)

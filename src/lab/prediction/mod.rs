@@ -21,7 +21,7 @@ use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::sim::engine::{Simulator, play};
 use crate::sim::math::random::Random;
-use crate::sim::model::{Ball, MAX_DURATION, Opening, Scene, Solver};
+use crate::sim::model::{Ball, MAX_DURATION, PocketOpening, Scene, Solver};
 use crate::sim::run::Run;
 use crate::track::opening::resolve_small_overlaps;
 use crate::track::{BallTrack, Sample, Track};
@@ -121,7 +121,7 @@ fn vanishes_into_a_pocket(ball_track: &BallTrack, track: &Track, table: &Scene) 
     let last = ball_track.samples.len() - 1;
     let Sample { t, position, .. } = ball_track.samples[last];
     let velocity = observations::velocity_at(&ball_track.samples, last);
-    let is_at_a_mouth = |pocket: &Opening| pocket.gate.centre.distance(position) < 0.5 * pocket.width;
+    let is_at_a_mouth = |pocket: &PocketOpening| pocket.gate.centre.distance(position) < 0.5 * pocket.width;
     track.duration() - t > MIN_UNSEEN_TIME
         && velocity.dot(position.normalize_or_zero()) > MIN_ENTRY_SPEED
         && table.boundary().pockets.iter().any(is_at_a_mouth)
@@ -137,7 +137,8 @@ fn fan(scene: &Scene, in_play: &[usize], end_state: &EndState) -> Vec<Run> {
     let run = |index: usize| {
         let mut random = Random::new(0, index as u64);
         let size = heavy_tail(&mut random);
-        let errors = &end_state.error_factor * DVector::from_fn(end_state.error_factor.ncols(), |_, _| size * random.normal());
+        let errors =
+            &end_state.error_factor * DVector::from_fn(end_state.error_factor.ncols(), |_, _| size * random.normal());
         // An error that would put a ball beyond a cushion or in a pocket is lessened until the layout can exist.
         for share in [1.0, 0.5, 0.25, 0.1, 0.0] {
             for (ball, &tracked) in member.balls.iter_mut().zip(in_play) {
@@ -149,7 +150,8 @@ fn fan(scene: &Scene, in_play: &[usize], end_state: &EndState) -> Vec<Run> {
                 break;
             }
         }
-        member.params.cloth.roll_friction = scene.params.cloth.roll_friction * (1.0 + ROLL_FRICTION_SIGMA * random.normal());
+        member.params.cloth.roll_friction =
+            scene.params.cloth.roll_friction * (1.0 + ROLL_FRICTION_SIGMA * random.normal());
         simulator.disturbed(&member, MAX_DURATION, &mut ProcessNoise { source: random, radius }).clone()
     };
     (0..FAN_SIZE).map(run).collect()

@@ -88,7 +88,8 @@ pub fn of(ball_track: &BallTrack, noise: MeasurementNoise, end: f64) -> Vec<Obse
             });
         }
         // A ball that was on its way may only be hidden, or in a pocket.
-        let was_still = index == 0 || velocity_at(&ball_track.samples[..=index], index).length() < MIN_DISPLACEMENT / MIN_SPACING_AT_REST;
+        let was_still = index == 0
+            || velocity_at(&ball_track.samples[..=index], index).length() < MIN_DISPLACEMENT / MIN_SPACING_AT_REST;
         if was_still {
             observations.extend(implied_rest(sample, next.map_or(end, |next| next.t - MIN_SPACING_AT_REST)));
         }
@@ -103,7 +104,12 @@ fn implied_rest(last: &Sample, until: f64) -> impl Iterator<Item = Observation> 
     let times = (0..MAX_OBSERVATIONS).map(move |back| until - back as f64 * 2.0 * MIN_SPACING_AT_REST);
     let mut times: Vec<f64> = times.take_while(|t| *t > last.t + MIN_SPACING_AT_REST).collect();
     times.reverse();
-    times.into_iter().map(|t| Observation { t, position: last.position, heading: DVec2::X, sigma: DVec2::splat(UNREPORTED_SIGMA) })
+    times.into_iter().map(|t| Observation {
+        t,
+        position: last.position,
+        heading: DVec2::X,
+        sigma: DVec2::splat(UNREPORTED_SIGMA),
+    })
 }
 
 /// The mean velocity between a sample's neighbours.

@@ -35,15 +35,16 @@ pub struct ProcessNoise<S> {
 impl<S: NoiseSource> Disturbance for ProcessNoise<S> {
     const INTERVAL: f64 = 0.5;
 
-    fn kick(&mut self, ball: usize, mut state: BallState, normal: DVec2, change: f64) -> BallState {
-        let [outward, along, roll_outward, roll_along, side] = self.source.at_next_contact(ball).map(|size| size * change);
+    fn after_contact(&mut self, ball: usize, mut state: BallState, normal: DVec2, change: f64) -> BallState {
+        let [outward, along, roll_outward, roll_along, side] =
+            self.source.at_next_contact(ball).map(|size| size * change);
         state.velocity += normal.rotate(DVec2::new(NORMAL_SIGMA * outward, TANGENT_SIGMA * along)).extend(0.0);
         let roll = SURFACE_SPEED_SIGMA * normal.rotate(DVec2::new(roll_outward, roll_along));
         state.spin += roll.perp().extend(SURFACE_SPEED_SIGMA * side) / self.radius;
         state
     }
 
-    fn wander(&mut self, ball: usize, mut state: BallState, intervals: usize) -> BallState {
+    fn while_rolling(&mut self, ball: usize, mut state: BallState, intervals: usize) -> BallState {
         /// Noise may change a ball's velocity by this share of its speed, so that it never turns a slow ball back.
         const MAX_SHARE_OF_SPEED: f64 = 0.5;
         let change = ROLLING_SIGMA * DVec2::from(self.source.while_rolling(ball, intervals));

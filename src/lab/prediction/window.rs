@@ -10,12 +10,12 @@ use glam::DVec2;
 use nalgebra::DMatrix;
 
 use super::belief::{Belief, COORDINATES, coordinates, is_of_spin};
-use super::process_noise::{CONTACT_NOISE_LEN, ProcessNoise, NoiseSource, ROLLING_NOISE_LEN};
-use super::speed_limit::SpeedLimit;
 use super::observations::Observation;
+use super::process_noise::{CONTACT_NOISE_LEN, NoiseSource, ProcessNoise, ROLLING_NOISE_LEN};
+use super::speed_limit::SpeedLimit;
 use crate::lab::stroke_fit::residuals::soft_l1_weight;
 use crate::sim::engine::Simulator;
-use crate::sim::math::least_squares::{Unknown, jacobian, minimise, softened};
+use crate::sim::math::least_squares::{Unknown, cauchy_residual, jacobian, minimise};
 use crate::sim::math::{Interval, stats};
 use crate::sim::model::{BallState, MotionState, Scene};
 use crate::sim::run::Run;
@@ -36,20 +36,11 @@ const FEW_BALLS: usize = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum NoiseTerm {
     /// One coordinate of a ball's state at the start.
-    Start {
-        ball: usize,
-        coordinate: usize,
-    },
+    Start { ball: usize, coordinate: usize },
     /// The noise at one of a ball's contacts, which count from 0.
-    Contact {
-        ball: usize,
-        contact: usize,
-    },
+    Contact { ball: usize, contact: usize },
     /// The noise on a ball that is rolling after this many intervals.
-    Rolling {
-        ball: usize,
-        intervals: usize,
-    },
+    Rolling { ball: usize, intervals: usize },
 }
 
 impl NoiseTerm {
@@ -146,7 +137,13 @@ impl FitWindow {
     }
 
     /// The residuals of one ball's observations since a time.
-    fn ball_residuals(&self, run: &Run, ball: usize, observations: &[Observation], since: f64) -> impl Iterator<Item = DVec2> {
+    fn ball_residuals(
+        &self,
+        run: &Run,
+        ball: usize,
+        observations: &[Observation],
+        since: f64,
+    ) -> impl Iterator<Item = DVec2> {
         let first = observations.partition_point(|observation| observation.t < since.max(self.start));
         let mut path = run.position_sampler(ball);
         let within = observations[first..].iter().take_while(|observation| observation.t <= self.end);
@@ -156,10 +153,11 @@ impl FitWindow {
     fn residuals<'a>(&self, point: &[f64], context: &'a mut TrackContext, out: &mut Vec<f64>) -> &'a Run {
         let (run, _) = self.play(point, &mut context.scene, &mut context.simulator, context.speed_limit);
         let balls = context.observations.iter().enumerate();
-        for residual in balls.flat_map(|(ball, observations)| self.ball_residuals(run, ball, observations, self.start)) {
+        for residual in balls.flat_map(|(ball, observations)| self.ball_residuals(run, ball, observations, self.start))
+        {
             out.extend((residual * soft_l1_weight(residual.length_squared(), OUTLIER_RESIDUAL)).to_array());
         }
-        out.extend(point.iter().map(|&value| softened(value, OUTLIER_NOISE)));
+        out.extend(point.iter().map(|&value| cauchy_residual(value, OUTLIER_NOISE)));
         run
     }
 
@@ -205,7 +203,11 @@ impl FitWindow {
     pub fn rms_residuals_since(&self, since: f64, context: &mut TrackContext) -> Vec<f64> {
         let (run, _) = self.play(&self.point, &mut context.scene, &mut context.simulator, context.speed_limit);
         let balls = context.observations.iter().enumerate();
-        balls.map(|(ball, observations)| stats::rms(self.ball_residuals(run, ball, observations, since).map(DVec2::length))).collect()
+        balls
+            .map(|(ball, observations)| {
+                stats::rms(self.ball_residuals(run, ball, observations, since).map(DVec2::length))
+            })
+            .collect()
     }
 
     /// Each ball's state at a time within the window.

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::sim::model::{Range, Scene};
+use crate::sim::model::{InputRange, Scene};
 use crate::track::Track;
 use problem::{FitConditions, StrokeProblem};
 
@@ -56,7 +56,7 @@ impl Default for FitPlan {
 /// # Errors
 /// If the effort is out of range, or a track's balls do not fit the table.
 pub fn fit(tracks: &[Track], table: &Scene, plan: &FitPlan, progress: &Progress) -> Result<Vec<Fit>> {
-    const EFFORT: Range = Range { whole: true, ..Range::new([2.0, 4096.0], [8.0, 64.0]) };
+    const EFFORT: InputRange = InputRange { whole: true, ..InputRange::new([2.0, 4096.0], [8.0, 64.0]) };
     EFFORT.check(plan.effort as f64, "").map_err(|message| Error::invalid("effort", message))?;
     progress.start(tracks.len());
     fit_each(tracks, table, &FitConditions { params: table.params, reprojection: None }, plan.effort, progress)

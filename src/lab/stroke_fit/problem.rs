@@ -90,7 +90,9 @@ fn thin(ball_track: &BallTrack, start: f64) -> Vec<Sample> {
     let mut kept: Vec<Sample> = Vec::new();
     for &[from, to] in ball_track.samples.array_windows() {
         if from.position.distance(to.position) < MAX_WAIT_DISTANCE {
-            let times = (1..=MAX_ADDED).map(|count| from.t + WAIT_SPACING * f64::from(count)).take_while(|t| *t < to.t - WAIT_SPACING);
+            let times = (1..=MAX_ADDED)
+                .map(|count| from.t + WAIT_SPACING * f64::from(count))
+                .take_while(|t| *t < to.t - WAIT_SPACING);
             kept.extend(times.map(|t| Sample::new(t, ball_track.at(t))));
         }
         if kept.last().is_none_or(|last| to.t - last.t >= MIN_SPACING + SPACING_GROWTH * (last.t - start).max(0.0)) {
@@ -231,7 +233,13 @@ impl StrokeProblem {
 
     /// Two numbers for each sample, scaled so that their squares sum to the mean square distance; then two that break
     /// ties.
-    fn residuals(&self, stroke: &[f64], run: &Run, reprojection: Option<&Reprojection>, objective: Objective) -> Vec<f64> {
+    fn residuals(
+        &self,
+        stroke: &[f64],
+        run: &Run,
+        reprojection: Option<&Reprojection>,
+        objective: Objective,
+    ) -> Vec<f64> {
         /// Beyond this a residual counts as its size and not its square, m.
         const OUTLIER_DISTANCE: f64 = 0.03;
         // Where the track cannot tell, the cue is level and the swerve is the cue's own. 30° of elevation, or 0.25 of
@@ -308,7 +316,8 @@ impl StrokeProblem {
     }
 
     pub fn into_fit(self) -> Fit {
-        let track = self.reprojection.map_or(self.track.clone(), |reprojection| reprojection.of_track(&self.track).into());
+        let track =
+            self.reprojection.map_or(self.track.clone(), |reprojection| reprojection.of_track(&self.track).into());
         Fit::of(&track, self.scene_with(&self.stroke))
     }
 }

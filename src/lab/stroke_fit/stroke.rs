@@ -22,7 +22,8 @@ pub fn search(problem: &mut StrokeProblem, effort: usize, seed: u64, progress: &
     const CANDIDATES_PER_FINALIST: usize = 8;
     let population = evolve(problem, effort, seed, &HORIZONS, progress);
     let mut finalists = vec![problem.stroke];
-    finalists.extend(population.iter().take(effort.div_ceil(CANDIDATES_PER_FINALIST)).map(|candidate| candidate.stroke));
+    finalists
+        .extend(population.iter().take(effort.div_ceil(CANDIDATES_PER_FINALIST)).map(|candidate| candidate.stroke));
     let rounds = if progress.is_cancelled() { 0 } else { FINAL_ROUNDS };
     let mut ensemble = problem.ensemble();
     let polished =

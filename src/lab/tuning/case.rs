@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::target::{self, CheckedTarget};
 use super::scores::{InferredInput, TargetScores};
+use super::target::{self, CheckedTarget};
 use crate::error::{Error, Result};
 use crate::progress::{Cancelled, Progress};
 use crate::sim::engine::{RunLength, Simulator};
@@ -43,8 +43,11 @@ impl Case {
         let mut scene = self.scene.clone();
         let values = self.search_unknown(&mut scene, simulator, progress);
         let run = simulator.try_run(&scene, RunLength::Whole, progress)?;
-        let inferred =
-            |(input, value): (&UnknownInput, f64)| InferredInput { scene: self.name.clone(), key: input.key.clone(), value };
+        let inferred = |(input, value): (&UnknownInput, f64)| InferredInput {
+            scene: self.name.clone(),
+            key: input.key.clone(),
+            value,
+        };
         Ok(TargetScores {
             targets: self.targets.iter().map(|target| target.score(&self.name, &scene, run)).collect(),
             unknown: scene.unknown.iter().zip(values).map(inferred).collect(),

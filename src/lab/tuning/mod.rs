@@ -1,19 +1,19 @@
 //! Scoring shots against what they should do, and finding the constants under which they do it.
 
 mod case;
-mod target;
 mod scores;
 mod shot_set;
 mod shots;
 mod spot;
 mod stroke;
+mod target;
 mod tune;
 mod tuner;
 
 pub use case::Case;
 pub use scores::{TargetScore, TargetScores};
 pub use shot_set::{ShotSet, built_in_drills, built_in_set_names};
-pub use spot::{Spot, hold_with_targets, target_index, set_target};
+pub use spot::{Spot, hold_with_targets, set_target, target_index};
 pub use stroke::solve_stroke;
 pub use tune::is_offered;
 pub use tuner::{LoadedSet, Tuned, Tuner};

@@ -141,7 +141,8 @@ pub fn hold_with_targets(scene: &mut Scene, run: &Run) {
     }
     let cue = scene.cue_ball();
     let first_hit = leg::contacts(run, cue).flat_map(|contact| contact.balls()).find(|&ball| ball != cue);
-    let spots = Spot::all_of(run, cue, CUSHIONS).chain(first_hit.into_iter().flat_map(|ball| Spot::all_of(run, ball, 0)));
+    let spots =
+        Spot::all_of(run, cue, CUSHIONS).chain(first_hit.into_iter().flat_map(|ball| Spot::all_of(run, ball, 0)));
     let stop_tolerance = rounded(STOP_TOLERANCE_DIAMONDS * scene.params.diamond_spacing().x, TOLERANCE_DECIMALS);
     for spot in spots {
         let Some(place) = spot.place_in(run) else { continue };

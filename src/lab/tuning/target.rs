@@ -71,6 +71,15 @@ impl CheckedTarget {
         let Target { measure, value, tolerance } = self.target.clone();
         let alarms = run.alarms.clone();
         let met = is_met(self.miss(got.as_ref())) && alarms.is_empty();
-        TargetScore { scene: name.into(), measure, value, tolerance, met, miss: self.quantity_miss(got.as_ref()), got, alarms }
+        TargetScore {
+            scene: name.into(),
+            measure,
+            value,
+            tolerance,
+            met,
+            miss: self.quantity_miss(got.as_ref()),
+            got,
+            alarms,
+        }
     }
 }

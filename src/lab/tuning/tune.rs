@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::case::{Case, UNKNOWN_INPUT_LOSS_SCALE, lowest_cost};
-use super::target::{INVALID_SCENE_MISS, WRONG_VERDICT_MISS, is_met};
 use super::shots::TrialShots;
+use super::target::{INVALID_SCENE_MISS, WRONG_VERDICT_MISS, is_met};
 use crate::error::{Error, Result};
 use crate::lab::constant_fitter::{ConstantFitter, Estimate, FreeConstant};
 use crate::progress::Progress;
@@ -85,7 +85,12 @@ pub fn constants_to_tune(keys: &[String]) -> Result<Vec<NumericInput<Params>>> {
 }
 
 /// The keys of those constants that move no ball, at `table`'s values or at a few other places.
-pub fn idle_constants(cases: &[Case], table: &Params, constants: &[NumericInput<Params>], seed: u64) -> Vec<&'static str> {
+pub fn idle_constants(
+    cases: &[Case],
+    table: &Params,
+    constants: &[NumericInput<Params>],
+    seed: u64,
+) -> Vec<&'static str> {
     TuningProblem::new(cases, table, constants, &Progress::new()).idle_constants(seed)
 }
 
@@ -175,7 +180,12 @@ struct TuningProblem<'a> {
 }
 
 impl<'a> TuningProblem<'a> {
-    fn new(cases: &'a [Case], table: &'a Params, constants: &'a [NumericInput<Params>], progress: &'a Progress) -> Self {
+    fn new(
+        cases: &'a [Case],
+        table: &'a Params,
+        constants: &'a [NumericInput<Params>],
+        progress: &'a Progress,
+    ) -> Self {
         let mut fitter = ConstantFitter::new(constants, table, PRIOR_WEIGHT);
         // A tuning has no measured sizes to go by, so even the table's size may be anywhere on its slider.
         for FreeConstant { range, .. } in &mut fitter.constants {

@@ -129,7 +129,11 @@ impl<'a> Tuner<'a> {
 }
 
 /// The preset to start from, with the constants of `--set` in it, and what of `--set` is to act on every scene.
-fn starting_table(set: &ShotSet, given: Overrides, tuned: &[NumericInput<Params>]) -> Result<(Preset, Vec<(String, Value)>)> {
+fn starting_table(
+    set: &ShotSet,
+    given: Overrides,
+    tuned: &[NumericInput<Params>],
+) -> Result<(Preset, Vec<(String, Value)>)> {
     let mut preset = given.preset.clone().map_or_else(|| own_table(set, &given, tuned), Ok)?;
     for (key, value) in given.values.iter().filter(|(key, _)| Params::find(key).is_some()) {
         preset.params.set(key, value)?;

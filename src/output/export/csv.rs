@@ -89,10 +89,13 @@ pub fn save_events(shot: &Shot, path: &Path) -> Result<()> {
 pub fn save_tracks(tracks: &[Track], path: &Path) -> Result<()> {
     save_table(path, HEADER.split(',').chain(["shot", "preset"]), |table| {
         for track in tracks {
-            let rows = track.balls.iter().flat_map(|ball_track| ball_track.samples.iter().map(move |sample| (sample, &ball_track.id)));
+            let rows = track
+                .balls
+                .iter()
+                .flat_map(|ball_track| ball_track.samples.iter().map(move |sample| (sample, &ball_track.id)));
             let mut rows: Vec<_> = rows.collect();
             rows.sort_by(|a, b| a.0.t.total_cmp(&b.0.t));
-            let brief = track.table.as_deref().map(crate::formats::native::preset::in_brief);
+            let brief = track.table.as_deref().map(crate::formats::native::preset::to_compact);
             let mut preset = brief.map(|brief| brief.as_str().map_or_else(|| brief.to_string(), String::from));
             for (sample, id) in rows {
                 table.serialize((

@@ -7,7 +7,7 @@ use super::markdown::{list, plain};
 use super::privacy::{anonymous_scene, without_home_folders, without_private_parts};
 use crate::error::Result;
 use crate::formats::native::builtin;
-use crate::formats::{self, Frame, NamedFile, Origin, Reading};
+use crate::formats::{self, Conventions, NamedFile, Origin, Reading};
 use crate::lab::audit::{Audit, FindingKind};
 use crate::output::figure::Focus;
 use crate::output::figure::svg::Picture;
@@ -98,7 +98,8 @@ impl LogFile {
         let Some(first) = audit.findings.first() else {
             return Picture::of_log(&audit.replay(), "The log, which has no findings", None);
         };
-        let span = audit.frames_around(Interval::new((first.t - PICTURE_HALF_SPAN).max(0.0), first.t + PICTURE_HALF_SPAN));
+        let span =
+            audit.frames_around(Interval::new((first.t - PICTURE_HALF_SPAN).max(0.0), first.t + PICTURE_HALF_SPAN));
         let title = format!("The log around its first finding: {} at {}", first.kind, audit.log.when(first.t));
         let is_about_spin = matches!(first.kind, FindingKind::Torque | FindingKind::SpinJump);
         let focus = Focus { time: first.t - span.low, place: first.place, is_about_spin };
@@ -144,7 +145,7 @@ impl LogFile {
 
     /// The command-line options that read the log as it was read here.
     fn options(&self) -> String {
-        let Frame { units, origin, time_unit, axes, velocity_unit, spin_unit } = self.reading.frame;
+        let Conventions { units, origin, time_unit, axes, velocity_unit, spin_unit } = self.reading.conventions;
         let preset = &self.audit.table.preset.name;
         let options = [
             ("preset", builtin::preset_text(preset).and(Some(preset.clone()))),

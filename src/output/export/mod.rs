@@ -27,7 +27,7 @@ pub use log_report::LogFile;
 pub use plot::{PLOT_FORMATS, plot_as, save_plot, write_points};
 pub use privacy::line_to_share;
 pub use program::for_program;
-pub use report::{ReportInput, BugReport};
+pub use report::{BugReport, ReportInput};
 
 named_enum! {
     /// The part of a run that is exported.

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::log_report::{LogFile, LogFileNames};
-use super::markdown::{MAX_LISTED, verbatim, list, plain};
+use super::markdown::{MAX_LISTED, list, plain, verbatim};
 use super::privacy::{anonymous, anonymous_scene, without_private_parts};
 use crate::error::Result;
 use crate::formats::disk::saving;
@@ -92,7 +92,7 @@ impl BugReport {
             saving::check_size(folder, |out| recording.write(out))?;
         }
         let output = OutputFolder::at(folder)?;
-        let caveat = if output.holds_our(SUMMARY) { ", in place of the one that was there" } else { "" };
+        let caveat = if output.owns(SUMMARY) { ", in place of the one that was there" } else { "" };
         output.replace_together(&self.files()?, &earlier_names)?;
         Ok(format!("Wrote the report to {}{caveat}.", folder.display()))
     }
@@ -123,7 +123,8 @@ impl BugReport {
             files.push(NamedFile::new(PICTURE, Picture::of_shot(&subject.shot, ghost, distance.as_ref()).to_png()?));
         }
         // An excerpt from the middle of a log is on another clock than a run.
-        let ghost = if self.inputs().all(ReportInput::is_animated_from_time_zero) { self.against.as_ref() } else { None };
+        let ghost =
+            if self.inputs().all(ReportInput::is_animated_from_time_zero) { self.against.as_ref() } else { None };
         let ghost = ghost.map(ReportInput::to_animate);
         let gif = animation::to_gif(&self.subject.to_animate(), ghost.as_deref(), &Progress::new())?;
         files.push(NamedFile::new(ANIMATION, gif));
@@ -140,8 +141,7 @@ impl BugReport {
             facts.push(format!("Ending: {} after {:.3} s, energy balanced to {imbalance}", run.ending, run.duration));
         }
         for (input, file) in self.inputs().zip(RECORDINGS) {
-            let status =
-                |recording| without_private_parts(&format!("{file}: {}", Verification::of(recording).status));
+            let status = |recording| without_private_parts(&format!("{file}: {}", Verification::of(recording).status));
             facts.extend(input.run().map(status));
         }
         list(facts)

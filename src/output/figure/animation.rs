@@ -106,11 +106,13 @@ struct GifPalette {
 impl GifPalette {
     fn of(shot: &Shot, ghost: Option<&Shot>) -> Self {
         const BLENDS: usize = 10;
-        let static_marks = table::static_marks(&shot.scene, &shot.scene.boundary()).into_iter().map(|mark| match mark {
-            Mark::Area(_, colour) | Mark::Disc(_, _, colour) | Mark::Line(_, _, colour) => colour,
-        });
+        let static_marks =
+            table::static_marks(&shot.scene, &shot.scene.boundary()).into_iter().map(|mark| match mark {
+                Mark::Area(_, colour) | Mark::Disc(_, _, colour) | Mark::Line(_, _, colour) => colour,
+            });
         let inks = ghost_first(shot, ghost).flat_map(|(shot, _)| traces::inks(shot));
-        let mut drawn: Vec<Rgb> = inks.flat_map(|ink| [ink.on_dark, table::ball_fill(ink)]).chain(static_marks).collect();
+        let mut drawn: Vec<Rgb> =
+            inks.flat_map(|ink| [ink.on_dark, table::ball_fill(ink)]).chain(static_marks).collect();
         drawn.sort_unstable();
         drawn.dedup();
         let pairs = [[[0xff; 3], TEXT]].into_iter().chain(drawn.into_iter().map(|colour| [colour, table::CLOTH]));

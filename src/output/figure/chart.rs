@@ -47,9 +47,11 @@ impl Chart {
                 let balls = (0..run.bodies.len()).filter(|&ball| only.is_none_or(|only| only == ball));
                 balls.map(|ball| (shot.id(ball).into(), quantity.of(run, run.segment_at(ball, time), time))).collect()
             }
-            Self::Energy => {
-                EnergySampler::new(run, only).parts_at(time).iter().map(|part| (part.name.into(), part.joules)).collect()
-            }
+            Self::Energy => EnergySampler::new(run, only)
+                .parts_at(time)
+                .iter()
+                .map(|part| (part.name.into(), part.joules))
+                .collect(),
             Self::Impulses => {
                 let passed = traces::contacts(run, only).rev().skip_while(|event| event.t > time);
                 let mut readings = Readings::new();

@@ -105,7 +105,8 @@ impl<'a> EnergySampler<'a> {
         }
         let balance = self.running.at(time);
         let kept = in_the_balls([balance.translational, balance.rotational, balance.potential]);
-        let taken: [EnergyPart; Loss::ALL.len()] = std::array::from_fn(|place| self.taken(Loss::ALL[place], &balance, time));
+        let taken: [EnergyPart; Loss::ALL.len()] =
+            std::array::from_fn(|place| self.taken(Loss::ALL[place], &balance, time));
         let total = EnergyPart::sum_of(kept.iter().chain(&taken), TOTAL, Style::Line);
         let supplied = EnergyPart { name: SUPPLIED, ink: palette::RED, style: Style::Line, joules: balance.supplied };
         let left = EnergyPart::sum_of(&kept, IN_THE_BALLS, Style::Thin);
@@ -175,7 +176,8 @@ pub fn figure(shot: &Shot, only: Option<usize>) -> Figure {
             ink: palette::RED,
             span: [gain.t - half_width, gain.t + half_width],
         };
-        figure.bands = sampler.gains.iter().filter(|gain| gain.joules > min_joules).take(MAX_MARKED_GAINS).map(band).collect();
+        figure.bands =
+            sampler.gains.iter().filter(|gain| gain.joules > min_joules).take(MAX_MARKED_GAINS).map(band).collect();
     }
     figure
 }

@@ -209,17 +209,28 @@ pub fn rebound_figures(params: &Params, incidence: &Incidence, varied: Varied) -
 /// Measured rebounds over each model's. A camera sees a ball's line only once the cloth has bent it.
 pub fn measured_rebound_figure(params: &Params, measured: impl IntoIterator<Item = [f64; 2]>) -> Figure {
     let settled = |rebound: &Rebound| degrees_of(rebound.after.once_rolling().truncate() * DVec2::new(1.0, -1.0));
-    let mut figure = rebound_figure(Varied::Angle, "Rebound once rolling", "degrees", settled, params, &Incidence::default());
+    let mut figure =
+        rebound_figure(Varied::Angle, "Rebound once rolling", "degrees", settled, params, &Incidence::default());
     figure.series.insert(0, Series::new("measured", palette::GREY, Style::Dots, measured));
     figure
 }
 
-fn rebound_figure(varied: Varied, title: &str, unit: &str, of: fn(&Rebound) -> f64, params: &Params, incidence: &Incidence) -> Figure {
+fn rebound_figure(
+    varied: Varied,
+    title: &str,
+    unit: &str,
+    of: fn(&Rebound) -> f64,
+    params: &Params,
+    incidence: &Incidence,
+) -> Figure {
     let curve = |&model: &CushionModel| {
         let at = |(value, impact): (f64, Incidence)| [value, of(&rebound_under(model, params, &impact.twist()))];
         Series::new(model.title(), model_ink(model), Style::Line, varied.impacts(*incidence).map(at))
     };
-    Figure { may_omit_zero: true, ..Figure::new(title, varied.label(), unit, CushionModel::ALL.iter().map(curve).collect()) }
+    Figure {
+        may_omit_zero: true,
+        ..Figure::new(title, varied.label(), unit, CushionModel::ALL.iter().map(curve).collect())
+    }
 }
 
 named_enum! {
@@ -249,8 +260,11 @@ pub fn heat_map(
     const REGIMES: [Regime; 5] =
         [Regime::Slip, Regime::Stick, Regime::GrossSlip, Regime::SlipStickSlip, Regime::InitialStick];
     let value = |angle_deg: f64, spin: f64| {
-        let incidence =
-            if over_top { Incidence { angle_deg, top: spin, ..*incidence } } else { Incidence { angle_deg, side: spin, ..*incidence } };
+        let incidence = if over_top {
+            Incidence { angle_deg, top: spin, ..*incidence }
+        } else {
+            Incidence { angle_deg, side: spin, ..*incidence }
+        };
         let before = incidence.twist();
         let first = rebound_under(model, params, &before);
         let second = || rebound_under(subtracted, params, &before);
@@ -287,7 +301,8 @@ pub fn heat_map(
 pub fn match_remainder(found: &ModelMatch) -> Figure {
     /// The dots from before the match stand this far to the left, so that both sets show, degrees.
     const DOT_OFFSET_DEG: f64 = 0.8;
-    let before = found.impacts.iter().map(|(incidence, [before, _])| [incidence.angle_deg - DOT_OFFSET_DEG, before.angle_deg]);
+    let before =
+        found.impacts.iter().map(|(incidence, [before, _])| [incidence.angle_deg - DOT_OFFSET_DEG, before.angle_deg]);
     let after = found.impacts.iter().map(|(incidence, [_, after])| [incidence.angle_deg, after.angle_deg]);
     let series = vec![
         Series::new("before", palette::GREY, Style::Dots, before).into_ghost(),

@@ -40,7 +40,8 @@ pub fn stretches(run: &Run) -> Vec<Stretch> {
                 motion.acceleration.truncate().perp_dot(motion.start.velocity.truncate().normalize_or(DVec2::X)).abs();
             let turns_back = motion.start.velocity.dot(motion.velocity_after(elapsed)) < -REVERSAL_TOLERANCE;
             let bend = if turns_back { motion.acceleration.length() } else { sideways };
-            let chords = ((elapsed * (bend / (8.0 * MAX_CHORD_ERROR)).sqrt()).ceil() as usize).clamp(1, MAX_CHORDS_PER_SEGMENT);
+            let chords =
+                ((elapsed * (bend / (8.0 * MAX_CHORD_ERROR)).sqrt()).ceil() as usize).clamp(1, MAX_CHORDS_PER_SEGMENT);
             let points = spaced(0.0, elapsed, chords + 1)
                 .map(|elapsed| motion.position_after(elapsed).truncate().clamp_length_max(MAX_DRAWN_DISTANCE));
             let is_minor = index % stride != 0 && elapsed < run.duration / COLUMNS as f64;

@@ -27,7 +27,12 @@ pub fn path_figure(track: &Track, table: &Scene) -> Figure {
     let corners = [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0], [1.0, 1.0]]
         .map(|signs| (half * DVec2::from(signs)).to_array());
     let mut series = each_ball(track, |ball_track, ink| {
-        Series::new(&ball_track.id, ink, Style::Line, ball_track.samples.iter().map(|sample| sample.position.to_array()))
+        Series::new(
+            &ball_track.id,
+            ink,
+            Style::Line,
+            ball_track.samples.iter().map(|sample| sample.position.to_array()),
+        )
     });
     series.push(Series::new("", palette::GREY, Style::Thin, corners));
     Figure::new("Paths", "x, m", "y, m", series)

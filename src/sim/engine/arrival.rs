@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::sim::model::{Gap, BoundaryPart};
+use crate::sim::model::{BoundaryPart, Gap};
 use crate::sim::physics::Twist;
 use crate::sim::physics::cushion::{RailFrame, SlateSupport};
 

@@ -7,7 +7,7 @@ use super::detect::TOUCH_DISTANCE;
 use super::world::World;
 use crate::sim::model::{BallState, BoundaryPart, Regime, Solver};
 use crate::sim::physics::Rebound;
-use crate::sim::physics::cushion::{self, NoseContact, ImpactQueue, RailFrame, SlateSupport};
+use crate::sim::physics::cushion::{self, ImpactQueue, NoseContact, RailFrame, SlateSupport};
 use crate::sim::run::{Alarm, AlarmKind, Event, EventKind};
 
 /// A run with this many segments waits for no other, so that several long ones are never in memory together.
@@ -26,7 +26,8 @@ impl World {
         let mut second: Option<CushionHit> = None;
         self.boundary.near(before.position, &self.run.bodies[ball], TOUCH_DISTANCE, |part, gap| {
             let hit = CushionHit { approach: -gap.normal().dot(before.velocity), part, gap };
-            let is_seen = first.iter().chain(&second).any(|other| other.gap.outward.dot(gap.outward) > SAME_SURFACE_COSINE);
+            let is_seen =
+                first.iter().chain(&second).any(|other| other.gap.outward.dot(gap.outward) > SAME_SURFACE_COSINE);
             let beats = |other: Option<CushionHit>| other.is_none_or(|other| hit.approach > other.approach);
             if hit.approach >= min_bounce && !is_seen {
                 if beats(first) {
@@ -39,7 +40,8 @@ impl World {
         match (first, second) {
             (Some(hit), None) => {
                 let arrival = self.arrival(ball, &before, hit);
-                if is_alone && self.may_wait() && arrival.support.is_level_impact(&self.params.cushion, &arrival.twist) {
+                if is_alone && self.may_wait() && arrival.support.is_level_impact(&self.params.cushion, &arrival.twist)
+                {
                     self.waiting = Some(arrival);
                 } else {
                     self.leave_cushion(&arrival, &arrival.support.impact(&self.params.cushion, &arrival.twist));

@@ -39,7 +39,9 @@ impl World {
         scratch.due.clear();
         scratch.due.extend(self.schedule.due(self.now));
         let mut changed = false;
-        for &(ball, cause) in scratch.due.iter().filter(|(_, cause)| !matches!(cause, EndCause::Cushion | EndCause::Hold)) {
+        for &(ball, cause) in
+            scratch.due.iter().filter(|(_, cause)| !matches!(cause, EndCause::Cushion | EndCause::Hold))
+        {
             match cause {
                 EndCause::Strike => self.strike(&mut scratch.group, &mut scratch.cluster),
                 _ => self.apply_transition(ball, cause),
@@ -127,7 +129,9 @@ impl World {
     }
 
     fn collide_cluster(&mut self, group: &mut ContactGroup, cluster: &mut Cluster) {
-        let Some(loss) = cluster.resolve(group, &self.params, &self.cancel) else { return self.report_unfinished(group) };
+        let Some(loss) = cluster.resolve(group, &self.params, &self.cancel) else {
+            return self.report_unfinished(group);
+        };
         // A neighbour that was never touched must make no difference, not even by the integrator's error.
         if let Some(only) = cluster.only_contact() {
             return self.collide_pair(group, &group.links[only]);

@@ -8,7 +8,7 @@
 use glam::{DVec2, DVec3};
 
 use crate::sim::math::descent_time;
-use crate::sim::model::{Body, Boundary, Line, Motion, BoundaryPart};
+use crate::sim::model::{Body, Boundary, BoundaryPart, Line, Motion};
 
 /// Bodies this close are touching, m. It is above the rounding of any position, and below any physical effect.
 pub const TOUCH_DISTANCE: f64 = 1e-9;

@@ -129,8 +129,7 @@ impl Ensemble {
             self.queue.resolve(|slot, rebound| {
                 let member = &mut members[slot];
                 let halt = member.resume(rebound, length);
-                if halt != Halt::AtCushion && member.finish(length, halt, |scene, run| read(slot, scene, run)).is_ok()
-                {
+                if halt != Halt::AtCushion && member.finish(length, halt, |scene, run| read(slot, scene, run)).is_ok() {
                     member.free_long_run();
                 }
             });

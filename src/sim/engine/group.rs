@@ -61,7 +61,8 @@ impl ContactGroup {
                 let approach = (member.state.velocity - state.velocity).dot(normal);
                 let link = Link { ends: [visited; 2], normal, gap: distance - touching, approach };
                 if admits(&link) {
-                    let index = self.indices[ball].unwrap_or_else(|| self.add_member(GroupMember { ball, body, state }));
+                    let index =
+                        self.indices[ball].unwrap_or_else(|| self.add_member(GroupMember { ball, body, state }));
                     let (ends, normal) =
                         if member.ball < ball { ([visited, index], normal) } else { ([index, visited], -normal) };
                     self.links.push(Link { ends, normal, ..link });

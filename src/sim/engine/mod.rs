@@ -124,8 +124,11 @@ impl Simulator {
     fn start(&mut self, scene: &Scene, length: RunLength) {
         let is_trial = length != RunLength::Whole;
         let needs_few_segments = scene.params.solver == Solver::Event && scene.kinds.is_empty();
-        self.world.segment_limit =
-            if is_trial && needs_few_segments { MAX_TRIAL_SEGMENTS_PER_BALL * scene.balls.len() } else { world::MAX_SEGMENTS };
+        self.world.segment_limit = if is_trial && needs_few_segments {
+            MAX_TRIAL_SEGMENTS_PER_BALL * scene.balls.len()
+        } else {
+            world::MAX_SEGMENTS
+        };
         self.world.load(scene);
     }
 

@@ -8,7 +8,7 @@ use glam::DVec2;
 use super::schedule::{EndCause, PairContact};
 use super::{World, detect};
 use crate::sim::math::Bounds;
-use crate::sim::model::{Boundary, Exit, MotionState, BoundaryPart};
+use crate::sim::model::{Boundary, BoundaryPart, Exit, MotionState};
 
 impl World {
     /// Brings the predictions up to date, and returns the earliest.

@@ -56,7 +56,8 @@ impl Fixtures {
         }
         for (index, nose) in self.noses.iter().enumerate() {
             if !(is_within_extent(nose.centre) && (0.0..=MAX_EXTENT).contains(&nose.radius)) {
-                let message = format!("the centre must be within ±{MAX_EXTENT} m, and the radius from 0 to {MAX_EXTENT} m");
+                let message =
+                    format!("the centre must be within ±{MAX_EXTENT} m, and the radius from 0 to {MAX_EXTENT} m");
                 return Err(Error::invalid(format!("noses[{index}]"), message));
             }
         }

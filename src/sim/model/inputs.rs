@@ -1,7 +1,7 @@
 //! Reading and writing any input of a scene by its key.
 
 use super::rows::{ADJUST_INPUTS, BALL_INPUTS, KIND_INPUTS, PARAMS, STRIKE_INPUTS};
-use super::{Ball, Kind, Params, InputRange, Scene, Spec, Strike, Value};
+use super::{Ball, InputRange, Kind, Params, Scene, Spec, Strike, Value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::excerpt;
 

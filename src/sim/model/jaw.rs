@@ -106,7 +106,8 @@ mod tests {
     #[test]
     fn the_arcs_meet_the_rail_each_other_and_the_jaw_at_tangents() {
         for (jaw_deg, point_radius) in [(135.0, 0.0762), (90.0, 0.0532), (104.0, 0.01), (150.0, 0.0)] {
-            let placement = JawPlacement { corner: DVec2::ZERO, forward: DVec2::X, behind: DVec2::Y, pocket_axis: DVec2::Y };
+            let placement =
+                JawPlacement { corner: DVec2::ZERO, forward: DVec2::X, behind: DVec2::Y, pocket_axis: DVec2::Y };
             let mouth = MouthParams { mouth: 0.1, jaw_deg, shelf: 0.03, lead_radius: 0.11 };
             let end = CushionEnd::new(placement, &mouth, point_radius, 0.026);
             let lead = end.lead.unwrap();

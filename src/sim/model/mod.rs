@@ -27,7 +27,7 @@ mod validate;
 mod value;
 
 pub use ball::{BallState, Body, FROZEN_GAP, Kind, MotionState};
-pub use boundary::{Boundary, Gap, BoundaryPart};
+pub use boundary::{Boundary, BoundaryPart, Gap};
 pub use fixtures::{Fixtures, MAX_FIXTURES, Span};
 pub use game::{BallGroup, Game, GameState};
 pub use inputs::KeyOwner;
@@ -43,7 +43,7 @@ pub use regime::Regime;
 pub use rows::{ADJUST_INPUTS, BALL_INPUTS, KIND_INPUTS, PARAMS, STRIKE_INPUTS};
 pub use scene::{Adjust, Ball, Preset, Scene, Strike};
 pub use shapes::{Exit, Line, Nose, PocketOpening};
-pub use spec::{Domain, Fitting, Group, NumericInput, InputRange, Spec};
+pub use spec::{Domain, Fitting, Group, InputRange, NumericInput, Spec};
 pub use table::jaw_curves;
 pub use target::{Target, UnknownInput};
 pub use validate::ChangedInputs;

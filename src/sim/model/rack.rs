@@ -4,7 +4,7 @@ use glam::DVec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Ball, Params, InputRange, named_enum};
+use super::{Ball, InputRange, Params, named_enum};
 use crate::error::{Error, Result};
 use crate::sim::math::heading;
 use crate::sim::math::random::Random;

@@ -1,8 +1,8 @@
 //! The rules that tie one input to another.
 
 use super::{
-    ADJUST_INPUTS, Ball, BallState, Body, Boundary, CushionModel, Edge, GameState, Group, KIND_INPUTS, MAX_BALLS,
-    MAX_SPEED, KeyOwner, PARAMS, Params, STRIKE_INPUTS, Scene, Strike,
+    ADJUST_INPUTS, Ball, BallState, Body, Boundary, CushionModel, Edge, GameState, Group, KIND_INPUTS, KeyOwner,
+    MAX_BALLS, MAX_SPEED, PARAMS, Params, STRIKE_INPUTS, Scene, Strike,
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::sim::math::{asin, atan, brief};
@@ -210,7 +210,9 @@ impl Scene {
                 let id = excerpt(&other.id);
                 let overlap = brief(overlap, 3);
                 let min_distance = brief(min_distance, 9);
-                return refuse(format!("overlaps ball \"{id}\" by {overlap} m; their centres must be {min_distance} m apart"));
+                return refuse(format!(
+                    "overlaps ball \"{id}\" by {overlap} m; their centres must be {min_distance} m apart"
+                ));
             }
         }
         Ok(())

@@ -70,8 +70,7 @@ pub(super) fn sagu(shot: &JudgedShot<'_>) -> Verdict {
     } else if shot.hits().next().is_none() {
         Verdict::foul(1, "no ball was hit")
     } else {
-        shot
-            .second_ball_time(|ball| shot.is_red(ball))
+        shot.second_ball_time(|ball| shot.is_red(ball))
             .map_or_else(|| Verdict::missed("only one red was hit"), |t| Verdict::scored(1, t, "both reds"))
     }
 }

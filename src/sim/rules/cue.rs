@@ -141,7 +141,9 @@ pub fn double_hit<'a>(scene: &Scene, run: &'a Run) -> Option<&'a Event> {
     let cue_speed = strike.speed - strike_event.normal_impulse / scene.params.cue.mass;
     let tip_at = |time: f64| {
         let elapsed = time - strike.time;
-        start + body.radius * grip.arm + grip.along * (cue_speed * elapsed * (1.0 - 0.5 * elapsed / FOLLOW_THROUGH_TIME))
+        start
+            + body.radius * grip.arm
+            + grip.along * (cue_speed * elapsed * (1.0 - 0.5 * elapsed / FOLLOW_THROUGH_TIME))
     };
     let is_in_the_ball = |time: f64| {
         let (state, motion_state) = run.state_at(ball, time);

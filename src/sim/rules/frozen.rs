@@ -1,7 +1,7 @@
 //! Balls that start in touch with a cushion, or with the cue ball.
 
 use super::judged_shot::JudgedShot;
-use crate::sim::model::{FROZEN_GAP, BoundaryPart};
+use crate::sim::model::{BoundaryPart, FROZEN_GAP};
 use crate::sim::run::Event;
 
 /// A referee sees that a ball has left a cushion once it is this far off, m.

@@ -1,7 +1,7 @@
 //! The end of one shot as the start of the next.
 
-use super::pool::EIGHT_BALL_RACK;
 use super::judged_shot::JudgedShot;
+use super::pool::EIGHT_BALL_RACK;
 use super::verdict::Ruling;
 use super::{judge, spotting};
 use crate::error::Result;

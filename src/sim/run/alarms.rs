@@ -142,8 +142,10 @@ impl InvariantChecker {
         let Run { bodies, gravity, segments, events, alarms, ending, duration, .. } = run;
         let mut checked = CheckedRun { bodies, gravity: *gravity, segments, alarms, id };
         let (firsts, later) = segments.split_at(bodies.len());
-        let start =
-            |first: &Segment| CurrentSegment { index: first.ball(), energy: checked.energy(first, &first.motion.start) };
+        let start = |first: &Segment| CurrentSegment {
+            index: first.ball(),
+            energy: checked.energy(first, &first.motion.start),
+        };
         self.current.clear();
         self.current.extend(firsts.iter().map(start));
         self.paths.clear();
@@ -241,7 +243,12 @@ impl InvariantChecker {
 
     /// Checks that a ball overlaps no other. No two bodies touch from further apart than `max_contact_distance`.
     #[inline(always)]
-    fn check_neighbours<'a>(&self, checked: &mut CheckedRun<impl Fn(usize) -> &'a str>, segment: &Segment, max_contact_distance: f64) {
+    fn check_neighbours<'a>(
+        &self,
+        checked: &mut CheckedRun<impl Fn(usize) -> &'a str>,
+        segment: &Segment,
+        max_contact_distance: f64,
+    ) {
         let CheckedRun { bodies, segments, alarms, id, .. } = checked;
         let ball = segment.ball();
         let position = segment.motion.start.position;

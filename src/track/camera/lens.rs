@@ -4,7 +4,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::sim::model::{Number, Range};
+use crate::sim::model::{InputRange, NumericInput};
 
 /// A lens's distortion and a rolling shutter's delays. All are zero for an ideal camera.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,25 +19,25 @@ pub struct Lens {
     pub shutter_y: f64,
 }
 
-const DISTORTION: Range = Range::new([-0.4, 0.2], [-0.2, 0.1]);
-const SHUTTER: Range = Range::new([-0.05, 0.05], [-0.03, 0.03]);
+const DISTORTION: InputRange = InputRange::new([-0.4, 0.2], [-0.2, 0.1]);
+const SHUTTER: InputRange = InputRange::new([-0.05, 0.05], [-0.03, 0.03]);
 
 impl Lens {
     /// What a calibration may fit.
-    pub const TERMS: [Number<Self>; 3] = [
-        Number {
+    pub const TERMS: [NumericInput<Self>; 3] = [
+        NumericInput {
             key: "lens.distortion",
             range: DISTORTION,
             get: |lens| lens.distortion,
             set: |lens, value| lens.distortion = value,
         },
-        Number {
+        NumericInput {
             key: "lens.shutter_x",
             range: SHUTTER,
             get: |lens| lens.shutter_x,
             set: |lens, value| lens.shutter_x = value,
         },
-        Number {
+        NumericInput {
             key: "lens.shutter_y",
             range: SHUTTER,
             get: |lens| lens.shutter_y,

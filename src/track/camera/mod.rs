@@ -10,15 +10,15 @@ use glam::{DMat3, DVec2, DVec3};
 use super::{Sample, Track};
 use crate::error::{Error, Result};
 use crate::sim::math::brief;
-use crate::sim::model::{Preset, Range, Scene, Taped};
+use crate::sim::model::{InputRange, Preset, Scene, Taped};
 pub use lens::Lens;
-use pose::{PoseProblem, Pose, homography};
+use pose::{Pose, PoseProblem, homography};
 
 /// The signs of the corners, in the order in which they are given.
 pub const CORNERS: [DVec2; 4] = [DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::ONE, DVec2::new(-1.0, 1.0)];
 /// The heights above the cloth that a camera may have, m.
-pub const HEIGHTS: Range = Range::new([0.3, 50.0], [1.0, 4.0]);
-const PICTURE_SIDES: Range = Range::new([16.0, 100_000.0], [480.0, 4096.0]);
+pub const HEIGHTS: InputRange = InputRange::new([0.3, 50.0], [1.0, 4.0]);
+const PICTURE_SIDES: InputRange = InputRange::new([16.0, 100_000.0], [480.0, 4096.0]);
 /// No lens, crop or careless click leaves the table's axes this far from square and equal.
 const MAX_SKEW: f64 = 0.15;
 

@@ -9,17 +9,17 @@ use glam::DQuat;
 
 use crate::formats::Recording;
 use crate::lab::audit::is_a_replay;
-use crate::lab::measure::diff::{self, Diff, Side};
+use crate::lab::measure::diff::{self, Diff, DiffSide};
 use crate::lab::measure::energy::EnergyBalance;
-use crate::lab::measure::hops::Folded;
+use crate::lab::measure::hops::FoldedEvents;
 use crate::lab::measure::timing::{self, Lap};
 use crate::lab::measure::warnings::{self, Warning};
 use crate::output::figure::chart::Chart;
+use crate::output::figure::orientation::OrientationHistory;
 use crate::output::figure::palette::Ink;
 use crate::output::figure::paths::{self, Stretch};
 use crate::output::figure::plot::{Figure, Readings, Series};
 use crate::output::figure::table::{self, Mark};
-use crate::output::figure::turning::Turning;
 use crate::output::figure::{energy, traces};
 use crate::progress::{CancelToken, Cancelled, Progress};
 use crate::sim::engine::{Simulator, try_simulate};
@@ -49,16 +49,16 @@ impl<Key: Eq + std::hash::Hash> Figures<Key> {
 pub struct Traced {
     pub shot: Arc<Shot>,
     pub boundary: Boundary,
-    pub furniture: Vec<Mark>,
+    pub static_marks: Vec<Mark>,
     pub inks: Vec<Ink>,
     pub stretches: Vec<Stretch>,
     /// By the chart and the one ball that it is of.
     figures: Figures<(Chart, Option<usize>)>,
-    turnings: Vec<OnceLock<Turning>>,
+    orientations: Vec<OnceLock<OrientationHistory>>,
     pub timing: Figure,
     pub steps: Figure,
     pub laps: Vec<Lap>,
-    pub folded: Folded,
+    pub folded: FoldedEvents,
     pub warnings: Vec<Warning>,
     pub verdict: Option<Verdict>,
     pub solve_time: f64,
@@ -77,15 +77,15 @@ impl Traced {
         let run = &shot.run;
         let boundary = shot.scene.boundary();
         let traced = Self {
-            furniture: table::furniture(&shot.scene, &boundary),
+            static_marks: table::static_marks(&shot.scene, &boundary),
             boundary,
             inks: traces::inks(&shot),
             stretches: paths::stretches(run),
             figures: Figures::default(),
-            turnings: run.bodies.iter().map(|_| OnceLock::new()).collect(),
+            orientations: run.bodies.iter().map(|_| OnceLock::new()).collect(),
             timing: traces::timing_figure(&laps),
             steps: traces::step_figure(run),
-            folded: cancel.check().map(|()| Folded::of(run))?,
+            folded: cancel.check().map(|()| FoldedEvents::of(run))?,
             warnings: cancel.check().map(|()| warnings::of(&shot.scene, run))?,
             balance: cancel.check().map(|()| run.final_energy())?,
             verdict: rules::judge(&shot.scene, run),
@@ -118,7 +118,7 @@ impl Traced {
 
     pub fn orientation(&self, ball: usize, time: f64) -> DQuat {
         let run = &self.shot.run;
-        self.turnings[ball].get_or_init(|| Turning::of(run, ball)).at(run, time)
+        self.orientations[ball].get_or_init(|| OrientationHistory::of(run, ball)).at(run, time)
     }
 }
 
@@ -287,8 +287,8 @@ impl Preview {
 
     pub fn comparison(&self) -> &Comparison {
         self.comparison.get_or_init(|| {
-            let other = self.b.as_ref().map(|b| Side::Run(&b.shot)).or(self.track.as_deref().map(Side::Track));
-            let diff = other.map(|other| diff::diff(Side::Run(&self.a.shot), other, None)).unwrap_or_default();
+            let other = self.b.as_ref().map(|b| DiffSide::Run(&b.shot)).or(self.track.as_deref().map(DiffSide::Track));
+            let diff = other.map(|other| diff::diff(DiffSide::Run(&self.a.shot), other, None)).unwrap_or_default();
             Comparison { distance: traces::distance_figure(&diff), diff }
         })
     }

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::formats::Overrides;
 use crate::lab::tuning::{self, Case, ShotSet, Tuner};
 use crate::progress::Progress;
-use crate::sim::model::{Number, Scene, Strike};
+use crate::sim::model::{NumericInput, Scene, Strike};
 
 const SEED: u64 = 1;
 
@@ -57,7 +57,7 @@ impl Proposal {
         Self::new(lineup, changes.collect(), false, remarks)
     }
 
-    pub fn for_the_stroke(lineup: &Lineup, ticked: &[Number<Strike>], progress: &Progress) -> Result<Self> {
+    pub fn for_the_stroke(lineup: &Lineup, ticked: &[NumericInput<Strike>], progress: &Progress) -> Result<Self> {
         let live = &lineup.live;
         if live.targets.is_empty() {
             return Err(no_targets());

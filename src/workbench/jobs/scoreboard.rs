@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::lab::experiments::drills;
-use crate::lab::tuning::{Case, Scores};
+use crate::lab::tuning::{Case, TargetScores};
 use crate::progress::{Cancelled, Progress};
 use crate::sim::model::Scene;
 
@@ -13,7 +13,7 @@ pub type ShotList = Arc<Vec<Arc<Scene>>>;
 
 /// A shot under another scene's constants, with its own sizes of table and ball.
 pub fn under_constants_of(shot: &Scene, other: &Scene) -> Result<Scene> {
-    Ok(Scene { preset: other.preset.clone(), ..drills::under(shot, &other.params)? })
+    Ok(Scene { preset: other.preset.clone(), ..drills::with_constants(shot, &other.params)? })
 }
 
 /// What there is to score.
@@ -62,14 +62,14 @@ pub struct Line {
     pub name: String,
     /// As it was scored.
     pub scene: Option<Scene>,
-    pub scores: Result<Scores>,
+    pub scores: Result<TargetScores>,
 }
 
 impl Scoreboard {
     pub fn of(lineup: &Lineup, progress: &Progress) -> Result<Self, Cancelled> {
         let cases = lineup.cases();
         let valid: Vec<Case> = cases.iter().flatten().cloned().collect();
-        let mut scores = Scores::of_each(&valid, progress)?.into_iter();
+        let mut scores = TargetScores::of_each(&valid, progress)?.into_iter();
         let line = |(place, case): (usize, Result<Case>)| Line {
             name: lineup.shots.get(place).map_or(&lineup.live.name, |shot| &shot.name).clone(),
             scene: case.as_ref().ok().map(|case| case.scene.clone()),
@@ -78,7 +78,7 @@ impl Scoreboard {
         Ok(Self { lines: cases.into_iter().enumerate().map(line).collect(), live: lineup.live_place() })
     }
 
-    pub fn scores(&self, line: usize) -> Option<&Scores> {
+    pub fn scores(&self, line: usize) -> Option<&TargetScores> {
         self.lines.get(line)?.scores.as_ref().ok()
     }
 
@@ -94,7 +94,7 @@ impl Scoreboard {
     /// In words: how many of its targets are met.
     pub fn tally(&self) -> String {
         let scored = || self.lines.iter().flat_map(|line| &line.scores);
-        let met: usize = scored().map(Scores::met).sum();
+        let met: usize = scored().map(TargetScores::met).sum();
         let count: usize = scored().map(|scores| scores.targets.len()).sum();
         format!("{met} of {count}")
     }

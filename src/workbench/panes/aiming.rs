@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::scale::Scale;
 use super::widgets;
-use crate::lab::setup::{self, Hit};
+use crate::lab::setup::{self, AimedHit};
 use crate::output::figure::table::SIGHT_SETBACK;
 use crate::sim::math::{fixed, heading};
 use crate::sim::model::{Edge, Rail, Scene, Strike};
@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, strike: &Strike, actions: &mut Vec<Actio
     if scene.params.table.edge != Edge::Open {
         ui.horizontal(|ui| actions.extend(at_a_diamond(ui, scene, strike).map(aim)));
     }
-    if let Some(hit) = Hit::of(scene, strike) {
+    if let Some(hit) = AimedHit::of(scene, strike) {
         ui.horizontal(|ui| actions.extend(by_fullness(ui, scene, hit).map(|hit| aim(hit.aim(scene, strike)))));
     }
 }
@@ -71,7 +71,7 @@ fn at_a_diamond(ui: &mut Ui, scene: &Scene, strike: &Strike) -> Option<f64> {
     Some(setup::aim_at_point(scene, strike, point))
 }
 
-fn by_fullness(ui: &mut Ui, scene: &Scene, hit: Hit) -> Option<Hit> {
+fn by_fullness(ui: &mut Ui, scene: &Scene, hit: AimedHit) -> Option<AimedHit> {
     /// Any thinner, and rounding the aim could miss the ball.
     const THINNEST: f64 = 0.002;
     let ball = &scene.balls[hit.ball].id;
@@ -84,5 +84,5 @@ fn by_fullness(ui: &mut Ui, scene: &Scene, hit: Hit) -> Option<Hit> {
         Some(fullness) => (1.0 - fullness.clamp(THINNEST, 1.0)).copysign(hit.offset),
         None => is_swapped.then_some(-hit.offset)?,
     };
-    Some(Hit { offset, ..hit })
+    Some(AimedHit { offset, ..hit })
 }

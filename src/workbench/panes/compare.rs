@@ -6,7 +6,7 @@ use super::arrangement;
 use super::figure::Values;
 use super::time_plot::{Extra, TimeAxis, TimePlot};
 use super::widgets::{self, ROW_HEIGHT, list_row};
-use crate::lab::measure::alignment::Row;
+use crate::lab::measure::alignment::EventPair;
 use crate::sim::math::brief;
 use crate::sim::model::Value;
 use crate::workbench::state::{Action, Purpose, Slot, Source, State, wording};
@@ -51,7 +51,11 @@ pub fn show(ui: &mut Ui, state: &State, axis: &mut TimeAxis, actions: &mut Vec<A
     ui.horizontal(|ui| match &diff.first_divergence {
         Some(divergence) => {
             if ui.button("Go to first divergence").clicked() {
-                actions.push(go_to(state, diff.rows.iter().find(|row| row.difference.is_some()), divergence.time));
+                actions.push(go_to(
+                    state,
+                    diff.event_pairs.iter().find(|row| row.difference.is_some()),
+                    divergence.time,
+                ));
             }
             ui.add(egui::Label::new(RichText::new(divergence.to_string()).color(ui.visuals().warn_fg_color)).wrap());
         }
@@ -112,7 +116,7 @@ fn distance(ui: &mut Ui, state: &State, axis: &mut TimeAxis, actions: &mut Vec<A
     plot.show(ui, state, axis, heading, actions);
 }
 
-fn go_to(state: &State, row: Option<&Row>, time: f64) -> Action {
+fn go_to(state: &State, row: Option<&EventPair>, time: f64) -> Action {
     let event = row.and_then(|row| row.in_a).filter(|&index| index < state.a().shot.run.events.len());
     event.map_or(Action::Seek(time), Action::Select)
 }
@@ -141,7 +145,7 @@ fn change(ui: &mut Ui, state: &State, row: usize, actions: &mut Vec<Action>) {
 
 fn aligned_events(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let preview = &state.preview;
-    let rows = &state.preview.comparison().diff.rows;
+    let rows = &state.preview.comparison().diff.event_pairs;
     let Some(b) = &preview.b else {
         ui.weak("A measured track has no events to align.");
         return;

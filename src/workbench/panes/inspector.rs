@@ -235,7 +235,11 @@ impl Inspector<'_> {
         }
         let count = leg::cushions(self.run, ball).position(|cushion| std::ptr::eq(cushion, event));
         let measures = count.map(|earlier| Spot { ball, cushion: Some(earlier + 1) }.measures(&shot.scene));
-        self.row(ui, "where", [(params.on_the_rail(place), measures.map(|measures| measures[rail.axis()].clone()))]);
+        self.row(
+            ui,
+            "where",
+            [(params.describe_rail_place(place), measures.map(|measures| measures[rail.axis()].clone()))],
+        );
     }
 
     fn hops(&mut self, ui: &mut Ui) {

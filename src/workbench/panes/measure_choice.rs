@@ -3,7 +3,7 @@
 use egui::{DragValue, Ui};
 
 use super::widgets;
-use crate::lab::measure::{Aspect, Measure, Subject};
+use crate::lab::measure::{Aspect, Measure, MeasureScope};
 use crate::sim::model::Scene;
 
 /// `offered` are the kinds to choose among. A ball that the scene lacks gives way to its cue ball.
@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, measure: &mut Measure, scene: &Scene, offered: impl Ite
         widgets::named(&ui.add(DragValue::new(&mut measure.count).range(first..=20).prefix("no. ")), name);
     }
     if aspect.has_level() {
-        let (unit, name) = if aspect.subject() == Subject::Moment { (" s", "Time") } else { (" m", "Line crossed") };
+        let (unit, name) = if aspect.scope() == MeasureScope::Time { (" s", "Time") } else { (" m", "Line crossed") };
         widgets::named(&ui.add(DragValue::new(&mut measure.level).speed(0.01).prefix("at ").suffix(unit)), name);
     }
 }

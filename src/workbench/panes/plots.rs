@@ -112,7 +112,7 @@ impl Plots {
             if let Some(((kept, ink), ball)) = state.pin_shown_by(pin).zip(ball_of_a_pin(state, pin)) {
                 let name = format!("{}: {}", crate::text::excerpt(&kept.name), pin.shot.id(ball));
                 let line = pin.figure(chart, Some(ball)).series[0].clone();
-                figure.series.push(Series { name: name.clone(), ink, ..line.ghostly() });
+                figure.series.push(Series { name: name.clone(), ink, ..line.into_ghost() });
                 pins.push((name, pin, ball));
             }
         }

@@ -26,7 +26,7 @@ fn paths(track: &Track) -> Figure {
         let samples = trail.samples.iter().step_by(trail.samples.len().div_ceil(MOST_POINTS));
         Series::new("", ink, Style::Line, samples.map(|sample| sample.position.to_array()))
     });
-    Figure { floating: true, ..Figure::new("Paths as they would be read", "x, m", "y, m", series.collect()) }
+    Figure { may_omit_zero: true, ..Figure::new("Paths as they would be read", "x, m", "y, m", series.collect()) }
 }
 
 pub fn show(context: &egui::Context, state: &mut State, sketch: &mut Sketch) {
@@ -78,10 +78,11 @@ fn form(ui: &mut Ui, question: &mut Question) {
 }
 
 fn in_the_windows_words(cause: &Error, file: &str) -> String {
-    if cause.doubts().is_empty() {
+    if cause.ambiguity_details().is_empty() {
         return wording::in_words(cause);
     }
-    let questions = cause.doubts().iter().map(|doubt| format!("{doubt}.\n{}", request(doubt.ambiguity())));
+    let questions =
+        cause.ambiguity_details().iter().map(|detail| format!("{detail}.\n{}", request(detail.ambiguity())));
     format!("{file}: {}", questions.collect::<Vec<_>>().join("\nAlso, "))
 }
 

@@ -8,7 +8,7 @@ use egui::{Align, Layout, Response, RichText, Sense, Ui, vec2};
 use super::scale::Scale;
 use super::{number_box, theme};
 use crate::sim::math::{Interval, brief};
-use crate::sim::model::{Domain, Range, Spec};
+use crate::sim::model::{Domain, InputRange, Spec};
 use crate::workbench::jobs::Job;
 use crate::workbench::state::{Action, State};
 
@@ -79,14 +79,14 @@ pub struct Field<'a> {
     pub label: &'a str,
     pub scale: Scale,
     pub doc: &'a str,
-    pub range: Range,
+    pub range: InputRange,
 }
 
 /// A slider and a box to type in. Returns a new value. `baseline` is what the reset button goes back to.
 pub fn number(ui: &mut Ui, field: &Field<'_>, mut value: f64, baseline: Option<f64>) -> Option<f64> {
     const BOX_WIDTH: f32 = 76.0;
     let before = value;
-    let Range { valid, typical, whole, .. } = field.range;
+    let InputRange { valid, typical, whole, .. } = field.range;
     let differs = baseline.filter(|baseline| *baseline != value);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;

@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::lab::calibration::CalibrationPlan;
 use crate::lab::stroke_fit::Fit;
 use crate::sim::model::{GameState, Preset, Scene, Value};
-use crate::track::control::ShotChoices;
+use crate::track::shot_choices::ShotChoices;
 
 pub enum Action {
     /// Changes inputs by key, all or none.

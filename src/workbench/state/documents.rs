@@ -14,7 +14,7 @@ use crate::formats::opener::Opener;
 use crate::formats::table_choice::{known_table, likely_table, stated_table};
 use crate::formats::{Document, Overrides, Reading, Recording};
 use crate::lab::tuning::ShotSet;
-use crate::output::export::What;
+use crate::output::export::ExportPart;
 use crate::sim::model::Scene;
 use crate::sim::run::PHYSICS_VERSION;
 use crate::track::Track;
@@ -58,10 +58,10 @@ impl State {
             Purpose::SaveRecording => self.save_recording(path.into()),
             Purpose::SavePreset if self.view == View::Audit => self.save_logs_preset(path),
             Purpose::SavePreset => self.save_preset(path),
-            Purpose::ExportStates | Purpose::ExportPicture => self.export(What::All, path.into()),
-            Purpose::ExportEvents => self.export(What::Events, path.into()),
-            Purpose::ExportTable | Purpose::ExportAnimation => self.export(What::Table, path.into()),
-            Purpose::ExportImpacts => self.export(What::Impacts, path.into()),
+            Purpose::ExportStates | Purpose::ExportPicture => self.export(ExportPart::All, path.into()),
+            Purpose::ExportEvents => self.export(ExportPart::Events, path.into()),
+            Purpose::ExportTable | Purpose::ExportAnimation => self.export(ExportPart::Table, path.into()),
+            Purpose::ExportImpacts => self.export(ExportPart::Impacts, path.into()),
             Purpose::ExportToPooltool => self.export_for(Program::Pooltool, path.into()),
             Purpose::ExportToTailuge => self.export_for(Program::Tailuge, path.into()),
             Purpose::ExportPlot => self.export_plot(path),
@@ -187,7 +187,7 @@ impl State {
         let skipped = opener.notes.bad_shots.iter().map(|bad| format!("Skipped {}", bad.explanation()));
         let mut notes: Vec<String> = skipped.collect();
         notes.extend(opener.notes.without_options().lines());
-        let is_ours = opener.is_ours;
+        let is_ours = opener.is_native;
         let document = match read {
             Err(cause) if cause.ambiguity().is_some() => {
                 self.question = Some(Question::new(input, role, reading).because(cause));
@@ -222,7 +222,7 @@ impl State {
                 self.view = View::Compare;
             }
             other if role == Role::RunB => {
-                return Err(other.is_not("a recording or a scene, or open it instead", Path::new(&name)));
+                return Err(other.wrong_kind("a recording or a scene, or open it instead", Path::new(&name)));
             }
             Document::Tracks(tracks) => {
                 let question = Question::new(input.clone(), role, reading.clone());

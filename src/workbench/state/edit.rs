@@ -49,7 +49,7 @@ impl State {
     pub(super) fn remove_ball(&mut self, ball: usize) -> Result<()> {
         self.edit(|scene| {
             let before = scene.clone();
-            scene.take_out(ball);
+            scene.remove_ball_by_index(ball);
             let after = scene.clone();
             let is_orphaned =
                 |measure: &str| Measure::parse(measure, &before).is_ok() && Measure::parse(measure, &after).is_err();

@@ -7,7 +7,7 @@ use super::{Action, Purpose, Slot, Source, State, View};
 use crate::error::Result;
 use crate::formats;
 use crate::formats::foreign::Program;
-use crate::output::export::{self, Exhibit, Extract, Report, What};
+use crate::output::export::{self, BugReport, ExportPart, ReportInput, RunExport};
 use crate::output::figure::plot::Figure;
 use crate::text::counted;
 
@@ -55,14 +55,14 @@ impl State {
         Ok(())
     }
 
-    pub(super) fn export(&mut self, what: What, path: PathBuf) -> Result<()> {
+    pub(super) fn export(&mut self, what: ExportPart, path: PathBuf) -> Result<()> {
         export::format_of(&path, what.formats())?;
         formats::check_writable(&path)?;
         let ghost = self.run_in(Slot::B);
         self.with_run_a(move |recording, progress| {
             let ghost = ghost.map(|wanted| wanted.recording(progress)).transpose()?;
             let ghost = ghost.as_ref().map(|ghost| &*ghost.shot);
-            Extract { shot: &recording.shot, ghost, what, rate: CSV_RATE }.save(&path, progress)?;
+            RunExport { shot: &recording.shot, ghost, what, rate: CSV_RATE }.save(&path, progress)?;
             Ok(Action::Tell(saved_message(&path)))
         });
         Ok(())
@@ -89,10 +89,11 @@ impl State {
         let log_b = log_b.or(followed.map(|log| log.file.clone()));
         self.with_run_a(move |recording, progress| {
             let against = match log_b {
-                Some(log) => Some(Exhibit::Log(log)),
-                None => against.map(|wanted| wanted.recording(progress)).transpose()?.map(Exhibit::Run),
+                Some(log) => Some(ReportInput::Log(log)),
+                None => against.map(|wanted| wanted.recording(progress)).transpose()?.map(ReportInput::Run),
             };
-            let report = Report::new(log_a.map_or(Exhibit::Run(recording), Exhibit::Log), against, note, progress)?;
+            let report =
+                BugReport::new(log_a.map_or(ReportInput::Run(recording), ReportInput::Log), against, note, progress)?;
             report.save(&folder).map(Action::Tell)
         });
         Ok(())

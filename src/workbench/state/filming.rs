@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::formats::Reading;
 use crate::formats::disk::sources;
 use crate::sim::model::{Scene, Taped};
-use crate::track::camera::{Camera, CameraSetup, Lens, Rereading};
+use crate::track::camera::{Camera, CameraSetup, Lens, Reprojection};
 
 #[derive(Default)]
 pub struct Filming {
@@ -133,7 +133,7 @@ impl State {
         let scene = self.scene();
         let table = Scene { params: scene.params, ..Scene::new((*scene.preset).clone()) };
         let mut reading = Reading { camera: Some(camera), table: Some(table), ..question.answered()? };
-        reading.frame.units = None;
+        reading.conventions.units = None;
         self.open(question.input, question.role, reading)?;
         self.filming.waiting = None;
         Ok(())
@@ -143,7 +143,7 @@ impl State {
     pub(super) fn reread_through(&mut self, camera: &Camera) {
         self.filming.take_up(camera);
         if let Some(used) = &mut self.filming.used {
-            let rereading = Rereading { first: std::mem::replace(used, *camera), second: *camera };
+            let rereading = Reprojection { from: std::mem::replace(used, *camera), to: *camera };
             self.tracks = self.tracks.iter().map(|track| rereading.of_track(track).into()).collect();
         }
     }
@@ -160,7 +160,7 @@ impl State {
 
     pub(super) fn save_camera(&mut self, path: &Path) -> Result<()> {
         let camera = self.camera()?;
-        if sources::spare(path).is_err() && Camera::open(path).is_ok() {
+        if sources::check_not_an_input(path).is_err() && Camera::open(path).is_ok() {
             sources::release(path);
         }
         camera.save(path)?;

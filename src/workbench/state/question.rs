@@ -85,8 +85,8 @@ impl Question {
 
     /// The same, with the answer filled in if the cause suggests one.
     pub(super) fn because(mut self, cause: Error) -> Self {
-        for doubt in cause.doubts() {
-            match doubt {
+        for detail in cause.ambiguity_details() {
+            match detail {
                 AmbiguityDetail::Mismatch { about: Ambiguity::Axes, answer, .. } => {
                     self.answers.axes.clone_from(answer)
                 }
@@ -107,7 +107,7 @@ impl Question {
 
     /// The paths as the answers so far would have them read.
     pub fn sketch(&self) -> Option<Track> {
-        let reading = Reading { is_a_sketch: true, ..self.answered().ok()? };
+        let reading = Reading { is_preview: true, ..self.answered().ok()? };
         match self.input.read(&mut Opener::new(Overrides::NONE, &reading)).ok()? {
             Document::Tracks(tracks) => tracks.into_iter().next(),
             _ => None,

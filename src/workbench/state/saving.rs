@@ -43,9 +43,10 @@ impl State {
             .draft
             .file
             .as_ref()
-            .is_some_and(|file| file.saved_by == purpose && sources::are_one_file(&file.path, path));
-        let refines_a_preset =
-            || purpose == Purpose::SavePreset && sources::spare(path).is_err() && Preset::open(path).is_ok();
+            .is_some_and(|file| file.saved_by == purpose && sources::is_same_file(&file.path, path));
+        let refines_a_preset = || {
+            purpose == Purpose::SavePreset && sources::check_not_an_input(path).is_err() && Preset::open(path).is_ok()
+        };
         if is_own || refines_a_preset() {
             sources::release(path);
         }

@@ -78,7 +78,7 @@ impl State {
         if draft.shots.is_live {
             draft.scene.targets.clear();
         } else if draft.scene.targets.is_empty() && !self.is_solving() {
-            tuning::hold(&mut draft.scene, &self.a().shot.run);
+            tuning::hold_with_targets(&mut draft.scene, &self.a().shot.run);
         }
         Arc::make_mut(&mut draft.shots.list).push(draft.scene.clone().into());
         draft.shots.current = draft.shots.list.len() - 1;
@@ -110,7 +110,7 @@ impl State {
             let held = |(shot, case): (&Arc<Scene>, Result<Case>)| match case {
                 Ok(Case { mut scene, .. }) if scene.targets.is_empty() => {
                     let run = try_simulate(&scene, progress)?;
-                    tuning::hold(&mut scene, &run);
+                    tuning::hold_with_targets(&mut scene, &run);
                     Ok(Arc::new(scene))
                 }
                 _ => Ok(shot.clone()),
@@ -225,7 +225,7 @@ impl State {
         if self.lineup().len() == 0 {
             return Err(Error::format("The set is empty. Add a shot to it in the Targets view."));
         }
-        if self.draft.shots.file.as_ref().is_some_and(|own| sources::are_one_file(own, path)) {
+        if self.draft.shots.file.as_ref().is_some_and(|own| sources::is_same_file(own, path)) {
             sources::release(path);
         }
         formats::check_writable(path)?;

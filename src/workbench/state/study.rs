@@ -9,7 +9,7 @@ use crate::lab::calibration::{self, Calibration, CalibrationPlan};
 use crate::lab::stroke_fit::{self, Fit, FitPlan};
 use crate::sim::model::Params;
 use crate::track::Track;
-use crate::track::control::{BadShot, ScreenedShots, ShotChoices};
+use crate::track::shot_choices::{BadShot, ScreenedShots, ShotChoices};
 
 #[derive(Clone)]
 pub enum Study {

@@ -139,12 +139,12 @@ impl State {
         let none = || Error::format(format!("This shot has no {measure}. Choose another measure, or another count."));
         let value = measure.of(&shot.scene, &shot.run).ok_or_else(none)?;
         self.edit(|scene| {
-            if tuning::target_on(scene, measure).is_none() {
-                tuning::want(scene, measure, value);
+            if tuning::target_index(scene, measure).is_none() {
+                tuning::set_target(scene, measure, value);
             }
             Ok(())
         })?;
-        self.tuner.target = tuning::target_on(self.scene(), measure).unwrap_or(0);
+        self.tuner.target = tuning::target_index(self.scene(), measure).unwrap_or(0);
         self.view = View::Targets;
         Ok(())
     }
@@ -152,11 +152,11 @@ impl State {
     fn want_at(&mut self, spot: Spot, place: DVec2) -> Result<()> {
         let now = spot.place_in(&self.a().shot.run);
         self.edit(|scene| {
-            spot.want_at(scene, place, now);
+            spot.set_target_at(scene, place, now);
             Ok(())
         })?;
         let scene = self.scene();
-        let target = spot.measures(scene).iter().find_map(|measure| tuning::target_on(scene, measure));
+        let target = spot.measures(scene).iter().find_map(|measure| tuning::target_index(scene, measure));
         self.tuner.target = target.unwrap_or(0);
         if self.view != View::Targets {
             self.tell("That is now a target. The Targets view scores it, and solves for it.");

@@ -158,7 +158,7 @@ fn an_opened_recording_is_saved_as_it_was_made() {
 
 #[test]
 fn an_opened_file_is_replaced_only_by_saving_what_was_opened() {
-    sources::guard();
+    sources::protect_inputs();
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.json");
     fs::write(&path, Scene::open("throw").unwrap().to_json()).unwrap();

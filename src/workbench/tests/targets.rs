@@ -10,7 +10,7 @@ use super::{
     window_with,
 };
 use crate::formats::{Overrides, Reading};
-use crate::lab::tuning::{Scores, ShotSet, Spot};
+use crate::lab::tuning::{ShotSet, Spot, TargetScores};
 use crate::sim::model::Scene;
 use crate::workbench::state::{Action, Purpose, Tune, View};
 
@@ -182,7 +182,7 @@ fn a_saved_set_is_checked_as_the_scoreboard_scored_it_and_opens_again() {
     let cases: Vec<_> = ShotSet::open(&path).unwrap().cases(Overrides::NONE).into_iter().map(Result::unwrap).collect();
     let board = &window.state().state.tuner.board;
     let misses = board.lines.iter().flat_map(|line| &line.scores.as_ref().unwrap().targets).map(|row| row.miss);
-    assert!(misses.eq(Scores::of(&cases, &Progress::new()).unwrap().targets.iter().map(|row| row.miss)));
+    assert!(misses.eq(TargetScores::of(&cases, &Progress::new()).unwrap().targets.iter().map(|row| row.miss)));
     click(&mut window, "Clear");
     file(&mut window, "Open…", &path);
     assert_eq!(names(&window), ["Kick", "Bank shot"]);
@@ -190,7 +190,7 @@ fn a_saved_set_is_checked_as_the_scoreboard_scored_it_and_opens_again() {
 
 #[test]
 fn a_bad_scene_is_named_and_its_file_is_not_saved_over() {
-    crate::formats::disk::sources::guard();
+    crate::formats::disk::sources::protect_inputs();
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.jsonl");
     let good = r#"{"balls": [{"position": [0, 0], "velocity": [1, 1, 0]}]}"#;
@@ -236,7 +236,8 @@ fn another_preset_leaves_a_built_in_set_its_own_sizes() {
     apply(&mut window, Action::Adopt(preset.clone().into()));
     let overrides = Overrides { preset: Some(preset), values: Vec::new() };
     let cases = ShotSet::open("pool-observations").unwrap().cases(&overrides);
-    let scores = Scores::of(&cases.into_iter().map(Result::unwrap).collect::<Vec<_>>(), &Progress::new()).unwrap();
+    let scores =
+        TargetScores::of(&cases.into_iter().map(Result::unwrap).collect::<Vec<_>>(), &Progress::new()).unwrap();
     assert_eq!(tally(&window), format!("{} of {}", scores.met(), scores.targets.len()));
     assert_eq!(scene(&window).params.table.length, 2.54);
 }

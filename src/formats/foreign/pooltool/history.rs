@@ -70,7 +70,8 @@ fn read_state(node: &JsonNode<'_>, code: f64, t: f64, centre: DVec2) -> Result<S
         .into_iter()
         .zip(0..)
         .find(|(_, known_code)| f64::from(*known_code) == code);
-    let (motion_state, _) = motion_state.ok_or_else(|| node.error(format!("s = {code} is not a state of motion; use 0 to 5")))?;
+    let (motion_state, _) =
+        motion_state.ok_or_else(|| node.error(format!("s = {code} is not a state of motion; use 0 to 5")))?;
     let position = to_our_axes(position.vector()?) - centre.extend(0.0);
     let ball = BallState { position, velocity: to_our_axes(velocity.vector()?), spin: to_our_axes(spin.vector()?) };
     Ok(SavedState { t, ball, motion_state })

@@ -117,7 +117,13 @@ fn candidate_cushions(params: &Params, height: f64) -> Vec<Params> {
 }
 
 /// The constants under the default cushion of the release that wrote a save, as far as its keys tell.
-pub fn default_cushion(params: &Params, height: f64, ball: &JsonNode<'_>, cue: &JsonNode<'_>, notes: &mut Notes) -> Params {
+pub fn default_cushion(
+    params: &Params,
+    height: f64,
+    ball: &JsonNode<'_>,
+    cue: &JsonNode<'_>,
+    notes: &mut Notes,
+) -> Params {
     if ball.find("u_b").is_none() {
         with_older_han(params, height)
     } else if cue.find("specs").is_some_and(|specs| specs.find("butt_radius").is_some()) {
@@ -152,14 +158,19 @@ pub fn best_fitting_cushion(run: &Run, params: &Params, height: f64, notes: &mut
     let score = |params: Params| {
         params.validate().ok()?;
         let residual = |[before, after]: &[Twist; 2]| {
-            let ours = cushion::impact(&params.cushion, before, &NoseContact::on_cloth(&Body::new(&params, None))).after;
+            let ours =
+                cushion::impact(&params.cushion, before, &NoseContact::on_cloth(&Body::new(&params, None))).after;
             let difference =
                 (ours.velocity - after.velocity).truncate().length() + 0.4 * ours.surface.distance(after.surface);
             difference / before.velocity.length()
         };
-        Some((params, rebounds.iter().map(|rebound| residual(rebound).min(MAX_RESIDUAL)).sum::<f64>() / rebounds.len() as f64))
+        Some((
+            params,
+            rebounds.iter().map(|rebound| residual(rebound).min(MAX_RESIDUAL)).sum::<f64>() / rebounds.len() as f64,
+        ))
     };
-    let better = |best: (Params, f64), other: (Params, f64)| if other.1 < best.1 - TIE_TOLERANCE { other } else { best };
+    let better =
+        |best: (Params, f64), other: (Params, f64)| if other.1 < best.1 - TIE_TOLERANCE { other } else { best };
     let (nearest, mean_residual) = candidate_cushions(params, height).into_iter().filter_map(score).reduce(better)?;
     if mean_residual > MAX_MATCHING_RESIDUAL {
         let model = nearest.cushion.model;

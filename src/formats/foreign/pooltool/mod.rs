@@ -82,7 +82,8 @@ fn read_system(root: &JsonNode<'_>, overrides: &Overrides, notes: &mut Notes) ->
     }
     scene.validate()?;
     run.bodies = scene.bodies().collect();
-    InvariantChecker::with_slack(SPACING).check(&mut run, &table::enlarged_boundary(&scene), |ball| &scene.balls[ball].id);
+    InvariantChecker::with_slack(SPACING)
+        .check(&mut run, &table::enlarged_boundary(&scene), |ball| &scene.balls[ball].id);
     run.imported_from = Some("pooltool".into());
     Ok(Document::Recording(Recording::of(Arc::new(Shot { scene, run })).into()))
 }

@@ -75,7 +75,9 @@ pub fn replay(scene: &Scene, histories: &[BallHistory], events: &[JsonNode<'_>],
             [_] if kind != EventKind::Ball => None,
             [ball, other] if kind == EventKind::Ball && ball != other => Some(other),
             _ => {
-                return Err(node.error(format!("a {name} event cannot have {} balls; save the file again", balls.len())));
+                return Err(
+                    node.error(format!("a {name} event cannot have {} balls; save the file again", balls.len()))
+                );
             }
         };
         let mut event =
@@ -87,8 +89,11 @@ pub fn replay(scene: &Scene, histories: &[BallHistory], events: &[JsonNode<'_>],
             let position_of = |ball: usize| current[ball].motion.start.position;
             let rail = (kind == EventKind::Cushion).then(|| rail_normal(scene, position_of(balls[0]))).flatten();
             event.kind = if kind == EventKind::Cushion && rail.is_none() { EventKind::Jaw } else { kind };
-            event.normal =
-                other.map(|other| position_of(balls[0]) - position_of(other)).or(rail).unwrap_or(impulse).normalize_or_zero();
+            event.normal = other
+                .map(|other| position_of(balls[0]) - position_of(other))
+                .or(rail)
+                .unwrap_or(impulse)
+                .normalize_or_zero();
             event.normal_impulse = impulse.dot(event.normal);
             event.tangential_impulse = (impulse - event.normal * event.normal_impulse).length();
         }

@@ -43,8 +43,9 @@ impl SavedTable {
         const MAX_JAW_SHARE: f64 = 0.25;
         let cushions = node.get("cushion_segments")?;
         let linear = cushions.get("linear")?;
-        let ends =
-            |(_, line): &(&str, JsonNode<'_>)| Ok([to_our_axes(line.get("p1")?.vector()?), to_our_axes(line.get("p2")?.vector()?)]);
+        let ends = |(_, line): &(&str, JsonNode<'_>)| {
+            Ok([to_our_axes(line.get("p1")?.vector()?), to_our_axes(line.get("p2")?.vector()?)])
+        };
         let lines: Vec<[DVec3; 2]> = linear.members()?.iter().map(ends).collect::<Result<_>>()?;
         let is_level = lines.iter().flatten().all(|end| end.z == lines[0][0].z);
         let longest = lines.iter().map(|[from, to]| from.distance(*to)).fold(0.0, f64::max);
@@ -60,7 +61,10 @@ impl SavedTable {
             |lines: Vec<[DVec3; 2]>| lines.iter().map(|ends| ends.map(|end| end.truncate() - centre)).collect();
         let circles = |list: Option<JsonNode<'_>>| -> Result<Vec<Nose>> {
             let circle = |(_, node): &(&str, JsonNode<'_>)| {
-                Ok(Nose::round(to_our_axes(node.get("center")?.vector()?).truncate() - centre, node.number_at("radius")?))
+                Ok(Nose::round(
+                    to_our_axes(node.get("center")?.vector()?).truncate() - centre,
+                    node.number_at("radius")?,
+                ))
             };
             list.map(|list| list.members()).transpose()?.unwrap_or_default().iter().map(circle).collect()
         };
@@ -89,7 +93,8 @@ impl SavedTable {
         /// A cushion this little inside the rectangle is on it, m.
         const EDGE_TOLERANCE: f64 = 1e-6;
         let half = self.size / 2.0;
-        let is_on_the_edge = |[from, to]: &[DVec2; 2]| (from.midpoint(*to).abs() - half).max_element() > -EDGE_TOLERANCE;
+        let is_on_the_edge =
+            |[from, to]: &[DVec2; 2]| (from.midpoint(*to).abs() - half).max_element() > -EDGE_TOLERANCE;
         let lines = self.rails.iter().chain(&self.jaws);
         let off_the_edge = lines.filter(|line| !is_on_the_edge(line)).count()
             + self.arcs.iter().filter(|arc| !is_on_the_edge(&[arc.centre; 2])).count();

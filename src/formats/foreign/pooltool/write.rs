@@ -69,8 +69,11 @@ impl System {
             notes.push("of each kind only the friction is carried".into());
         }
         let states = after_the_stroke(shot);
-        let geometry =
-            Geometry { half_size: ours.half_size(), cushion_height: cushion_height(&ours), ball_radius: exported_radius(&ours, &states) };
+        let geometry = Geometry {
+            half_size: ours.half_size(),
+            cushion_height: cushion_height(&ours),
+            ball_radius: exported_radius(&ours, &states),
+        };
         let mut balls = Map::new();
         for (number, (id, state)) in scene.ball_ids().zip(&states).enumerate() {
             let body = &shot.run.bodies[number];
@@ -107,7 +110,8 @@ fn exported_radius(ours: &Params, states: &[BallState]) -> f64 {
     let touches = |(ball, state): (usize, &BallState)| {
         let mut touches_a_cushion = false;
         boundary.near(state.position.with_z(body.radius), &body, POOLTOOL_SPACING, |_, _| touches_a_cushion = true);
-        let is_touched = |other: &BallState| other.position.distance(state.position) < 2.0 * body.radius + POOLTOOL_SPACING;
+        let is_touched =
+            |other: &BallState| other.position.distance(state.position) < 2.0 * body.radius + POOLTOOL_SPACING;
         touches_a_cushion || states[..ball].iter().any(is_touched)
     };
     if states.iter().enumerate().any(touches) { body.radius - POOLTOOL_SPACING } else { body.radius }

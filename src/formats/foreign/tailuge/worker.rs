@@ -58,7 +58,9 @@ fn cue_ball(shot: &JsonNode<'_>, balls: usize, notes: &mut Notes) -> Result<usiz
 
 pub fn read_output(root: &JsonNode<'_>, notes: &mut Notes) -> Result<Vec<Track>> {
     if let Some(failure) = root.find("error") {
-        return Err(failure.error(format!("the worker failed with {}; run it again", excerpt(&failure.value.to_string()))));
+        return Err(
+            failure.error(format!("the worker failed with {}; run it again", excerpt(&failure.value.to_string())))
+        );
     }
     let mut balls = Vec::<BallTrack>::new();
     let mut indices = BTreeMap::new();

@@ -31,7 +31,12 @@ fn stated_units(length_units: &[String]) -> Result<StatedConventions> {
 }
 
 /// All that was tracked, as one shot.
-fn shot_of(tracked: Vec<TrackedObject>, stated: &StatedConventions, reading: &Reading, notes: &mut Notes) -> Result<Vec<Track>> {
+fn shot_of(
+    tracked: Vec<TrackedObject>,
+    stated: &StatedConventions,
+    reading: &Reading,
+    notes: &mut Notes,
+) -> Result<Vec<Track>> {
     if tracked.iter().map(|each| each.points.len()).sum::<usize>() > MAX_BALLS {
         return Err(Error::limit("it has over 1,000 tracks; export fewer"));
     }

@@ -3,11 +3,11 @@
 use glam::DVec2;
 
 use super::history::BallHistory;
-use crate::lab::audit::contacts::{LoggedContact, BallMotion};
+use crate::lab::audit::contacts::{BallMotion, LoggedContact};
 use crate::lab::audit::context::LogContext;
 use crate::lab::audit::finding::{Finding, FindingKind};
 use crate::lab::audit::game_event::{GameEvent, GameEventKind};
-use crate::lab::audit::interval::{FrameInterval, BallStep};
+use crate::lab::audit::interval::{BallStep, FrameInterval};
 use crate::lab::audit::log::LogKind;
 
 /// A ball that is slower than this counts as at rest, m/s.
@@ -36,7 +36,12 @@ pub struct LawChecker<'a> {
 
 impl<'a> LawChecker<'a> {
     pub fn new(context: &'a LogContext<'a>) -> Self {
-        Self { context, histories: vec![BallHistory::default(); context.log.balls.len()], stroke_ends: None, results: CheckResults::default() }
+        Self {
+            context,
+            histories: vec![BallHistory::default(); context.log.balls.len()],
+            stroke_ends: None,
+            results: CheckResults::default(),
+        }
     }
 
     pub fn finish(self) -> CheckResults {
@@ -52,12 +57,15 @@ impl<'a> LawChecker<'a> {
         const STROKE_STEPS: f64 = 1.5;
         let context = self.context;
         if interval.follows_a_gap {
-            self.histories.iter_mut().for_each(|history| *history = BallHistory { is_out: history.is_out, ..BallHistory::default() });
+            self.histories
+                .iter_mut()
+                .for_each(|history| *history = BallHistory { is_out: history.is_out, ..BallHistory::default() });
         }
         let on_the_table = || interval.steps.iter().filter(|step| !self.histories[step.ball].is_out);
         let is_at_rest =
             on_the_table().all(|step| step.from.planar_velocity().length() < REST_SPEED + context.noise.velocity(0.0));
-        let is_being_set_up = is_at_rest || on_the_table().filter(|step| context.excess_travel(step) > context.table.radius).count() > 1;
+        let is_being_set_up =
+            is_at_rest || on_the_table().filter(|step| context.excess_travel(step) > context.table.radius).count() > 1;
         if context.log.kind == LogKind::Velocities {
             interval.steps.iter().for_each(|step| self.check_jitter(step));
         }
@@ -70,10 +78,13 @@ impl<'a> LawChecker<'a> {
             motion.step.from.planar_velocity().length() < REST_SPEED
                 && motion.step.to.planar_velocity().length() > MIN_STROKE_SPEED + context.noise.velocity(0.0)
         };
-        let is_untouched = |motion: &&BallMotion<'_>| !contacts.iter().any(|contact| contact.involves(motion.step.ball));
+        let is_untouched =
+            |motion: &&BallMotion<'_>| !contacts.iter().any(|contact| contact.involves(motion.step.ball));
         let may_be_first_stroke = self.stroke_ends.is_none() && first.from.t < FIRST_STROKE_WINDOW;
-        let struck =
-            motions.iter().filter(is_starting).find(|motion| is_at_rest || (may_be_first_stroke && is_untouched(motion)));
+        let struck = motions
+            .iter()
+            .filter(is_starting)
+            .find(|motion| is_at_rest || (may_be_first_stroke && is_untouched(motion)));
         if let Some(motion) = struck {
             self.record_event(GameEventKind::Stroke, &motion.step);
             self.stroke_ends = Some(first.to.t + STROKE_STEPS * context.log.step);
@@ -81,7 +92,9 @@ impl<'a> LawChecker<'a> {
         let is_exempt = is_at_rest || interval.is_incomplete || self.stroke_ends.is_some_and(|end| first.to.t < end);
         if is_exempt {
             self.histories.iter_mut().for_each(|history| history.minima = None);
-            self.results.contacts.extend(contacts.into_iter().map(|contact| LoggedContact { is_clear: false, ..contact }));
+            self.results
+                .contacts
+                .extend(contacts.into_iter().map(|contact| LoggedContact { is_clear: false, ..contact }));
             return;
         }
         self.check_contacts(&contacts, &motions);
@@ -118,7 +131,8 @@ impl<'a> LawChecker<'a> {
         let (_, clearance) = table.nearest_rail(step.to.position);
         let is_gone = clearance < -table.radius || step.to.height < POTTED_HEIGHT;
         let was_at_rest = step.from.planar_velocity().length() < REST_SPEED;
-        let has_stopped_dead = !was_at_rest && step.to.planar_velocity() == DVec2::ZERO && step.change().length() > MIN_DEAD_STOP;
+        let has_stopped_dead =
+            !was_at_rest && step.to.planar_velocity() == DVec2::ZERO && step.change().length() > MIN_DEAD_STOP;
         let is_by_a_pocket = table.is_by_a_pocket(step.from.position, step.max_travel())
             || (!table.has_rails.all() && step.to.position.y.abs() > MIN_POCKET_Y);
         let was_out = self.histories[step.ball].is_out
@@ -139,7 +153,8 @@ impl<'a> LawChecker<'a> {
         } else {
             return true;
         };
-        self.histories[step.ball] = BallHistory { is_out, minima: None, oscillation: self.histories[step.ball].oscillation.clone() };
+        self.histories[step.ball] =
+            BallHistory { is_out, minima: None, oscillation: self.histories[step.ball].oscillation.clone() };
         if let Some(kind) = game_event {
             self.record_event(kind, step);
         }
@@ -148,7 +163,8 @@ impl<'a> LawChecker<'a> {
 
     /// Records a game event, unless it repeats a recent one.
     pub fn record_event(&mut self, kind: GameEventKind, step: &BallStep<'_>) {
-        let mut recent = self.results.game_events.iter().rev().take_while(|earlier| step.to.t - earlier.t < REPEAT_WINDOW);
+        let mut recent =
+            self.results.game_events.iter().rev().take_while(|earlier| step.to.t - earlier.t < REPEAT_WINDOW);
         if !recent.any(|earlier| earlier.kind == kind && earlier.ball == step.ball) {
             self.results.game_events.push(GameEvent { t: step.to.t, kind, ball: step.ball });
         }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::checker::{ENERGY_TOLERANCE, LawChecker, Violation};
-use crate::lab::audit::contacts::{LoggedContact, BallMotion, Participant, ContactKind};
+use crate::lab::audit::contacts::{BallMotion, ContactKind, LoggedContact, Participant};
 use crate::lab::audit::context::LogContext;
 use crate::lab::audit::finding::FindingKind;
 use crate::sim::math::brief;
@@ -15,11 +15,8 @@ impl LawChecker<'_> {
         for contact in contacts.iter().filter(|contact| contact.is_clear) {
             let check = ContactCheck::of(contact, context, motions[0].step.duration());
             // A wrong torque often adds energy too, but it is the nearer cause.
-            let violation = check
-                .momentum()
-                .or_else(|| check.torque())
-                .or_else(|| check.friction())
-                .or_else(|| check.energy());
+            let violation =
+                check.momentum().or_else(|| check.torque()).or_else(|| check.friction()).or_else(|| check.energy());
             if let Some(violation) = violation {
                 self.report(contact.t, contact.balls(), contact.place(), violation);
             }
@@ -83,8 +80,8 @@ impl<'a> ContactCheck<'a> {
         const MIN_DURATION: f64 = 1.0 / 120.0;
         let speed = contact.participants[0].before.velocity.length();
         // A ball that rolls by the next frame does not show how long it slid after the contact.
-        let is_slide_hidden =
-            contact.kind == ContactKind::Ball && contact.participants.iter().any(|participant| !context.cloth.is_sliding(&participant.after));
+        let is_slide_hidden = contact.kind == ContactKind::Ball
+            && contact.participants.iter().any(|participant| !context.cloth.is_sliding(&participant.after));
         let unknown_share = if context.log.has_spin && !is_slide_hidden { UNKNOWN_SLIDE_SHARE } else { 1.0 };
         let extrapolation = unknown_share * context.cloth.sliding_deceleration() * duration.max(MIN_DURATION);
         let error = context.surface_noise(speed) + extrapolation + context.derivation_error(speed);
@@ -96,7 +93,9 @@ impl<'a> ContactCheck<'a> {
         let name = |index: usize| self.context.ball_name(self.contact.participants[index].ball);
         match self.contact.kind {
             ContactKind::Rail(rail) => format!("When {} meets the {rail} ({})", name(0), side_of(rail)),
-            ContactKind::Ball | ContactKind::Jaw => format!("When {} meets {}", name(0), name(self.contact.participants.len() - 1)),
+            ContactKind::Ball | ContactKind::Jaw => {
+                format!("When {} meets {}", name(0), name(self.contact.participants.len() - 1))
+            }
         }
     }
 
@@ -129,7 +128,8 @@ impl<'a> ContactCheck<'a> {
         } else {
             MAX_RAIL_REBOUND + (self.error - context.derivation_error(0.0)).min(MAX_RAIL_ERROR) / approach
         };
-        let gains_energy = context.log.has_spin && after > MAX_ENERGY_RATIO * before + 2.0 * self.error * (2.0 * before).sqrt();
+        let gains_energy =
+            context.log.has_spin && after > MAX_ENERGY_RATIO * before + 2.0 * self.error * (2.0 * before).sqrt();
         let rebounds_too_fast = approach > MIN_APPROACH_SPEED && ratio > max_ratio && after > before;
         let gain = 100.0 * (after / before - 1.0);
         let remedy = if ratio > 1.0 {
@@ -190,8 +190,10 @@ impl<'a> ContactCheck<'a> {
         let (pushed, excess) = match self.contact.participants.get(1) {
             None => {
                 // Only the nose changes the velocity once rolling.
-                let pushed =
-                    1.4 * self.tangent.dot(self.context.once_rolling(&first.after) - self.context.once_rolling(&first.before));
+                let pushed = 1.4
+                    * self
+                        .tangent
+                        .dot(self.context.once_rolling(&first.after) - self.context.once_rolling(&first.before));
                 let [one, other] = LEVERAGE_RANGE.map(|leverage| leverage * implied);
                 let mismatch = (pushed - pushed.clamp(one.min(other), one.max(other))).abs();
                 (pushed, mismatch - RAIL_TOLERANCE - RAIL_TOLERANCE_SHARE * self.impulse)
@@ -199,7 +201,10 @@ impl<'a> ContactCheck<'a> {
             Some(second) => {
                 let pushed = self.contact.impulse().y;
                 let mismatch = (pushed - implied).abs().max((implied - self.implied_by_spin(second)).abs());
-                (pushed, mismatch - BALL_TOLERANCE - (MIN_NORMAL_ERROR + self.normal_error(first, second)) * self.impulse)
+                (
+                    pushed,
+                    mismatch - BALL_TOLERANCE - (MIN_NORMAL_ERROR + self.normal_error(first, second)) * self.impulse,
+                )
             }
         };
         let remedy = if pushed * implied < 0.0 && implied.abs() > MIN_REVERSED_SHARE * pushed.abs() {
@@ -222,9 +227,12 @@ impl<'a> ContactCheck<'a> {
 
     /// How far out the line of centres may be, in radians: more where the paths do not quite meet or touch.
     fn normal_error(&self, first: &Participant, second: &Participant) -> f64 {
-        let gap = |participant: &Participant| participant.before.position.truncate().distance(participant.after.position.truncate());
+        let gap = |participant: &Participant| {
+            participant.before.position.truncate().distance(participant.after.position.truncate())
+        };
         let overlap = (first.before.position.distance(second.before.position) - self.context.diameter()).abs();
-        let position_error = self.context.noise.position_at(first.before.velocity.length()) + gap(first) + gap(second) + overlap;
+        let position_error =
+            self.context.noise.position_at(first.before.velocity.length()) + gap(first) + gap(second) + overlap;
         // An engine that pushes sunk balls apart hides how far the line had turned, but for a trace in the gaps.
         2.0 * position_error / self.context.diameter() + ((gap(first) + gap(second)) / self.context.diameter()).sqrt()
     }

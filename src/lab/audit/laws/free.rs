@@ -1,6 +1,6 @@
 //! What a ball that touches nothing may not do: jump in position, velocity or spin, or gather energy or slip.
 
-use super::checker::{REST_SPEED, ENERGY_TOLERANCE, LawChecker, Violation};
+use super::checker::{ENERGY_TOLERANCE, LawChecker, REST_SPEED, Violation};
 use super::history::Minima;
 use crate::lab::audit::contacts::BallMotion;
 use crate::lab::audit::finding::FindingKind;
@@ -56,9 +56,15 @@ impl LawChecker<'_> {
         const CHANGE_SHARE: f64 = 0.6;
         let context = self.context;
         let size = drift([step.from, step.to]);
-        let explained = TOLERANCE + 2.0 * context.noise.position_at(step.speed()) + CHANGE_SHARE * step.change().length() * step.duration();
+        let explained = TOLERANCE
+            + 2.0 * context.noise.position_at(step.speed())
+            + CHANGE_SHARE * step.change().length() * step.duration();
         // Engines push a ball out of what it has sunk into, but not by its own radius.
-        let is_a_jump = if is_alone { size > explained } else { context.excess_travel(step) > context.table.radius && !step.is_blurred() };
+        let is_a_jump = if is_alone {
+            size > explained
+        } else {
+            context.excess_travel(step) > context.table.radius && !step.is_blurred()
+        };
         is_a_jump.then(|| Violation {
             kind: FindingKind::PositionJump,
             size,
@@ -78,7 +84,8 @@ impl LawChecker<'_> {
         let context = self.context;
         let [before, after] = [step.from, step.to].map(|sample| sample.state().slip(context.table.radius).length());
         context.log.has_spin
-            && context.once_rolling(&step.from.state()).distance(context.once_rolling(&step.to.state())) < MAX_ROLLING_SHARE * change
+            && context.once_rolling(&step.from.state()).distance(context.once_rolling(&step.to.state()))
+                < MAX_ROLLING_SHARE * change
             && after < before
     }
 
@@ -95,7 +102,8 @@ impl LawChecker<'_> {
             return false;
         };
         let slowing = start.planar_velocity().distance(step.from.planar_velocity()) / (step.from.t - start.t);
-        let is_unslowed = slowing < MAX_SLOWING_SHARE * context.cloth.rolling_deceleration() && step.from.planar_velocity().length() > REST_SPEED;
+        let is_unslowed = slowing < MAX_SLOWING_SHARE * context.cloth.rolling_deceleration()
+            && step.from.planar_velocity().length() > REST_SPEED;
         is_unslowed && !context.log.has_spin && !context.log.has_height
     }
 
@@ -106,9 +114,9 @@ impl LawChecker<'_> {
         const STOPPED_SPEED: f64 = 0.1 * REST_SPEED;
         let context = self.context;
         let size = step.change().length();
-        let beside = step
-            .neighbouring_changes()
-            .map(|change| change.map_or(context.cloth.sliding_deceleration() * step.duration(), |change| change.length()));
+        let beside = step.neighbouring_changes().map(|change| {
+            change.map_or(context.cloth.sliding_deceleration() * step.duration(), |change| change.length())
+        });
         let has_stopped = step.to.planar_velocity().length() < STOPPED_SPEED;
         if size < 2.0 * context.noise.velocity(step.speed()) + JUMP_FACTOR * beside[0].max(beside[1]) {
             return None;
@@ -153,7 +161,9 @@ impl LawChecker<'_> {
         let beside = beside.into_iter().map(|change| change.unwrap_or(usual)).fold(0.0, f64::max);
         let is_mostly_roll = context.table.radius * (step.to.spin.z - step.from.spin.z).abs() < MAX_SIDE_SHARE * size;
         let is_cloth_friction = is_mostly_roll && self.is_cloth_friction(step, size / 2.5);
-        if size < MIN_CHANGE + JUMP_FACTOR * beside + 2.0 * context.table.radius * context.noise.spin || is_cloth_friction {
+        if size < MIN_CHANGE + JUMP_FACTOR * beside + 2.0 * context.table.radius * context.noise.spin
+            || is_cloth_friction
+        {
             return None;
         }
         // Many engines end all spin when a ball stops.
@@ -203,7 +213,9 @@ impl LawChecker<'_> {
                 brief(growth, 3)
             );
             Some(Violation { kind: FindingKind::Friction, size: growth, message })
-        } else if now.energy > MAX_ENERGY_RATIO * minima.energy.max(snap_energy) + error * step.speed() + ENERGY_TOLERANCE {
+        } else if now.energy
+            > MAX_ENERGY_RATIO * minima.energy.max(snap_energy) + error * step.speed() + ENERGY_TOLERANCE
+        {
             let message = format!(
                 "With nothing near it, {} gains {} % in energy. Look at the signs of the cloth's forces, and at \
                  whether a step overshoots the end of sliding.",
@@ -214,7 +226,8 @@ impl LawChecker<'_> {
         } else {
             None
         };
-        let is_lowest = now.energy <= minima.energy && now.slip <= minima.slip + error && now.side <= minima.side + error;
+        let is_lowest =
+            now.energy <= minima.energy && now.slip <= minima.slip + error && now.side <= minima.side + error;
         self.histories[step.ball].minima = Some(Minima {
             energy: minima.energy.min(now.energy).max(snap_energy),
             slip: minima.slip.min(now.slip),

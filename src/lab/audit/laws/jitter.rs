@@ -38,9 +38,10 @@ impl LawChecker<'_> {
         } else {
             return;
         };
-        let is_out =
-            self.histories[step.ball].is_out || context.table.nearest_rail(step.to.position).1 < -POCKETED_RADII * context.table.radius;
-        let is_driven = context.log.has_spin && context.table.radius * step.to.spin.length() > MIN_DRIVING_SPIN + 2.0 * velocity.length();
+        let is_out = self.histories[step.ball].is_out
+            || context.table.nearest_rail(step.to.position).1 < -POCKETED_RADII * context.table.radius;
+        let is_driven = context.log.has_spin
+            && context.table.radius * step.to.spin.length() > MIN_DRIVING_SPIN + 2.0 * velocity.length();
         let oscillation = &mut self.histories[step.ball].oscillation;
         let t = step.to.t;
         if oscillation.place.distance(step.to.position) > MAX_DISTANCE || is_driven || is_out {
@@ -48,7 +49,8 @@ impl LawChecker<'_> {
         }
         // If a ball turns an even number of times a frame, it seems to keep its velocity and get nowhere.
         let travel = step.from.planar_velocity().length().min(velocity.length()) * step.duration();
-        let is_stuck = travel > MIN_SHIFT + STUCK_NOISE_FACTOR * context.noise.position && shift.length() < MAX_STUCK_SHARE * travel;
+        let is_stuck = travel > MIN_SHIFT + STUCK_NOISE_FACTOR * context.noise.position
+            && shift.length() < MAX_STUCK_SHARE * travel;
         let keeps_direction = std::mem::replace(&mut oscillation.velocity, velocity).dot(velocity) >= 0.0;
         if keeps_direction && !is_stuck {
             return;

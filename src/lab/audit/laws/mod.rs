@@ -8,5 +8,5 @@ mod jitter;
 mod rails;
 mod tunnelling;
 
-pub use checker::{LawChecker, CheckResults};
+pub use checker::{CheckResults, LawChecker};
 pub use rails::unlike_rails;

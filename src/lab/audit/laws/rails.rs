@@ -1,7 +1,7 @@
 //! One rail may not be unlike the others.
 
 use super::contact::side_of;
-use crate::lab::audit::contacts::{LoggedContact, ContactKind};
+use crate::lab::audit::contacts::{ContactKind, LoggedContact};
 use crate::lab::audit::context::LogContext;
 use crate::lab::audit::finding::{Finding, FindingKind};
 use crate::sim::math::{brief, stats};
@@ -48,7 +48,8 @@ fn unlike_the_rest(rail: Rail, bounces: &[(&LoggedContact, f64)], context: &LogC
     let are_several_rails = rest.iter().any(|(contact, _)| contact.kind != rest[0].0.kind);
     let is_usual = |&other: &Rail| {
         let ratios = rest.iter().filter(|(contact, _)| contact.kind == ContactKind::Rail(other));
-        median(&mut ratios.map(|(_, ratio)| ratio / usual - 1.0)).is_none_or(|off| off.abs() < MAX_OTHERS_SHARE * difference.abs())
+        median(&mut ratios.map(|(_, ratio)| ratio / usual - 1.0))
+            .is_none_or(|off| off.abs() < MAX_OTHERS_SHARE * difference.abs())
     };
     let is_consistent = 4 * own.iter().filter(is_off).count() >= MIN_QUARTERS_OFF * own.len();
     let is_convincing = are_several_rails && Rail::ALL.iter().all(is_usual) && is_consistent;

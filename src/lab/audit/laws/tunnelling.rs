@@ -2,14 +2,19 @@
 
 use super::checker::{LawChecker, Violation};
 use super::contact::side_of;
-use crate::lab::audit::contacts::{LoggedContact, BallMotion, closest_approach};
+use crate::lab::audit::contacts::{BallMotion, LoggedContact, closest_approach};
 use crate::lab::audit::finding::FindingKind;
 use crate::lab::audit::interval::BallStep;
 use crate::lab::audit::log::MAX_ENGINE_STEP;
 use crate::sim::math::brief;
 
 impl LawChecker<'_> {
-    pub(super) fn check_tunnelling(&mut self, motion: &BallMotion<'_>, motions: &[BallMotion<'_>], contacts: &[LoggedContact]) {
+    pub(super) fn check_tunnelling(
+        &mut self,
+        motion: &BallMotion<'_>,
+        motions: &[BallMotion<'_>],
+        contacts: &[LoggedContact],
+    ) {
         let step = &motion.step;
         let is_in_contact = |ball: usize| contacts.iter().any(|contact| contact.involves(ball));
         if is_in_contact(step.ball) {
@@ -23,8 +28,8 @@ impl LawChecker<'_> {
         }
         self.check_through_rail(step);
         for other in motions.iter().map(|other| &other.step).filter(|other| other.ball != step.ball) {
-            let is_near =
-                step.from.position.distance(other.from.position) < self.context.diameter() + step.max_travel() + other.max_travel();
+            let is_near = step.from.position.distance(other.from.position)
+                < self.context.diameter() + step.max_travel() + other.max_travel();
             if is_near && !is_in_contact(other.ball) && self.is_low(other) {
                 self.check_through_ball(step, other);
             }
@@ -37,7 +42,11 @@ impl LawChecker<'_> {
         const MAX_HEIGHT_RADII: f64 = 0.2;
         let context = self.context;
         let height = step.from.height.max(step.to.height);
-        if context.log.has_height { height < MAX_HEIGHT_RADII * context.table.radius } else { !context.may_be_flying(step, step.change()) }
+        if context.log.has_height {
+            height < MAX_HEIGHT_RADII * context.table.radius
+        } else {
+            !context.may_be_flying(step, step.change())
+        }
     }
 
     fn check_through_ball(&mut self, step: &BallStep<'_>, other: &BallStep<'_>) {
@@ -63,7 +72,8 @@ impl LawChecker<'_> {
         let is_by_a_pocket = context.table.may_be_by_a_pocket(other.from.position, 0.0);
         if passes_through && is_smooth(step) && is_smooth(other) && !is_by_a_pocket {
             let speed = travel.length() / step.duration();
-            let to_touch = -apart.dot(travel.normalize()) - (context.diameter() * context.diameter() - nearest * nearest).sqrt();
+            let to_touch =
+                -apart.dot(travel.normalize()) - (context.diameter() * context.diameter() - nearest * nearest).sqrt();
             let size = context.diameter() - nearest;
             let message = format!(
                 "At {} m/s, {} goes {} mm into {}, and neither is turned. Look at how contacts are detected: a test \

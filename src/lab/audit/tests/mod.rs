@@ -82,7 +82,10 @@ fn a_sound_game_has_no_findings() {
         let game = random_game(&mut random);
         let columns = pick(&mut random, &COLUMNS);
         let audit = audit(with_columns(game.play(seed).0, columns));
-        first_finding(&audit, (seed, game.rate, game.steps_per_frame, game.pushes_out, game.decimals, game.noise, columns))
+        first_finding(
+            &audit,
+            (seed, game.rate, game.steps_per_frame, game.pushes_out, game.decimals, game.noise, columns),
+        )
     });
     assert_no_findings(findings);
 }
@@ -279,7 +282,10 @@ fn a_replay_passes_through_every_frame_and_has_the_runs_own_impulses() {
     let replay = audit(track.clone()).replay();
     for (ball, ball_track) in track.balls.iter().enumerate() {
         assert!(
-            ball_track.samples.iter().all(|sample| replay.run.place_at(ball, sample.t).distance(sample.position) < 4e-4)
+            ball_track
+                .samples
+                .iter()
+                .all(|sample| replay.run.place_at(ball, sample.t).distance(sample.position) < 4e-4)
         );
     }
     let [ours, recovered] =

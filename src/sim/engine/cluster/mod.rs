@@ -205,8 +205,9 @@ impl Cluster {
         for (node, member) in self.nodes.iter().zip(&group.members) {
             let surface = member.state.spin * member.body.radius;
             linear += energy_grid.snap(node.impulse.dot(member.state.velocity) + node.spin_impulse.dot(surface));
-            quadratic += energy_grid
-                .snap((0.5 * node.impulse.length_squared() + 1.25 * node.spin_impulse.length_squared()) / member.body.mass);
+            quadratic += energy_grid.snap(
+                (0.5 * node.impulse.length_squared() + 1.25 * node.spin_impulse.length_squared()) / member.body.mass,
+            );
         }
         [linear, quadratic]
     }
@@ -285,7 +286,8 @@ impl Cluster {
             let slip_speed = slip.length();
             let friction = *spring.friction.get_or_insert_with(|| ball_ball::friction(slip_speed, params));
             let is_sliding = friction * normal_impulse < spring.slip_mass * slip_speed;
-            let friction_impulse = slip * if is_sliding { friction * normal_impulse / slip_speed } else { spring.slip_mass };
+            let friction_impulse =
+                slip * if is_sliding { friction * normal_impulse / slip_speed } else { spring.slip_mass };
             spring.normal_impulse += normal_impulse;
             spring.friction_impulse += friction_impulse;
             let impulse = grid.snap3(normal_impulse * spring.normal + friction_impulse);

@@ -7,7 +7,7 @@
 use glam::DVec3;
 
 use super::ball::HeldBall;
-use super::contact::{Against, HeldContact, HELD_GAP};
+use super::contact::{Against, HELD_GAP, HeldContact};
 use super::momentum::NesterovMomentum;
 use crate::sim::engine::detect::CONTACT_SLOP;
 use crate::sim::engine::group::{ContactGroup, GroupMember};
@@ -89,7 +89,8 @@ impl HeldForces {
             self.balls[member].contact_count += 1.0;
         }
         for contact in &mut self.contacts {
-            let shares = contact.members().map(|member| self.balls[member].contact_count / group.members[member].body.mass);
+            let shares =
+                contact.members().map(|member| self.balls[member].contact_count / group.members[member].body.mass);
             contact.mass = 1.0 / shares.sum::<f64>();
         }
     }

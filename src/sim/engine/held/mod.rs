@@ -71,7 +71,9 @@ impl HeldSolver {
                     let cause = if landing < duration { EndCause::Transition } else { EndCause::Hold };
                     world.schedule.set(member.ball, world.now + duration.min(landing), cause);
                 }
-                None if world.segment(member.ball).motion.held => world.continue_on_cloth(member.ball, member.state, absorbed),
+                None if world.segment(member.ball).motion.held => {
+                    world.continue_on_cloth(member.ball, member.state, absorbed)
+                }
                 None => world.launch_after_loss(member.ball, member.state, absorbed),
             }
         }

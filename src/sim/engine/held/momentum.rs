@@ -37,7 +37,8 @@ impl NesterovMomentum {
     /// Whether the last round pulled back against the way that the impulses are going.
     fn has_overshot(&self, contacts: &[HeldContact]) -> bool {
         let impulses = contacts.iter().zip(&self.earlier).zip(&self.guesses);
-        let terms = impulses.map(|((contact, earlier), guess)| (guess - contact.normal_impulse) * (contact.normal_impulse - earlier));
+        let terms = impulses
+            .map(|((contact, earlier), guess)| (guess - contact.normal_impulse) * (contact.normal_impulse - earlier));
         let largest = terms.clone().map(f64::abs).fold(f64::MIN_POSITIVE, f64::max);
         let grid = FixedPointGrid::up_to(largest * contacts.len() as f64);
         terms.map(|term| grid.snap(term)).sum::<f64>() > 0.0

@@ -59,7 +59,8 @@ impl HeldForces {
         const MAX_DEPTH: f64 = 3e-7;
         let is_any_unloaded = self.balls.iter().any(|ball| ball.is_held() && !ball.loaded);
         let mut steps = if self.converged && !is_any_unloaded { MAX_STEP / self.step } else { 0.0 };
-        for (ball, GroupMember { state, body, .. }) in self.balls.iter().zip(&group.members).filter(|(ball, _)| ball.loaded)
+        for (ball, GroupMember { state, body, .. }) in
+            self.balls.iter().zip(&group.members).filter(|(ball, _)| ball.loaded)
         {
             let slip = [state, &ball.after].map(|state| state.slip(body.radius).extend(0.0));
             let side = [state, &ball.after].map(|state| DVec3::Z * state.spin.z * body.radius);

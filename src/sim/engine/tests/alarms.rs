@@ -2,7 +2,7 @@
 
 use crate::sim::engine::simulate;
 use crate::sim::model::Scene;
-use crate::sim::run::{AlarmKind, InvariantChecker, Ending, Run};
+use crate::sim::run::{AlarmKind, Ending, InvariantChecker, Run};
 
 /// The alarms of a short, sound run after some damage. Its segments: both balls' first, then ball 0 rolls and rests.
 fn alarms_after(damage: impl FnOnce(&mut Run)) -> Vec<AlarmKind> {

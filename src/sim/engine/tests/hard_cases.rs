@@ -6,7 +6,7 @@ use super::{asymmetry, breach, ends};
 use crate::sim::engine::simulate;
 use crate::sim::math::{degrees_of, spaced};
 use crate::sim::model::{BallState, CushionModel, MotionState, PARAMS, Preset, Scene};
-use crate::sim::run::{StatesAcross, Event, EventKind, Run};
+use crate::sim::run::{Event, EventKind, Run, StatesAcross};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/hard-cases");
 

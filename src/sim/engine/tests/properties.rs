@@ -6,7 +6,7 @@ use crate::sim::engine::simulate;
 use crate::sim::math::pow;
 use crate::sim::math::random::Random;
 use crate::sim::model::{
-    ADJUST_INPUTS, Adjust, CushionModel, Domain, KIND_INPUTS, Kind, PARAMS, Preset, InputRange, STRIKE_INPUTS, Scene,
+    ADJUST_INPUTS, Adjust, CushionModel, Domain, InputRange, KIND_INPUTS, Kind, PARAMS, Preset, STRIKE_INPUTS, Scene,
     Solver, Spec,
 };
 use crate::sim::run::{AlarmKind, Ending, Run};

@@ -52,7 +52,11 @@ impl Real for OneLane {
 }
 
 #[inline(always)]
-fn with_lengths_at_once<S: Simd>(simd: S, [first, second]: [Vector<OneLane>; 2], lengths: [OneLane; 2]) -> [Vector<OneLane>; 2] {
+fn with_lengths_at_once<S: Simd>(
+    simd: S,
+    [first, second]: [Vector<OneLane>; 2],
+    lengths: [OneLane; 2],
+) -> [Vector<OneLane>; 2] {
     let x = f64x2::load_array(simd, [first.x.0, second.x.0]);
     let y = f64x2::load_array(simd, [first.y.0, second.y.0]);
     let squared = (x * x + y * y).max(MIN_LENGTH_SQUARED);

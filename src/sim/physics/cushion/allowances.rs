@@ -23,7 +23,8 @@ pub fn apply(cushion: &CushionParams, before: &Twist, tilt: DVec2, rebound: &mut
     // Rubber that was dragged along the rail springs back. The impulse that dragged it shows in the spin about z,
     // which the cloth cannot change. A ball that lands on top of the nose is given none.
     let spin_axis = DVec3::new(0.0, tilt.y, -tilt.x);
-    let drag_impulse = -0.4 * (after.surface.z + twist_lost * normal.z - before.surface.z) / tilt.x.max(MIN_TILT_COSINE);
+    let drag_impulse =
+        -0.4 * (after.surface.z + twist_lost * normal.z - before.surface.z) / tilt.x.max(MIN_TILT_COSINE);
     let slip = after.velocity.x + after.surface.dot(spin_axis);
     let work_of = |impulse: f64| impulse * (slip + 0.5 * TANGENTIAL_COMPLIANCE * impulse);
     let mut impulse = cushion.spring_back * drag_impulse;

@@ -37,7 +37,12 @@ pub fn impact(cushion: &CushionParams, before: &Twist, contact: &NoseContact) ->
 
 /// Adds to a model's rebound what a contact at one point leaves out.
 #[inline]
-pub fn with_allowances(cushion: &CushionParams, before: &Twist, contact: &NoseContact, mut rebound: Rebound) -> Rebound {
+pub fn with_allowances(
+    cushion: &CushionParams,
+    before: &Twist,
+    contact: &NoseContact,
+    mut rebound: Rebound,
+) -> Rebound {
     if (cushion.spring_back > 0.0 || cushion.twist_friction > 0.0) && cushion.model.touches_at_a_point() {
         allowances::apply(cushion, before, contact.tilt, &mut rebound);
     }

@@ -6,7 +6,7 @@ use super::compliant::CompliantImpact;
 use super::contact::NoseContact;
 use super::integrated::Integrated;
 use super::mathavan::MathavanImpact;
-use crate::sim::math::lanes::{LANES, Real, LaneTask, in_lanes};
+use crate::sim::math::lanes::{LANES, LaneTask, Real, in_lanes};
 use crate::sim::model::{CushionModel, CushionParams};
 use crate::sim::physics::{Rebound, Twist};
 

@@ -164,15 +164,16 @@ impl StrongeSolution {
         let slipping = |direction: f64, velocity: f64| {
             (direction * normal_force, velocity, velocity - B / (self.omega * self.omega) * direction * normal_rate)
         };
-        let (tangential_force, tangential_velocity, sliding_speed) =
-            if t < self.stuck.low || self.regime == Regime::GrossSlip {
-                slipping(1.0, self.initial_slip - B * impulse)
-            } else if t <= self.stuck.high {
-                let Tangential { force, velocity } = self.spring(t);
-                (force, velocity, 0.0)
-            } else {
-                slipping(self.final_slip_sign, self.last + self.final_slip_sign * B * (1.0 + self.restitution - impulse))
-            };
+        let (tangential_force, tangential_velocity, sliding_speed) = if t < self.stuck.low
+            || self.regime == Regime::GrossSlip
+        {
+            slipping(1.0, self.initial_slip - B * impulse)
+        } else if t <= self.stuck.high {
+            let Tangential { force, velocity } = self.spring(t);
+            (force, velocity, 0.0)
+        } else {
+            slipping(self.final_slip_sign, self.last + self.final_slip_sign * B * (1.0 + self.restitution - impulse))
+        };
         StrongeInstant { normal_force, normal_impulse: impulse, tangential_force, tangential_velocity, sliding_speed }
     }
 }

@@ -14,7 +14,7 @@ impl Canvas {
     pub fn paint(&self, state: &State, overlay: Option<&Overlay>, look: &Arrangement) {
         let a = state.a();
         let preview = &state.preview;
-        self.paint_marks(&a.furniture);
+        self.paint_marks(&a.static_marks);
         match overlay {
             Some(Overlay::Faint(paths)) => {
                 let stroke = |path: &Stretch| {

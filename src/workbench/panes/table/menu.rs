@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::viewport::Grip;
 use super::{Canvas, drag};
-use crate::lab::setup::{self, Hit};
+use crate::lab::setup::{self, AimedHit};
 use crate::output::figure::table::SIGHT_SETBACK;
 use crate::sim::model::{Edge, Rail, Scene, Strike};
 use crate::workbench::panes::{aiming, layout};
@@ -51,7 +51,7 @@ fn for_a_ball(ui: &mut Ui, scene: &Scene, ball: usize, actions: &mut Vec<Action>
     if let Some(strike) = scene.strike.filter(|strike| strike.ball != ball) {
         ui.menu_button("Aim at this ball", |ui| {
             for (label, offset) in HITS {
-                item(ui, label, aiming::aim(Hit { ball, offset }.aim(scene, &strike)), actions);
+                item(ui, label, aiming::aim(AimedHit { ball, offset }.aim(scene, &strike)), actions);
             }
         });
     }

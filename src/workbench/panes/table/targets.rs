@@ -4,7 +4,7 @@ use egui::{Align2, FontId, Rect, Shape, Stroke, StrokeKind, vec2};
 use glam::DVec2;
 
 use super::Canvas;
-use crate::lab::measure::{Measure, Subject};
+use crate::lab::measure::{Measure, MeasureScope};
 use crate::lab::tuning::Spot;
 use crate::output::figure::table;
 use crate::sim::model::{Rail, Scene};
@@ -56,7 +56,7 @@ fn all_wanted(state: &State, run: &Run) -> Vec<Wanted> {
 }
 
 fn place_now(measure: &Measure, scene: &Scene, run: &Run) -> Option<DVec2> {
-    if measure.aspect.subject() != Subject::Crossing {
+    if measure.aspect.scope() != MeasureScope::Crossing {
         return Spot::measured_by(measure, scene)?.place_in(run);
     }
     let mut place = DVec2::splat(measure.level);
@@ -83,7 +83,7 @@ pub fn describe(state: &State, spot: Spot) -> String {
     let id = &scene.balls[spot.ball].id;
     let now = live_run(state).and_then(|run| spot.place_in(run));
     let what = match (spot.cushion, now.map(|now| (now, scene.params.in_diamonds(now)))) {
-        (Some(count), Some((now, _))) => format!("{id}, cushion {count}: {}", scene.params.on_the_rail(now)),
+        (Some(count), Some((now, _))) => format!("{id}, cushion {count}: {}", scene.params.describe_rail_place(now)),
         (Some(count), None) => format!("{id} does not reach cushion {count}"),
         (None, Some((_, diamonds))) => format!("{id} stops at diamonds {:.2}, {:.2}", diamonds.x, diamonds.y),
         (None, None) => format!("{id} does not stop"),

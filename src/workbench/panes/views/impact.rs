@@ -5,13 +5,13 @@ use std::sync::Arc;
 use egui::Ui;
 
 use super::contact_drawing;
-use crate::lab::matching::{self, Match, Scope};
-use crate::lab::measure::impact::{Dial, rebound_angle, rebound_speed, rebound_under};
+use crate::lab::matching::{self, MatchScope, ModelMatch};
+use crate::lab::measure::impact::{Incidence, rebound_angle, rebound_speed, rebound_under};
 use crate::output::figure::heat_map::HeatMap;
 use crate::output::figure::microscope::{self, MapChoice, Shading, Varied};
 use crate::output::figure::plot::Figure;
 use crate::sim::math::{brief, fixed};
-use crate::sim::model::{Body, CushionModel, Params, Range};
+use crate::sim::model::{Body, CushionModel, InputRange, Params};
 use crate::sim::physics::Rebound;
 use crate::workbench::jobs::{Follower, Job};
 use crate::workbench::panes::scale::Scale;
@@ -22,7 +22,7 @@ use crate::workbench::state::{Action, State, wording};
 #[derive(Clone, Copy, PartialEq)]
 struct Question {
     params: Params,
-    dial: Dial,
+    incidence: Incidence,
     /// `None` while the inside of the impact is shown.
     map: Option<MapChoice>,
     varied: Varied,
@@ -36,46 +36,46 @@ struct Inside {
 }
 
 struct Study {
-    dial: Dial,
+    incidence: Incidence,
     mathavan: Inside,
     /// The compliant model if the table uses it, and otherwise Stronge's.
     springy: Inside,
     across: Option<([Figure; 2], HeatMap)>,
 }
 
-fn study(Question { params, dial, map, varied }: Question) -> Study {
-    let before = dial.twist();
+fn study(Question { params, incidence, map, varied }: Question) -> Study {
+    let before = incidence.twist();
     let inside = |model, figures| Inside { model, rebound: rebound_under(model, &params, &before), figures };
     Study {
-        dial,
+        incidence,
         mathavan: inside(CushionModel::Mathavan, microscope::mathavan_figures(&params, &before)),
         springy: match params.cushion.model {
             CushionModel::Compliant => inside(CushionModel::Compliant, microscope::compliant_figures(&params, &before)),
             _ => inside(CushionModel::Stronge, microscope::stronge_figures(&params, &before)),
         },
         across: map.map(|map| {
-            (microscope::rebound_figures(&params, &dial, varied), microscope::heat_map(&params, &dial, map))
+            (microscope::rebound_figures(&params, &incidence, varied), microscope::heat_map(&params, &incidence, map))
         }),
     }
 }
 
 pub struct ImpactView {
-    dial: Dial,
+    incidence: Incidence,
     across: bool,
     varied: Varied,
     map: MapChoice,
-    scope: Scope,
+    scope: MatchScope,
     to_fit: CushionModel,
     to_follow: CushionModel,
-    matching: Job<Match>,
-    matched: Option<Match>,
+    matching: Job<ModelMatch>,
+    matched: Option<ModelMatch>,
     study: Follower<Question, Arc<Study>>,
 }
 
 impl Default for ImpactView {
     fn default() -> Self {
         Self {
-            dial: Dial { speed: 2.0, angle_deg: 60.0, ..Dial::default() },
+            incidence: Incidence { speed: 2.0, angle_deg: 60.0, ..Incidence::default() },
             across: false,
             varied: Varied::Angle,
             map: MapChoice {
@@ -84,7 +84,7 @@ impl Default for ImpactView {
                 subtracted: CushionModel::Stronge,
                 over_top: false,
             },
-            scope: Scope::default(),
+            scope: MatchScope::default(),
             to_fit: CushionModel::Stronge,
             to_follow: CushionModel::Mathavan,
             matching: Job::default(),
@@ -100,7 +100,7 @@ impl ImpactView {
         widgets::warning(ui, state);
         let question = Question {
             params: state.scene().params,
-            dial: self.dial,
+            incidence: self.incidence,
             map: self.across.then_some(self.map),
             varied: self.varied,
         };
@@ -115,8 +115,8 @@ impl ImpactView {
         match &study.across {
             Some((curves, map)) => self.show_across(ui, state, curves, map, actions),
             None => ui.columns_const(|[left, right]| {
-                show_inside(left, &study.mathavan, &study.dial, &body, actions);
-                show_inside(right, &study.springy, &study.dial, &body, actions);
+                show_inside(left, &study.mathavan, &study.incidence, &body, actions);
+                show_inside(right, &study.springy, &study.incidence, &body, actions);
             }),
         }
     }
@@ -124,8 +124,8 @@ impl ImpactView {
     fn choose_impact(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         let shot = &state.a().shot;
         let run = &state.a().shot.run;
-        let followed = state.selected.and_then(|index| Some((index, Dial::of_event(run, &run.events[index])?)));
-        self.dial = followed.map_or(self.dial, |(_, dial)| dial);
+        let followed = state.selected.and_then(|index| Some((index, Incidence::of_event(run, &run.events[index])?)));
+        self.incidence = followed.map_or(self.incidence, |(_, incidence)| incidence);
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.across, false, "Inside one impact");
             ui.selectable_value(&mut self.across, true, "Across impacts");
@@ -150,24 +150,24 @@ impl ImpactView {
                 );
             }
         });
-        let before = self.dial;
-        let Dial { speed, angle_deg, top, side, swerve } = &mut self.dial;
-        let spin = Range::new([-50.0, 50.0], [-2.5, 2.5]);
-        let dials = [
-            ("speed", "m/s", "Speed of the arriving ball.", Range::new([0.001, 100.0], [0.1, 6.0]), speed),
-            ("angle", "°", "From the cushion: 90 is square on.", Range::new([0.01, 90.0], [1.0, 90.0]), angle_deg),
+        let before = self.incidence;
+        let Incidence { speed, angle_deg, top, side, swerve } = &mut self.incidence;
+        let spin = InputRange::new([-50.0, 50.0], [-2.5, 2.5]);
+        let incidences = [
+            ("speed", "m/s", "Speed of the arriving ball.", InputRange::new([0.001, 100.0], [0.1, 6.0]), speed),
+            ("angle", "°", "From the cushion: 90 is square on.", InputRange::new([0.01, 90.0], [1.0, 90.0]), angle_deg),
             ("top", "", "Surface speed over speed: 1 is natural roll.", spin, top),
             ("side", "", "Surface speed over speed: positive is running side.", spin, side),
             ("swerve", "", "Spin about the line of travel.", spin, swerve),
         ];
         ui.columns(3, |columns| {
-            for (place, (label, unit, doc, range, value)) in [0, 0, 1, 1, 2].into_iter().zip(dials) {
+            for (place, (label, unit, doc, range, value)) in [0, 0, 1, 1, 2].into_iter().zip(incidences) {
                 let field = Field { key: &format!("impact {label}"), label, scale: Scale::plain(unit), doc, range };
                 *value = widgets::number(&mut columns[place], &field, *value, None)
                     .map_or(*value, |typed| range.clamp(typed));
             }
         });
-        if self.dial != before {
+        if self.incidence != before {
             actions.push(Action::Deselect);
         }
     }
@@ -209,10 +209,10 @@ impl ImpactView {
                 ui.checkbox(&mut self.map.over_top, "over top");
             });
             if let Some(([angle_deg, spin], true)) = heat_map::show(left, map, actions) {
-                self.dial = if self.map.over_top {
-                    Dial { angle_deg, top: spin, ..self.dial }
+                self.incidence = if self.map.over_top {
+                    Incidence { angle_deg, top: spin, ..self.incidence }
                 } else {
-                    Dial { angle_deg, side: spin, ..self.dial }
+                    Incidence { angle_deg, side: spin, ..self.incidence }
                 };
                 actions.push(Action::Deselect);
             }
@@ -235,14 +235,14 @@ impl ImpactView {
             }
         });
         ui.horizontal_wrapped(|ui| {
-            let Scope { speeds, angles_deg, side, least_top } = &mut self.scope;
+            let MatchScope { speeds, angles_deg, side, min_top } = &mut self.scope;
             let limits = [
                 ("m/s", &mut speeds.low, 0.05..=20.0),
                 ("to", &mut speeds.high, 0.05..=20.0),
                 ("angle", &mut angles_deg.low, 1.0..=90.0),
                 ("to", &mut angles_deg.high, 1.0..=90.0),
                 ("side ±", side, 0.0..=2.5),
-                ("top from", least_top, -2.5..=1.0),
+                ("top from", min_top, -2.5..=1.0),
             ];
             for (label, value, range) in limits {
                 let label = ui.weak(label);
@@ -283,18 +283,18 @@ fn choose_model(ui: &mut Ui, name: &str, model: &mut CushionModel) {
 fn show_inside(
     ui: &mut Ui,
     Inside { model, rebound, figures }: &Inside,
-    dial: &Dial,
+    incidence: &Incidence,
     body: &Body,
     actions: &mut Vec<Action>,
 ) {
     let regime = rebound.regime.map_or(String::new(), |regime| regime.in_words());
     ui.heading(format!("{}: {regime}", model.title()));
-    let lost = fixed(100.0 * rebound.loss / dial.twist().energy(), 0);
+    let lost = fixed(100.0 * rebound.loss / incidence.twist().energy(), 0);
     ui.label(format!("out at {:.3} m/s, {}°; {lost} % lost", rebound_speed(rebound), fixed(rebound_angle(rebound), 1)));
     contact_drawing::show(
         ui,
         egui::vec2(ui.available_width(), 0.2 * ui.available_height()),
-        [&dial.twist(), &rebound.after],
+        [&incidence.twist(), &rebound.after],
         body.nose,
     );
     ui.push_id(model, |ui| {

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use crate::error::Result;
 use crate::lab::experiments::drills;
-use crate::lab::experiments::search::{self, Found};
+use crate::lab::experiments::search::{self, ScoringStroke};
 use crate::output::figure::paths::{self, Stretch};
 use crate::progress::Progress;
 use crate::sim::engine::play;
@@ -18,7 +18,7 @@ use crate::workbench::state::{Action, Purpose, Slot, Source, State};
 /// Routes found on one layout, each with the cue ball's path until it has scored.
 struct Routes {
     layout: Scene,
-    found: Vec<(Found, Vec<Stretch>)>,
+    found: Vec<(ScoringStroke, Vec<Stretch>)>,
 }
 
 /// A go at the drills with their strokes hidden.
@@ -42,7 +42,7 @@ pub struct PlayView {
 impl Default for PlayView {
     fn default() -> Self {
         let grade_all = |(drills, params): (Drills, Params), progress: &Progress| {
-            let grade = |drill| drills::grade(drills::under(drill, &params)?);
+            let grade = |drill| drills::grade(drills::with_constants(drill, &params)?);
             drills.iter().map(|(_, drill)| progress.check().map(|()| grade(drill))).collect()
         };
         Self { seed: 1, job: Job::default(), routes: None, grades: Follower::new(grade_all), attempt: None }
@@ -51,9 +51,9 @@ impl Default for PlayView {
 
 fn find_routes(scene: &Scene, seed: u32, progress: &Progress) -> Result<Routes> {
     let layout = search::at_rest(scene)?;
-    let traced = |found: Found| {
+    let traced = |found: ScoringStroke| {
         let mut path = paths::stretches(&play(Scene { strike: Some(found.strike), ..layout.clone() }).run);
-        path.retain(|stretch| stretch.ball == found.strike.ball && stretch.span[0] < found.verdict.settled);
+        path.retain(|stretch| stretch.ball == found.strike.ball && stretch.span[0] < found.verdict.decided_at);
         (found, path)
     };
     let found = search::search(scene, search::DEFAULT_TRIES, seed.into(), progress)?.into_iter().map(traced).collect();
@@ -206,7 +206,7 @@ impl PlayView {
 
 /// Makes a drill the live scene, with or without its stroke. It is an edit, so that the tuned constants stay unsaved.
 fn set_up(state: &State, index: usize, hide_stroke: bool, actions: &mut Vec<Action>) {
-    let mut drill = match drills::under(&state.drills[index].1, &state.scene().params) {
+    let mut drill = match drills::with_constants(&state.drills[index].1, &state.scene().params) {
         Ok(drill) => drill,
         Err(error) => return actions.push(Action::Complain(error)),
     };

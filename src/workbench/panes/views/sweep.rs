@@ -73,9 +73,9 @@ fn paths_of(scene: Scene, progress: &Progress) -> Result<Vec<Stretch>, Cancelled
 fn rank((scene, measure, fan): Question, progress: &Progress) -> Result<(Vec<Influence>, Vec<Stretch>), Cancelled> {
     const STROKES: u64 = 30;
     let played = |trial: u64| {
-        let strike = scene
-            .strike
-            .map(|strike| search::with_error(&strike, scene.params.cue.miscue_limit, &mut Random::new(1, trial)));
+        let strike = scene.strike.map(|strike| {
+            search::with_player_error(&strike, scene.params.cue.miscue_limit, &mut Random::new(1, trial))
+        });
         paths_of(Scene { strike, ..scene.clone() }, progress)
     };
     let paths: Vec<_> = (0..if fan { STROKES } else { 0 }).map(played).collect::<Result<_, _>>()?;
@@ -302,7 +302,7 @@ fn curve(ui: &mut Ui, map: &HeatMap, actions: &mut Vec<Action>) -> Option<([f64;
     let series = vec![Series::new(key.join(", "), palette::BLUE, Style::Dots, points.map(|(x, &y)| [x, y]))];
     let shown = figure::titled(
         ui,
-        &Figure { floating: true, ..Figure::new(&map.labels[1], &map.labels[0], &map.unit, series) },
+        &Figure { may_omit_zero: true, ..Figure::new(&map.labels[1], &map.labels[0], &map.unit, series) },
         ui.available_height(),
         actions,
     );

@@ -4,7 +4,7 @@
 //! and all of one length. The forces fade to nothing at the end, so the last step needs no care, and the result is
 //! continuous in its inputs.
 
-use super::ball::{LaneTwist, ContactVelocity};
+use super::ball::{ContactVelocity, LaneTwist};
 use super::inputs::{CompliantImpact, HERTZ_TIME};
 use crate::sim::math::lanes::{Mask, Real, Vector};
 use crate::sim::physics::TANGENTIAL_COMPLIANCE;
@@ -92,7 +92,8 @@ impl<R: Real> CompliantEquations<R> {
     ) -> Departure<R> {
         let zero = self.step.splat(0.0);
         let zero_vector = Vector::zero(zero);
-        let mut rubber = Rubber { depth: zero, stiffness: zero, shear: zero_vector, slide: zero_vector, slide_weight: zero + 0.5 };
+        let mut rubber =
+            Rubber { depth: zero, stiffness: zero, shear: zero_vector, slide: zero_vector, slide_weight: zero + 0.5 };
         let mut ball = start;
         let mut earlier = start;
         let mut tilt = self.tilt;
@@ -150,7 +151,14 @@ impl<R: Real> CompliantEquations<R> {
 
     /// Takes the rubber a stride on, to `depth`, and finds its forces. Rubber that the ball cannot hold slides back.
     #[inline(always)]
-    fn press(&self, rubber: &mut Rubber<R>, depth: R, midway: &ContactVelocity<R>, now: &ContactVelocity<R>, stride: R) -> ContactForce<R> {
+    fn press(
+        &self,
+        rubber: &mut Rubber<R>,
+        depth: R,
+        midway: &ContactVelocity<R>,
+        now: &ContactVelocity<R>,
+        stride: R,
+    ) -> ContactForce<R> {
         let stiffness = depth.sqrt() * (1.5 * HERTZ);
         // A growing patch takes on rubber that is not yet sheared, so its force is kept. A shrinking one lets go of
         // some, so its shear is kept.
@@ -174,7 +182,14 @@ impl<R: Real> CompliantEquations<R> {
 
     /// Gives the ball one step's impulses from the cushion.
     #[inline(always)]
-    fn apply_impulses(&self, ball: &mut LaneTwist<R>, rubber: &Rubber<R>, contact: &ContactVelocity<R>, force: &ContactForce<R>, tilt: Vector<R>) {
+    fn apply_impulses(
+        &self,
+        ball: &mut LaneTwist<R>,
+        rubber: &Rubber<R>,
+        contact: &ContactVelocity<R>,
+        force: &ContactForce<R>,
+        tilt: Vector<R>,
+    ) {
         let Vector { x: cos, y: sin } = tilt;
         let normal = force.normal * self.step;
         let Vector { x: along, y: down } = force.shear * self.step;

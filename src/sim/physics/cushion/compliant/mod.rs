@@ -110,16 +110,19 @@ impl CompliantImpact {
         let force_unit = self.approach / self.time_unit;
         let mut moments = Vec::new();
         let start = LaneTwist::gather(lanes, |_| self.start());
-        CompliantEquations::of(lanes, 8.0 * STEPS, |_| self).integrate(start, |time, rubber, contact_velocity, force| {
-            moments.push(CompliantInstant {
-                time: time.0 * self.time_unit,
-                depth: rubber.depth.0 * self.approach * self.time_unit,
-                normal_force: force.normal.0 * force_unit,
-                shear_force: force.shear.lane(0) * force_unit,
-                slip: contact_velocity.slip.lane(0) * self.approach,
-                stuck: force.stuck,
-            });
-        });
+        CompliantEquations::of(lanes, 8.0 * STEPS, |_| self).integrate(
+            start,
+            |time, rubber, contact_velocity, force| {
+                moments.push(CompliantInstant {
+                    time: time.0 * self.time_unit,
+                    depth: rubber.depth.0 * self.approach * self.time_unit,
+                    normal_force: force.normal.0 * force_unit,
+                    shear_force: force.shear.lane(0) * force_unit,
+                    slip: contact_velocity.slip.lane(0) * self.approach,
+                    stuck: force.stuck,
+                });
+            },
+        );
         moments
     }
 

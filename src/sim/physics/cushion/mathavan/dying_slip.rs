@@ -6,7 +6,7 @@
 //! the slip that reaches the rebound by those routes. The integrator weighs errors by it, and stops the slip in one go
 //! once the whole of it no longer matters.
 
-use super::equations::{MathavanEquations, FrictionMode};
+use super::equations::{FrictionMode, MathavanEquations};
 use super::state::SlipState;
 use crate::sim::math::lanes::{Mask, Real, Vector};
 
@@ -58,7 +58,13 @@ impl<R: Real> MathavanEquations<R> {
     /// at the steady rate K (μ² - hold²). That gives the impulse that it lasts. The lesser compliance errs on the long
     /// side.
     #[inline(always)]
-    pub fn dying_slip(&self, state: &SlipState<R>, rates: &SlipState<R>, mode: &FrictionMode<R>, impulse_left: R) -> DyingSlip<R> {
+    pub fn dying_slip(
+        &self,
+        state: &SlipState<R>,
+        rates: &SlipState<R>,
+        mode: &FrictionMode<R>,
+        impulse_left: R,
+    ) -> DyingSlip<R> {
         let cloth_squared = state.cloth_slip.length_squared();
         let may_die = mode.slides & mode.cloth_slides & state.cushion_slip.length_squared().is_below(cloth_squared);
         if !may_die.any() {
@@ -70,14 +76,16 @@ impl<R: Real> MathavanEquations<R> {
         let drag = state.cloth_slip * self.cloth_friction * over_cloth_speed;
         let hold = self.holding_friction(drag);
         let spare = self.friction.squared() - hold.length_squared();
-        let impulse_to_stop = (self.friction * speed - hold.dot(state.cushion_slip)) / (self.effective_compliance(drag) * spare);
+        let impulse_to_stop =
+            (self.friction * speed - hold.dot(state.cushion_slip)) / (self.effective_compliance(drag) * spare);
         // The load changes as the cloth's friction turns.
         let turn = impulse_to_stop * (state.cloth_slip.perp_dot(rates.cloth_slip).abs() * over_cloth_squared);
         // The cloth's part in the load counts where it is large beside the cushion's own friction.
         let load_scale = self.friction + self.sin * self.cloth_friction * 2.0;
         let needed = (turn * load_scale * MARGIN_PER_RADIAN + self.friction * FRICTION_MARGIN) * self.friction;
         let cloth_share_lost = impulse_to_stop * (-state.cloth_slip.dot(rates.cloth_slip) * over_cloth_squared);
-        let is_soon = impulse_to_stop.is_below(impulse_left * MAX_SHARE_OF_IMPULSE_LEFT) & cloth_share_lost.is_below(MAX_CLOTH_SLIP_LOST);
+        let is_soon = impulse_to_stop.is_below(impulse_left * MAX_SHARE_OF_IMPULSE_LEFT)
+            & cloth_share_lost.is_below(MAX_CLOTH_SLIP_LOST);
         let is_sure = may_die & impulse_to_stop.is_above(0.0) & spare.is_above(needed) & is_soon;
 
         let mut per_impulse = (over_cloth_speed + 1.0) * INFLUENCE_PER_IMPULSE;

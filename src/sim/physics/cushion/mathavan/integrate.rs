@@ -9,7 +9,7 @@
 //! 3. **The end**, as `ending` predicts it. The last sliver is one midpoint step.
 
 use super::dying_slip::DyingSlip;
-use super::equations::{MathavanEquations, FrictionMode};
+use super::equations::{FrictionMode, MathavanEquations};
 use super::inputs::NO_SLIP;
 use super::state::{SlipState, TrialStep, dormand_prince};
 use crate::sim::math::lanes::{Mask, Real};
@@ -154,7 +154,8 @@ impl<R: Real> Integration<R> {
         }
         let longest = self.trial_step.min(self.accuracy.max_step).min(self.step_to_kink).min(stable_step);
         let length = impulse_left.min(longest).max(-longest);
-        let starts_sliding = (self.rates.cloth_slip * length).length_squared().is_above(SLIDE_ONSET_SLIP * SLIDE_ONSET_SLIP);
+        let starts_sliding =
+            (self.rates.cloth_slip * length).length_squared().is_above(SLIDE_ONSET_SLIP * SLIDE_ONSET_SLIP);
         let cloth_holds = self.is_active & !(self.mode.cloth_slides | starts_sliding);
         Some(StepPlan { length, stable_step, tolerance, cloth_holds, dying_slip })
     }
@@ -263,7 +264,8 @@ impl<R: Real> Integration<R> {
         let equations = &self.equations;
         let ends_compression = is_accepted & self.compressing & !equations.approach(&step.end).is_above(0.0);
         if ends_compression.any() {
-            self.final_work = self.final_work.replaced_where(ends_compression, equations.final_work(equations.peak_work(step)));
+            self.final_work =
+                self.final_work.replaced_where(ends_compression, equations.final_work(equations.peak_work(step)));
             self.compressing = self.compressing & !ends_compression;
         }
         let is_leaving = is_accepted & !self.compressing;

@@ -70,7 +70,12 @@ pub struct TrialStep<R> {
 
 /// One Dormand–Prince 5(4) step of length `h` from `y`, whose rates are `k1`.
 #[inline(always)]
-pub fn dormand_prince<R: Real>(y: SlipState<R>, k1: SlipState<R>, h: R, rates: impl Fn(SlipState<R>) -> SlipState<R>) -> TrialStep<R> {
+pub fn dormand_prince<R: Real>(
+    y: SlipState<R>,
+    k1: SlipState<R>,
+    h: R,
+    rates: impl Fn(SlipState<R>) -> SlipState<R>,
+) -> TrialStep<R> {
     let k2 = rates(y + k1 * (h * 0.2));
     let k3 = rates(y + k1 * (h * 0.075) + k2 * (h * 0.225));
     let k4 = rates(y + k1 * (h * (44.0 / 45.0)) + k2 * (h * (-56.0 / 15.0)) + k3 * (h * (32.0 / 9.0)));

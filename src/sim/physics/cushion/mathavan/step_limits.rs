@@ -6,7 +6,7 @@
 //! The cloth's friction has a kink where its load reaches zero, and no error estimate holds across a kink. So a step
 //! keeps the law that it began with, and may end only a little past the kink.
 
-use super::equations::{CREEP_SLIP, CREEP_LAG, MathavanEquations, FrictionMode};
+use super::equations::{CREEP_LAG, CREEP_SLIP, FrictionMode, MathavanEquations};
 use super::inputs::NO_SLIP;
 use super::state::{SlipState, TrialStep};
 use crate::sim::math::lanes::{Mask, Real, Vector};
@@ -48,9 +48,10 @@ impl<R: Real> MathavanEquations<R> {
                 .replaced_where(!mode.slides, f64::INFINITY);
         if mode.creeps.any() {
             let shrinks = state.cushion_slip.dot(rates.cushion_slip).is_below(0.0);
-            let to_a_stop =
-                state.cushion_slip.length_squared().max(NO_SLIP * NO_SLIP) * (CREEP_SHRINK_STRIDE * CREEP_SHRINK_STRIDE);
-            let creeping = to_a_stop.replaced_where(!shrinks, CREEP_SLIP * CREEP_SLIP) / rates.cushion_slip.length_squared();
+            let to_a_stop = state.cushion_slip.length_squared().max(NO_SLIP * NO_SLIP)
+                * (CREEP_SHRINK_STRIDE * CREEP_SHRINK_STRIDE);
+            let creeping =
+                to_a_stop.replaced_where(!shrinks, CREEP_SLIP * CREEP_SLIP) / rates.cushion_slip.length_squared();
             cushion = cushion.replaced_where(mode.creeps, creeping.min(MAX_CREEP_STEP * MAX_CREEP_STEP));
         }
         let max_friction = self.cloth_friction * (self.sin + self.friction * self.cos);

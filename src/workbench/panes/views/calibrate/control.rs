@@ -3,7 +3,7 @@
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{PopupCloseBehavior, Ui};
 
-use crate::track::control::ShotChoices;
+use crate::track::shot_choices::ShotChoices;
 use crate::track::{KnownStroke, Track};
 use crate::workbench::panes::{number_box, widgets};
 use crate::workbench::state::{Action, State};

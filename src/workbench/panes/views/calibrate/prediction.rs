@@ -14,7 +14,7 @@ use crate::output::figure::prediction::spread_figure;
 use crate::output::figure::table;
 use crate::progress::Progress;
 use crate::sim::model::Scene;
-use crate::track::control::ShotChoices;
+use crate::track::shot_choices::ShotChoices;
 use crate::track::{Track, movement};
 use crate::workbench::jobs::Follower;
 use crate::workbench::panes::table::Canvas;
@@ -130,7 +130,7 @@ impl Answer {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
         let boundary = scene.boundary();
         let canvas = Canvas::fitting(ui, rect, &boundary);
-        canvas.paint_marks(&table::furniture(scene, &boundary));
+        canvas.paint_marks(&table::static_marks(scene, &boundary));
         self.paint(&canvas);
         let scale = state.unit.of_misses(&scene.params);
         figure::titled(ui, &scale.convert(&self.spread), ui.available_height(), actions);

@@ -35,7 +35,7 @@ pub struct Results {
     /// Worst first.
     pub cards: Vec<Card>,
     boundary: Boundary,
-    furniture: Vec<Mark>,
+    static_marks: Vec<Mark>,
     pub rebounds: Figure,
     pub calibration: Option<Arc<Calibration>>,
 }
@@ -62,7 +62,7 @@ impl Results {
         let mut cards: Vec<Card> = fits.iter().enumerate().map(card).collect();
         cards.sort_by(|a, b| b.fit.rms.total_cmp(&a.fit.rms));
         let boundary = scene.boundary();
-        Self { cards, furniture: table::furniture(scene, &boundary), boundary, rebounds, calibration }
+        Self { cards, static_marks: table::static_marks(scene, &boundary), boundary, rebounds, calibration }
     }
 
     /// A few of the built-in tracks, fitted on their own table.
@@ -86,7 +86,7 @@ impl Results {
     pub fn paint_thumbnail(&self, ui: &Ui, rect: Rect, card: &Card) {
         const FRAME_CUSHION_AND_CLOTH: usize = 3;
         let canvas = Canvas::fitting(ui, rect, &self.boundary);
-        canvas.paint_marks(&self.furniture[..self.furniture.len().min(FRAME_CUSHION_AND_CLOTH)]);
+        canvas.paint_marks(&self.static_marks[..self.static_marks.len().min(FRAME_CUSHION_AND_CLOTH)]);
         canvas.paint_paths(&card.paths, &traces::inks(&card.fit.shot), false);
     }
 
@@ -94,7 +94,7 @@ impl Results {
     pub fn paint(&self, ui: &Ui, rect: Rect, track: &Track, card: Option<&Card>) {
         let canvas = Canvas::fitting(ui, rect, &self.boundary);
         let inks = card.map_or_else(|| palette::of_balls(track.ball_ids()), |card| traces::inks(&card.fit.shot));
-        canvas.paint_marks(&self.furniture);
+        canvas.paint_marks(&self.static_marks);
         canvas.paint_track(track, &inks, 1.4);
         canvas.paint_paths(card.iter().flat_map(|card| &card.paths), &inks, false);
     }

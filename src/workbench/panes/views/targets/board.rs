@@ -2,7 +2,7 @@
 
 use egui::{Rect, ScrollArea, Stroke, Ui, vec2};
 
-use crate::lab::tuning::{Row, Scores, built_in_set_names};
+use crate::lab::tuning::{TargetScore, TargetScores, built_in_set_names};
 use crate::sim::math::{brief, log};
 use crate::workbench::jobs::Line;
 use crate::workbench::panes::{theme, widgets};
@@ -102,8 +102,8 @@ fn line(ui: &mut Ui, state: &State, place: usize, width: f32, actions: &mut Vec<
     }
 }
 
-fn worst_of(scores: &Scores) -> Option<&Row> {
-    scores.targets.iter().max_by(|a, b| a.badness().total_cmp(&b.badness()))
+fn worst_of(scores: &TargetScores) -> Option<&TargetScore> {
+    scores.targets.iter().max_by(|a, b| a.severity().total_cmp(&b.severity()))
 }
 
 fn figure(line: &Line) -> String {
@@ -115,7 +115,7 @@ fn figure(line: &Line) -> String {
 }
 
 /// Whether it is met, and its miss in tolerances.
-pub fn miss_in_brief(row: &Row) -> String {
+pub fn miss_in_brief(row: &TargetScore) -> String {
     let size = match (row.miss, &row.got) {
         _ if !row.alarms.is_empty() => "alarm".into(),
         (Some(miss), _) if miss.abs() < 100.0 => format!("{:.1}", miss.abs()),
@@ -139,10 +139,10 @@ fn details(ui: &mut Ui, line: &Line) {
 }
 
 /// Its length is the miss up to the mark, and grows as a logarithm beyond it.
-fn bar(ui: &Ui, track: Rect, row: &Row, strength: f32) {
+fn bar(ui: &Ui, track: Rect, row: &TargetScore, strength: f32) {
     const MARK: f64 = 0.25;
     const FULL_AT: f64 = 100.0;
-    let miss = row.badness().min(FULL_AT);
+    let miss = row.severity().min(FULL_AT);
     let share = if miss <= 1.0 { MARK * miss } else { MARK + (1.0 - MARK) * log(miss) / log(FULL_AT) };
     let at = |share: f64| track.left() + track.width() * share as f32;
     let colour = if row.met { theme::accent(ui) } else { ui.visuals().warn_fg_color };

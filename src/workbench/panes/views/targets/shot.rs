@@ -4,8 +4,8 @@ use egui::{RichText, Ui};
 
 use super::board::miss_in_brief;
 use crate::error::Error;
-use crate::lab::measure::{Aspect, Measure, Subject};
-use crate::lab::tuning::{self, Row, Scores};
+use crate::lab::measure::{Aspect, Measure, MeasureScope};
+use crate::lab::tuning::{self, TargetScore, TargetScores};
 use crate::sim::math::brief;
 use crate::sim::model::{STRIKE_INPUTS, Scene, Target, UnknownInput, Value};
 use crate::workbench::panes::{layout, measure_choice, widgets};
@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, state: &State, next: &mut Measure, actions: &mut Vec<Ac
     unknown_inputs(ui, scene, scores, actions);
 }
 
-fn table(ui: &mut Ui, state: &State, scores: Option<&Scores>, actions: &mut Vec<Action>) {
+fn table(ui: &mut Ui, state: &State, scores: Option<&TargetScores>, actions: &mut Vec<Action>) {
     let scene = state.scene();
     for title in ["", "should be", "give or take", "is", "miss"] {
         ui.weak(title);
@@ -72,12 +72,12 @@ fn table(ui: &mut Ui, state: &State, scores: Option<&Scores>, actions: &mut Vec<
 fn title(measure: &Measure) -> String {
     let what = measure.aspect.title();
     let ball = &measure.ball;
-    match measure.aspect.subject() {
-        Subject::Run => what.into(),
-        Subject::Ball => format!("{ball}: {what}"),
-        Subject::Cushion | Subject::Contact => format!("{ball}: {what}, no. {}", measure.count),
-        Subject::Crossing => format!("{ball}: {what} of {} m, after contact {}", measure.level, measure.count),
-        Subject::Moment => format!("{ball}: {what}, {} s", measure.level),
+    match measure.aspect.scope() {
+        MeasureScope::Run => what.into(),
+        MeasureScope::Ball => format!("{ball}: {what}"),
+        MeasureScope::Cushion | MeasureScope::Contact => format!("{ball}: {what}, no. {}", measure.count),
+        MeasureScope::Crossing => format!("{ball}: {what} of {} m, after contact {}", measure.level, measure.count),
+        MeasureScope::Time => format!("{ball}: {what}, {} s", measure.level),
     }
 }
 
@@ -86,7 +86,7 @@ fn cells(
     ui: &mut Ui,
     target: &Target,
     measure: &Measure,
-    row: Option<&Row>,
+    row: Option<&TargetScore>,
     unit: LengthUnit,
     scene: &Scene,
 ) -> Option<Target> {
@@ -115,7 +115,7 @@ fn cells(
     (edited != *target).then_some(edited)
 }
 
-fn unknown_inputs(ui: &mut Ui, scene: &Scene, scores: Option<&Scores>, actions: &mut Vec<Action>) {
+fn unknown_inputs(ui: &mut Ui, scene: &Scene, scores: Option<&TargetScores>, actions: &mut Vec<Action>) {
     /// A newly unknown input may be this share of its slider's span either side of what is set.
     const REACH: f64 = 0.15;
     let Some(strike) = &scene.strike else { return };
