@@ -17,6 +17,15 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Some things in a sentence: "a, b and c".
+pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, earlier)) if !earlier.is_empty() => format!("{} and {last}", earlier.join(", ")),
+        _ => items.concat(),
+    }
+}
+
 /// Text as one word of a shell's command, in quotes unless it is plain.
 pub fn shell_word(text: &str) -> Cow<'_, str> {
     let is_plain = !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_-.,/=:".contains(c));

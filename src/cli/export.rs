@@ -28,7 +28,8 @@ pub struct ExportArgs {
     /// Write the scene and its constants for another program, and say how far off it will be
     #[arg(long, value_name = "PROGRAM", value_parser = program_parser(), conflicts_with_all = ["what", "against"])]
     to: Option<Program>,
-    /// Only the events, the table or one plot; or impacts, in and out, to test a port of the cushion against
+    /// Only the events, the table or one plot; a diagram for print; the constants that act, as .md or .csv; or
+    /// impacts, in and out, to test a port of the cushion against
     #[arg(long, default_value = "all", value_parser = what_parser())]
     what: ExportPart,
     /// Another run, to draw as a ghost
@@ -67,6 +68,8 @@ impl ExportArgs {
         } else if self.what == ExportPart::Impacts {
             export::format_of(&self.output, self.what.formats())?;
             export::impacts::save(&inputs.constants(&self.recording)?, &self.output)?;
+        } else if self.what == ExportPart::Constants {
+            export::constants::save(&inputs.constants(&self.recording)?, &self.output)?;
         } else {
             self.write_results(&inputs)?;
         }
@@ -95,7 +98,8 @@ impl ExportArgs {
             }
             input => {
                 let shot = run_of(input, &self.recording, inputs)?;
-                let extract = RunExport { shot: &shot, ghost: ghost.as_deref(), what: self.what, rate: self.rate };
+                let extract =
+                    RunExport { shot: &shot, ghost: ghost.as_deref(), pins: &[], what: self.what, rate: self.rate };
                 extract.save(&self.output, &Progress::new())?;
             }
         }

@@ -7,8 +7,8 @@ mod calibrate;
 mod camera;
 mod catalogue;
 mod choices;
-mod compare;
 mod completions;
+mod diff;
 mod export;
 mod fit;
 mod help;
@@ -30,6 +30,7 @@ mod summary;
 mod sweep;
 mod targets;
 mod validate;
+mod verify;
 mod wording;
 
 use std::path::PathBuf;
@@ -66,9 +67,9 @@ enum Command {
     /// Simulate a scene, summarise it, and save a recording
     Run(run::RunArgs),
     /// Compare two recordings, scenes or tracks, and find where they first part
-    Diff(compare::DiffArgs),
+    Diff(diff::DiffArgs),
     /// Simulate a recording again and compare bit for bit
-    Verify(compare::VerifyArgs),
+    Verify(verify::VerifyArgs),
     /// Write a run as CSV, SVG, PNG or an animated GIF, or a scene for another program
     Export(export::ExportArgs),
     /// Convert another program's file to a recording, a scene or tracks

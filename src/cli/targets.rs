@@ -7,10 +7,11 @@ use super::{Settings, calibrate, progress};
 use crate::error::{Error, Result};
 use crate::formats;
 use crate::formats::disk::{self, sources};
-use crate::lab::tuning::{LoadedSet, ShotSet, TargetScore, TargetScores, Tuned, Tuner};
+use crate::lab::tuning::{LoadedSet, ShotSet, TargetScore, TargetScores, Tuned, Tuner, Update};
 use crate::progress::Progress;
 use crate::sim::math::brief;
 use crate::sim::model::Value;
+use crate::text::counted;
 
 #[derive(clap::Args)]
 pub struct CheckArgs {
@@ -18,6 +19,9 @@ pub struct CheckArgs {
     /// snooker-tests, carom-tests, pool-observations, snooker-observations
     #[arg(value_name = "SET")]
     shots: PathBuf,
+    /// First rewrite each target to today's result, and give a scene that has none some that keep it as it is
+    #[arg(long)]
+    update: bool,
     #[command(flatten)]
     settings: Settings,
 }
@@ -25,6 +29,11 @@ pub struct CheckArgs {
 impl CheckArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         let overrides = self.settings.inputs()?.overrides;
+        if self.update {
+            let update = Update::of(&ShotSet::open(&self.shots)?, &overrides, &Progress::new())?;
+            update.save()?;
+            output::message(format_args!("note: the targets of {} were rewritten", counted(update.scenes, "scene")));
+        }
         let loaded = LoadedSet::of(&ShotSet::open(&self.shots)?, &overrides);
         report_unscorable(&loaded, &self.shots)?;
         let scores = TargetScores::of(&loaded.cases, &Progress::new())?;

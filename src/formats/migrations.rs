@@ -28,3 +28,16 @@ pub fn lists_every_constant(has_key: impl Fn(&str) -> bool) -> bool {
 pub fn start_of_calibration(note: &str) -> Option<&str> {
     note.strip_prefix("Calibrated from ")?.split_once(". Shots used").map(|(start, _)| start)
 }
+
+/// The scenes of a recovery folder of version 1 that hold the user's constants, the latest first (`recovery-1` and
+/// `recovery-with-set-1`). It has no tables: each unsaved scene has its own, and the set has its current shot's.
+pub fn holders_of_tables<'a, S>(
+    scenes: impl DoubleEndedIterator<Item = &'a S>,
+    current_shot: Option<&'a S>,
+    is_set_shown: bool,
+) -> Vec<&'a S> {
+    let mut holders: Vec<&S> = scenes.rev().collect();
+    let place = if is_set_shown { 0 } else { holders.len() };
+    holders.splice(place..place, current_shot);
+    holders
+}

@@ -33,6 +33,25 @@ pub fn aim_at_point(scene: &Scene, strike: &Strike, point: DVec2) -> f64 {
     degrees_of(point - scene.balls[strike.ball].place) - squirt(scene, strike)
 }
 
+/// The distance from a cushion's nose to its diamonds, m.
+pub const DIAMOND_SETBACK: f64 = 0.08;
+
+/// The aim that starts the ball towards a diamond itself, or a point between two.
+pub fn aim_at_diamond(scene: &Scene, strike: &Strike, rail: Rail, diamond: f64) -> f64 {
+    let params = &scene.params;
+    aim_at_point(scene, strike, rail.beside(params.at_diamonds(DVec2::splat(diamond)), -DIAMOND_SETBACK, params))
+}
+
+/// Where the ball's first line crosses the line of a rail's diamonds: how far off that is, m, and at which diamond.
+/// `None` if the ball starts away from that rail.
+pub fn diamond_aimed_at(scene: &Scene, strike: &Strike, rail: Rail) -> Option<(f64, f64)> {
+    let from = scene.balls[strike.ball].place;
+    let line = heading(strike.aim_deg + squirt(scene, strike));
+    let closing = Some(rail.outward().dot(line)).filter(|closing| *closing > 0.0)?;
+    let travel = (rail.clearance(from, &scene.params) + DIAMOND_SETBACK) / closing;
+    Some((travel, scene.params.in_diamonds(from + line * travel)[rail.axis()]))
+}
+
 /// How the struck ball's first line meets another ball.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AimedHit {

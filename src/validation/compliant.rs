@@ -119,7 +119,7 @@ fn check(name: &str, preset: &Preset) -> Check {
 
 pub fn checks() -> Vec<Check> {
     let tables = [("compliant-pool", "pool-measured"), ("compliant-carom", "carom-match")];
-    tables.into_iter().filter_map(|(name, preset)| Some(check(name, &Preset::open(preset).ok()?))).collect()
+    tables.into_iter().map(|(name, preset)| check(name, &Preset::open(preset).expect("it is built in"))).collect()
 }
 
 #[cfg(test)]

@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 
 use egui::{Panel, Ui, ViewportCommand};
 
+use super::guard::WorkGuard;
 use super::jobs::Jobs;
 use super::panes::dialog::Dialogs;
-use super::panes::unsaved::{self, Offer, Parting};
 use super::panes::views::Views;
 use super::panes::{self, Memory, theme};
 use super::preferences::Preferences;
-use super::recovery::{Recovery, UnsavedScene, Work};
+use super::recovery::{KeptScene, Work};
 use super::screen;
-use super::state::{Action, Purpose, State};
+use super::state::{Action, State};
 use crate::error::Result;
 use crate::formats::migrations::RELEASE_1_UNSAVED_SCENE;
 use crate::formats::native::builtin;
@@ -22,13 +22,6 @@ use crate::sim::model::Scene;
 use crate::text::printable;
 
 const FRAMES_TIMED: usize = 60;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Closing {
-    No,
-    Asking,
-    Agreed,
-}
 
 pub struct Options {
     /// How long a frame waits for work that it has just started.
@@ -42,9 +35,8 @@ pub struct Workbench {
     pub(super) memory: Memory,
     views: Views,
     dialogs: Dialogs,
-    closing: Closing,
     title: String,
-    pub(super) recovery: Recovery,
+    pub(super) guard: WorkGuard,
     /// Whether release 1's scene has been moved into a recovery folder.
     has_migrated: bool,
     /// Whether the window is known to fit its screen.
@@ -58,12 +50,11 @@ impl Workbench {
         let jobs = Jobs::new(options.patience, move || waker.request_repaint());
         let first = Scene::from_json(builtin::scene_text(builtin::FIRST_SCENE).unwrap_or_default())?;
         Ok(Self {
-            recovery: Recovery::new(options.recovery_folder, &jobs),
+            guard: WorkGuard::new(options.recovery_folder, &jobs),
             state: State::new(jobs, first),
             memory: Memory::default(),
             views: Views::default(),
             dialogs: Dialogs::new(),
-            closing: Closing::No,
             title: String::new(),
             has_migrated: false,
             is_fitted: false,
@@ -81,27 +72,16 @@ impl Workbench {
         if let Some(storage) = storage {
             Preferences::restore(storage, &mut self.state, &mut self.memory);
         }
-        // The newest comes last, and so is shown.
-        for place in (0..self.recovery.leftovers.len()).rev() {
-            if self.recovery.leftovers[place].comes_back_unasked
-                && let Err(error) = self.take_up(Offer::Restore(place))
-            {
-                self.state.complain(&error);
-            }
-        }
+        self.guard.restore_unasked(&mut self.state);
         if let Some(scene) =
             storage.and_then(|storage| Scene::from_json(&storage.get_string(RELEASE_1_UNSAVED_SCENE)?).ok())
         {
-            self.state.restore(Work { scenes: vec![UnsavedScene { scene, track: None }], ..Work::default() });
-            self.has_migrated = self.recovery.keep_now(self.state.unsaved_work()).is_ok();
+            self.state.restore(Work { scenes: vec![KeptScene { scene, track: None }], ..Work::default() });
+            self.has_migrated = self.guard.recovery.keep_now(self.state.unsaved_work()).is_ok();
         }
         reading.table = overrides.preset.clone().map(Scene::new);
-        self.open(files, overrides, &reading);
-    }
-
-    fn open(&mut self, files: &[PathBuf], overrides: &Overrides, reading: &Reading) {
-        if let Err(error) = self.state.open_all(files, overrides, reading) {
-            self.state.complain(&error);
+        if !files.is_empty() || !overrides.is_empty() {
+            self.state.open_all(files.into(), overrides.clone(), reading);
         }
     }
 
@@ -113,83 +93,20 @@ impl Workbench {
     }
 
     fn advance_playback(&mut self, context: &egui::Context) {
-        let state = &mut self.state;
-        if state.playing {
-            state.cursor = (state.cursor + state.speed * f64::from(context.input(|input| input.stable_dt).min(0.1)))
-                .min(state.duration());
-            state.playing = state.cursor < state.duration();
+        /// A frame that took longer moves the cursor only this far, s.
+        const LONGEST_FRAME: f32 = 0.1;
+        if self.state.playback.playing {
+            let seconds = context.input(|input| input.stable_dt).min(LONGEST_FRAME);
+            self.state.playback.advance(seconds.into(), self.state.runs.duration());
             context.request_repaint();
         }
     }
 
     fn show_title(&mut self, context: &egui::Context) {
-        let name = printable(&self.state.scene().name);
-        let name = if name.is_empty() { "Untitled" } else { &name };
-        let title = format!("{name}{} – cushionlab", if self.state.is_unsaved() { " (unsaved)" } else { "" });
+        let title = printable(&format!("{} – cushionlab", self.state.editor.title())).into_owned();
         if title != self.title {
             context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
-        }
-    }
-
-    fn take_up(&mut self, offer: Offer) -> Result<()> {
-        match offer {
-            Offer::Restore(place) => self.take_over(place, self.recovery.leftovers[place].work()?)?,
-            Offer::Discard(place) => {
-                // The set and the pins stay until they are removed. What cannot be read can still be discarded.
-                let [lasting, _] = self.recovery.leftovers[place].work().unwrap_or_default().split_off_lasting();
-                self.take_over(place, lasting)?;
-            }
-            Offer::Later(place) => drop(self.recovery.leftovers.remove(place)),
-            Offer::TryAgain => self.recovery.try_again(),
-        }
-        Ok(())
-    }
-
-    /// Restores some of a leftover's work, and removes the leftover.
-    fn take_over(&mut self, place: usize, work: Work) -> Result<()> {
-        let leftover = self.recovery.leftovers.remove(place);
-        if !work.is_empty() {
-            self.state.restore(work);
-            // The old copy goes only once this window has one of its own.
-            self.recovery.keep_now(self.state.unsaved_work())?;
-        }
-        leftover.discard()
-    }
-
-    fn guard_unsaved_work(&mut self, context: &egui::Context) {
-        if self.closing == Closing::Agreed {
-            return;
-        }
-        let work = self.state.unsaved_work();
-        let [lasting, at_stake] = work.split_off_lasting();
-        let has_nothing_to_lose = at_stake.is_empty() && !self.state.is_busy();
-        if context.input(|input| input.viewport().close_requested()) {
-            self.closing = Closing::Asking;
-            if !has_nothing_to_lose {
-                context.send_viewport_cmd(ViewportCommand::CancelClose);
-            }
-        }
-        let parting = match self.closing {
-            Closing::Asking if has_nothing_to_lose => Some(Parting::Discard),
-            Closing::Asking => unsaved::before_closing(context, &at_stake, &self.state, self.recovery.trouble.as_ref()),
-            _ => None,
-        };
-        match parting {
-            None => self.recovery.keep(work),
-            Some(Parting::Stay) => self.closing = Closing::No,
-            Some(Parting::SaveScene) => {
-                self.closing = Closing::No;
-                self.state.apply(Action::Ask(Purpose::SaveScene));
-            }
-            Some(parting) => {
-                let kept = if parting == Parting::Keep { Work { is_for_next_time: true, ..work } } else { lasting };
-                let is_kept = self.recovery.keep_now(kept).is_ok();
-                if is_kept || parting == Parting::Discard {
-                    self.closing = Closing::Agreed;
-                    context.send_viewport_cmd(ViewportCommand::Close);
-                }
-            }
         }
     }
 
@@ -200,17 +117,14 @@ impl Workbench {
         let dropped: Vec<PathBuf> =
             context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
         if !dropped.is_empty() {
-            self.open(&dropped, Overrides::NONE, &Reading::new());
+            self.state.open_all(dropped, Overrides::default(), Reading::new());
         }
-        if !self.dialogs.is_prompting() {
+        if !self.state.messages.is_asking() {
             panes::keys::read(context, &self.state, &mut self.memory, actions);
         }
 
         Panel::top("menu").show(ui, |ui| panes::menu::show(ui, &self.state, &mut self.memory, actions));
-        if !self.recovery.leftovers.is_empty() || self.recovery.trouble.is_some() {
-            let offer = Panel::top("recovery").show(ui, |ui| unsaved::offers(ui, &self.recovery)).inner;
-            actions.extend(offer.and_then(|offer| self.take_up(offer).err()).map(Action::Complain));
-        }
+        self.guard.offer_leftovers(ui, &mut self.state);
         Panel::bottom("status").show(ui, |ui| panes::status::show(ui, &self.state, &self.memory, actions));
         panes::side::show(ui, &self.state, &mut self.memory, actions);
         // The sliders have been read, so the table and plots below already show what they did.
@@ -221,13 +135,13 @@ impl Workbench {
         self.views.show(ui, &self.state, &mut self.memory, actions);
         panes::keys::help(context, &mut self.memory.help);
         actions.extend(panes::number_box::refusal(context).map(Action::Complain));
+        self.dialogs.show(context, &self.state, actions);
         self.apply(context, actions);
-        self.dialogs.show(context, &mut self.state);
         if !context.input(|input| input.pointer.any_down()) && !context.text_edit_focused() {
-            self.state.history.end_gesture();
+            self.state.editor.history.end_gesture();
         }
         self.show_title(context);
-        self.guard_unsaved_work(context);
+        self.guard.keep_or_close(context, &mut self.state);
         let times = &mut self.memory.frame_times;
         times.push_front(1e3 * stopwatch.elapsed().as_secs_f64());
         times.truncate(FRAMES_TIMED);

@@ -2,6 +2,7 @@
 //! holds what is shown and applies actions, `panes` draw the state and return actions, and `app` runs each frame.
 
 mod app;
+mod guard;
 mod jobs;
 mod panes;
 mod preferences;

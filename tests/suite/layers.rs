@@ -55,7 +55,7 @@ const RESERVED: &[(&str, &[&str])] = &[
     ("egui_plot", &["workbench::panes"]),
     ("eframe", &["workbench::preferences", "workbench::app", "workbench"]),
     ("rfd", &["workbench::panes"]),
-    ("rayon", &["lab", "embed"]),
+    ("rayon", &["lab", "output::figure", "embed"]),
     ("std::time::Instant", &["lab", "workbench::panes", "workbench::app"]),
 ];
 

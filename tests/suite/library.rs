@@ -30,8 +30,8 @@ fn an_impact_a_diff_and_a_verdict_are_those_of_the_commands() {
 fn every_listed_constant_can_be_read() {
     let scene = Scene::open("round-the-table").unwrap();
     let readable = keys().iter().filter(|key| scene.get(&key.name).is_some()).count();
-    // The scene has neither an adjust line nor a kind.
-    assert_eq!(keys().len() - readable, 5 + 7);
+    // The scene has no adjust line, rack or kind.
+    assert_eq!(keys().len() - readable, 5 + 2 + 7);
 }
 
 #[test]

@@ -126,8 +126,7 @@ fn a_frozen_manifest_still_vouches_for_its_file() {
 #[test]
 fn a_calibration_that_names_only_its_start_is_taped_as_that() {
     let lab = Lab::new();
-    let note = "Calibrated from carom. Shots used: median 2.00 cm, 90th percentile 4.00 cm, over 12 shots.";
-    lab.write("old.json", format!(r#"{{"note": "{note}", "preset": "carom", "set": {{"table.length": 2.86}}}}"#));
+    lab.write("old.json", include_str!("../frozen/calibrated-preset-1.json"));
     lab.write("clip.csv", "t,x,y\n0,900,500\n0.1,910,500\n");
     let camera = "--corners=426,416,1225,1040,1669,672,838,289 --image-size 1920x1080 -o out.json";
     assert!(lab.call(&format!("import clip.csv --preset old.json {camera}"), 0).1.contains("2.84 by 1.42"));

@@ -2,6 +2,7 @@
 
 pub mod builtin;
 pub mod camera;
+pub mod catalogue;
 pub mod one_line;
 pub mod preset;
 pub mod recording;

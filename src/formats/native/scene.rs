@@ -6,6 +6,7 @@ use std::path::Path;
 use glam::{DVec2, DVec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::{builtin, preset};
 use crate::error::{Error, Result};
@@ -45,7 +46,7 @@ pub struct SceneFile {
     preset: Option<String>,
     #[serde(skip_serializing_if = "Entries::is_empty")]
     #[schemars(schema_with = "schema::of_constants")]
-    #[schemars(extend("patternProperties" = { r"^(strike|balls|kinds)\.": { "type": ["number", "string"] } }))]
+    #[schemars(extend("patternProperties" = { r"^(strike|rack|balls|kinds)\.": { "type": ["number", "string"] } }))]
     set: Entries<Scalar>,
     #[serde(skip_serializing_if = "Entries::is_empty")]
     #[schemars(with = "BTreeMap<String, Kind>")]
@@ -63,6 +64,9 @@ pub struct SceneFile {
     balls: Option<Vec<BallEntry>>,
     #[serde(skip_serializing)]
     rack: Option<Rack>,
+    /// The rack that laid out balls which are listed, so that its seed and gap can still be changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    racked: Option<Rack>,
     #[serde(skip_serializing_if = "Option::is_none")]
     strike: Option<StrikeEntry>,
     #[serde(skip_serializing)]
@@ -158,6 +162,33 @@ pub fn parse_if_plain(text: &str, folder: &Path, overrides: &Overrides) -> Optio
     is_plain.then(|| build_scene(file, folder, overrides))
 }
 
+/// The text of a scene with other targets, and all else as it was written.
+pub fn with_targets(text: &str, targets: &[Target]) -> Result<String> {
+    let not_a_scene =
+        || Error::format("only a scene's own JSON can be rewritten; `cushionlab import` makes that of it");
+    serde_json::from_str::<SceneFile>(text).map_err(|_| not_a_scene())?;
+    let members: Entries<&RawValue> = json::parse(text)?;
+    let rows: Vec<String> = targets.iter().cloned().map(|target| json::line(&TargetEntry::from(target))).collect();
+    let (gap, list) = if text.trim().contains('\n') {
+        ("\n  ", format!("[\n    {}\n  ]", rows.join(",\n    ")))
+    } else {
+        (" ", format!("[{}]", rows.join(", ")))
+    };
+    let (key, member) =
+        members.0.iter().find(|(key, _)| key == "targets").or(members.0.last()).ok_or_else(not_a_scene)?;
+    let start = member.get().as_ptr().addr() - text.as_ptr().addr();
+    let (before, after) = (&text[..start], &text[start + member.get().len()..]);
+    let middle = if key == "targets" { list } else { format!("{},{gap}\"targets\": {list}", member.get()) };
+    let middle = if text.contains("\r\n") { middle.replace("\r\n", "\n").replace('\n', "\r\n") } else { middle };
+    Ok([before, &middle, after].concat())
+}
+
+impl From<Target> for TargetEntry {
+    fn from(Target { measure, value, tolerance }: Target) -> Self {
+        Self { measure, value: Scalar(value), tolerance }
+    }
+}
+
 fn build_scene(mut file: SceneFile, folder: &Path, overrides: &Overrides) -> Result<Scene> {
     if overrides.preset.is_some() {
         file.forget_saved_constants();
@@ -189,6 +220,7 @@ impl SceneFile {
             note: self.note,
             kinds: self.kinds.0,
             fixtures,
+            rack: self.rack.or(self.racked),
             game: self.game,
             targets: self.targets.into_iter().map(target).collect(),
             unknown: self.unknown.0.into_iter().map(unknown).collect(),
@@ -254,7 +286,6 @@ impl SceneFile {
                 adjust,
             },
         );
-        let target = |Target { measure, value, tolerance }| TargetEntry { measure, value: Scalar(value), tolerance };
         Self {
             name: scene.name.clone(),
             note: scene.note.clone(),
@@ -264,9 +295,10 @@ impl SceneFile {
             noses,
             gates,
             balls: Some(balls.collect()),
+            racked: scene.rack,
             strike,
             game: scene.game.clone(),
-            targets: scene.targets.iter().cloned().map(target).collect(),
+            targets: scene.targets.iter().cloned().map(TargetEntry::from).collect(),
             unknown: Entries(scene.unknown.iter().map(|input| (input.key.clone(), input.range.to_array())).collect()),
             ..Self::default()
         }

@@ -3,6 +3,8 @@
 pub mod batch;
 pub mod bench;
 pub mod drills;
+pub mod pockets;
+pub mod racks;
 pub mod search;
 pub mod sensitivity;
 pub mod shrink;

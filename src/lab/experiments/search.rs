@@ -128,14 +128,14 @@ fn rounded(strike: Strike) -> Strike {
     Strike { speed, aim_deg, side, top, ..strike }
 }
 
-/// The rail that pushes a ball this way, as the table is drawn.
+/// The rail that pushes a ball this way.
 fn rail_name(normal: DVec3) -> &'static str {
     if normal.x.abs() > normal.y.abs() {
-        if normal.x < 0.0 { "right" } else { "left" }
+        if normal.x < 0.0 { "foot" } else { "head" }
     } else if normal.y < 0.0 {
-        "top"
+        "left"
     } else {
-        "bottom"
+        "right"
     }
 }
 

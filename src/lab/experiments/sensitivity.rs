@@ -2,10 +2,11 @@
 
 use rayon::prelude::*;
 
+use super::sweep::DIAMOND_KEYS;
 use crate::lab::measure::Measure;
 use crate::progress::{Cancelled, Progress};
 use crate::sim::engine::{RunLength, Simulator};
-use crate::sim::model::{Group, NumericInput, PARAMS, Params, STRIKE_INPUTS, Scene, Spec};
+use crate::sim::model::{Edge, Group, NumericInput, PARAMS, Params, RACK_INPUTS, STRIKE_INPUTS, Scene, Spec};
 
 /// How far each constant is moved, as a share of its slider's span.
 const NUDGE_SHARE: f64 = 0.01;
@@ -17,11 +18,17 @@ fn variable_constants(scene: &Scene) -> impl Iterator<Item = NumericInput<Params
     PARAMS.iter().filter(applies).filter_map(Spec::number).filter(|number| !number.range.whole)
 }
 
-/// The keys of the stroke, if there is one, and of the [`variable_constants`].
+/// What a sweep of a scene is likely to vary: the keys of its stroke and its rack, and of the [`variable_constants`].
 pub fn variable_keys(scene: &Scene) -> Vec<&'static str> {
     let mut keys = Vec::new();
     if scene.strike.is_some() {
         keys.extend(STRIKE_INPUTS.iter().filter(|spec| spec.group == Group::Stroke).map(|spec| spec.key));
+    }
+    if scene.strike.is_some() && scene.params.table.edge != Edge::Open {
+        keys.extend(DIAMOND_KEYS.map(|(key, _)| key));
+    }
+    if scene.rack.is_some() {
+        keys.extend(RACK_INPUTS.iter().map(|spec| spec.key));
     }
     keys.extend(variable_constants(scene).map(|constant| constant.key));
     keys
@@ -40,7 +47,7 @@ pub struct Influence {
 pub fn sensitivity(scene: &Scene, measure: &Measure, progress: &Progress) -> Result<Vec<Influence>, Cancelled> {
     let measured = |simulator: &mut Simulator, scene: &Scene| {
         let run = simulator.try_run(scene, RunLength::Whole, progress).ok()?;
-        measure.of(scene, run)?.to_number().ok()
+        measure.of(scene, run)?.to_number().ok().filter(|_| !measure.aspect.is_an_outcome())
     };
     let base = measured(&mut Simulator::new(), scene);
     let influence = |simulator: &mut Simulator, constant: NumericInput<Params>| {

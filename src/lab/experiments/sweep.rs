@@ -5,12 +5,21 @@ use std::ops::Range;
 use super::batch::{BATCH, Ensembles};
 use crate::error::{Error, Result};
 use crate::lab::measure::Measure;
+use crate::lab::setup;
 use crate::progress::Progress;
 use crate::sim::math::spaced_value;
-use crate::sim::model::{ChangedInputs, Scene, Value};
+use crate::sim::model::{ChangedInputs, InputRange, Rail, Scene, Value};
 use crate::sim::run::{Alarm, Ending, Run};
 
 const MAX_ROWS: usize = 50_000_000;
+
+/// The keys that aim the stroke at a diamond of a rail. They are a sweep's alone, and set `strike.aim_deg`.
+pub const DIAMOND_KEYS: [(&str, Rail); 4] = [
+    ("diamond.head", Rail::Head),
+    ("diamond.foot", Rail::Foot),
+    ("diamond.left", Rail::Left),
+    ("diamond.right", Rail::Right),
+];
 
 /// One input of a [`Sweep`], and the values that it takes.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,15 +32,35 @@ pub struct Axis {
 
 impl Axis {
     /// Evenly spaced values of any numeric input, with both ends included.
+    ///
+    /// `diamond.head`, `diamond.foot`, `diamond.left` and `diamond.right` aim the stroke at the diamonds of that rail.
     pub fn new(key: &str, from: f64, to: f64, steps: usize) -> Self {
         Self { key: key.into(), from, to, steps }
     }
 
+    /// The rail, if the axis aims at its diamonds.
+    pub(crate) fn rail(&self) -> Option<Rail> {
+        DIAMOND_KEYS.into_iter().find(|(key, _)| *key == self.key).map(|(_, rail)| rail)
+    }
+
+    /// The key of the scene's input that the axis changes.
+    fn input(&self) -> &str {
+        if self.rail().is_some() { "strike.aim_deg" } else { &self.key }
+    }
+
+    fn store(&self, value: f64, scene: &mut Scene) -> Result<()> {
+        let Some(rail) = self.rail() else { return scene.store(&self.key, &value.into()) };
+        let strike =
+            scene.strike.ok_or_else(|| Error::invalid(&self.key, "needs a stroke to aim; give the scene one"))?;
+        scene.store(self.input(), &setup::aim_at_diamond(scene, &strike, rail, value).into())
+    }
+
     fn check(&self, scene: &Scene) -> Result<()> {
         let refuse = |message: String| Error::invalid(&self.key, message);
-        scene.clone().store(&self.key, &self.from.into())?;
-        let (range, unit) =
-            scene.range_of(&self.key).ok_or_else(|| refuse("is not a number, so it cannot be varied".into()))?;
+        self.store(self.from, &mut scene.clone())?;
+        let of_diamonds = self.rail().map(|rail| (InputRange::new([0.0, rail.diamonds()], [0.0, rail.diamonds()]), ""));
+        let range = of_diamonds.or_else(|| scene.range_of(&self.key));
+        let (range, unit) = range.ok_or_else(|| refuse("is not a number, so it cannot be varied".into()))?;
         range.check(self.from, unit).and_then(|()| range.check(self.to, unit)).map_err(refuse)?;
         if self.steps == 0 {
             return Err(refuse("has no steps; give at least one".into()));
@@ -100,14 +129,14 @@ impl Sweep {
     pub fn new(scene: Scene, axes: Vec<Axis>, measures: Vec<Measure>) -> Result<Self> {
         for (index, axis) in axes.iter().enumerate() {
             axis.check(&scene)?;
-            if axes[..index].iter().any(|other| other.key == axis.key) {
-                return Err(Error::invalid(&axis.key, "is varied twice; keep one"));
+            if axes[..index].iter().any(|other| other.input() == axis.input()) {
+                return Err(Error::invalid(axis.input(), "is varied twice; keep one"));
             }
         }
         for measure in &measures {
             measure.check(&scene)?;
         }
-        let changed = ChangedInputs::of(axes.iter().map(|axis| axis.key.as_str()));
+        let changed = ChangedInputs::of(axes.iter().map(Axis::input));
         match axes.iter().try_fold(1_usize, |rows, axis| rows.checked_mul(axis.steps)) {
             Some(..=MAX_ROWS) => Ok(Self { scene, axes, measures, changed }),
             _ => Err(Error::limit("the sweep is over the limit of 50 million rows; use fewer steps")),
@@ -159,20 +188,21 @@ impl Sweep {
 
     /// Sets the varied inputs of a copy of the scene, and checks it.
     pub(crate) fn apply(&self, inputs: &[f64], scene: &mut Scene) -> Result<()> {
-        for (axis, &value) in self.axes.iter().zip(inputs) {
-            scene.store(&axis.key, &value.into())?;
+        // The aim at a diamond depends on where the ball is and on its squirt, so it comes after the rest.
+        for aims in [false, true] {
+            for (axis, &value) in self.axes.iter().zip(inputs).filter(|(axis, _)| axis.rail().is_some() == aims) {
+                axis.store(value, scene)?;
+            }
         }
         scene.validate_after(self.changed)
     }
 
     /// Whether a scene differs from the one swept in nothing but the varied inputs.
     pub(crate) fn is_of(&self, scene: &Scene) -> bool {
-        let at_the_start = |scene: &Scene| -> Result<Scene> {
+        let at_the_start = |scene: &Scene| {
             let mut scene = scene.clone();
-            for axis in &self.axes {
-                scene.store(&axis.key, &axis.from.into())?;
-            }
-            Ok(scene)
+            self.apply(&self.axes.iter().map(|axis| axis.from).collect::<Vec<_>>(), &mut scene).ok();
+            scene
         };
         at_the_start(&self.scene) == at_the_start(scene)
     }

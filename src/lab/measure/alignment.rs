@@ -85,6 +85,13 @@ pub fn align(a: &Shot, b: &Shot, counterparts: &[Option<usize>], tolerance: f64)
     pairs
 }
 
+/// The index of the event of B that is paired with one of A's.
+pub fn counterpart(a: &Shot, b: &Shot, index: usize) -> Option<usize> {
+    let key = pairing_key(a, &a.run.events[index]);
+    let earlier = a.run.events[..index].iter().filter(|event| pairing_key(a, event) == key).count();
+    (0..b.run.events.len()).filter(|&other| pairing_key(b, &b.run.events[other]) == key).nth(earlier)
+}
+
 /// What two events share if they can be paired: their kind, and their balls in either order.
 fn pairing_key<'a>(shot: &'a Shot, event: &Event) -> (&'static str, &'a str, Option<&'a str>) {
     let ball = shot.id(event.ball.into());

@@ -21,6 +21,9 @@ named_enum! {
         ContactLoss = "contact-loss",
         Distance = "distance",
         Verdict = "verdict",
+        Pocket = "pocket",
+        FirstHit = "first-hit",
+        BallsPotted = "balls-potted",
         ContactTime = "contact-time",
         HeadingIn = "heading-in",
         SpeedIn = "speed-in",
@@ -86,6 +89,9 @@ impl Aspect {
             Self::ContactLoss => (Run, "J", "energy lost in all contacts"),
             Self::Distance => (Run, "m", "distance from run B or the track"),
             Self::Verdict => (Run, "", "the verdict"),
+            Self::Pocket => (Ball, "", "the pocket it drops in"),
+            Self::FirstHit => (Ball, "", "the ball it hits first"),
+            Self::BallsPotted => (Run, "", "balls potted"),
             Self::ContactTime => (Contact, "s", "time of a contact"),
             Self::HeadingIn => (Contact, "°", "heading before a contact"),
             Self::SpeedIn => (Contact, "m/s", "speed before a contact"),
@@ -128,6 +134,11 @@ impl Aspect {
     pub fn title(self) -> &'static str {
         let (_, _, title) = self.description();
         title
+    }
+
+    /// Whether the measure is an *outcome*: one of a few things that can happen, and not a quantity.
+    pub fn is_an_outcome(self) -> bool {
+        matches!(self, Self::Verdict | Self::Pocket | Self::FirstHit)
     }
 
     pub fn has_ball(self) -> bool {

@@ -102,3 +102,30 @@ fn arc_length(motion: &Motion, from: f64, to: f64) -> f64 {
     let panel = |start: f64| width / 6.0 * (speed(start) + 4.0 * speed(start + 0.5) + speed(start + 1.0));
     (0..PANELS).map(f64::from).map(panel).sum()
 }
+
+/// The first other ball that a ball meets.
+pub fn first_hit(run: &Run, ball: usize) -> Option<usize> {
+    contacts(run, ball).find_map(|event| event.partner_of(ball))
+}
+
+/// The number of the pocket that a ball drops in.
+pub fn pocket(run: &Run, ball: usize) -> Option<usize> {
+    run.events.iter().filter(|event| event.involves(ball)).find_map(Event::pocket)
+}
+
+/// How near a ball's centre comes to a point before a time, m.
+pub fn closest_approach(run: &Run, ball: usize, point: DVec2, until: f64) -> f64 {
+    /// Each segment is taken as so many straight chords.
+    const CHORDS: u32 = 4;
+    let mut nearest = run.place_at(ball, 0.0).distance(point);
+    for (segment, end) in run.spans(ball).take_while(|(segment, _)| segment.t < until) {
+        let step = (end.min(until) - segment.t) / f64::from(CHORDS);
+        let place = |chord: u32| segment.motion.position_after(step * f64::from(chord)).truncate();
+        for chord in 0..CHORDS {
+            let along = place(chord + 1) - place(chord);
+            let share = (point - place(chord)).dot(along) / along.length_squared().max(f64::MIN_POSITIVE);
+            nearest = nearest.min(point.distance(place(chord) + along * share.clamp(0.0, 1.0)));
+        }
+    }
+    nearest
+}

@@ -2,6 +2,7 @@
 
 pub mod alignment;
 mod aspect;
+pub mod contrast;
 pub mod diff;
 pub mod distance;
 pub mod energy;
@@ -11,6 +12,7 @@ pub mod leg;
 mod scalar;
 pub mod timing;
 pub mod warnings;
+pub mod words;
 
 pub use aspect::{Aspect, MeasureScope};
-pub use scalar::Measure;
+pub use scalar::{Measure, balls_potted};

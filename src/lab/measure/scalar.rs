@@ -11,7 +11,7 @@ use super::leg::{self, Leg, path_length};
 use super::{Aspect, MeasureScope, impact};
 use crate::error::{Error, Result};
 use crate::sim::math::degrees_of;
-use crate::sim::model::{BallState, Scene, Value};
+use crate::sim::model::{BallState, Exit, Scene, Value};
 use crate::sim::rules::{Ruling, judge};
 use crate::sim::run::{EventKind, Run};
 use crate::track::Track;
@@ -42,6 +42,9 @@ pub struct Measure {
 }
 
 impl Measure {
+    /// The value of an outcome that does not happen: a ball that drops in no pocket, or hits no other.
+    pub(crate) const NONE: &str = "none";
+
     /// Reads a name that the `sweep` command takes, such as `stop-x:white`, `cushion-y:white:3` or `verdict`. The ball
     /// defaults to the scene's cue ball, and the count to one.
     ///
@@ -106,12 +109,12 @@ impl Measure {
         }
     }
 
-    /// The unit of the measure's values. Empty for a verdict.
+    /// The unit of the measure's values. Empty for an outcome or a count.
     pub fn unit(&self) -> &'static str {
         self.aspect.unit()
     }
 
-    /// The measure's value in a scene's run: a number, or a verdict's name. `None` where there is no such thing, such
+    /// The measure's value in a scene's run: a number, or the name of an outcome. `None` where there is no such thing, such
     /// as a third cushion for a ball that met two.
     ///
     /// # Panics
@@ -147,6 +150,11 @@ impl Measure {
             Aspect::ContactLoss => loss_in(run, EventKind::is_contact),
             Aspect::Distance => paired_rms_distance(self.reference.as_ref()?, scene, run),
             Aspect::Verdict => return Some(judge(scene, run)?.ruling.name().into()),
+            Aspect::Pocket => return Some(leg::pocket(run, ball()?).map_or(Self::NONE.into(), |n| (n as f64).into())),
+            Aspect::FirstHit => {
+                return Some(leg::first_hit(run, ball()?).map_or(Self::NONE, |hit| &scene.balls[hit].id).into());
+            }
+            Aspect::BallsPotted => balls_potted(scene, run) as f64,
             Aspect::ContactTime => contact()?.t,
             Aspect::HeadingIn => heading(before()?.velocity.truncate())?,
             Aspect::SpeedIn => before()?.velocity.truncate().length(),
@@ -182,10 +190,30 @@ impl Measure {
         if self.aspect.is_a_heading() { libm::remainder(value - other, 360.0) } else { value - other }
     }
 
-    /// The names that the measure's value may be. Empty for a quantity.
-    pub(crate) fn classes(&self) -> &'static [&'static str] {
-        if self.aspect == Aspect::Verdict { Ruling::NAMES } else { &[] }
+    /// The values that an outcome may have in a scene, as text. Empty for a quantity.
+    pub(crate) fn classes(&self, scene: &Scene) -> Vec<String> {
+        let none = [Self::NONE.to_owned()].into_iter();
+        match self.aspect {
+            Aspect::Verdict => Ruling::NAMES.iter().map(ToString::to_string).collect(),
+            Aspect::Pocket => {
+                let gates = scene.boundary().gates;
+                let pockets = gates.iter().filter(|gate| gate.exit == Exit::Pocket);
+                none.chain(pockets.map(|gate| gate.number.to_string())).collect()
+            }
+            Aspect::FirstHit => none.chain(scene.ball_ids().filter(|id| *id != self.ball).map(String::from)).collect(),
+            _ => Vec::new(),
+        }
     }
+
+    /// One of [`Self::classes`] as the measure gives it. A pocket is a number.
+    pub(crate) fn class_value(&self, class: &str) -> Value {
+        class.parse::<f64>().ok().filter(|_| self.aspect == Aspect::Pocket).map_or(class.into(), Value::from)
+    }
+}
+
+/// How many balls drop, the struck ball aside.
+pub fn balls_potted(scene: &Scene, run: &Run) -> usize {
+    run.events.iter().filter(|event| event.kind == EventKind::Pocket && !event.involves(scene.cue_ball())).count()
 }
 
 fn loss_in(run: &Run, counts: fn(EventKind) -> bool) -> f64 {

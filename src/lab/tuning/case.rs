@@ -7,7 +7,7 @@ use super::target::{self, CheckedTarget};
 use crate::error::{Error, Result};
 use crate::progress::{Cancelled, Progress};
 use crate::sim::engine::{RunLength, Simulator};
-use crate::sim::math::least_squares::{self, Unknown, cauchy_residual};
+use crate::sim::math::least_squares::{self, Unknown};
 use crate::sim::math::random::Random;
 use crate::sim::model::{MAX_DURATION, Scene, UnknownInput};
 use crate::sim::run::Run;
@@ -73,7 +73,7 @@ impl Case {
     }
 
     pub(crate) fn misses_in(&self, scene: &Scene, run: &Run) -> impl Iterator<Item = f64> {
-        self.targets.iter().map(|target| target.miss(target.measure.of(scene, run).as_ref()))
+        self.targets.iter().map(|target| target.miss(scene, run))
     }
 
     pub(crate) fn set_unknown(&self, scene: &mut Scene, values: &[f64]) -> Result<()> {
@@ -100,7 +100,9 @@ impl Case {
         let unknowns: Vec<Unknown> = self.scene.unknown.iter().map(unknown).collect();
         least_squares::minimise(values, &unknowns, rounds, |values: &[f64], residuals: &mut Vec<f64>| {
             self.misses(scene, values, simulator, progress, residuals);
-            residuals.iter_mut().for_each(|miss| *miss = cauchy_residual(*miss, scale));
+            for (miss, target) in residuals.iter_mut().zip(&self.targets) {
+                *miss = target.residual(*miss, scale);
+            }
         })
     }
 

@@ -9,11 +9,14 @@ mod stroke;
 mod target;
 mod tune;
 mod tuner;
+mod update;
 
 pub use case::Case;
 pub use scores::{TargetScore, TargetScores};
 pub use shot_set::{ShotSet, built_in_drills, built_in_set_names};
-pub use spot::{Spot, hold_with_targets, set_target, target_index};
+pub use spot::{Spot, hold_with_targets, pocket_at, set_target, target_index};
 pub use stroke::solve_stroke;
+pub use target::CheckedTarget;
 pub use tune::is_offered;
 pub use tuner::{LoadedSet, Tuned, Tuner};
+pub use update::Update;

@@ -15,13 +15,13 @@ pub struct TargetScore {
     pub measure: String,
     /// The value that the measure should have.
     pub value: Value,
-    /// How far from that value the measure may be. `None` for a verdict.
+    /// How far from that value the measure may be. `None` for an outcome.
     pub tolerance: Option<f64>,
     /// The measure's value in the run. `None` where there is no such thing.
     pub got: Option<Value>,
     /// Whether the measure is within the tolerance, in a run that raised no alarm.
     pub met: bool,
-    /// How far off the measure is, in tolerances. `None` for a verdict, or where there is no such thing.
+    /// How far off the measure is, in tolerances. `None` for an outcome, or where there is no such thing.
     pub miss: Option<f64>,
     /// The alarms of the scene's run. A run that broke an invariant meets no target.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -29,7 +29,7 @@ pub struct TargetScore {
 }
 
 impl TargetScore {
-    /// The size of the target's miss. An alarm, a wrong verdict, or a measure with no value, is the worst of all.
+    /// The size of the target's miss. An alarm, a wrong outcome, or a measure with no value, is the worst of all.
     pub(crate) fn severity(&self) -> f64 {
         match self.miss {
             Some(miss) if self.alarms.is_empty() => miss.abs(),
@@ -60,9 +60,13 @@ impl TargetScores {
         self.targets.iter().filter(|row| row.met).count()
     }
 
+    /// Outcomes come first, then the number of targets that are met, and then the worst miss.
     pub(crate) fn is_better_than(&self, other: &Self) -> bool {
-        let worst = |scores: &Self| scores.targets.iter().map(TargetScore::severity).fold(0.0, f64::max);
-        let wins_a_tie = self.met() == other.met() && worst(self) <= worst(other);
-        self.met() > other.met() || wins_a_tie
+        let rank = |scores: &Self| {
+            let outcomes = scores.targets.iter().filter(|row| row.met && row.tolerance.is_none()).count();
+            let worst = scores.targets.iter().map(TargetScore::severity).fold(0.0, f64::max);
+            (outcomes, scores.met(), -worst)
+        };
+        rank(self) >= rank(other)
     }
 }

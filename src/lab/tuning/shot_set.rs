@@ -1,5 +1,6 @@
 //! A set of shots with targets: a scene, a folder of scenes, a file with a scene a line, or a built-in name.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde_json::value::RawValue;
@@ -31,19 +32,21 @@ const DRILLS: &str = "drills";
 /// # Ok::<(), cushionlab::Error>(())
 /// ```
 pub struct ShotSet {
-    entries: Vec<SetEntry>,
+    pub(super) entries: Vec<SetEntry>,
     /// Whether each shot keeps its own sizes of table and ball under another preset, since its layout depends on them.
     keeps_its_sizes: bool,
     /// Notes on the files of the set's folder that are not scenes.
     pub(crate) notes: Vec<String>,
 }
 
-struct SetEntry {
+pub(super) struct SetEntry {
     /// The scene's file and line, for messages.
-    place: String,
+    pub place: String,
     /// What to call the scene if it has no name.
     label: String,
     content: EntryContent,
+    /// The file that holds the scene, and the bytes of its text that are the scene.
+    pub source: Option<(PathBuf, Range<usize>)>,
 }
 
 enum EntryContent {
@@ -176,7 +179,7 @@ impl ShotSet {
 }
 
 /// An error with a place in front of its whole message, since that may already name a preset's file.
-fn with_place(place: &str, error: &Error) -> Error {
+pub(super) fn with_place(place: &str, error: &Error) -> Error {
     Error::new(error.kind(), error.to_string()).in_file(place)
 }
 
@@ -200,11 +203,17 @@ fn objects_in(text: &str) -> Option<Vec<&str>> {
 impl SetEntry {
     fn of_file(path: &Path, text: Result<String>) -> Self {
         let folder = path.parent().unwrap_or(Path::new("")).into();
-        Self { place: disk::name(path), label: formats::stem(path), content: EntryContent::Text { text, folder } }
+        let source = text.as_ref().ok().filter(|_| path.is_file()).map(|text| (path.to_owned(), 0..text.len()));
+        Self {
+            place: disk::name(path),
+            label: formats::stem(path),
+            content: EntryContent::Text { text, folder },
+            source,
+        }
     }
 
     fn of_scene(name: String, scene: Scene) -> Self {
-        Self { place: name.clone(), label: name, content: EntryContent::Scene(scene.into()) }
+        Self { place: name.clone(), label: name, content: EntryContent::Scene(scene.into()), source: None }
     }
 
     fn of_drill((name, mut scene): (String, Scene)) -> Self {
@@ -234,6 +243,7 @@ impl SetEntry {
             Self {
                 place: format!("{}, line {number}", disk::name(path)),
                 label: format!("line {number}"),
+                source: path.is_file().then(|| (path.to_owned(), offset..offset + part.len())),
                 ..Self::of_file(path, Ok(part.into()))
             }
         };

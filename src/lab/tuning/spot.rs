@@ -3,12 +3,12 @@
 use glam::DVec2;
 
 use crate::lab::measure::{Aspect, Measure, MeasureScope, leg};
-use crate::sim::model::{MotionState, Rail, Scene, Target, Value};
+use crate::sim::model::{MotionState, PocketOpening, Rail, Scene, Target, Value};
 use crate::sim::rules::{Ruling, judge};
 use crate::sim::run::Run;
 
 /// The decimals that are kept of a new target's value and of its tolerance, so that a saved scene stays readable.
-const VALUE_DECIMALS: u8 = 4;
+pub const VALUE_DECIMALS: u8 = 4;
 const TOLERANCE_DECIMALS: u8 = 3;
 
 /// Where a ball meets one of its cushions, or where it stops.
@@ -74,6 +74,9 @@ impl Spot {
     ///
     /// One coordinate says where on a rail. The other says which rail, and is left out unless that is in doubt.
     pub fn set_target_at(self, scene: &mut Scene, place: DVec2, now: Option<DVec2>) {
+        if self.cushion.is_none() {
+            remove_targets(scene, self.ball, |measure| measure.aspect == Aspect::Pocket);
+        }
         let rail = Rail::nearest(place, &scene.params);
         let is_on_that_rail = now.is_some_and(|now| Rail::nearest(now, &scene.params) == rail);
         for (axis, measure) in self.measures(scene).iter().enumerate() {
@@ -84,6 +87,37 @@ impl Spot {
             }
         }
     }
+
+    /// Makes a pocket the ball's target, in place of this spot and of all that would come after it.
+    pub fn set_target_in_pocket(self, scene: &mut Scene, pocket: usize) {
+        let is_no_longer_reached = |measure: &Measure| match measure.aspect.scope() {
+            MeasureScope::Ball => measure.aspect.axis().is_some(),
+            MeasureScope::Cushion => self.cushion.is_some_and(|count| measure.count >= count),
+            _ => false,
+        };
+        remove_targets(scene, self.ball, is_no_longer_reached);
+        set_target(scene, &Measure::new(Aspect::Pocket, &scene.balls[self.ball].id, 1), (pocket as f64).into());
+    }
+}
+
+/// The number of the pocket whose mouth or throat a point is at. There is no cushion there to meet.
+pub fn pocket_at(scene: &Scene, point: DVec2) -> Option<usize> {
+    let is_at = |pocket: &PocketOpening| {
+        let mouth = pocket.gate.centre + pocket.shelf * pocket.gate.normal();
+        let ahead = pocket.gate.normal().dot(point - mouth);
+        let aside = pocket.gate.along.dot(point - mouth).abs();
+        aside < 0.5 * pocket.width && ahead < 0.5 * pocket.width
+    };
+    scene.boundary().pockets.iter().position(is_at)
+}
+
+fn remove_targets(scene: &mut Scene, ball: usize, is_removed: impl Fn(&Measure) -> bool) {
+    let is_kept = |target: &Target| {
+        !Measure::parse(&target.measure, scene).is_ok_and(|measure| {
+            measure.aspect.has_ball() && measure.ball == scene.balls[ball].id && is_removed(&measure)
+        })
+    };
+    scene.targets = scene.targets.iter().filter(|target| is_kept(target)).cloned().collect();
 }
 
 /// The index among a scene's targets of the one on a measure.
@@ -96,7 +130,8 @@ pub fn target_index(scene: &Scene, measure: &Measure) -> Option<usize> {
 
 /// Gives a measure a target, or moves the one that it has.
 pub fn set_target(scene: &mut Scene, measure: &Measure, value: Value) {
-    let number = value.to_number().ok();
+    let is_exact = measure.aspect.is_an_outcome() || measure.aspect == Aspect::BallsPotted;
+    let number = value.to_number().ok().filter(|_| !is_exact);
     let tolerance = number.map(|number| default_tolerance(measure, number, scene));
     let value = number.map_or(value, |number| rounded(number, VALUE_DECIMALS).into());
     match target_index(scene, measure) {
@@ -105,7 +140,7 @@ pub fn set_target(scene: &mut Scene, measure: &Measure, value: Value) {
     }
 }
 
-fn rounded(number: f64, decimals: u8) -> f64 {
+pub fn rounded(number: f64, decimals: u8) -> f64 {
     let scale = crate::sim::math::pow(10.0, decimals.into());
     (number * scale).round() / scale
 }
@@ -128,19 +163,30 @@ fn default_tolerance(measure: &Measure, value: f64, scene: &Scene) -> f64 {
     rounded(tolerance, TOLERANCE_DECIMALS)
 }
 
-/// Gives a shot targets that keep it as it is. A shot that scores gets its verdict. Any other gets the places of the
-/// cue ball's first cushions, and the places where that ball and the first that it hits come to rest.
+/// Gives a shot targets that keep it as it is: the ball that the cue ball hits first, and the pocket of each that drops.
+///
+/// A shot that scores also gets its verdict. Any other gets the places of the cue ball's first cushions, and the places
+/// where that ball and the first that it hits come to rest.
 pub fn hold_with_targets(scene: &mut Scene, run: &Run) {
     const CUSHIONS: usize = 3;
     const STOP_TOLERANCE_DIAMONDS: f64 = 0.5;
-    if judge(scene, run).is_some_and(|verdict| verdict.scores()) {
-        return set_target(scene, &Measure::new(Aspect::Verdict, "", 1), Ruling::Scored.name().into());
-    }
     if scene.balls.is_empty() {
         return;
     }
     let cue = scene.cue_ball();
-    let first_hit = leg::contacts(run, cue).flat_map(|contact| contact.balls()).find(|&ball| ball != cue);
+    let first_hit = leg::first_hit(run, cue);
+    let potted = (0..scene.balls.len()).filter(|&ball| leg::pocket(run, ball).is_some());
+    let outcomes =
+        first_hit.map(|_| (Aspect::FirstHit, cue)).into_iter().chain(potted.map(|ball| (Aspect::Pocket, ball)));
+    for (aspect, ball) in outcomes {
+        let measure = Measure::new(aspect, &scene.balls[ball].id, 1);
+        if let Some(value) = measure.of(scene, run) {
+            set_target(scene, &measure, value);
+        }
+    }
+    if judge(scene, run).is_some_and(|verdict| verdict.scores()) {
+        return set_target(scene, &Measure::new(Aspect::Verdict, "", 1), Ruling::Scored.name().into());
+    }
     let spots =
         Spot::all_of(run, cue, CUSHIONS).chain(first_hit.into_iter().flat_map(|ball| Spot::all_of(run, ball, 0)));
     let stop_tolerance = rounded(STOP_TOLERANCE_DIAMONDS * scene.params.diamond_spacing().x, TOLERANCE_DECIMALS);

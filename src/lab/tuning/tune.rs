@@ -4,6 +4,8 @@
 //! Each start descends under a loss that grows softer by stages: first every target pulls, and in the end only those
 //! that are nearly met. A weak pull towards the starting values settles whatever the targets leave free.
 //!
+//! Outcomes, such as a pot, come before all else: a result never gives one up for any number of other targets.
+//!
 //! Last, each target that is still missed is forced in turn. If that breaks nothing it is kept; otherwise what it
 //! breaks is what it conflicts with.
 
@@ -12,7 +14,7 @@ use serde::Serialize;
 
 use super::case::{Case, UNKNOWN_INPUT_LOSS_SCALE, lowest_cost};
 use super::shots::TrialShots;
-use super::target::{INVALID_SCENE_MISS, WRONG_VERDICT_MISS, is_met};
+use super::target::{CheckedTarget, INVALID_SCENE_MISS, WRONG_OUTCOME_MISS, is_met};
 use crate::error::{Error, Result};
 use crate::lab::constant_fitter::{ConstantFitter, Estimate, FreeConstant};
 use crate::progress::Progress;
@@ -132,7 +134,7 @@ pub fn tune(
         let forced: Vec<TuningCandidate> = nearest.par_iter().map(|&target| problem.force(&best, target)).collect();
         progress.advance(1);
         match forced.into_iter().reduce(TuningCandidate::or_better) {
-            Some(better) if better.met > best.met => best = better,
+            Some(better) if better.rank() > best.rank() => best = better,
             _ => break,
         }
     }
@@ -147,6 +149,7 @@ struct TuningCandidate {
     point: Vec<f64>,
     /// Every target's miss, in tolerances.
     misses: Vec<f64>,
+    outcomes_met: usize,
     met: usize,
     cost: f64,
 }
@@ -160,9 +163,12 @@ impl TuningCandidate {
         (0..self.misses.len()).filter(|&target| !self.meets(target)).collect()
     }
 
+    fn rank(&self) -> (usize, usize) {
+        (self.outcomes_met, self.met)
+    }
+
     fn or_better(self, other: Self) -> Self {
-        let wins_a_tie = other.met == self.met && other.cost < self.cost;
-        if other.met > self.met || wins_a_tie { other } else { self }
+        if (other.rank(), -other.cost) > (self.rank(), -self.cost) { other } else { self }
     }
 
     fn conflict(&self, target: usize, forced: &Self) -> Conflict {
@@ -174,6 +180,8 @@ impl TuningCandidate {
 #[derive(Clone)]
 struct TuningProblem<'a> {
     shots: TrialShots<'a>,
+    /// Every shot's targets, in order.
+    targets: Vec<&'a CheckedTarget>,
     constants: &'a [NumericInput<Params>],
     fitter: ConstantFitter,
     progress: &'a Progress,
@@ -191,7 +199,8 @@ impl<'a> TuningProblem<'a> {
         for FreeConstant { range, .. } in &mut fitter.constants {
             range.leeway = range.typical.width();
         }
-        Self { shots: TrialShots::new(cases, table, constants), constants, fitter, progress }
+        let targets = cases.iter().flat_map(|case| &case.targets).collect();
+        Self { shots: TrialShots::new(cases, table, constants), targets, constants, fitter, progress }
     }
 
     /// A random point anywhere on the sliders, and more often near the start.
@@ -245,7 +254,9 @@ impl<'a> TuningProblem<'a> {
 
     /// At each point, every target's miss under a Cauchy loss of this scale.
     fn residuals(&self, points: &[Vec<f64>], scale: f64, ensemble: &mut Ensemble) -> Vec<Vec<f64>> {
-        map_misses(self.trial_misses(points, scale, ensemble), |(_, miss)| cauchy_residual(miss, scale))
+        map_misses(self.trial_misses(points, scale, ensemble), |(target, miss)| {
+            self.targets[target].residual(miss, scale)
+        })
     }
 
     fn cost(&self, point: &[f64], mut residuals: Vec<f64>) -> f64 {
@@ -255,11 +266,14 @@ impl<'a> TuningProblem<'a> {
 
     fn evaluate(&self, point: Vec<f64>) -> TuningCandidate {
         let misses = self.misses(std::slice::from_ref(&point), &mut Ensemble::default()).swap_remove(0);
-        let cost = self.cost(&point, misses.iter().map(|&miss| cauchy_residual(miss, FINAL_LOSS_SCALE)).collect());
+        let scored = || self.targets.iter().zip(misses.iter().copied());
+        let cost = self.cost(&point, scored().map(|(target, miss)| target.residual(miss, FINAL_LOSS_SCALE)).collect());
         // Constants that make some scene invalid are no answer, however many targets they meet in the others.
         let is_possible = !misses.contains(&INVALID_SCENE_MISS);
-        let met = misses.iter().filter(|&&miss| is_possible && is_met(miss)).count();
-        TuningCandidate { cost: if is_possible { cost } else { f64::INFINITY }, met, point, misses }
+        let met = || scored().filter(|&(_, miss)| is_possible && is_met(miss));
+        let outcomes_met = met().filter(|(target, _)| target.is_an_outcome()).count();
+        let met = met().count();
+        TuningCandidate { cost: if is_possible { cost } else { f64::INFINITY }, outcomes_met, met, point, misses }
     }
 
     /// Where each stage of one descent ends. As the constants move, the unknown inputs are searched for anew.
@@ -286,7 +300,7 @@ impl<'a> TuningProblem<'a> {
             let forced: Vec<TuningCandidate> = batch.par_iter().map(|&target| self.force(best, target)).collect();
             conflicts.extend(batch.iter().zip(&forced).map(|(&target, forced)| best.conflict(target, forced)));
             waiting.retain(|&target| {
-                let mildest = forced.iter().filter(|forced| forced.meets(target)).max_by_key(|forced| forced.met);
+                let mildest = forced.iter().filter(|forced| forced.meets(target)).max_by_key(|forced| forced.rank());
                 conflicts.extend(mildest.map(|forced| best.conflict(target, forced)));
                 mildest.is_none()
             });
@@ -348,8 +362,9 @@ impl<'a> TuningProblem<'a> {
     fn estimates(&self, best: &TuningCandidate) -> Vec<Estimate> {
         let mut ensemble = Ensemble::default();
         let change = |(target, miss): (usize, f64)| {
-            // A verdict that flips, or a contact that vanishes, has no slope.
-            let has_slope = best.meets(target) && miss.abs() < WRONG_VERDICT_MISS;
+            // An outcome that flips, or a contact that vanishes, has no slope.
+            let has_slope =
+                best.meets(target) && !self.targets[target].is_an_outcome() && miss.abs() < WRONG_OUTCOME_MISS;
             if has_slope { miss - best.misses[target] } else { 0.0 }
         };
         let changes = Batched(|points: &[Vec<f64>]| map_misses(self.misses(points, &mut ensemble), change));

@@ -37,7 +37,8 @@ impl LoadedSet {
     pub fn require_targets(&self) -> Result<()> {
         if self.cases.is_empty() {
             let example = r#""targets": [{"measure": "stop-x", "value": 1, "tolerance": 0.05}]"#;
-            return Err(Error::format(format!("it has no targets that can be scored; a scene needs {example}")));
+            return Err(Error::format(format!("it has no targets that can be scored; a scene needs {example}"))
+                .with_option(", which `check --update` writes"));
         }
         Ok(())
     }

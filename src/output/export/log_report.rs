@@ -45,9 +45,14 @@ impl LogFileNames {
         format!("{}-scene.json", self.stem)
     }
 
+    /// Every name that the log itself could have.
+    pub fn logs(self) -> impl Iterator<Item = String> {
+        EXTENSIONS.into_iter().map(move |extension| self.log(extension))
+    }
+
     /// Every file that such a log could make.
     pub fn all(self) -> impl Iterator<Item = String> {
-        EXTENSIONS.into_iter().map(move |extension| self.log(extension)).chain([self.scene(), self.picture.into()])
+        self.logs().chain([self.scene(), self.picture.into()])
     }
 }
 

@@ -8,11 +8,13 @@ pub const MAX_LISTED: usize = 200;
 pub fn plain(text: impl ToString) -> String {
     let escape = |c: char| match c {
         '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '|' | '~' | '!' | '$' => format!("\\{c}"),
-        '<' | '>' | '&' | '@' => format!("&#{};", c as u32),
+        '<' | '&' | '@' => format!("&#{};", c as u32),
         _ if c.is_control() => " ".into(),
         _ => c.into(),
     };
-    text.to_string().chars().map(escape).collect()
+    let escaped: String = text.to_string().chars().map(escape).collect();
+    // A `>` means something only at the start, where it would begin a quotation.
+    escaped.trim_start().strip_prefix('>').map_or(escaped.clone(), |rest| format!("\\>{rest}"))
 }
 
 pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {

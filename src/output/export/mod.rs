@@ -1,5 +1,6 @@
 //! What is handed to other people: a run or a track as a table, a picture or an animation, and bug reports.
 
+pub mod constants;
 pub mod csv;
 pub mod impacts;
 mod log_report;
@@ -15,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::formats::{self, Recording};
 use crate::output::figure::animation;
 use crate::output::figure::chart::Chart;
+use crate::output::figure::picture::PinnedRun;
 use crate::output::figure::svg::Picture;
 use crate::output::figure::traces::Quantity;
 use crate::output::figure::track::{path_figure, speed_figure};
@@ -35,6 +37,8 @@ named_enum! {
         All = "all",
         Events = "events",
         Table = "table",
+        Diagram = "diagram",
+        Constants = "constants",
         Impacts = "impacts",
         Slip = "slip",
         Energy = "energy",
@@ -49,7 +53,7 @@ named_enum! {
 impl ExportPart {
     fn chart(self) -> Option<Chart> {
         match self {
-            Self::All | Self::Events | Self::Table | Self::Impacts => None,
+            Self::All | Self::Events | Self::Table | Self::Diagram | Self::Constants | Self::Impacts => None,
             Self::Slip => Some(Chart::Of(Quantity::Slip)),
             Self::Energy => Some(Chart::Energy),
             Self::Impulses => Some(Chart::Impulses),
@@ -65,6 +69,8 @@ impl ExportPart {
         match self {
             Self::All => &["csv", "svg", "png", "gif"],
             Self::Events | Self::Impacts => &["csv"],
+            Self::Diagram => &["svg", "png"],
+            Self::Constants => constants::FORMATS,
             Self::Table => &["png", "svg", "gif"],
             _ => PLOT_FORMATS,
         }
@@ -92,6 +98,7 @@ pub struct RunExport<'a> {
     pub shot: &'a Shot,
     /// A second run, drawn dashed in a picture.
     pub ghost: Option<&'a Shot>,
+    pub pins: &'a [PinnedRun],
     pub what: ExportPart,
     /// Samples a second, in a table of states.
     pub rate: f64,
@@ -100,7 +107,7 @@ pub struct RunExport<'a> {
 impl RunExport<'_> {
     /// Writes the file. The path's extension chooses the format.
     pub fn save(&self, path: &Path, progress: &Progress) -> Result<()> {
-        let Self { shot, ghost, what, rate } = *self;
+        let Self { shot, ghost, pins, what, rate } = *self;
         if let Some(chart) = what.chart() {
             let needs_spin = matches!(chart, Chart::Of(quantity) if quantity.needs_spin());
             if needs_spin && [shot].into_iter().chain(ghost).any(|shot| shot.run.lacks_spin()) {
@@ -112,11 +119,13 @@ impl RunExport<'_> {
         }
         match (what, format_of(path, what.formats())?) {
             (ExportPart::Impacts, _) => impacts::save(&shot.scene, path),
+            (ExportPart::Constants, _) => constants::save(&shot.scene, path),
+            (ExportPart::Diagram, _) => Picture::of_diagram(shot, ghost, pins).save(path),
             (_, "gif") => animation::save(shot, ghost, path, progress),
             (ExportPart::Events, _) => csv::save_events(shot, path),
-            (ExportPart::Table, _) => Picture::of_table(shot, ghost).save(path),
+            (ExportPart::Table, _) => Picture::of_table(shot, ghost).with_pins(shot, pins).save(path),
             (_, "csv") => csv::save(shot, rate, path),
-            _ => Picture::of_shot(shot, ghost, None).save(path),
+            _ => Picture::of_shot(shot, ghost, None).with_pins(shot, pins).save(path),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A bug report: a folder that is ready to attach, with nothing private in it.
 
 use std::env::consts::{ARCH, OS};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::log_report::{LogFile, LogFileNames};
@@ -12,8 +12,9 @@ use crate::formats::disk::saving;
 use crate::formats::native::{builtin, one_line};
 use crate::formats::{NamedFile, OutputFolder, Recording};
 use crate::lab::experiments::shrink;
+use crate::lab::measure::contrast::Contrast;
 use crate::lab::measure::diff::{self, Diff, DiffSide};
-use crate::lab::measure::warnings;
+use crate::lab::measure::{warnings, words};
 use crate::lab::verify::Verification;
 use crate::output::figure::svg::Picture;
 use crate::output::figure::{animation, traces};
@@ -78,6 +79,16 @@ impl BugReport {
     ) -> Result<Self, Cancelled> {
         let smallest = subject.run().map_or(Ok(None), |recording| shrink::to_first_alarm(&recording.shot, progress))?;
         Ok(Self { subject, against, smallest, note })
+    }
+
+    /// If a folder holds a report: the file that it is about, and then any that this is compared with.
+    pub fn files_in(folder: &Path) -> Option<Vec<PathBuf>> {
+        let file = |(recording, log): (&str, LogFileNames)| {
+            let names = [recording.to_owned()].into_iter().chain(log.logs());
+            names.map(|name| folder.join(name)).find(|path| path.is_file())
+        };
+        let files: Vec<PathBuf> = RECORDINGS.into_iter().zip(LOGS).map_while(file).collect();
+        (folder.join(SUMMARY).is_file() && !files.is_empty()).then_some(files)
     }
 
     fn inputs(&self) -> impl Iterator<Item = &ReportInput> {
@@ -186,7 +197,11 @@ impl BugReport {
         if !warnings.is_empty() {
             parts.push(format!("## Warnings\n\n{}", list(warnings.into_iter().map(|warning| warning.message))));
         }
-        parts.extend(diff.map(differences));
+        let against = self.against.as_ref().and_then(ReportInput::run);
+        let contrast = |diff| Contrast::at_first_divergence(&recording.shot, &against?.shot, diff);
+        parts.extend(
+            diff.map(|diff| differences(diff, contrast(diff).map(|contrast| without_private_parts(&contrast.cause)))),
+        );
         parts.push(how_to_reproduce(scene, diff.is_some()));
         parts.push(events(&recording.shot));
         parts
@@ -202,12 +217,13 @@ fn constants(scene: &Scene) -> String {
     format!("## Constants that differ from {}\n\n{}", scene.preset.name, list(changed))
 }
 
-fn differences(diff: &Diff) -> String {
+fn differences(diff: &Diff, cause: Option<String>) -> String {
     let mut findings: Vec<String> = diff.changed_inputs.iter().map(ToString::to_string).collect();
     findings.extend(diff.lone_balls());
     if let Some(divergence) = &diff.first_divergence {
         findings.push(format!("First divergence: {divergence}"));
     }
+    findings.extend(cause);
     findings.push(format!("The paths part by {} m at most", brief(diff.max_distance, 3)));
     format!("## Diff from `recording.json` to `against.json`\n\n{}", list(findings))
 }
@@ -226,7 +242,8 @@ fn events(shot: &Shot) -> String {
     for event in events.iter().take(MAX_LISTED) {
         let [normal, tangential, loss] =
             [event.normal_impulse, event.tangential_impulse, event.loss].map(|value| brief(value, 4));
-        text += &format!("| {:.6} | {} | {normal} | {tangential} | {loss} |\n", event.t, plain(shot.describe(event)));
+        text +=
+            &format!("| {:.6} | {} | {normal} | {tangential} | {loss} |\n", event.t, plain(words::event(shot, event)));
     }
     text
 }

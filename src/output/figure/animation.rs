@@ -106,8 +106,9 @@ struct GifPalette {
 impl GifPalette {
     fn of(shot: &Shot, ghost: Option<&Shot>) -> Self {
         const BLENDS: usize = 10;
+        let finish = table::Finish::of(&shot.scene);
         let static_marks =
-            table::static_marks(&shot.scene, &shot.scene.boundary()).into_iter().map(|mark| match mark {
+            table::static_marks(&shot.scene, &shot.scene.boundary(), finish).into_iter().map(|mark| match mark {
                 Mark::Area(_, colour) | Mark::Disc(_, _, colour) | Mark::Line(_, _, colour) => colour,
             });
         let inks = ghost_first(shot, ghost).flat_map(|(shot, _)| traces::inks(shot));
@@ -115,13 +116,13 @@ impl GifPalette {
             inks.flat_map(|ink| [ink.on_dark, table::ball_fill(ink)]).chain(static_marks).collect();
         drawn.sort_unstable();
         drawn.dedup();
-        let pairs = [[[0xff; 3], TEXT]].into_iter().chain(drawn.into_iter().map(|colour| [colour, table::CLOTH]));
+        let pairs = [[[0xff; 3], TEXT]].into_iter().chain(drawn.into_iter().map(|colour| [colour, finish.cloth]));
         let blends = |[from, to]: [Rgb; 2]| {
             spaced(0.0, 1.0, BLENDS)
                 .map(move |share| vector(from).lerp(vector(to), share).round().to_array().map(|part| part as u8))
         };
         let mut list: Vec<Rgb> = pairs.flat_map(blends).collect();
-        list.resize(usize::from(UNCHANGED), table::CLOTH);
+        list.resize(usize::from(UNCHANGED), finish.cloth);
         Self { list, known: HashMap::new() }
     }
 

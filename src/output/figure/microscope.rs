@@ -257,8 +257,7 @@ pub fn heat_map(
     incidence: &Incidence,
     MapChoice { shading, model, subtracted, over_top }: MapChoice,
 ) -> HeatMap {
-    const REGIMES: [Regime; 5] =
-        [Regime::Slip, Regime::Stick, Regime::GrossSlip, Regime::SlipStickSlip, Regime::InitialStick];
+    const REGIMES: [Regime; 4] = [Regime::Slip, Regime::Stick, Regime::SlipStickSlip, Regime::InitialStick];
     let value = |angle_deg: f64, spin: f64| {
         let incidence = if over_top {
             Incidence { angle_deg, top: spin, ..*incidence }
@@ -270,7 +269,8 @@ pub fn heat_map(
         let second = || rebound_under(subtracted, params, &before);
         match shading {
             Shading::Regime => {
-                REGIMES.iter().position(|&regime| Some(regime) == first.regime).map_or(f64::NAN, |class| class as f64)
+                let is_it = |regime: &Regime| first.regime.is_some_and(|own| own.in_words() == regime.in_words());
+                REGIMES.iter().position(is_it).map_or(f64::NAN, |class| class as f64)
             }
             Shading::Angle => rebound_angle(&first) - rebound_angle(&second()),
             Shading::Speed => rebound_speed(&first) - rebound_speed(&second()),
@@ -283,14 +283,18 @@ pub fn heat_map(
     let less = if shading == Shading::Regime { String::new() } else { format!(" less {}", subtracted.title()) };
     HeatMap {
         title: format!("{}, {}{less}", shading.name(), model.title()),
-        labels: ["angle of incidence, °".into(), if over_top { "top" } else { "side" }.into()],
+        labels: ["angle of incidence, °".into(), if over_top { "roll" } else { "side spin" }.into()],
         unit: match shading {
             Shading::Regime => "",
             Shading::Angle => "degrees",
             Shading::Speed => "m/s",
         }
         .into(),
-        classes: if shading == Shading::Regime { REGIMES.map(Regime::in_words).into() } else { Vec::new() },
+        classes: if shading == Shading::Regime {
+            REGIMES.map(|regime| regime.in_words().into()).into()
+        } else {
+            Vec::new()
+        },
         values: values.collect(),
         ranges,
         size,

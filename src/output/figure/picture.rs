@@ -1,15 +1,18 @@
 //! Pictures of the table, alone or above a run's plots.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
 use super::chart::Chart;
+use super::palette::{Ink, Rgb};
 use super::paths;
 use super::plot::Figure;
 use super::plot_picture::CELL;
 use super::svg::{Picture, TEXT};
-use super::table::{self, Mark};
+use super::table::{self, Finish, Mark};
 use super::traces::{self, Quantity};
-use crate::sim::model::MotionState;
+use crate::sim::model::{MotionState, Scene};
 use crate::sim::run::Shot;
 
 /// The room for a title, in pixels.
@@ -36,7 +39,11 @@ impl TableViewport {
         Self { origin, scale, size: DVec2::new(room.x, origin.y + half.y * scale + MARGIN) }
     }
 
-    fn place(self, point: DVec2) -> DVec2 {
+    pub fn pixels(self, metres: f64) -> f64 {
+        metres * self.scale
+    }
+
+    pub fn place(self, point: DVec2) -> DVec2 {
         self.origin + point * DVec2::new(self.scale, -self.scale)
     }
 }
@@ -52,6 +59,14 @@ fn title_of(shot: &Shot, ghost: Option<&Shot>) -> String {
     };
     let against = ghost.map_or_else(String::new, |ghost| format!(" (solid) against {} (dashed)", name(ghost)));
     format!("{}: {}{against}", shot.scene.name, name(shot)).trim_start_matches(": ").into()
+}
+
+/// A run that the window has pinned, to be drawn dashed in one colour.
+#[derive(Clone)]
+pub struct PinnedRun {
+    pub name: String,
+    pub ink: Ink,
+    pub shot: Arc<Shot>,
 }
 
 /// The finding that a log's picture is about.
@@ -140,26 +155,50 @@ impl Picture {
         self.text(DVec2::new(12.0, 22.0), "start", 16, TEXT, title);
     }
 
-    fn paths(&mut self, shot: &Shot, ghost: Option<&Shot>, viewport: TableViewport) {
+    pub(super) fn table(&mut self, scene: &Scene, finish: Finish, viewport: TableViewport) {
         let place = |point: DVec2| viewport.place(point);
-        for mark in table::static_marks(&shot.scene, &shot.scene.boundary()) {
+        for mark in table::static_marks(scene, &scene.boundary(), finish) {
             match mark {
                 Mark::Area(corners, fill) => self.area(corners.into_iter().map(place), fill, 1.0),
                 Mark::Disc(centre, radius, fill) => {
-                    self.disc(place(centre), (radius * viewport.scale).max(1.2), fill, false);
+                    self.disc(place(centre), viewport.pixels(radius).max(1.2), fill, false)
                 }
                 Mark::Line(points, width, colour) => self.line(points.into_iter().map(place), colour, width, false),
             }
         }
+    }
+
+    /// One run's paths, each in the colour of its ball's index.
+    pub(super) fn run(&mut self, shot: &Shot, is_dashed: bool, viewport: TableViewport, colour: impl Fn(usize) -> Rgb) {
+        for stretch in paths::stretches(&shot.run).into_iter().filter(|stretch| stretch.state != MotionState::Resting) {
+            let width = if is_dashed { 1.0 } else { table::path_width(stretch.state) };
+            let points = stretch.points.into_iter().map(|point| viewport.place(point));
+            self.line(points, colour(stretch.ball), width, is_dashed);
+        }
+    }
+
+    fn paths(&mut self, shot: &Shot, ghost: Option<&Shot>, viewport: TableViewport) {
+        self.table(&shot.scene, Finish::of(&shot.scene), viewport);
         for (shot, is_ghost) in ghost_first(shot, ghost) {
             let inks = traces::inks(shot);
-            for stretch in
-                paths::stretches(&shot.run).into_iter().filter(|stretch| stretch.state != MotionState::Resting)
-            {
-                let width = if is_ghost { 1.0 } else { table::path_width(stretch.state) };
-                self.line(stretch.points.into_iter().map(place), inks[stretch.ball].on_dark, width, is_ghost);
-            }
+            self.run(shot, is_ghost, viewport, |ball| inks[ball].on_dark);
         }
+    }
+
+    /// Adds pinned runs to a picture of [`Self::of_table`] or [`Self::of_shot`], with their names in a line beneath it.
+    pub fn with_pins(mut self, shot: &Shot, pins: &[PinnedRun]) -> Self {
+        for pin in pins {
+            self.run(&pin.shot, true, TableViewport::of(shot, 2.0 * CELL), |_| pin.ink.on_dark);
+            self.key_line(&pin.name, pin.ink.on_light);
+        }
+        self
+    }
+
+    /// Makes the picture taller by a line that says what a dashed colour is.
+    pub(super) fn key_line(&mut self, name: &str, colour: Rgb) {
+        let top = self.grow(20.0);
+        self.line([DVec2::new(12.0, top + 7.0), DVec2::new(44.0, top + 7.0)], colour, 1.5, true);
+        self.text(DVec2::new(52.0, top + 11.0), "start", 13, TEXT, name);
     }
 
     fn balls_at_both_ends(&mut self, shot: &Shot, ghost: Option<&Shot>, viewport: TableViewport) {

@@ -44,6 +44,12 @@ impl Picture {
         Self { size, body: String::new() }
     }
 
+    /// Adds some height at the foot, and returns where that starts.
+    pub(super) fn grow(&mut self, height: f64) -> f64 {
+        self.size.y += height;
+        self.size.y - height
+    }
+
     /// Writes SVG or PNG, by the path's extension.
     pub fn save(&self, path: &Path) -> Result<()> {
         if formats::extension(path) != "png" {

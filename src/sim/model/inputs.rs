@@ -1,6 +1,6 @@
 //! Reading and writing any input of a scene by its key.
 
-use super::rows::{ADJUST_INPUTS, BALL_INPUTS, KIND_INPUTS, PARAMS, STRIKE_INPUTS};
+use super::rows::{ADJUST_INPUTS, BALL_INPUTS, KIND_INPUTS, PARAMS, RACK_INPUTS, STRIKE_INPUTS};
 use super::{Ball, InputRange, Kind, Params, Scene, Spec, Strike, Value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::excerpt;
@@ -10,6 +10,7 @@ use crate::text::excerpt;
 pub enum KeyOwner<'a> {
     Constants,
     Strike,
+    Rack,
     /// `balls.<id>.<field>`. The id may itself contain dots.
     Ball {
         id: &'a str,
@@ -29,6 +30,7 @@ impl<'a> KeyOwner<'a> {
         let (first, rest) = key.split_once('.').unwrap_or((key, ""));
         match (first, rest.rsplit_once('.')) {
             ("strike", _) => Self::Strike,
+            ("rack", _) if find(RACK_INPUTS, key).is_some() => Self::Rack,
             ("balls", Some((id, field))) => Self::Ball { id, field },
             ("kinds", Some((name, field))) => Self::Kind { name, field },
             ("walls" | "noses" | "gates" | "rack" | "game" | "integer_shot", _) => Self::File,
@@ -70,11 +72,13 @@ impl Params {
 }
 
 impl Scene {
-    /// The value of a constant, of `strike.*`, `balls.<id>.*` or `kinds.<name>.*`.
+    /// The value of a constant, of `strike.*`, `rack.*`, `balls.<id>.*` or `kinds.<name>.*`.
     pub fn get(&self, key: &str) -> Option<Value> {
-        match Params::find(key) {
-            Some(spec) => Some(spec.get(&self.params)),
-            None => self.inputs().into_iter().find(|(each, _)| each == key).map(|(_, value)| value),
+        match (Params::find(key), find(RACK_INPUTS, key)) {
+            (Some(spec), _) => Some(spec.get(&self.params)),
+            // A rack is not among the inputs, since the balls' places say all that it does.
+            (_, Some(spec)) => self.rack.as_ref().map(|rack| spec.get(rack)),
+            _ => self.inputs().into_iter().find(|(each, _)| each == key).map(|(_, value)| value),
         }
     }
 
@@ -114,17 +118,22 @@ impl Scene {
             self.ball_index(&value.to_string()).map(|ball| self.strike_mut().ball = ball)
         } else {
             match KeyOwner::of(key) {
+                KeyOwner::Rack if self.rack.is_some() => self.store_in_rack(key, value),
                 KeyOwner::Ball { id, field } => self.store_in_ball(id, field, value),
                 KeyOwner::Kind { name, field } => self.store_in_kind(name, field, value),
-                KeyOwner::Constants | KeyOwner::Strike | KeyOwner::File => return Err(self.unknown_key(key)),
+                _ => return Err(self.unknown_key(key)),
             }
         };
         stored.map_err(|error| error.at(key))
     }
 
     pub(crate) fn unknown_key(&self, key: &str) -> Error {
-        if KeyOwner::of(key) == KeyOwner::File {
-            let message = "cannot be changed by key; edit it in the scene's file";
+        let obstacle = match KeyOwner::of(key) {
+            KeyOwner::File => Some("cannot be changed by key; edit it in the scene's file"),
+            KeyOwner::Rack => Some("this scene has no rack; add one, like \"rack\": {\"shape\": \"fifteen\"}"),
+            _ => None,
+        };
+        if let Some(message) = obstacle {
             return Error::new(ErrorKind::Unknown, message).at(excerpt(key));
         }
         let stroke = STRIKE_INPUTS.iter().map(|spec| spec.key.to_owned());
@@ -134,6 +143,15 @@ impl Scene {
     fn strike_mut(&mut self) -> &mut Strike {
         let ball = self.cue_ball();
         self.strike.get_or_insert(Strike { ball, ..Strike::default() })
+    }
+
+    fn store_in_rack(&mut self, key: &str, value: &Value) -> Result<()> {
+        let spec = require(RACK_INPUTS, "key", key)?;
+        let (Some(mut rack), Some(input)) = (self.rack, spec.number()) else { return Ok(()) };
+        let number = value.to_number()?;
+        input.range.check(number, spec.unit).map_err(|message| Error::new(ErrorKind::Invalid, message))?;
+        (input.set)(&mut rack, number);
+        self.set_up_rack(rack)
     }
 
     fn store_in_ball(&mut self, id: &str, field: &str, value: &Value) -> Result<()> {
@@ -216,6 +234,7 @@ impl Scene {
             KeyOwner::Strike => range_in(STRIKE_INPUTS, key, params).or_else(|| range_in(ADJUST_INPUTS, key, params)),
             KeyOwner::Ball { field, .. } => range_in(BALL_INPUTS, field, params),
             KeyOwner::Kind { field, .. } => range_in(KIND_INPUTS, field, params),
+            KeyOwner::Rack => range_in(RACK_INPUTS, key, params),
             KeyOwner::File => None,
         }
     }

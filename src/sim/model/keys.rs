@@ -1,6 +1,6 @@
 //! The list of inputs, for other programs and for the manual.
 
-use super::{ADJUST_INPUTS, Domain, KIND_INPUTS, PARAMS, STRIKE_INPUTS, Spec};
+use super::{ADJUST_INPUTS, Domain, KIND_INPUTS, PARAMS, RACK_INPUTS, STRIKE_INPUTS, Spec};
 
 /// One input that [`Scene::set`](super::Scene::set) takes.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +49,7 @@ impl Key {
     }
 }
 
-/// Every constant, every part of a stroke, and every property of a kind, with its unit and range.
+/// Every constant, every part of a stroke or a rack, and every property of a kind, with its unit and range.
 ///
 /// ```
 /// use cushionlab::{Allowed, keys};
@@ -63,6 +63,7 @@ pub fn keys() -> Vec<Key> {
     let mut keys: Vec<Key> = PARAMS.iter().map(Key::of).collect();
     keys.extend(STRIKE_INPUTS.iter().map(Key::of));
     keys.extend(ADJUST_INPUTS.iter().map(Key::of));
+    keys.extend(RACK_INPUTS.iter().map(Key::of));
     keys.extend(KIND_INPUTS.iter().map(of_kind));
     keys
 }

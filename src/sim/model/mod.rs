@@ -40,7 +40,7 @@ pub use provenance::{Provenance, Taped};
 pub use rack::{Rack, RackShape};
 pub use rail::Rail;
 pub use regime::Regime;
-pub use rows::{ADJUST_INPUTS, BALL_INPUTS, KIND_INPUTS, PARAMS, STRIKE_INPUTS};
+pub use rows::{ADJUST_INPUTS, BALL_INPUTS, KIND_INPUTS, PARAMS, RACK_INPUTS, STRIKE_INPUTS};
 pub use scene::{Adjust, Ball, Preset, Scene, Strike};
 pub use shapes::{Exit, Line, Nose, PocketOpening};
 pub use spec::{Domain, Fitting, Group, InputRange, NumericInput, Spec};

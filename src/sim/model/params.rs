@@ -27,6 +27,19 @@ impl CushionModel {
         }
     }
 
+    /// What tells the model from the others, as a clause that follows its name.
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Mathavan => {
+                "has a rigid cushion, with friction at the cushion and at the cloth all through the impact"
+            }
+            Self::Stronge => "lets the cushion grip and spring back sideways, and leaves the cloth out of the impact",
+            Self::Han => "gives the ball one instant impulse, under which it either grips or slides",
+            Self::Damped => "is a game's rule of thumb, which scales the ball's speed and roll and has no friction",
+            Self::Compliant => "follows soft rubber as it is pressed in and dragged, and is nearest to real tables",
+        }
+    }
+
     /// The model that this one is compared with unless the user picks another.
     pub fn rival(self) -> Self {
         match self {

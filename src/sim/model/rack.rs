@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Ball, InputRange, Params, named_enum};
+use super::{Ball, InputRange, Params, Scene, named_enum};
 use crate::error::{Error, Result};
 use crate::sim::math::heading;
 use crate::sim::math::random::Random;
@@ -18,7 +18,7 @@ named_enum! {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a rack like {\"shape\": \"fifteen\"}")]
 pub struct Rack {
     #[schemars(with = "String", extend("enum" = RackShape::NAMES))]
@@ -77,5 +77,18 @@ impl Rack {
             ("pink", DVec2::new(length / 4.0, 0.0)),
             ("black", DVec2::new(length * (0.5 - 324.0 / 3569.0), 0.0)),
         ]
+    }
+}
+
+impl Scene {
+    /// Puts the balls of a rack that are still on the table back on their spots. It does not check the result.
+    pub(crate) fn set_up_rack(&mut self, rack: Rack) -> Result<()> {
+        for racked in rack.balls(&self.params)? {
+            if let Some(ball) = self.balls.iter_mut().find(|ball| ball.id == racked.id) {
+                *ball = ball.resting_at(racked.place);
+            }
+        }
+        self.rack = Some(rack);
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@
 
 use glam::DVec2;
 
-use super::{Params, named_enum};
+use super::{Edge, Params, named_enum};
 
 const DIAMONDS: DVec2 = DVec2::new(8.0, 4.0);
 
@@ -76,5 +76,25 @@ impl Params {
     pub fn describe_rail_place(&self, place: DVec2) -> String {
         let rail = Rail::nearest(place, self);
         format!("{rail}, diamond {:.2}", self.in_diamonds(place)[rail.axis()])
+    }
+}
+
+/// The names of a table's pockets, in the order of their numbers.
+const POCKET_NAMES: [&str; 6] = [
+    "foot left corner",
+    "left side pocket",
+    "head left corner",
+    "head right corner",
+    "right side pocket",
+    "foot right corner",
+];
+
+impl Params {
+    /// A pocket as a player says it, such as "left side pocket". A scene's own gates go by their numbers.
+    pub fn pocket_name(&self, number: usize) -> String {
+        match POCKET_NAMES.get(number) {
+            Some(name) if self.table.edge == Edge::Pockets => (*name).into(),
+            _ => format!("gate numbered {number}"),
+        }
     }
 }

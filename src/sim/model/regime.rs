@@ -20,7 +20,15 @@ named_enum! {
 }
 
 impl Regime {
-    pub fn in_words(self) -> String {
-        self.name().replace('_', " ")
+    /// What the two surfaces did, with no word of either model's own.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Slip | Self::GrossSlip => "slides throughout",
+            Self::Stick => "slides, then grips",
+            Self::InitialStick => "grips, then slides",
+            Self::SlipStickSlip => "slides, grips, slides",
+            Self::Cluster => "one of several at once",
+            Self::Held => "too slow to bounce",
+        }
     }
 }

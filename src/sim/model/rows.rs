@@ -226,17 +226,20 @@ pub const PARAMS: &[Spec<Params>] = &[
         "Length between the cushion lines.").fitted(),
     number!(table.width, Table, "width", "m", span([0.3, 100.0], [0.7, 1.9]).taped(),
         "Width between the cushion lines.").fitted(),
-    number!(pocket.corner.mouth, Pocket, "corner mouth", "m", MOUTH, "Distance between the points of a corner pocket."),
+    number!(pocket.corner.mouth, Pocket, "corner mouth", "m", MOUTH, "Distance between the points of a corner pocket.")
+        .fitted_on_request(),
     number!(pocket.corner.jaw_deg, Pocket, "corner jaw", "°", span([125.0, 160.0], [135.0, 148.0]),
-        "Angle between cushion and jaw at a corner pocket. At 135 the jaws are parallel."),
+        "Angle between cushion and jaw at a corner pocket. At 135 the jaws are parallel.").fitted_on_request(),
     number!(pocket.corner.shelf, Pocket, "corner shelf", "m", SHELF,
-        "Distance from a corner pocket's mouth to its gate."),
+        "Distance from a corner pocket's mouth to its gate.").fitted_on_request(),
     number!(pocket.corner.lead_radius, Pocket, "corner lead-in", "m", LEAD,
         "Radius of the first half of the turn from rail to jaw at a corner pocket, if it is more than the point's."),
-    number!(pocket.side.mouth, Pocket, "side mouth", "m", MOUTH, "Distance between the points of a side pocket."),
+    number!(pocket.side.mouth, Pocket, "side mouth", "m", MOUTH, "Distance between the points of a side pocket.")
+        .fitted_on_request(),
     number!(pocket.side.jaw_deg, Pocket, "side jaw", "°", span([85.0, 125.0], [90.0, 115.0]),
-        "Angle between cushion and jaw at a side pocket. At 90 the jaws are parallel."),
-    number!(pocket.side.shelf, Pocket, "side shelf", "m", SHELF, "Distance from a side pocket's mouth to its gate."),
+        "Angle between cushion and jaw at a side pocket. At 90 the jaws are parallel.").fitted_on_request(),
+    number!(pocket.side.shelf, Pocket, "side shelf", "m", SHELF, "Distance from a side pocket's mouth to its gate.")
+        .fitted_on_request(),
     number!(pocket.side.lead_radius, Pocket, "side lead-in", "m", LEAD, "The same at a side pocket."),
     number!(pocket.point_radius, Pocket, "point radius", "m", span([0.0, 0.1], [0.0, 0.06]),
         "Rounding of the pockets' points."),
@@ -293,6 +296,21 @@ pub const ADJUST_INPUTS: &[Spec<Adjust>] = &[
         "Factor on the struck body's friction past the line."),
     number!("strike.adjust." curve, AdjustLine, "line curve", "", span([0.0, 20.0], [0.0, 2.0]),
         "Factor on the struck body's curve past the line."),
+];
+
+#[rustfmt::skip]
+pub const RACK_INPUTS: &[Spec<super::Rack>] = &[
+    Spec {
+        key: "rack.seed",
+        ..Spec::new("seed", Rack, "seed", "Chooses the gaps between a rack's balls. Each seed is another rack.",
+            Domain::Number {
+                range: whole([0.0, 1e9], [1.0, 200.0]),
+                get: |rack| rack.seed as f64,
+                set: |rack, seed| rack.seed = seed as u64,
+            })
+    },
+    number!(super::Rack, "rack.", gap, Rack, "gap", "m", super::Rack::GAP,
+        "Mean gap between a rack's balls. Each lies between zero and twice this."),
 ];
 
 #[rustfmt::skip]

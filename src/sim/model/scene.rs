@@ -6,7 +6,9 @@ use glam::{DVec2, DVec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{BallState, Body, Boundary, Fixtures, Game, GameState, Kind, Params, Provenance, Target, UnknownInput};
+use super::{
+    BallState, Body, Boundary, Fixtures, Game, GameState, Kind, Params, Provenance, Rack, Target, UnknownInput,
+};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::excerpt;
 
@@ -33,6 +35,8 @@ pub struct Scene {
     pub(crate) kinds: Vec<(String, Kind)>,
     pub(crate) fixtures: Fixtures,
     pub(crate) balls: Vec<Ball>,
+    /// The rack that laid out some of the balls, so that it can be set up again with another seed or gap.
+    pub(crate) rack: Option<Rack>,
     pub(crate) strike: Option<Strike>,
     /// The game in progress, which only verdicts read.
     pub(crate) game: Option<GameState>,
@@ -134,6 +138,7 @@ impl Scene {
             kinds: Vec::new(),
             fixtures: Fixtures::default(),
             balls: Vec::new(),
+            rack: None,
             strike: None,
             game: None,
             targets: Vec::new(),

@@ -43,6 +43,7 @@ pub enum Group {
     ReleaseRoll,
     AdjustLine,
     Kind,
+    Rack,
     /// A ball's state at the start.
     Start,
 }
@@ -198,6 +199,7 @@ impl<T> Spec<T> {
             Group::Table => "table",
             Group::Pocket => "pocket",
             Group::Curve => "curve",
+            Group::Rack => "rack",
             Group::Stroke | Group::ReleaseRoll | Group::AdjustLine => "stroke",
             Group::Solver | Group::Kind => return self.label.into(),
         };

@@ -287,7 +287,8 @@ mod tests {
     fn checking_only_what_changed_gives_the_verdict_of_checking_everything() {
         for name in ["round-the-table", "break", "bowling-hook", "minigolf-hole"] {
             let scene = Scene::open(name).unwrap();
-            for key in keys().iter().filter(|key| !key.name.contains('<')) {
+            // A rack's keys move balls, and so are checked as they are stored.
+            for key in keys().iter().filter(|key| !key.name.contains('<') && !key.name.starts_with("rack.")) {
                 let Allowed::Number { valid: [low, high], .. } = key.allowed else { continue };
                 for value in [low - 1.0, low, 0.5 * (low + high), high, high + 1.0] {
                     let mut changed = scene.clone();

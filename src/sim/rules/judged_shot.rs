@@ -55,6 +55,6 @@ impl JudgedShot<'_> {
     }
 
     pub fn list_ids(&self, balls: impl Iterator<Item = usize>) -> String {
-        balls.map(|ball| self.id(ball)).collect::<Vec<_>>().join(", ")
+        crate::text::listed(balls.map(|ball| self.id(ball)))
     }
 }

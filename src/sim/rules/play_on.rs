@@ -15,6 +15,7 @@ pub fn play_on(Shot { scene, run }: &Shot) -> Result<Scene> {
     let ruling = judge(scene, run).map(|verdict| verdict.ruling);
     let mut next = Scene {
         balls: Vec::new(),
+        rack: None,
         strike: None,
         note: String::new(),
         targets: Vec::new(),

@@ -74,7 +74,7 @@ impl JudgedShot<'_> {
         match balls.clone().count() {
             0 if self.potted().next().is_some() => Verdict::missed("only the opponent's balls were pocketed"),
             0 => Verdict::missed("no ball was pocketed"),
-            count => Verdict::scored(count, self.last_pot_time(), format!("pocketed {}", self.list_ids(balls))),
+            count => Verdict::scored(count, self.last_pot_time(), format!("pocketed the {}", self.list_ids(balls))),
         }
     }
 }

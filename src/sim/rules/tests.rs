@@ -76,8 +76,8 @@ fn nine_ball() {
         &GameState::new(Game::NineBall),
         "c 9 3 5",
         &[
-            ("c-3 3-5 5.", "scored +1: pocketed 5"),
-            ("c-3 3. c-9 9.", "scored +2: pocketed 3, 9, which wins the rack"),
+            ("c-3 3-5 5.", "scored +1: pocketed the 5"),
+            ("c-3 3. c-9 9.", "scored +2: pocketed the 3 and 9, which wins the rack"),
             ("c-3 3|", "missed: no ball was pocketed"),
             ("c|", "foul: no ball was hit"),
             ("c-5 c-3 3.", "foul: the 5 was hit first"),
@@ -94,13 +94,13 @@ fn eight_ball() {
     check(
         &GameState::new(Game::EightBall),
         "c 2 8 11",
-        &[("c-11 11.", "scored +1: pocketed 11"), ("c-8 8|", "foul: the 8 was hit first")],
+        &[("c-11 11.", "scored +1: pocketed the 11"), ("c-8 8|", "foul: the 8 was hit first")],
     );
     check(
         &solids,
         "c 2 8 11",
         &[
-            ("c-2 2. 11.", "scored +1: pocketed 2"),
+            ("c-2 2. 11.", "scored +1: pocketed the 2"),
             ("c-2 2-11 11.", "missed: only the opponent's balls were pocketed"),
             ("c-11 11|", "foul: the 11 was hit first"),
             ("c-2 2. 8.", "foul: the 8 was pocketed early, which loses the rack"),
@@ -127,7 +127,7 @@ fn snooker() {
         &game,
         "c red1 red2 green pink",
         &[
-            ("c-red1 red1. red2.", "scored +2: potted red1, red2"),
+            ("c-red1 red1. red2.", "scored +2: potted red1 and red2"),
             ("c-red1", "missed: no ball was potted"),
             ("c|", "foul -4: no ball was hit"),
             ("c-pink", "foul -6: pink was hit first"),
@@ -275,7 +275,7 @@ fn on_an_open_table_the_eight_may_be_played_once_a_group_is_gone() {
             ("c-8 8.", "scored +1: pocketed the 8, which wins the rack"),
             ("c-8 8|", "missed: no ball was pocketed"),
             ("c-8 8-11 11.", "missed: only the opponent's balls were pocketed"),
-            ("c-11 11.", "scored +1: pocketed 11"),
+            ("c-11 11.", "scored +1: pocketed the 11"),
             ("c-11 11-8 8.", "foul: the 8 was pocketed early, which loses the rack"),
         ],
     );

@@ -245,9 +245,4 @@ impl Shot {
     pub fn ids(&self, event: &Event) -> Vec<&str> {
         event.balls().map(|ball| self.id(ball)).collect()
     }
-
-    /// An event in a few words: `ball: white, red`.
-    pub fn describe(&self, event: &Event) -> String {
-        format!("{}: {}", event.kind, self.ids(event).join(", "))
-    }
 }

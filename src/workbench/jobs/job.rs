@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
+use std::thread;
 use std::time::Duration;
-use std::{panic, thread};
 
 use super::Jobs;
 use crate::progress::Progress;
@@ -13,8 +13,9 @@ pub struct Job<T>(Option<Running<T>>);
 
 struct Running<T> {
     progress: Arc<Progress>,
-    result: Receiver<thread::Result<T>>,
-    /// For the first look only.
+    /// It brings `None` if the work panicked.
+    result: Receiver<Option<T>>,
+    /// How long the first look for the result waits.
     patience: Duration,
 }
 
@@ -23,10 +24,10 @@ impl Jobs {
         let (sender, result) = mpsc::channel();
         let running = Running { progress: Arc::default(), result, patience: self.patience };
         let progress = running.progress.clone();
-        let wake = self.wake.clone();
+        let jobs = self.clone();
         thread::spawn(move || {
-            if sender.send(panic::catch_unwind(panic::AssertUnwindSafe(|| work(&progress)))).is_ok() {
-                wake();
+            if sender.send(jobs.guarded(|| work(&progress))).is_ok() {
+                (jobs.wake)();
             }
         });
         Job(Some(running))
@@ -52,16 +53,16 @@ impl<T> Job<T> {
         self.0.is_some()
     }
 
-    /// While it runs.
+    /// The progress of work that is under way.
     pub fn progress(&self) -> Option<&Progress> {
         self.0.as_ref().map(|running| &*running.progress)
     }
 
-    /// The result, once.
+    /// The result, once. Work that panicked ends with none.
     pub fn finished(&mut self) -> Option<T> {
         let running = self.0.as_mut()?;
         let result = running.result.recv_timeout(std::mem::take(&mut running.patience)).ok()?;
         self.0 = None;
-        Some(result.unwrap_or_else(|fault| panic::resume_unwind(fault)))
+        result
     }
 }

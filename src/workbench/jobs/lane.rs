@@ -27,13 +27,17 @@ impl<Q: Send + 'static, A: Send + 'static> Lane<Q, A> {
     pub fn spawn(jobs: &Jobs, mut answer: impl FnMut(Q, &Progress) -> Result<A, Cancelled> + Send + 'static) -> Self {
         let (questions, inbox) = mpsc::channel::<(u64, Q, Arc<Progress>)>();
         let (outbox, answers) = mpsc::channel();
-        let wake = jobs.wake.clone();
+        let own = jobs.clone();
         thread::spawn(move || {
             while let Ok(first) = inbox.recv() {
                 let (number, question, progress) = inbox.try_iter().last().unwrap_or(first);
-                let found = answer(question, &progress);
+                let found = own.guarded(|| answer(question, &progress)).unwrap_or_else(|| {
+                    // To whoever waits, a question that panicked is one that was given up.
+                    progress.cancel();
+                    Err(Cancelled)
+                });
                 if outbox.send((number, progress.check().and(found))).is_ok() {
-                    wake();
+                    (own.wake)();
                 }
             }
         });
@@ -103,6 +107,11 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Follower<Q, A> {
         Self { work, lane: None, asked: None, answer: None }
     }
 
+    /// Whether the newest answer is to an earlier question.
+    pub fn is_busy(&self) -> bool {
+        self.lane.as_ref().is_some_and(Lane::is_busy)
+    }
+
     /// The newest answer, which may be to an earlier question.
     pub fn follow(&mut self, jobs: &Jobs, question: Q) -> Option<&A> {
         let lane = self.lane.get_or_insert_with(|| Lane::spawn(jobs, self.work));
@@ -117,6 +126,21 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Follower<Q, A> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn work_that_panics_is_reported_and_not_waited_for() {
+        let jobs = Jobs::new(Duration::from_secs(60), || {});
+        let mut lane = Lane::spawn(&jobs, |divisor: u32, _| Ok(6 / divisor));
+        lane.ask(0);
+        assert!(lane.poll().is_none() && !lane.is_busy() && lane.was_cancelled());
+        assert!(jobs.take_fault().unwrap().contains("divide by zero"));
+        lane.ask(2);
+        assert_eq!((lane.poll(), jobs.take_fault()), (Some(3), None));
+
+        let mut job = jobs.start(|_| -> u32 { panic!("on purpose") });
+        assert!(job.finished().is_none() && !job.is_running());
+        assert_eq!(jobs.take_fault().unwrap(), "on purpose");
+    }
 
     #[test]
     fn a_newer_question_stops_one_that_would_never_end() {

@@ -19,7 +19,7 @@ use crate::output::figure::orientation::OrientationHistory;
 use crate::output::figure::palette::Ink;
 use crate::output::figure::paths::{self, Stretch};
 use crate::output::figure::plot::{Figure, Readings, Series};
-use crate::output::figure::table::{self, Mark};
+use crate::output::figure::table::{self, Finish, Mark};
 use crate::output::figure::{energy, traces};
 use crate::progress::{CancelToken, Cancelled, Progress};
 use crate::sim::engine::{Simulator, try_simulate};
@@ -49,6 +49,7 @@ impl<Key: Eq + std::hash::Hash> Figures<Key> {
 pub struct Traced {
     pub shot: Arc<Shot>,
     pub boundary: Boundary,
+    pub finish: Finish,
     pub static_marks: Vec<Mark>,
     pub inks: Vec<Ink>,
     pub stretches: Vec<Stretch>,
@@ -76,8 +77,10 @@ impl Traced {
     fn of(shot: Arc<Shot>, laps: Vec<Lap>, solve_time: f64, cancel: &CancelToken) -> Result<Self, Cancelled> {
         let run = &shot.run;
         let boundary = shot.scene.boundary();
+        let finish = Finish::of(&shot.scene);
         let traced = Self {
-            static_marks: table::static_marks(&shot.scene, &boundary),
+            finish,
+            static_marks: table::static_marks(&shot.scene, &boundary, finish),
             boundary,
             inks: traces::inks(&shot),
             stretches: paths::stretches(run),
@@ -109,8 +112,8 @@ impl Traced {
 
     pub fn readings(&self, chart: Chart, only: Option<usize>, time: f64) -> Readings {
         /// Exact energies take a walk through the run, which for more segments than this would slow the frame.
-        const MOST_WALKED: usize = 20_000;
-        if chart == Chart::Energy && self.shot.run.segments.len() > MOST_WALKED {
+        const MAX_WALKED: usize = 20_000;
+        if chart == Chart::Energy && self.shot.run.segments.len() > MAX_WALKED {
             return self.figure(chart, only).readings(time);
         }
         chart.readings(&self.shot, only, time)
@@ -151,7 +154,7 @@ pub struct Preview {
     pub a: Arc<Traced>,
     pub b: Option<Arc<Traced>>,
     pub pins: Vec<Arc<Traced>>,
-    /// Only the Compare view needs all of it, so it is made when it is first asked for.
+    /// Only the page that compares A with B needs all of it, so it is made when it is first asked for.
     comparison: OnceLock<Comparison>,
     /// When A first differs from B, or from the track.
     pub divergence: Option<f64>,
@@ -253,7 +256,8 @@ fn draw<T: Send + 'static>(
     loop {
         match result.recv_timeout(Duration::from_millis(5)) {
             Err(RecvTimeoutError::Timeout) if !progress.is_cancelled() => {}
-            ended => return ended.unwrap_or(Err(Cancelled)),
+            Err(RecvTimeoutError::Timeout) => return Err(Cancelled),
+            ended => return ended.expect("drawing a run failed"),
         }
     }
 }

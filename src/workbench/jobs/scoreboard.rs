@@ -1,9 +1,10 @@
-//! Scoring the set of shots under the live constants.
+//! Scoring the set of shots, each on the user's table for its game.
 
 use std::sync::Arc;
 
+use super::table::Table;
 use crate::error::Result;
-use crate::lab::experiments::drills;
+use crate::formats::native::catalogue::TableKind;
 use crate::lab::tuning::{Case, TargetScores};
 use crate::progress::{Cancelled, Progress};
 use crate::sim::model::Scene;
@@ -11,42 +12,40 @@ use crate::sim::model::Scene;
 /// A set's shots. Each edit makes a new list, which shares the shots that it leaves alone.
 pub type ShotList = Arc<Vec<Arc<Scene>>>;
 
-/// A shot under another scene's constants, with its own sizes of table and ball.
-pub fn under_constants_of(shot: &Scene, other: &Scene) -> Result<Scene> {
-    Ok(Scene { preset: other.preset.clone(), ..drills::with_constants(shot, &other.params)? })
-}
-
 /// What there is to score.
 #[derive(Clone, PartialEq)]
 pub struct Lineup {
     pub shots: ShotList,
-    /// It has the constants.
-    pub live: Scene,
-    /// Its place in the set, if it is one of the shots.
-    pub place: Option<usize>,
+    /// The user's tables. Of those for one game, the first counts.
+    pub tables: Vec<Table>,
+    /// The shot that is on screen, with its place in the set, if it is in it.
+    pub live: Option<(usize, Scene)>,
 }
 
 impl Lineup {
-    /// The live scene's place among the cases. One that is not in the set comes last, if it has targets.
+    /// The table that the shot at a place is played on, unless the user has none for its game.
+    pub fn table_of(&self, place: usize) -> Option<&Table> {
+        let kind = TableKind::of(&self.shots[place]);
+        self.tables.iter().find(|table| table.kind == kind)
+    }
+
     pub fn live_place(&self) -> Option<usize> {
-        self.place.or((!self.live.targets.is_empty()).then_some(self.shots.len()))
+        self.live.as_ref().map(|(place, _)| *place)
     }
 
-    /// How many cases there are.
-    pub fn len(&self) -> usize {
-        self.live_place().map_or(0, |place| place + 1).max(self.shots.len())
+    /// The shot at a place, as it is played.
+    pub fn scene(&self, place: usize) -> Result<Scene> {
+        match (&self.live, self.table_of(place)) {
+            (Some((own, live)), _) if *own == place => Ok(live.clone()),
+            (_, Some(table)) => table.host(&self.shots[place]),
+            (_, None) => Ok(Scene::clone(&self.shots[place])),
+        }
     }
 
-    /// Each shot under the live constants, or why it cannot be scored.
+    /// Each shot as it is played, or why it cannot be scored.
     pub fn cases(&self) -> Vec<Result<Case>> {
-        let case = |place: usize| {
-            let scene = match self.shots.get(place) {
-                Some(shot) if self.place != Some(place) => under_constants_of(shot, &self.live)?,
-                _ => self.live.clone(),
-            };
-            Case::new(scene.name.clone(), scene)
-        };
-        (0..self.len()).map(case).collect()
+        let case = |place| self.scene(place).and_then(|scene| Case::new(scene.name.clone(), scene));
+        (0..self.shots.len()).map(case).collect()
     }
 }
 
@@ -60,7 +59,7 @@ pub struct Scoreboard {
 
 pub struct Line {
     pub name: String,
-    /// As it was scored.
+    /// The shot as it was scored.
     pub scene: Option<Scene>,
     pub scores: Result<TargetScores>,
 }
@@ -71,7 +70,7 @@ impl Scoreboard {
         let valid: Vec<Case> = cases.iter().flatten().cloned().collect();
         let mut scores = TargetScores::of_each(&valid, progress)?.into_iter();
         let line = |(place, case): (usize, Result<Case>)| Line {
-            name: lineup.shots.get(place).map_or(&lineup.live.name, |shot| &shot.name).clone(),
+            name: lineup.shots[place].name.clone(),
             scene: case.as_ref().ok().map(|case| case.scene.clone()),
             scores: case.map(|_case| scores.next().unwrap_or_default()),
         };
@@ -85,10 +84,6 @@ impl Scoreboard {
     /// How many shots could not be scored.
     pub fn errors(&self) -> usize {
         self.lines.iter().filter(|line| line.scores.is_err()).count()
-    }
-
-    pub fn misses_any(&self) -> bool {
-        self.lines.iter().flat_map(|line| &line.scores).any(|scores| scores.met() < scores.targets.len())
     }
 
     /// In words: how many of its targets are met.

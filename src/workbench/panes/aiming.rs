@@ -1,13 +1,11 @@
 //! Aiming as a player does: finely, at a diamond, or by a ball's fullness.
 
 use egui::{Sense, Stroke, Ui, vec2};
-use glam::DVec2;
 
 use super::scale::Scale;
 use super::widgets;
 use crate::lab::setup::{self, AimedHit};
-use crate::output::figure::table::SIGHT_SETBACK;
-use crate::sim::math::{fixed, heading};
+use crate::sim::math::fixed;
 use crate::sim::model::{Edge, Rail, Scene, Strike};
 use crate::workbench::state::Action;
 
@@ -18,11 +16,15 @@ pub fn aim(degrees: f64) -> Action {
     Action::set("strike.aim_deg", (degrees * 1e4).round() / 1e4)
 }
 
-pub fn show(ui: &mut Ui, scene: &Scene, strike: &Strike, actions: &mut Vec<Action>) {
+pub fn finely(ui: &mut Ui, strike: &Strike, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
-        widgets::cell(ui, 86.0, "fine aim");
+        widgets::cell(ui, widgets::LABEL_WIDTH, "fine aim");
         actions.extend(thumbwheel(ui, strike.aim_deg).map(aim));
     });
+}
+
+/// By the diamond or the ball that lies ahead.
+pub fn by_landmarks(ui: &mut Ui, scene: &Scene, strike: &Strike, actions: &mut Vec<Action>) {
     if scene.params.table.edge != Edge::Open {
         ui.horizontal(|ui| actions.extend(at_a_diamond(ui, scene, strike).map(aim)));
     }
@@ -50,15 +52,11 @@ fn thumbwheel(ui: &mut Ui, degrees: f64) -> Option<f64> {
 
 /// The diamond that the ball starts towards, on the line of the diamonds themselves. Returns a new aim.
 fn at_a_diamond(ui: &mut Ui, scene: &Scene, strike: &Strike) -> Option<f64> {
-    let params = &scene.params;
-    let from = scene.balls[strike.ball].place;
-    let line = heading(strike.aim_deg + setup::squirt(scene, strike));
-    let travel = |rail: &Rail| (rail.clearance(from, params) + SIGHT_SETBACK) / rail.outward().dot(line);
-    let ahead = Rail::ALL.iter().filter(|rail| rail.outward().dot(line) > 0.0);
-    let rail = *ahead.min_by(|a, b| travel(a).total_cmp(&travel(b)))?;
-    let diamond = params.in_diamonds(from + line * travel(&rail))[rail.axis()];
+    let ahead = Rail::ALL.iter().filter_map(|&rail| Some((rail, setup::diamond_aimed_at(scene, strike, rail)?)));
+    let (rail, (_, diamond)) = ahead.min_by(|(_, (one, _)), (_, (other, _))| one.total_cmp(other))?;
 
-    widgets::cell(ui, 86.0, "aims at").on_hover_text("Through the diamond itself, allowing for squirt.");
+    widgets::cell(ui, widgets::LABEL_WIDTH, "aims at")
+        .on_hover_text("Through the diamond itself, allowing for squirt.");
     ui.spacing_mut().combo_width = 70.0;
     let chosen =
         widgets::choose(ui, "Rail aimed at", rail.name(), Rail::ALL.iter().map(|&rail| (rail.to_string(), rail)));
@@ -67,15 +65,15 @@ fn at_a_diamond(ui: &mut Ui, scene: &Scene, strike: &Strike) -> Option<f64> {
         Some(chosen) if chosen != rail => (chosen, chosen.diamonds() / 2.0),
         _ => (rail, typed?),
     };
-    let point = rail.beside(params.at_diamonds(DVec2::splat(diamond)), -SIGHT_SETBACK, params);
-    Some(setup::aim_at_point(scene, strike, point))
+    Some(setup::aim_at_diamond(scene, strike, rail, diamond))
 }
 
 fn by_fullness(ui: &mut Ui, scene: &Scene, hit: AimedHit) -> Option<AimedHit> {
     /// Any thinner, and rounding the aim could miss the ball.
     const THINNEST: f64 = 0.002;
     let ball = &scene.balls[hit.ball].id;
-    widgets::cell(ui, 86.0, format!("fullness on {ball}")).on_hover_text("1 is a full ball, and 0.5 a half ball.");
+    widgets::cell(ui, widgets::LABEL_WIDTH, format!("fullness on {ball}"))
+        .on_hover_text("1 is a full ball, and 0.5 a half ball.");
     let typed = Scale::plain("").edit(ui, "Fullness", hit.fullness(), 0.002);
     let side = ui.button(if hit.offset < 0.0 { "right" } else { "left" });
     let is_swapped = side.on_hover_text("The side of it that is hit. Click for the other.").clicked();

@@ -10,9 +10,9 @@ use crate::sim::model::{Params, Spec};
 use crate::sim::run::Event;
 use crate::workbench::state::{Action, Examine, Purpose, State};
 
-const MOST_FINDINGS: usize = 100;
+const MAX_FINDINGS: usize = 100;
 
-/// The left panel of the Audit view.
+/// The left panel of the Audit page.
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ui.add_space(6.0);
     let Some(log) = &state.log else {
@@ -44,8 +44,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 }
 
 fn findings(ui: &mut Ui, state: &State, audit: &Audit, actions: &mut Vec<Action>) {
-    for (index, finding) in audit.findings.iter().enumerate().take(MOST_FINDINGS) {
-        let strength = if finding.t == state.cursor { 0.25 } else { 0.0 };
+    for (index, finding) in audit.findings.iter().enumerate().take(MAX_FINDINGS) {
+        let strength = if finding.t == state.playback.cursor { 0.25 } else { 0.0 };
         let frame = egui::Frame::NONE.fill(theme::accent(ui).gamma_multiply(strength)).inner_margin(4).corner_radius(3);
         let title = format!("{} at {}", finding.kind, audit.log.when(finding.t));
         let card = |ui: &mut Ui| {
@@ -60,8 +60,8 @@ fn findings(ui: &mut Ui, state: &State, audit: &Audit, actions: &mut Vec<Action>
             actions.push(Examine::GoToFinding(index).into());
         }
     }
-    if audit.findings.len() > MOST_FINDINGS {
-        ui.weak(format!("and {} more", audit.findings.len() - MOST_FINDINGS));
+    if audit.findings.len() > MAX_FINDINGS {
+        ui.weak(format!("and {} more", audit.findings.len() - MAX_FINDINGS));
     }
     if !audit.findings.is_empty() {
         ui.separator();
@@ -88,7 +88,7 @@ fn constants(ui: &mut Ui, audit: &Audit, actions: &mut Vec<Action>) {
             ui,
             "Save as a preset",
             "The table and these constants",
-            Action::Ask(Purpose::SavePreset),
+            Action::Ask(Purpose::SaveLogsPreset),
             actions,
         );
         widgets::button(ui, "Write a bug report", "With the log itself", Action::Ask(Purpose::Report), actions);

@@ -6,12 +6,12 @@ use egui::containers::menu::{MenuButton, MenuConfig};
 use super::inspector;
 use super::memory::Memory;
 use super::widgets::{self, ROW_HEIGHT, list_row};
-use crate::text::counted;
+use crate::lab::measure::words;
 use crate::workbench::state::{Action, EventGroup, State};
 
 pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<Action>) {
-    const INSPECTOR_WIDTH: f32 = 375.0;
-    let width = (ui.available_width() - INSPECTOR_WIDTH).clamp(172.0, 330.0);
+    const INSPECTOR_WIDTH: f32 = 340.0;
+    let width = (ui.available_width() - INSPECTOR_WIDTH).clamp(172.0, 350.0);
     let side = egui::Panel::left("events").resizable(false).exact_size(width);
     side.frame(egui::Frame::NONE.inner_margin(egui::Margin { right: 4, ..Default::default() })).show(ui, |ui| {
         filters(ui, state, actions);
@@ -29,12 +29,12 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<A
 
 fn filters(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
-        let is_usual = state.left_out == EventGroup::usually_left_out();
+        let is_usual = state.playback.left_out == EventGroup::usually_left_out();
         let stays_open = MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
         let (button, _) =
-            MenuButton::new(if is_usual { "Events ⏷" } else { "Filtered ⏷" }).config(stays_open).ui(ui, |ui| {
+            MenuButton::new(if is_usual { "Kinds ⏷" } else { "Filtered ⏷" }).config(stays_open).ui(ui, |ui| {
                 for &group in EventGroup::ALL {
-                    let mut is_listed = !state.left_out.contains(&group);
+                    let mut is_listed = !state.playback.left_out.contains(&group);
                     let tick = ui.checkbox(&mut is_listed, group.name());
                     if tick.changed() {
                         actions.push(Action::List(group, is_listed));
@@ -49,7 +49,7 @@ fn filters(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         const ALL: &str = "all balls";
         let balls = state.a().shot.scene.ball_ids().map(|id| (id.to_owned(), Some(id.to_owned())));
         ui.spacing_mut().combo_width = 40.0;
-        let shown = state.isolated.as_deref().unwrap_or(ALL);
+        let shown = state.playback.isolated.as_deref().unwrap_or(ALL);
         actions.extend(
             widgets::choose(ui, "Ball to isolate", shown, [(ALL.into(), None)].into_iter().chain(balls))
                 .map(Action::Isolate),
@@ -62,33 +62,26 @@ fn list(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<Actio
     let shot = &traced.shot;
     let mut area = egui::ScrollArea::vertical().auto_shrink(false);
     ui.spacing_mut().item_spacing.y = 0.0;
-    if std::mem::replace(&mut memory.scrolled_to, state.selected) != state.selected
+    if std::mem::replace(&mut memory.scrolled_to, state.playback.selected) != state.playback.selected
         && !ui.ui_contains_pointer()
-        && let Some(selected) = state.selected
+        && let Some(selected) = state.playback.selected
     {
-        let row = state.listed.partition_point(|&index| index < selected);
+        let row = state.playback.listed.partition_point(|&index| index < selected);
         area = area.vertical_scroll_offset((row as f32 * ROW_HEIGHT - ui.available_height() / 2.0).max(0.0));
     }
-    let has_room_for_hops = ui.available_width() > 215.0 && state.left_out.contains(&EventGroup::Hops);
-    area.show_rows(ui, ROW_HEIGHT, state.listed.len(), |ui, rows| {
-        for &index in &state.listed[rows] {
+    area.show_rows(ui, ROW_HEIGHT, state.playback.listed.len(), |ui, rows| {
+        for &index in &state.playback.listed[rows] {
             let event = &shot.run.events[index];
             let warning = traced.warnings_at(index).first();
             let colour = match warning {
                 Some(_) => ui.visuals().warn_fg_color,
-                None if event.t <= state.cursor => ui.visuals().strong_text_color(),
+                None if event.t <= state.playback.cursor => ui.visuals().strong_text_color(),
                 None => ui.visuals().weak_text_color(),
             };
-            let mut what = shot.describe(event);
-            what += if warning.is_some() { " ⚠" } else { "" };
-            if let Some(hops) = traced.folded.hops.get(&index)
-                && has_room_for_hops
-            {
-                what += &format!("  +{}", counted(hops.count, "hop"));
-            }
+            let what = format!("{}{}", if warning.is_some() { "⚠ " } else { "" }, words::event(shot, event));
             let row = list_row(
                 ui,
-                state.selected == Some(index),
+                state.playback.selected == Some(index),
                 colour,
                 &[(0.0, format!("{:.3} s", event.t)), (54.0, what)],
             );

@@ -2,15 +2,15 @@
 
 use egui::{Label, RichText, Sense, Ui};
 
-use super::{theme, widgets};
+use super::{contrast, theme, widgets};
 use crate::lab::measure::energy::Loss;
-use crate::lab::measure::{Aspect, Measure, impact, leg};
+use crate::lab::measure::{Aspect, Measure, impact, leg, words};
 use crate::lab::tuning::Spot;
 use crate::sim::math::{brief, degrees_of, fixed};
 use crate::sim::model::{BallState, Edge, MotionState, Rail, Regime};
 use crate::sim::run::{Event, EventKind, Run};
 use crate::text::counted;
-use crate::workbench::state::{Action, Source, State, Tune, View};
+use crate::workbench::state::{Action, Page, Source, State, Tune};
 
 /// What a ball's speed, heading, slip and side spin are called as measures.
 const BEFORE: [Aspect; 4] = [Aspect::SpeedIn, Aspect::HeadingIn, Aspect::SlipIn, Aspect::SpinIn];
@@ -28,7 +28,12 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ui.spacing_mut().interact_size.y = 15.0;
     let run = &state.a().shot.run;
     let mut inspector = Inspector { state, run, actions };
-    match state.selected.map(|index| &run.events[index]).filter(|event| event.t == state.cursor || !state.playing) {
+    match state
+        .playback
+        .selected
+        .map(|index| &run.events[index])
+        .filter(|event| event.t == state.playback.cursor || !state.playback.playing)
+    {
         Some(event) => inspector.event(ui, event),
         None => inspector.balls_now(ui),
     }
@@ -49,13 +54,16 @@ impl Inspector<'_> {
     /// A number, with the measure that it is, if there is one.
     fn number(&mut self, ui: &mut Ui, text: impl Into<RichText>, measure: Option<Measure>) {
         let text = text.into();
-        let measure = if self.state.source_a == Source::Live && !text.is_empty() { measure } else { None };
+        let measure = if self.state.runs.source_a == Source::Live && !text.is_empty() { measure } else { None };
         let Some(measure) = measure else {
             ui.label(text);
             return;
         };
         let label = ui.add(Label::new(text).sense(Sense::click())).on_hover_cursor(egui::CursorIcon::PointingHand);
-        if label.on_hover_ui(|ui| drop(ui.label(format!("Click to make {measure} a target")))).clicked() {
+        if label
+            .on_hover_ui(|ui| drop(ui.label(format!("Click to make it a target: {}", words::measure(&measure)))))
+            .clicked()
+        {
             self.actions.push(Tune::Want(measure).into());
         }
     }
@@ -91,7 +99,7 @@ impl Inspector<'_> {
         let slip = motion.slip(self.run.bodies[ball].radius).length();
         let heading = if speed > 0.0 { fixed(degrees_of(motion.velocity.truncate()), 1) + "°" } else { String::new() };
         self.row_heading(ui, ball, what);
-        let has_spin = self.state.shown_audit().is_none_or(|audit| audit.log.has_spin);
+        let has_spin = self.state.runs.shown_audit().is_none_or(|audit| audit.log.has_spin);
         let [slip, side] = if has_spin { [format!("{slip:.3}"), fixed(motion.spin.z, 1)] } else { Default::default() };
         let texts = [format!("{speed:.3}"), heading, slip, side];
         for (text, measure) in texts.into_iter().zip(measures) {
@@ -101,16 +109,20 @@ impl Inspector<'_> {
     }
 
     fn balls_now(&mut self, ui: &mut Ui) {
-        const MOST_LISTED: usize = 24;
-        let now = self.state.cursor;
+        const MAX_LISTED: usize = 24;
+        let now = self.state.playback.cursor;
+        let preview = &self.state.runs.preview;
+        if preview.b.is_some() && preview.divergence.is_some() && ui.button("Why do A and B differ?").clicked() {
+            self.actions.extend(contrast::go_to_first_divergence(self.state));
+        }
         ui.horizontal(|ui| {
             ui.strong(format!("Balls at {now:.3} s"));
             ui.weak("click an event to inspect it");
         });
         grid(ui, "balls", |ui| {
             motion_header(ui, "state");
-            let only = self.state.isolated_in(self.state.a());
-            for ball in only.map_or(0..self.run.bodies.len().min(MOST_LISTED), |ball| ball..ball + 1) {
+            let only = self.state.playback.isolated_in(self.state.a());
+            for ball in only.map_or(0..self.run.bodies.len().min(MAX_LISTED), |ball| ball..ball + 1) {
                 let (motion, doing) = self.run.state_at(ball, now);
                 if doing == MotionState::Resting {
                     // Rows of zeros would hide the balls that move.
@@ -124,7 +136,7 @@ impl Inspector<'_> {
         });
         let balance = &self.state.a().balance;
         ui.add_space(6.0);
-        let whose = if self.state.isolated.is_some() { "all the balls'" } else { "the" };
+        let whose = if self.state.playback.isolated.is_some() { "all the balls'" } else { "the" };
         ui.strong(format!("Where {whose} {} J went", brief(balance.supplied, 3)));
         grid(ui, "losses", |ui| {
             for (cause, lost) in balance.losses().filter(|(_, lost)| *lost > 1e-6 * balance.supplied) {
@@ -138,7 +150,8 @@ impl Inspector<'_> {
 
     fn event(&mut self, ui: &mut Ui, event: &Event) {
         ui.horizontal_wrapped(|ui| {
-            let title = RichText::new(format!("{} at {:.4} s", self.state.a().shot.describe(event), event.t)).strong();
+            let title =
+                RichText::new(format!("{:.4} s: {}", event.t, words::event(&self.state.a().shot, event))).strong();
             let ball = usize::from(event.ball);
             let measure = match event.kind {
                 EventKind::Rest => Some(Measure::new(Aspect::RestTime, self.state.a().shot.id(ball), 1)),
@@ -146,9 +159,9 @@ impl Inspector<'_> {
             };
             self.number(ui, title, measure);
             if event.kind.is_rail() && ui.small_button("Look inside").clicked() {
-                self.actions.push(Action::View(View::Impact));
+                self.actions.push(Action::GoTo(Page::Impact));
             }
-            let (label, hint, zoom) = match self.state.focus {
+            let (label, hint, zoom) = match self.state.playback.focus {
                 Some(focus) if focus.t == event.t => ("Zoom out", "See the whole run again (F)", Action::ZoomToFit),
                 _ => ("Zoom", "Close in on it in the table and the plots (Z)", Action::ZoomToEvent),
             };
@@ -160,6 +173,12 @@ impl Inspector<'_> {
             }
         });
         widgets::warning(ui, self.state);
+        let contrast = self.state.playback.selected.and_then(|index| contrast::at(self.state, index));
+        if let Some(contrast) = contrast.filter(|contrast| contrast.rows.iter().any(|row| row.difference() != 0.0)) {
+            ui.scope(|ui| contrast::card(ui, &contrast));
+            ui.add_space(6.0);
+            ui.strong("Run A in full");
+        }
         grid(ui, "motion", |ui| {
             motion_header(ui, "");
             for ball in event.balls() {
@@ -180,7 +199,7 @@ impl Inspector<'_> {
             self.hops(ui);
             self.solver_time(ui);
         });
-        if let Some(audit) = self.state.shown_audit() {
+        if let Some(audit) = self.state.runs.shown_audit() {
             super::audit::comparison(ui, audit, event, self.actions);
         }
     }
@@ -198,14 +217,14 @@ impl Inspector<'_> {
             let [normal, tangential] =
                 [event.normal_impulse, event.tangential_impulse].map(|impulse| brief(impulse, 4) + " N s");
             self.row(ui, "normal impulse", [(normal, of(Aspect::NormalImpulse))]);
-            self.row(ui, "tangential impulse", [(tangential, of(Aspect::TangentialImpulse))]);
+            self.row(ui, "friction impulse", [(tangential, of(Aspect::TangentialImpulse))]);
         }
         if event.loss != 0.0 {
             let title = if event.loss > 0.0 { "energy lost" } else { "energy given" };
             self.row(ui, title, [(format!("{} J", brief(event.loss.abs(), 4)), of(Aspect::EnergyLost))]);
         }
         if let Some(regime) = event.regime {
-            self.row(ui, "regime", [(regime.in_words(), None)]);
+            self.row(ui, "regime", [(regime.in_words().into(), None)]);
         }
         if let Some(throw) = impact::throw(self.run, event) {
             self.row(ui, "surfaces slip at", [(format!("{} m/s", brief(throw.slip, 3)), of(Aspect::SurfaceSlip))]);
@@ -244,16 +263,16 @@ impl Inspector<'_> {
 
     fn hops(&mut self, ui: &mut Ui) {
         let traced = self.state.a();
-        let Some(hops) = self.state.selected.and_then(|index| traced.folded.hops.get(&index)) else { return };
+        let Some(hops) = self.state.playback.selected.and_then(|index| traced.folded.hops.get(&index)) else { return };
         let height = self.state.unit.of_gaps(&traced.shot.scene.params).text(hops.highest, 2);
         let how = if hops.highest > 0.0 { format!("up to {height}") } else { "into the slate".into() };
         let text = format!("{how}, losing {} J", brief(hops.loss, 2));
-        self.row(ui, &format!("then {}", counted(hops.count, "hop")), [(text, None)]);
+        self.row(ui, &format!("then {}", counted(hops.count, "tiny hop")), [(text, None)]);
     }
 
     fn solver_time(&mut self, ui: &mut Ui) {
         let laps = &self.state.a().laps;
-        if let Some(lap) = laps.get(laps.partition_point(|lap| Some(lap.events) <= self.state.selected)) {
+        if let Some(lap) = laps.get(laps.partition_point(|lap| Some(lap.events) <= self.state.playback.selected)) {
             let text = format!("detect {}, resolve {} µs", brief(lap.detection, 2), brief(lap.resolution, 2));
             self.row(ui, "solver", [(text, None)]);
         }

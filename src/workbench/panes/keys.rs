@@ -3,7 +3,7 @@
 use egui::{Key, Modifiers};
 
 use super::memory::Memory;
-use super::{side, stage};
+use super::{clipboard, side, stage};
 use crate::workbench::state::{Action, Purpose, State};
 
 /// One step of the arrow keys, s.
@@ -27,6 +27,7 @@ const HELP: &[(&str, &str)] = &[
     ("Drag a ball", "move where it starts"),
     ("Drag the arrow", "aim, and set the speed; hold Shift to aim only, or Ctrl to aim finely"),
     ("Drag a contact or a stop", "make a target of where it should be"),
+    ("Drag a path to a pocket", "make it a target that the ball drops there"),
     ("Click a number in the inspector", "make it a target"),
     ("Wheel, drag the cloth", "zoom, pan"),
     ("Right-click the table", "aim there; add, remove, strike or freeze a ball"),
@@ -42,7 +43,7 @@ pub fn read(context: &egui::Context, state: &State, memory: &mut Memory, actions
     }
     for event in context.input(|input| input.events.clone()) {
         match event {
-            egui::Event::Copy => actions.push(copy_scene(context, state)),
+            egui::Event::Copy => actions.push(clipboard::copy_scene(context, state)),
             egui::Event::Paste(text) => actions.push(Action::Paste(text)),
             _ => {}
         }
@@ -67,13 +68,13 @@ pub fn read(context: &egui::Context, state: &State, memory: &mut Memory, actions
     // A control that has the focus keeps the keys that work it.
     if context.memory(|memory| memory.focused().is_none()) {
         bindings.extend([
-            (plain, Key::Space, Action::Play(!state.playing)),
-            (plain, Key::ArrowLeft, Action::Seek(state.cursor - FRAME)),
-            (plain, Key::ArrowRight, Action::Seek(state.cursor + FRAME)),
-            (plain, Key::ArrowUp, Action::StepEvent(-1)),
-            (plain, Key::ArrowDown, Action::StepEvent(1)),
+            (plain, Key::Space, Action::Play(!state.playback.playing)),
+            (plain, Key::ArrowLeft, Action::Seek(state.playback.cursor - FRAME)),
+            (plain, Key::ArrowRight, Action::Seek(state.playback.cursor + FRAME)),
+            (plain, Key::ArrowUp, Action::StepEvent { is_forwards: false }),
+            (plain, Key::ArrowDown, Action::StepEvent { is_forwards: true }),
             (plain, Key::Home, Action::Seek(0.0)),
-            (plain, Key::End, Action::Seek(state.duration())),
+            (plain, Key::End, Action::Seek(state.runs.duration())),
         ]);
     }
     let pressed = bindings
@@ -106,14 +107,9 @@ fn look(context: &egui::Context, state: &State, memory: &mut Memory, actions: &m
     {
         stage::toggle(context, &name);
     }
-    if state.focus.is_some() && is_pressed(Key::Escape) {
+    if state.playback.focus.is_some() && is_pressed(Key::Escape) {
         actions.push(Action::ZoomToFit);
     }
-}
-
-pub fn copy_scene(context: &egui::Context, state: &State) -> Action {
-    context.copy_text(crate::output::export::line_to_share(state.scene()));
-    Action::Tell("Copied the scene as one line. Paste it into a workbench, or after `cushionlab run`.".into())
 }
 
 pub fn help(context: &egui::Context, open: &mut bool) {

@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, state: &State, offers_kinds: bool, actions: &mut Vec<Ac
 
 /// The items of a menu that moves a ball until it touches a rail, or one of the nearest balls.
 pub fn freezing(ui: &mut Ui, scene: &Scene, ball: usize, actions: &mut Vec<Action>) {
-    const MOST_BALLS: usize = 6;
+    const MAX_BALLS: usize = 6;
     let mut item = |ui: &mut Ui, label: String, place: DVec2| {
         if ui.button(label).clicked() {
             actions.push(Action::place(&scene.balls[ball].id, place));
@@ -67,7 +67,7 @@ pub fn freezing(ui: &mut Ui, scene: &Scene, ball: usize, actions: &mut Vec<Actio
     let distance = |other: &usize| scene.balls[*other].place.distance(scene.balls[ball].place);
     let mut others: Vec<usize> = (0..scene.balls.len()).filter(|&other| other != ball).collect();
     others.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-    for &other in others.iter().take(MOST_BALLS) {
+    for &other in others.iter().take(MAX_BALLS) {
         item(ui, format!("Ball {}", scene.balls[other].id), setup::frozen_to_ball(scene, ball, other));
     }
 }

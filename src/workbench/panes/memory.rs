@@ -1,13 +1,14 @@
 //! What the panes remember from frame to frame.
 
 use super::table::TableView;
-use super::{arrangement, plots};
+use super::{arrangement, constants, plots};
 
 /// How things are being looked at. None of it is undone, and only the arrangement is remembered.
 #[derive(Default)]
 pub struct Memory {
     pub arrangement: arrangement::Arrangement,
     pub has_sliders_while_enlarged: bool,
+    pub constants: constants::Constants,
     pub table: TableView,
     pub plots: plots::Plots,
     /// The event that the list last scrolled to.

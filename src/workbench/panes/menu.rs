@@ -1,133 +1,96 @@
-//! The bar along the top: menus, views and the cushion model.
+//! The bar along the top: the menus, the workspaces and the cushion model.
 
 use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{Align, Button, Layout, Ui};
+use egui::{Align, Button, Layout, RichText, Ui};
 
 use super::arrangement::Pane;
 use super::memory::Memory;
-use super::{side, table};
-use crate::formats::native::builtin;
+use super::widgets::{self, ask, item};
+use super::{catalogue, clipboard, side, table};
 use crate::sim::model::CushionModel;
-use crate::workbench::state::{Action, Examine, Purpose, State, View};
+use crate::workbench::state::{Action, Examine, Page, Purpose, State, Workspace};
 
 pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<Action>) {
-    let mut item = |ui: &mut Ui, label: &str, keys: &str, enabled: bool, action: Action| {
-        if ui.add_enabled(enabled, Button::new(label).shortcut_text(keys)).clicked() {
-            actions.push(action);
-            ui.close();
-        }
-    };
-    let mut chosen = Vec::new();
-    ui.add_space(2.0);
+    ui.add_space(3.0);
     egui::MenuBar::new().ui(ui, |ui| {
-        ui.menu_button("File", |ui| {
-            item(ui, "New", "Ctrl+N", true, Action::New);
-            let mut ask = |ui: &mut Ui, purposes: &[Purpose]| {
-                for &purpose in purposes {
-                    let keys = match purpose {
-                        Purpose::Open => "Ctrl+O",
-                        Purpose::SaveRecording => "Ctrl+S",
-                        Purpose::SaveScene => "Ctrl+Shift+S",
-                        _ => "",
-                    };
-                    item(ui, &format!("{purpose}…"), keys, true, Action::Ask(purpose));
-                }
-            };
-            ask(ui, &[Purpose::Open]);
-            chosen.extend(recent_files(ui, state));
-            ask(ui, &[Purpose::Compare, Purpose::OpenSet, Purpose::OpenFolder, Purpose::Drills]);
-            if state.log.is_some() && ui.button("Read the tracks in other units or axes…").clicked() {
-                chosen.push(Examine::AskAgain.into());
-            }
-            ui.separator();
-            ask(ui, &[Purpose::SaveRecording, Purpose::SaveScene, Purpose::SavePreset, Purpose::SaveSet]);
-            ui.separator();
-            ask(ui, &[Purpose::ExportStates, Purpose::ExportEvents, Purpose::ExportPicture, Purpose::ExportAnimation]);
-            ui.menu_button("For another engine", |ui| {
-                ask(ui, &[Purpose::ExportToPooltool, Purpose::ExportToTailuge, Purpose::ExportImpacts]);
-            });
-            ask(ui, &[Purpose::Report]);
-            ui.separator();
-            let mut keeps = state.keeps_constants;
-            if ui.checkbox(&mut keeps, "Keep the constants when opening a shot").changed() {
-                chosen.push(Action::KeepConstants(keeps));
-            }
-            if ui.button("Quit").clicked() {
-                ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
-            }
-        });
-        ui.menu_button("Examples", |ui| {
-            for name in builtin::scene_names() {
-                item(ui, name, "", true, Action::OpenExample(name));
-            }
-        });
-        ui.menu_button("Edit", |ui| {
-            item(ui, "Undo", "Ctrl+Z", state.history.can_undo(), Action::Undo);
-            item(ui, "Redo", "Ctrl+Shift+Z", state.history.can_redo(), Action::Redo);
-            item(ui, "Play on from the end", "", true, Action::PlayOn);
-            ui.separator();
-            if ui.add(Button::new("Copy scene as one line").shortcut_text("Ctrl+C")).clicked() {
-                chosen.push(super::keys::copy_scene(ui.ctx(), state));
-            }
-            if ui.button("Copy constants as JSON").clicked() {
-                ui.ctx().copy_text(state.scene().constants().to_json());
-                chosen.push(Action::Tell("Copied every constant, as the text of a preset.".into()));
-            }
-            if ui.add(Button::new("Paste scene").shortcut_text("Ctrl+V")).clicked() {
-                ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
-            }
-            ui.separator();
-            item(ui, "Reset every constant", "", true, Action::Adopt((*state.scene().preset).clone().into()));
-        });
+        ui.set_height(24.0);
+        ui.menu_button("File", |ui| file(ui, state, actions));
+        ui.menu_button("Examples", |ui| actions.extend(catalogue::examples(ui).map(Action::OpenExample)));
+        ui.menu_button("Edit", |ui| edit(ui, state, actions));
         let stays_open = MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-        MenuButton::new("View").config(stays_open).ui(ui, |ui| {
-            item(ui, "Fit table and plots", "F", true, Action::ZoomToFit);
-            item(ui, "Zoom to the selected event", "Z", state.selected.is_some(), Action::ZoomToEvent);
-            item(ui, "Pin this run", "P", true, Action::Pin);
-            ui.separator();
-            panes(ui, memory);
-            ui.separator();
-            table::look_choices(ui, state, &mut memory.arrangement, &mut chosen);
-            ui.checkbox(&mut memory.arrangement.shows_every_control, "Controls for bowling and curling");
-            ui.separator();
-            egui::widgets::global_theme_preference_buttons(ui);
+        MenuButton::new("View").config(stays_open).ui(ui, |ui| view(ui, state, memory, actions));
+        ui.menu_button("Help", |ui| {
+            memory.help |= ui.button("Keys and mouse").clicked();
+            item(ui, Page::Validate.name(), "", Action::GoTo(Page::Validate), actions);
         });
-        memory.help |= ui.button("Help").clicked();
-        ui.separator();
-        for &view in View::ALL {
-            if ui.selectable_label(state.view == view, view.name()).clicked() {
-                chosen.push(Action::View(view));
-            }
-        }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            for &model in CushionModel::ALL.iter().rev() {
-                let clicked = ui.selectable_label(state.scene().params.cushion.model == model, model.title()).clicked();
-                if clicked {
-                    chosen.push(Action::set("cushion.model", model.name()));
-                }
-            }
-            if ui.available_width() > 100.0 {
-                ui.weak("Cushion model").on_hover_text("M toggles between Mathavan and Stronge.");
-            }
-        });
+        ui.add_space(64.0);
+        workspaces(ui, state, actions);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| models(ui, state, actions));
     });
-    ui.add_space(2.0);
-    actions.append(&mut chosen);
+    ui.add_space(3.0);
 }
 
-fn recent_files(ui: &mut Ui, state: &State) -> Option<Action> {
-    let mut chosen = None;
+fn file(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    item(ui, "New shot", "Ctrl+N", Action::New, actions);
+    ask(ui, &[Purpose::Open], actions);
     ui.add_enabled_ui(!state.recent.files.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
             for path in &state.recent.files {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
-                if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
-                    chosen = Some(Action::Reopen(path.clone()));
-                }
+                widgets::button(ui, &name, &path.display().to_string(), Action::Reopen(path.clone()), actions);
             }
         })
     });
-    chosen
+    ask(ui, &[Purpose::OpenFolder, Purpose::Compare], actions);
+    if state.log.is_some() {
+        item(ui, "Read the tracks in other units or axes…", "", Examine::AskAgain.into(), actions);
+    }
+    ui.separator();
+    ask(ui, &[Purpose::SaveRecording, Purpose::SaveScene, Purpose::SavePreset, Purpose::SaveSet], actions);
+    ui.separator();
+    ui.menu_button("Export", |ui| {
+        ask(ui, &[Purpose::ExportConstants, Purpose::ExportStates, Purpose::ExportEvents], actions);
+        ui.separator();
+        ask(ui, &[Purpose::ExportDiagram, Purpose::ExportPicture, Purpose::ExportAnimation], actions);
+        ui.separator();
+        ask(ui, &[Purpose::ExportToPooltool, Purpose::ExportToTailuge, Purpose::ExportImpacts], actions);
+    });
+    ask(ui, &[Purpose::Report], actions);
+    ui.separator();
+    if ui.button("Quit").clicked() {
+        ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
+    }
+}
+
+fn edit(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let history = &state.editor.history;
+    ui.add_enabled_ui(history.can_undo(), |ui| item(ui, "Undo", "Ctrl+Z", Action::Undo, actions));
+    ui.add_enabled_ui(history.can_redo(), |ui| item(ui, "Redo", "Ctrl+Shift+Z", Action::Redo, actions));
+    item(ui, "Play on from the end", "", Action::PlayOn, actions);
+    ui.separator();
+    if ui.add(Button::new("Copy the shot as one line").shortcut_text("Ctrl+C")).clicked() {
+        actions.push(clipboard::copy_scene(ui.ctx(), state));
+    }
+    if ui.add(Button::new("Paste a shot").shortcut_text("Ctrl+V")).clicked() {
+        ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+    }
+    ui.separator();
+    clipboard::constants_items(ui, state, actions);
+}
+
+fn view(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<Action>) {
+    item(ui, "Fit table and plots", "F", Action::ZoomToFit, actions);
+    ui.add_enabled_ui(state.playback.selected.is_some(), |ui| {
+        item(ui, "Zoom to the selected event", "Z", Action::ZoomToEvent, actions);
+    });
+    item(ui, "Pin this run", "P", Action::Pin, actions);
+    ui.separator();
+    panes(ui, memory);
+    ui.separator();
+    table::look_choices(ui, state, &mut memory.arrangement, actions);
+    ui.checkbox(&mut memory.arrangement.shows_every_control, "Controls for bowling and curling");
+    ui.separator();
+    egui::widgets::global_theme_preference_buttons(ui);
 }
 
 fn panes(ui: &mut Ui, memory: &mut Memory) {
@@ -142,4 +105,41 @@ fn panes(ui: &mut Ui, memory: &mut Memory) {
     if ui.button("Reset the panes").clicked() {
         memory.arrangement.reset_panes();
     }
+}
+
+fn workspaces(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    ui.spacing_mut().button_padding = egui::vec2(11.0, 3.0);
+    for &workspace in Workspace::ALL {
+        let is_shown = state.page().workspace() == Some(workspace);
+        let tab = ui.selectable_label(is_shown, RichText::new(workspace.name()).size(15.0).strong());
+        if tab.on_hover_text(workspace.purpose()).clicked() {
+            actions.push(Action::Enter(workspace));
+        }
+    }
+}
+
+/// From right to left: the list of the other models, and then the two that are toggled.
+fn models(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    const TOGGLED: [CushionModel; 2] = [CushionModel::Stronge, CushionModel::Mathavan];
+    let current = state.scene().params.cushion.model;
+    let line = |model: CushionModel| format!("{} {}.", model.title(), model.summary());
+    let mut chosen = None;
+    ui.spacing_mut().button_padding = egui::vec2(7.0, 2.0);
+    let is_toggled = TOGGLED.contains(&current);
+    let others = ui.selectable_label(!is_toggled, format!("{} ⏷", if is_toggled { "Others" } else { current.title() }));
+    widgets::named(&others, "Other cushion models");
+    egui::Popup::menu(&others).show(|ui| {
+        for &model in CushionModel::ALL.iter().filter(|model| !TOGGLED.contains(model)) {
+            let button =
+                ui.add(Button::selectable(model == current, line(model)).wrap_mode(egui::TextWrapMode::Extend));
+            widgets::named(&button, model.title());
+            chosen = chosen.or(button.clicked().then_some(model));
+        }
+    });
+    for model in TOGGLED {
+        let button = ui.selectable_label(model == current, model.title());
+        chosen = chosen.or(button.on_hover_text(line(model) + " M toggles the two.").clicked().then_some(model));
+    }
+    ui.weak("Cushion").on_hover_text("The cushion model: the law by which a ball rebounds from a rail.");
+    actions.extend(chosen.map(|model| Action::set("cushion.model", model.name())));
 }

@@ -17,8 +17,8 @@ pub fn suffix(unit: &str) -> String {
 
 /// The number itself if that is short, and otherwise marked as rounded.
 fn shown(value: f64) -> String {
-    const MOST_FIGURES: usize = 7;
-    let short = brief(value, MOST_FIGURES);
+    const MAX_FIGURES: usize = 7;
+    let short = brief(value, MAX_FIGURES);
     // A change of unit leaves a few of the last bits over.
     if short == brief(value, 14) { short } else { format!("≈{}", brief(value, 4)) }
 }

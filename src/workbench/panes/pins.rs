@@ -10,13 +10,13 @@ use crate::workbench::recovery::PinLook;
 use crate::workbench::state::{Action, Kept, PinEdit, Slot, Source, State};
 
 pub fn are_any(state: &State) -> bool {
-    state.kept.iter().any(|kept| kept.pin.is_some())
+    state.runs.kept.iter().any(|kept| kept.pin.is_some())
 }
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     /// Three rows, points.
     const TALLEST: f32 = 64.0;
-    let pins = state.kept.iter().enumerate().filter_map(|(place, kept)| Some((place, kept, kept.pin?)));
+    let pins = state.runs.kept.iter().enumerate().filter_map(|(place, kept)| Some((place, kept, kept.pin?)));
     egui::ScrollArea::vertical().id_salt("pins").max_height(TALLEST).min_scrolled_height(0.0).show(ui, |ui| {
         ui.horizontal_wrapped(|ui| pins.for_each(|(place, kept, look)| chip(ui, state, place, kept, look, actions)))
     });
@@ -32,7 +32,7 @@ fn chip(ui: &mut Ui, state: &State, place: usize, kept: &Kept, look: PinLook, ac
         ui.end_row();
     }
     ui.spacing_mut().item_spacing.x = 0.0;
-    let applies = state.is_on_this_table(kept);
+    let applies = state.runs.is_on_this_table(kept, state.scene());
     let mut is_shown = look.is_shown && applies;
     let switch = ui.add_enabled(applies, egui::Checkbox::without_text(&mut is_shown));
     widgets::named(&switch, &format!("Draw {}", kept.name));

@@ -13,7 +13,7 @@ use crate::output::figure::plot::{Figure, Series, Style};
 use crate::output::figure::traces::Quantity;
 use crate::sim::model::{Solver, named_enum};
 use crate::workbench::jobs::Traced;
-use crate::workbench::state::{Action, State, View};
+use crate::workbench::state::{Action, Page, State};
 
 pub const PANES: [Pane; 4] = [Pane::Motion, Pane::Energy, Pane::Impulses, Pane::Timing];
 
@@ -46,7 +46,7 @@ pub struct Slot<'a> {
 
 /// A figure of run A, and whether run B is drawn with it.
 fn of_both(state: &State, chart: Chart, has_ghost: bool) -> Figure {
-    let of = |traced: &Traced| traced.figure(chart, state.isolated_in(traced));
+    let of = |traced: &Traced| traced.figure(chart, state.playback.isolated_in(traced));
     let ghost = if has_ghost { run_b(state) } else { None };
     ghost
         .into_iter()
@@ -55,18 +55,27 @@ fn of_both(state: &State, chart: Chart, has_ghost: bool) -> Figure {
 
 /// Unless it lacks the ball that is isolated.
 fn run_b(state: &State) -> Option<&Traced> {
-    state.preview.b.as_deref().filter(|b| state.isolated.is_none() || state.isolated_in(b).is_some())
+    state
+        .runs
+        .preview
+        .b
+        .as_deref()
+        .filter(|b| state.playback.isolated.is_none() || state.playback.isolated_in(b).is_some())
 }
 
 fn values(state: &State, chart: Chart, time: f64) -> Values {
-    let of = |traced: &Traced| traced.readings(chart, state.isolated_in(traced), time);
+    let of = |traced: &Traced| traced.readings(chart, state.playback.isolated_in(traced), time);
     Values { a: of(state.a()), b: run_b(state).map(of) }
 }
 
 /// The ball that stands for a pin in a plot: the isolated one, or the one that is struck.
 fn ball_of_a_pin(state: &State, pin: &Traced) -> Option<usize> {
     let has_balls = !pin.inks.is_empty();
-    if state.isolated.is_some() { state.isolated_in(pin) } else { has_balls.then(|| pin.shot.scene.cue_ball()) }
+    if state.playback.isolated.is_some() {
+        state.playback.isolated_in(pin)
+    } else {
+        has_balls.then(|| pin.shot.scene.cue_ball())
+    }
 }
 
 fn unit(ui: &mut Ui, unit: &str) {
@@ -81,35 +90,35 @@ impl Plots {
             Pane::Energy => self.energy(slot, state, actions),
             Pane::Impulses => self.impulses(slot, state, actions),
             // A log has no solver to time, so its speeds take that place.
-            _ if state.shown_audit().is_some() => self.speeds(slot, state, actions),
+            _ if state.runs.shown_audit().is_some() => self.speeds(slot, state, actions),
             _ => self.timing(slot, state, actions),
         }
     }
 
     /// Those that can be plotted, and the one that is.
     fn quantities(&self, state: &State) -> (Vec<Quantity>, Quantity) {
-        let lacks_spin = state.shown_audit().is_some_and(|audit| !audit.log.has_spin);
+        let lacks_spin = state.runs.shown_audit().is_some_and(|audit| !audit.log.has_spin);
         let is_known = |quantity: &Quantity| !(lacks_spin && quantity.needs_spin());
         // Speed is all that a track has to show.
-        let usual = if state.preview.track.is_some() || lacks_spin { Quantity::Speed } else { Quantity::Slip };
+        let usual = if state.runs.preview.track.is_some() || lacks_spin { Quantity::Speed } else { Quantity::Slip };
         (Quantity::ALL.iter().copied().filter(is_known).collect(), self.quantity.filter(is_known).unwrap_or(usual))
     }
 
     fn motion(&mut self, Slot { ui, pane, is_last }: Slot<'_>, state: &State, actions: &mut Vec<Action>) {
-        const MOST_WITH_GHOSTS: usize = 4;
+        const MAX_WITH_GHOSTS: usize = 4;
         let (quantities, quantity) = self.quantities(state);
         let chart = Chart::Of(quantity);
-        // Every ghost of a break is clutter in the Shot view, and the whole point of the Compare view.
-        let are_few = state.a().figure(chart, state.isolated_in(state.a())).series.len() <= MOST_WITH_GHOSTS;
-        let mut figure = of_both(state, chart, are_few || state.view == View::Compare);
+        // Every ghost of a break is clutter, except on the page that compares A with B.
+        let are_few = state.a().figure(chart, state.playback.isolated_in(state.a())).series.len() <= MAX_WITH_GHOSTS;
+        let mut figure = of_both(state, chart, are_few || state.page() == Page::Compare);
         if quantity == Quantity::Speed {
-            let measured = state.preview.measured_speeds.iter().enumerate();
-            let is_shown = |ball: usize| state.isolated_in(state.a()).is_none_or(|only| only == ball);
+            let measured = state.runs.preview.measured_speeds.iter().enumerate();
+            let is_shown = |ball: usize| state.playback.isolated_in(state.a()).is_none_or(|only| only == ball);
             figure.series.extend(measured.filter(|(ball, _)| is_shown(*ball)).map(|(_, series)| series.clone()));
         }
         let mut pins = Vec::new();
-        for pin in &state.preview.pins {
-            if let Some(((kept, ink), ball)) = state.pin_shown_by(pin).zip(ball_of_a_pin(state, pin)) {
+        for pin in &state.runs.preview.pins {
+            if let Some(((kept, ink), ball)) = state.runs.pin_shown_by(pin).zip(ball_of_a_pin(state, pin)) {
                 let name = format!("{}: {}", crate::text::excerpt(&kept.name), pin.shot.id(ball));
                 let line = pin.figure(chart, Some(ball)).series[0].clone();
                 figure.series.push(Series { name: name.clone(), ink, ..line.into_ghost() });
@@ -121,7 +130,7 @@ impl Plots {
             values.a.extend(
                 pins.iter().map(|(name, pin, ball)| (name.clone(), pin.readings(chart, Some(*ball), time)[0].1)),
             );
-            let measured = state.preview.measured_speeds.iter();
+            let measured = state.runs.preview.measured_speeds.iter();
             values.a.extend(measured.filter_map(|series| Some((series.name.clone(), series.value_at(time)?))));
             values
         };
@@ -139,7 +148,9 @@ impl Plots {
         let a = state.a();
         let subtracted = if self.subtracts { run_b(state) } else { None };
         let figure = match subtracted {
-            Some(b) => Figure::clone(&state.preview.energy_difference([a, b].map(|traced| state.isolated_in(traced)))),
+            Some(b) => Figure::clone(
+                &state.runs.preview.energy_difference([a, b].map(|traced| state.playback.isolated_in(traced))),
+            ),
             None => of_both(state, Chart::Energy, true),
         };
         let values_at = |time: f64| match values(state, Chart::Energy, time) {
@@ -153,7 +164,7 @@ impl Plots {
             let title = |ball: Option<&str>| ball.map_or("Energy".into(), |id| format!("Energy of {id}"));
             let balls = [None].into_iter().chain(a.shot.scene.ball_ids().map(Some));
             let choices = balls.map(|ball| (title(ball), Action::Isolate(ball.map(String::from))));
-            actions.extend(widgets::choose(ui, "Whose energy", &title(state.isolated.as_deref()), choices));
+            actions.extend(widgets::choose(ui, "Whose energy", &title(state.playback.isolated.as_deref()), choices));
             unit(ui, "J");
             if run_b(state).is_some() {
                 ui.checkbox(&mut self.subtracts, "A − B").on_hover_text("Each part in run A, less the same in run B");
@@ -206,9 +217,9 @@ impl Plots {
             card.show(ui, ui.available_height(), heading, |_, _| {}, actions);
             return;
         }
-        let b = state.preview.b.as_deref().map(of);
+        let b = state.runs.preview.b.as_deref().map(of);
         let values_at = |time: f64| Values { a: figure.readings(time), b: b.as_ref().map(|b| b.readings(time)) };
-        let ghost = if state.view == View::Compare { b.as_ref() } else { None };
+        let ghost = if state.page() == Page::Compare { b.as_ref() } else { None };
         let drawn = ghost.into_iter().fold(figure.clone(), Figure::against);
         let plot = TimePlot { name: pane.name(), figure: drawn, values_at: &values_at, extra: Extra::Nothing, is_last };
         plot.show(ui, state, &mut self.axis, heading, actions);
@@ -216,8 +227,8 @@ impl Plots {
 }
 
 fn recent_runs(state: &State) -> Figure {
-    let times = state.solve_times.iter().rev().enumerate().map(|(ago, &micros)| [-(ago as f64), micros]);
+    let times = state.runs.solve_times.iter().rev().enumerate().map(|(ago, &micros)| [-(ago as f64), micros]);
     let series = vec![Series::new("whole run", palette::TEAL, Style::Stems, times)];
-    let x_range = Some([-(state.solve_times.len().max(20) as f64), 0.0]);
+    let x_range = Some([-(state.runs.solve_times.len().max(20) as f64), 0.0]);
     Figure { x_range, ..Figure::new("Recent runs", "runs ago", "µs", series) }
 }

@@ -10,7 +10,7 @@ use crate::output::figure::palette;
 use crate::output::figure::plot::{Figure, Series, Style};
 use crate::track::Track;
 use crate::workbench::jobs::Follower;
-use crate::workbench::state::{Film, Question, State, wording};
+use crate::workbench::state::{Action, Answers, Film, Question, State, wording};
 
 /// Reads the file in question again whenever an answer changes.
 pub type Sketch = Follower<Question, Option<Figure>>;
@@ -20,50 +20,50 @@ pub fn sketcher() -> Sketch {
 }
 
 fn paths(track: &Track) -> Figure {
-    const MOST_POINTS: usize = 2000;
+    const MAX_POINTS: usize = 2000;
     let inks = [palette::BLUE, palette::ORANGE, palette::TEAL, palette::PURPLE].into_iter().cycle();
-    let series = track.balls.iter().zip(inks).take(32).map(|(trail, ink)| {
-        let samples = trail.samples.iter().step_by(trail.samples.len().div_ceil(MOST_POINTS));
+    let series = track.balls.iter().zip(inks).take(32).map(|(ball_track, ink)| {
+        let samples = ball_track.samples.iter().step_by(ball_track.samples.len().div_ceil(MAX_POINTS));
         Series::new("", ink, Style::Line, samples.map(|sample| sample.position.to_array()))
     });
     Figure { may_omit_zero: true, ..Figure::new("Paths as they would be read", "x, m", "y, m", series.collect()) }
 }
 
-pub fn show(context: &egui::Context, state: &mut State, sketch: &mut Sketch) {
-    let Some(question) = &mut state.question else { return };
-    let mut are_pixels = false;
+pub fn show(context: &egui::Context, state: &State, sketch: &mut Sketch, actions: &mut Vec<Action>) {
+    let Some(question) = &state.messages.question else { return };
     let modal = egui::Modal::new(egui::Id::unique("question")).show(context, |ui| {
-        form(ui, question);
+        let answers = form(ui, question);
+        if answers != question.answers {
+            actions.push(Action::Answer(answers.into()));
+        }
         if let Some(Some(paths)) = sketch.follow(&state.jobs, question.clone()) {
             ui.weak(&paths.title);
             marks::show(ui, paths, Axes::Labelled, 200.0, |_, _| {});
         }
         ui.horizontal(|ui| {
-            let read = ui.button("Read it").clicked();
-            if question.cause.ambiguity().is_some_and(|about| [Ambiguity::Units, Ambiguity::Origin].contains(&about)) {
-                are_pixels = ui.button("They are a video's pixels…").clicked();
+            if ui.button("Read it").clicked() {
+                actions.push(Action::ReadAgain);
+            }
+            let may_be_pixels = matches!(question.cause.ambiguity(), Some(Ambiguity::Units | Ambiguity::Origin));
+            if may_be_pixels && ui.button("They are a video's pixels…").clicked() {
+                actions.push(Film::Pixels.into());
             }
             if ui.button("Cancel").clicked() {
                 ui.close();
             }
-            read
-        })
+        });
     });
-    if modal.inner.inner {
-        state.answer_question();
-        context.request_repaint();
-    } else if are_pixels {
-        state.apply(Film::Pixels.into());
-    } else if modal.should_close() {
-        state.question = None;
+    if modal.should_close() {
+        actions.push(Action::CloseDialog);
     }
 }
 
-fn form(ui: &mut Ui, question: &mut Question) {
+/// Returns the answers as they now stand.
+fn form(ui: &mut Ui, question: &Question) -> Answers {
     ui.set_width(480.0);
     ui.heading("How should this be read?");
     ui.label(in_the_windows_words(&question.cause, &question.name()));
-    let answers = &mut question.answers;
+    let mut answers = question.answers.clone();
     egui::Grid::new("answers").show(ui, |ui| {
         row(ui, "Table", &mut answers.table, &["carom", "pool-9ft", "pool-7ft", "snooker"]);
         row(ui, "Unit of length", &mut answers.units, &["m", "cm", "mm", "in"]);
@@ -75,6 +75,7 @@ fn form(ui: &mut Ui, question: &mut Question) {
         row(ui, "Columns", &mut answers.columns, &[]);
         row(ui, "Shot", &mut answers.shot, &[]);
     });
+    answers
 }
 
 fn in_the_windows_words(cause: &Error, file: &str) -> String {

@@ -9,23 +9,33 @@ use crate::sim::math::{brief, stats};
 use crate::text::{counted, excerpt};
 use crate::workbench::state::{Action, State};
 
+/// The share of the energy that a Mathavan impact's integrator may leave unaccounted for.
+const BALANCED: f64 = 1e-4;
+const IMBALANCE_MEANS: &str = "The share of the energy supplied that is neither in the balls nor in any law's work.";
+
 pub fn show(ui: &mut Ui, state: &State, memory: &Memory, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
-        match state.shown_audit() {
+        match state.runs.shown_audit() {
             Some(audit) => drop(ui.label(audit.summary())),
-            None => the_run(ui, state, memory, actions),
+            None => {
+                // A message needs the room more than the figures do.
+                if state.messages.notice.is_none() {
+                    figures(ui, state, memory);
+                }
+                troubles(ui, state, actions);
+            }
         }
-        if let Some(ball) = &state.isolated {
+        if let Some(ball) = &state.playback.isolated {
             let label = format!("Only {} is shown ✖", excerpt(ball));
             if ui.add(egui::Button::selectable(true, label).small()).on_hover_text("Show every ball again").clicked() {
                 actions.push(Action::Isolate(None));
             }
         }
-        for errand in &state.pending_jobs {
-            widgets::progress(ui, errand);
+        for task in &state.tasks {
+            widgets::progress(ui, &task.job);
         }
         solving(ui, state, actions);
-        if let Some(notice) = &state.notice {
+        if let Some(notice) = &state.messages.notice {
             ui.separator();
             if ui.small_button("Dismiss").clicked() {
                 actions.push(Action::Dismiss);
@@ -37,40 +47,43 @@ pub fn show(ui: &mut Ui, state: &State, memory: &Memory, actions: &mut Vec<Actio
     });
 }
 
-fn the_run(ui: &mut Ui, state: &State, memory: &Memory, actions: &mut Vec<Action>) {
-    /// What a Mathavan impact's integrator may leave unaccounted for.
-    const BALANCED: f64 = 1e-4;
+fn figures(ui: &mut Ui, state: &State, memory: &Memory) {
     let traced = state.a();
-    let error = ui.visuals().error_fg_color;
     let run = &traced.shot.run;
-    let imbalance = traced.balance.relative_imbalance();
     let (time, unit) =
         if traced.solve_time < 1e3 { (traced.solve_time, "µs") } else { (traced.solve_time / 1e3, "ms") };
-    ui.label(format!("{}  ·  solved in {} {unit}  ·", counted(run.events.len(), "event"), brief(time, 2)));
+    ui.weak(format!("{}  ·  solved in {} {unit}  ·", counted(run.events.len(), "event"), brief(time, 2)));
     let frame = stats::quantile(memory.frame_times.iter().copied(), 0.5).unwrap_or(0.0);
-    ui.label(format!("{frame:.1} ms a frame  ·"))
+    ui.weak(format!("{frame:.1} ms a frame  ·"))
         .on_hover_text("The window's own work, before drawing: the median of the last 60 frames.");
-    let verdict = if imbalance <= BALANCED {
-        RichText::new(format!("energy balanced to {}  ·", brief(imbalance, 1)))
-    } else {
-        RichText::new(format!("energy off by {}  ·", brief(imbalance, 2))).color(error)
-    };
-    ui.label(verdict)
-        .on_hover_text("The share of the energy supplied that is neither in the balls nor in any law's work.");
-    if run.alarms.is_empty() && state.preview.track_alarms.is_empty() {
-        ui.label("no alarms");
+    let imbalance = traced.balance.relative_imbalance();
+    if imbalance <= BALANCED {
+        ui.weak(format!("energy balanced to {}  ·", brief(imbalance, 1))).on_hover_text(IMBALANCE_MEANS);
+    }
+    if run.alarms.is_empty() && state.runs.preview.track_alarms.is_empty() {
+        ui.weak("no alarms");
+    }
+}
+
+/// Whatever is wrong with run A.
+fn troubles(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+    let error = ui.visuals().error_fg_color;
+    let run = &state.a().shot.run;
+    let imbalance = state.a().balance.relative_imbalance();
+    if imbalance > BALANCED || imbalance.is_nan() {
+        ui.colored_label(error, format!("energy off by {}", brief(imbalance, 2))).on_hover_text(IMBALANCE_MEANS);
     }
     for &kind in WarningKind::ALL {
         warnings_of_a_kind(ui, state, kind, actions);
     }
-    let measured = state.preview.track_alarms.iter().map(|alarm| ("track: ", alarm));
+    let measured = state.runs.preview.track_alarms.iter().map(|alarm| ("track: ", alarm));
     for (whose, alarm) in run.alarms.iter().map(|alarm| ("", alarm)).chain(measured) {
         let button = ui.add(egui::Button::new(RichText::new(format!("⚠ {whose}{}", alarm.kind)).color(error)).small());
         if button.on_hover_text(alarm.to_string()).clicked() {
             actions.push(Action::Seek(alarm.t));
         }
     }
-    if !run.alarms.is_empty() && run.bodies.len() > 1 && state.pending_jobs.is_empty() {
+    if !run.alarms.is_empty() && run.bodies.len() > 1 && state.tasks.is_empty() {
         let offer = ui
             .small_button("Fewest balls")
             .on_hover_text("Cut the scene down to the balls that still raise the first alarm");
@@ -81,12 +94,12 @@ fn the_run(ui: &mut Ui, state: &State, memory: &Memory, actions: &mut Vec<Action
 }
 
 fn solving(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    if state.is_stale() {
+    if state.runs.is_stale() {
         ui.colored_label(ui.visuals().warn_fg_color, "Stopped: this is an earlier run.");
         if ui.small_button("Solve").clicked() {
             actions.push(Action::Solve);
         }
-    } else if state.is_solving() {
+    } else if state.runs.is_solving() {
         ui.weak("solving…");
         if ui.small_button("Stop").clicked() {
             actions.push(Action::StopSolving);
@@ -98,7 +111,7 @@ fn solving(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 fn warnings_of_a_kind(ui: &mut Ui, state: &State, kind: WarningKind, actions: &mut Vec<Action>) {
     let mut warnings = state.a().warnings.iter().filter(|warning| warning.kind == kind);
     let count = warnings.clone().count();
-    let later = warnings.clone().find(|warning| Some(warning.event) > state.selected);
+    let later = warnings.clone().find(|warning| Some(warning.event) > state.playback.selected);
     let Some(next) = later.or(warnings.next()) else { return };
     let label = match kind {
         WarningKind::FastCushion => counted(count, "fast impact"),

@@ -7,7 +7,7 @@ use super::input_rows::Rows;
 use super::{aiming, theme, widgets};
 use crate::lab::setup;
 use crate::output::figure::palette;
-use crate::sim::model::{ADJUST_INPUTS, Group, STRIKE_INPUTS, Scene, Strike};
+use crate::sim::model::{ADJUST_INPUTS, Group, STRIKE_INPUTS, Scene, Spec, Strike};
 use crate::sim::physics::cue;
 use crate::workbench::state::Action;
 
@@ -36,14 +36,20 @@ pub fn show(ui: &mut Ui, rows: &Rows<'_>, actions: &mut Vec<Action>) {
         });
     });
     widgets::complaint(ui, state, "strike");
-    inputs(ui, rows, strike, Group::Stroke, actions);
-    aiming::show(ui, scene, strike, actions);
-}
-
-fn inputs(ui: &mut Ui, rows: &Rows<'_>, strike: &Strike, group: Group, actions: &mut Vec<Action>) {
-    for spec in STRIKE_INPUTS.iter().filter(|spec| spec.group == group) {
-        rows.input(ui, spec, strike, None, actions);
-    }
+    let is_rare = |spec: &&Spec<Strike>| ["strike.elevation_deg", "strike.time"].contains(&spec.key);
+    let (rare, usual): (Vec<_>, Vec<_>) =
+        STRIKE_INPUTS.iter().filter(|spec| spec.group == Group::Stroke).partition(is_rare);
+    usual.into_iter().for_each(|spec| rows.input(ui, spec, strike, None, actions));
+    aiming::by_landmarks(ui, scene, strike, actions);
+    let title = if strike.elevation_deg == 0.0 {
+        "Fine aim and elevation".into()
+    } else {
+        format!("Fine aim and elevation, {:.0}°", strike.elevation_deg)
+    };
+    egui::CollapsingHeader::new(title).id_salt("finer stroke").show_unindented(ui, |ui| {
+        aiming::finely(ui, strike, actions);
+        rare.into_iter().for_each(|spec| rows.input(ui, spec, strike, None, actions));
+    });
 }
 
 /// What a bowler or a curler can do that a cue cannot.
@@ -73,7 +79,9 @@ pub fn release(ui: &mut Ui, rows: &Rows<'_>, actions: &mut Vec<Action>) {
         }
     });
     if rolls {
-        inputs(ui, rows, strike, Group::ReleaseRoll, actions);
+        for spec in STRIKE_INPUTS.iter().filter(|spec| spec.group == Group::ReleaseRoll) {
+            rows.input(ui, spec, strike, None, actions);
+        }
     }
     if let Some(adjust) = &strike.adjust {
         for spec in ADJUST_INPUTS.iter() {

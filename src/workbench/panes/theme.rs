@@ -27,6 +27,13 @@ pub fn install(context: &egui::Context) {
             visuals.extreme_bg_color = hex(plot);
             visuals.widgets.noninteractive.fg_stroke.color = hex(text);
             visuals.widgets.inactive.fg_stroke.color = hex(text);
+            if theme == Theme::Light {
+                // egui's own greys for a slider's track and a tick box all but vanish on this panel.
+                visuals.widgets.inactive.bg_fill = hex(0xc3c8d1);
+                visuals.widgets.inactive.weak_bg_fill = hex(0xdfe2e8);
+                visuals.widgets.hovered.bg_fill = hex(0xb4bac5);
+                visuals.widgets.hovered.weak_bg_fill = hex(0xd0d5dd);
+            }
             visuals.weak_text_alpha = 0.7;
             visuals.hyperlink_color = if theme == Theme::Dark { hex(0x5aaaff) } else { hex(0x0b66c3) };
             visuals.error_fg_color = if theme == Theme::Dark { hex(0xff8a7a) } else { hex(0xb3261e) };

@@ -6,6 +6,7 @@ use egui_plot::{Line, LineStyle, PlotResponse, PlotUi, VLine};
 use super::figure::marks::{Axes, Ranges};
 use super::figure::{Card, Values};
 use super::theme;
+use crate::lab::measure::words;
 use crate::output::figure::plot::Figure;
 use crate::output::figure::traces;
 use crate::sim::math::{self, brief};
@@ -29,24 +30,24 @@ pub struct TimeAxis {
 
 impl TimeAxis {
     pub fn range(&self, state: &State) -> [f64; 2] {
-        self.window.unwrap_or([0.0, state.duration().max(1e-3)])
+        self.window.unwrap_or([0.0, state.runs.duration().max(1e-3)])
     }
 
     /// Goes where the state asks, and keeps a cursor that moves in view.
     pub fn follow(&mut self, state: &State) {
         /// Either side of an event: enough for the slide that it starts, s.
         const AROUND: [f64; 2] = [-0.15, 0.45];
-        if std::mem::replace(&mut self.framing, state.framing) != state.framing {
-            self.window = state.focus.map(|event| AROUND.map(|offset| event.t + offset));
+        if std::mem::replace(&mut self.framing, state.playback.framing) != state.playback.framing {
+            self.window = state.playback.focus.map(|event| AROUND.map(|offset| event.t + offset));
         }
         let [from, to] = self.range(state);
-        let has_moved = std::mem::replace(&mut self.cursor, state.cursor) != state.cursor;
-        let is_lost = has_moved && !(from..=to).contains(&state.cursor);
-        self.move_to(if is_lost { state.cursor - 0.25 * (to - from) } else { from }, to - from, state);
+        let has_moved = std::mem::replace(&mut self.cursor, state.playback.cursor) != state.playback.cursor;
+        let is_lost = has_moved && !(from..=to).contains(&state.playback.cursor);
+        self.move_to(if is_lost { state.playback.cursor - 0.25 * (to - from) } else { from }, to - from, state);
     }
 
     fn move_to(&mut self, from: f64, length: f64, state: &State) {
-        let spare = state.duration() - length;
+        let spare = state.runs.duration() - length;
         self.window = (spare > 1e-9 * length).then(|| [0.0, length].map(|offset| from.clamp(0.0, spare) + offset));
     }
 
@@ -102,7 +103,7 @@ impl TimePlot<'_> {
             name: self.name,
             figure: Figure { x_range: Some(axis.range(state)), ..self.figure },
             axes: Axes::OfTime { is_last: self.is_last },
-            values: Some((self.values_at)(state.cursor)),
+            values: Some((self.values_at)(state.playback.cursor)),
             is_a_ball: &|name| is_of_balls && state.a().shot.scene.ball_ids().any(|id| id == name),
         };
         let over_the_marks = |plot: &mut PlotUi<'_>, ranges: Ranges| {
@@ -114,14 +115,14 @@ impl TimePlot<'_> {
             {
                 plot.add(VLine::new("", pointer.x).stroke(Stroke::new(1.0, accent.gamma_multiply(0.4))));
             }
-            plot.add(VLine::new("", state.cursor).stroke(Stroke::new(1.2, accent)));
+            plot.add(VLine::new("", state.playback.cursor).stroke(Stroke::new(1.2, accent)));
         };
         let shown = card.show(ui, ui.available_height(), heading, over_the_marks, actions);
         let plot = &shown.plot;
         axis.turn_the_wheel(ui, plot, state);
         actions.extend(seek_or_select(plot, state, axis.range(state)));
         let Some(pointer) = plot.response.hover_pos() else { return };
-        let time = plot.transform.value_from_position(pointer).x.clamp(0.0, state.duration());
+        let time = plot.transform.value_from_position(pointer).x.clamp(0.0, state.runs.duration());
         let stem = if self.extra == Extra::Impulses { stem_at(plot, &shown.figure, state, pointer) } else { None };
         if !plot.response.context_menu_opened() && (stem.is_some() || self.extra != Extra::Impulses) {
             super::widgets::beside_the_pointer(&plot.response, |ui| match stem {
@@ -142,7 +143,7 @@ fn seek_or_select(plot: &PlotResponse<()>, state: &State, [from, to]: [f64; 2]) 
     }
     let time = plot.transform.value_from_position(response.interact_pointer_pos()?).x.clamp(from, to);
     let apart = |index: &usize| (state.a().shot.run.events[*index].t - time).abs();
-    let nearest = state.listed.iter().copied().min_by(|a, b| apart(a).total_cmp(&apart(b)));
+    let nearest = state.playback.listed.iter().copied().min_by(|a, b| apart(a).total_cmp(&apart(b)));
     let is_picked =
         |index: &usize| response.clicked() && apart(index) < f64::from(PICK) * plot.transform.dvalue_dpos()[0];
     Some(nearest.filter(is_picked).map_or(Action::Seek(time), Action::Select))
@@ -162,16 +163,16 @@ fn stem_at<'a>(
         egui::Rect::from_points(&ends).distance_to_pos(pointer) + 0.01 * ends[0].distance(pointer)
     };
     let is_drawn = |event: &&Event| figure.series.iter().any(|series| series.name == traces::impulse_name(event.kind));
-    let runs = [("A", state.a())].into_iter().chain(state.preview.b.as_deref().map(|b| ("B", b)));
+    let runs = [("A", state.a())].into_iter().chain(state.runs.preview.b.as_deref().map(|b| ("B", b)));
     let stems = runs.flat_map(|(run, traced)| {
-        let contacts = traces::contacts(&traced.shot.run, state.isolated_in(traced));
+        let contacts = traces::contacts(&traced.shot.run, state.playback.isolated_in(traced));
         contacts.filter(is_drawn).map(move |event| (distance(event), (run, traced, event)))
     });
     stems.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|(distance, _)| *distance < PICK).map(|(_, stem)| stem)
 }
 
 fn describe_stem(ui: &mut Ui, run: &str, traced: &Traced, event: &Event) {
-    ui.strong(format!("Run {run}, {} at {:.4} s", traced.shot.describe(event), event.t));
+    ui.strong(format!("Run {run}, {:.4} s: {}", event.t, words::event(&traced.shot, event)));
     ui.label(format!("{} N s normal", brief(event.normal_impulse, 4)));
     ui.label(format!("{} N s tangential", brief(event.tangential_impulse, 4)));
     ui.label(format!("{} J {}", brief(event.loss.abs(), 4), if event.loss < 0.0 { "given" } else { "lost" }));
@@ -179,13 +180,13 @@ fn describe_stem(ui: &mut Ui, run: &str, traced: &Traced, event: &Event) {
 
 /// A lane for each ball along the top, drawn as its path is: thick while it slides, thin while it rolls.
 fn state_lanes(plot: &mut PlotUi<'_>, state: &State, [x, [low, high]]: Ranges, dark: bool) {
-    const MOST_LANES: usize = 6;
+    const MAX_LANES: usize = 6;
     let traced = state.a();
-    let only = state.isolated_in(traced);
+    let only = state.playback.isolated_in(traced);
     let lanes = traced.stretches.chunk_by(|a, b| a.ball == b.ball);
     let lanes: Vec<_> = lanes.filter(|lane| only.is_none_or(|ball| lane[0].ball == ball)).collect();
     let pitch = (high - low) * f64::from(8.0 / plot.response().rect.height().max(80.0));
-    let shown = if lanes.len() <= MOST_LANES { &lanes[..] } else { &lanes[..1] };
+    let shown = if lanes.len() <= MAX_LANES { &lanes[..] } else { &lanes[..1] };
     plot.set_plot_bounds_y(low - pitch..=high + pitch * (shown.len() as f64 + 1.0));
     for (lane, stretches) in shown.iter().enumerate() {
         let y = high + pitch * (shown.len() - lane) as f64;

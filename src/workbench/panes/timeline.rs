@@ -9,11 +9,11 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ui.add_space(3.0);
     ui.horizontal(|ui| {
         ui.set_height(28.0);
-        let play = if state.playing { ("⏸", "Pause") } else { ("▶", "Play the run") };
+        let play = if state.playback.playing { ("⏸", "Pause") } else { ("▶", "Play the run") };
         let buttons = [
-            (("⏮", "Previous event"), Action::StepEvent(-1)),
-            (play, Action::Play(!state.playing)),
-            (("⏭", "Next event"), Action::StepEvent(1)),
+            (("⏮", "Previous event"), Action::StepEvent { is_forwards: false }),
+            (play, Action::Play(!state.playback.playing)),
+            (("⏭", "Next event"), Action::StepEvent { is_forwards: true }),
         ];
         for ((glyph, name), action) in buttons {
             let button = ui.add_sized([28.0, 22.0], egui::Button::new(glyph)).on_hover_text(name);
@@ -24,27 +24,30 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         }
         ui.spacing_mut().combo_width = 60.0;
         let speeds = [0.02, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0].map(|speed| (format!("{speed}×"), speed));
-        actions.extend(widgets::choose(ui, "Playback speed", &format!("{}×", state.speed), speeds).map(Action::Speed));
+        actions.extend(
+            widgets::choose(ui, "Playback speed", &format!("{}×", state.playback.speed), speeds).map(Action::Speed),
+        );
         scrubber(ui, state, ui.available_width() - 130.0, actions);
-        ui.monospace(format!("{:6.3} / {:.2} s", state.cursor, state.duration()));
+        ui.monospace(format!("{:6.3} / {:.2} s", state.playback.cursor, state.runs.duration()));
     });
 }
 
 fn scrubber(ui: &mut Ui, state: &State, width: f32, actions: &mut Vec<Action>) {
     let (rect, response) = ui.allocate_exact_size(vec2(width, 28.0), Sense::click_and_drag());
-    response.widget_info(|| egui::WidgetInfo::slider(true, state.cursor, "Time"));
+    response.widget_info(|| egui::WidgetInfo::slider(true, state.playback.cursor, "Time"));
     let track = rect.shrink2(vec2(8.0, 0.0));
-    let duration = state.duration().max(1e-9);
+    let duration = state.runs.duration().max(1e-9);
     let traced = state.a();
     let painter = ui.painter();
     let x = |time: f64| track.left() + track.width() * (time / duration) as f32;
     let y = rect.center().y + 3.0;
     painter.hline(track.x_range(), y, Stroke::new(3.0, ui.visuals().widgets.inactive.bg_fill));
-    painter.hline(track.left()..=x(state.cursor), y, Stroke::new(3.0, theme::accent(ui)));
+    painter.hline(track.left()..=x(state.playback.cursor), y, Stroke::new(3.0, theme::accent(ui)));
     for event in state
+        .playback
         .listed
         .iter()
-        .step_by(state.listed.len().div_ceil(500).max(1))
+        .step_by(state.playback.listed.len().div_ceil(500).max(1))
         .map(|&index| &traced.shot.run.events[index])
     {
         painter.vline(
@@ -53,7 +56,7 @@ fn scrubber(ui: &mut Ui, state: &State, width: f32, actions: &mut Vec<Action>) {
             Stroke::new(1.5, theme::colour(ui, traced.inks[usize::from(event.ball)])),
         );
     }
-    if let Some(time) = state.preview.divergence {
+    if let Some(time) = state.runs.preview.divergence {
         let tip = pos2(x(time), y - 7.0);
         painter.add(egui::Shape::convex_polygon(
             vec![tip, tip + vec2(-5.0, -8.0), tip + vec2(5.0, -8.0)],
@@ -70,7 +73,12 @@ fn scrubber(ui: &mut Ui, state: &State, width: f32, actions: &mut Vec<Action>) {
             ui.visuals().error_fg_color,
         );
     }
-    painter.circle(pos2(x(state.cursor), y), 6.0, theme::accent(ui), Stroke::new(1.5, ui.visuals().panel_fill));
+    painter.circle(
+        pos2(x(state.playback.cursor), y),
+        6.0,
+        theme::accent(ui),
+        Stroke::new(1.5, ui.visuals().panel_fill),
+    );
     if let Some(pointer) = response.interact_pointer_pos() {
         actions.push(Action::Seek(duration * f64::from((pointer.x - track.left()) / track.width())));
     }

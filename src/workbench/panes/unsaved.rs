@@ -6,7 +6,7 @@ use egui::Ui;
 
 use crate::error::Error;
 use crate::workbench::recovery::{Recovery, Work};
-use crate::workbench::state::State;
+use crate::workbench::state::{Purpose, State};
 
 /// What to do about recovery. A number is a leftover's place in the list.
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ pub enum Offer {
 
 /// A line for each of the newest leftovers, and one if this window's work cannot be kept.
 pub fn offers(ui: &mut Ui, recovery: &Recovery) -> Option<Offer> {
-    const MOST_SHOWN: usize = 4;
+    const MAX_SHOWN: usize = 4;
     let mut chosen = None;
     let mut line = |buttons: &[(&str, Offer)], text: String, is_error: bool| {
         let colour = if is_error { ui.visuals().error_fg_color } else { super::theme::accent(ui) };
@@ -32,7 +32,7 @@ pub fn offers(ui: &mut Ui, recovery: &Recovery) -> Option<Offer> {
             ui.add(egui::Label::new(egui::RichText::new(text).color(colour)).truncate());
         });
     };
-    for (place, leftover) in recovery.leftovers.iter().enumerate().take(MOST_SHOWN) {
+    for (place, leftover) in recovery.leftovers.iter().enumerate().take(MAX_SHOWN) {
         let buttons =
             [("Restore", Offer::Restore(place)), ("Discard", Offer::Discard(place)), ("Later", Offer::Later(place))];
         line(&buttons, format!("Unsaved work from {}: {}.", ago(leftover.age), leftover.summary), false);
@@ -54,7 +54,7 @@ fn ago(age: Duration) -> String {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Parting {
-    SaveScene,
+    Save(Purpose),
     Keep,
     Discard,
     Stay,
@@ -64,7 +64,7 @@ pub enum Parting {
 pub fn before_closing(context: &egui::Context, work: &Work, state: &State, trouble: Option<&Error>) -> Option<Parting> {
     let mut chosen = None;
     egui::Modal::new(egui::Id::unique("closing")).show(context, |ui| {
-        ui.set_max_width(480.0);
+        ui.set_max_width(560.0);
         ui.heading("Some work is not saved");
         for item in work
             .items()
@@ -73,16 +73,24 @@ pub fn before_closing(context: &egui::Context, work: &Work, state: &State, troub
         {
             ui.label(format!("• {item}"));
         }
-        if work.scenes.len() > state.is_unsaved().into() {
-            ui.weak("To save a scene that is not on screen, cancel, and undo until it is.");
+        let editor = &state.editor;
+        let is_table_unsaved = editor.unsaved_tables().any(|table| table == editor.table());
+        if work.scenes.len() > editor.is_shot_unsaved().into() {
+            ui.weak("To save a shot that is not on screen, cancel, and undo until it is.");
+        }
+        if work.tables.len() > is_table_unsaved.into() {
+            ui.weak("To save a table that is not in use, cancel, and choose it in the list of tables.");
         }
         ui.weak("Pins and the set of shots are kept either way.");
         if let Some(error) = trouble {
             ui.colored_label(ui.visuals().error_fg_color, error.to_string());
         }
         ui.horizontal(|ui| {
-            if state.is_unsaved() && ui.button("Save scene…").clicked() {
-                chosen = Some(Parting::SaveScene);
+            if is_table_unsaved && ui.button("Save the table…").clicked() {
+                chosen = Some(Parting::Save(Purpose::SavePreset));
+            }
+            if editor.is_shot_unsaved() && ui.button("Save the shot…").clicked() {
+                chosen = Some(Parting::Save(Purpose::SaveScene));
             }
             for (label, parting) in [
                 ("Keep for next time", Parting::Keep),

@@ -10,9 +10,11 @@ use super::{number_box, theme};
 use crate::sim::math::{Interval, brief};
 use crate::sim::model::{Domain, InputRange, Spec};
 use crate::workbench::jobs::Job;
-use crate::workbench::state::{Action, State};
+use crate::workbench::state::{Action, Purpose, State};
 
 pub const ROW_HEIGHT: f32 = 18.0;
+/// The room for an input's label, which the longest of them fits.
+pub const LABEL_WIDTH: f32 = 94.0;
 
 /// Gives a widget that has no label of its own a name for screen readers.
 pub fn named(response: &Response, name: &str) {
@@ -27,7 +29,7 @@ pub fn sentence(clause: &str) -> String {
 
 /// What is to be said of the selected event, if anything.
 pub fn warning(ui: &mut Ui, state: &State) {
-    for warning in state.selected.into_iter().flat_map(|event| state.a().warnings_at(event)) {
+    for warning in state.playback.selected.into_iter().flat_map(|event| state.a().warnings_at(event)) {
         let text = RichText::new(format!("⚠ {}", sentence(&warning.message)));
         ui.add(egui::Label::new(text.small().color(ui.visuals().warn_fg_color)).wrap());
     }
@@ -84,7 +86,8 @@ pub struct Field<'a> {
 
 /// A slider and a box to type in. Returns a new value. `baseline` is what the reset button goes back to.
 pub fn number(ui: &mut Ui, field: &Field<'_>, mut value: f64, baseline: Option<f64>) -> Option<f64> {
-    const BOX_WIDTH: f32 = 76.0;
+    const BOX_WIDTH: f32 = 84.0;
+    const RESET_WIDTH: f32 = 22.0;
     let before = value;
     let InputRange { valid, typical, whole, .. } = field.range;
     let differs = baseline.filter(|baseline| *baseline != value);
@@ -96,7 +99,6 @@ pub fn number(ui: &mut Ui, field: &Field<'_>, mut value: f64, baseline: Option<f
             ui.visuals().text_color()
         });
         let explain = |ui: &mut Ui| {
-            ui.monospace(field.key);
             ui.label(field.doc);
             if valid.high < f64::MAX {
                 ui.weak(format!(
@@ -105,9 +107,10 @@ pub fn number(ui: &mut Ui, field: &Field<'_>, mut value: f64, baseline: Option<f
                     field.scale.text(valid.high, 6)
                 ));
             }
+            ui.weak(RichText::new(field.key).monospace());
         };
-        cell(ui, 88.0, label).on_hover_ui(explain);
-        ui.spacing_mut().slider_width = ui.available_width() - BOX_WIDTH - 26.0;
+        cell(ui, LABEL_WIDTH, label).on_hover_ui(explain);
+        ui.spacing_mut().slider_width = ui.available_width() - BOX_WIDTH - RESET_WIDTH;
         // The span takes in the preset's value, which may be far from typical. Drawing must not alter a loaded value.
         let centre = baseline.filter(|centre| !typical.contains(*centre) && *centre > 0.0);
         let span = centre
@@ -146,6 +149,11 @@ pub fn button(ui: &mut Ui, label: &str, hint: &str, action: impl Into<Action>, a
     }
 }
 
+/// A button that stands out while it is the next step.
+pub fn main_button(ui: &mut Ui, label: &str, is_next: bool) -> Response {
+    ui.add(egui::Button::new(RichText::new(label).strong()).selected(is_next).min_size(vec2(70.0, 22.0)))
+}
+
 /// A button that is only a glyph. Its name is its hint.
 pub fn icon(ui: &mut Ui, glyph: &str, name: &str) -> Response {
     let button = ui.add(egui::Button::new(glyph).frame_when_inactive(false).small()).on_hover_text(name);
@@ -177,7 +185,7 @@ pub fn input<T>(
         }
         Domain::Choice { names, get, .. } => {
             ui.horizontal(|ui| {
-                cell(ui, 86.0, label).on_hover_text(spec.doc);
+                cell(ui, LABEL_WIDTH, label).on_hover_text(spec.doc);
                 let choices = names.iter().map(|&name| (name.to_owned(), name));
                 actions.extend(choose(ui, key, get(target), choices).map(|name| Action::set(key, name)));
             });
@@ -194,7 +202,7 @@ pub fn input<T>(
 
 /// The message about a refused value, beside the control that it is about.
 pub fn complaint(ui: &mut Ui, state: &State, key: &str) {
-    if let Some(notice) = state.notice.as_ref().filter(|notice| notice.field.as_deref() == Some(key)) {
+    if let Some(notice) = state.messages.notice.as_ref().filter(|notice| notice.field.as_deref() == Some(key)) {
         ui.label(
             RichText::new(notice.text.split_once(": ").map_or(&*notice.text, |(_, complaint)| complaint))
                 .small()
@@ -223,4 +231,34 @@ pub fn progress<T>(ui: &mut Ui, job: &Job<T>) {
     if ui.add_enabled(!progress.is_cancelled(), egui::Button::new("Cancel")).clicked() {
         progress.cancel();
     }
+}
+
+/// A menu's item, with the keys that do the same.
+pub fn item(ui: &mut Ui, label: &str, keys: &str, action: Action, actions: &mut Vec<Action>) {
+    if ui.add(egui::Button::new(label).shortcut_text(keys)).clicked() {
+        actions.push(action);
+        ui.close();
+    }
+}
+
+/// An item for each purpose, which asks for its path.
+pub fn ask(ui: &mut Ui, purposes: &[Purpose], actions: &mut Vec<Action>) {
+    for &purpose in purposes {
+        let keys = match purpose {
+            Purpose::Open => "Ctrl+O",
+            Purpose::SaveRecording => "Ctrl+S",
+            Purpose::SaveScene => "Ctrl+Shift+S",
+            _ => "",
+        };
+        item(ui, &format!("{purpose}…"), keys, Action::Ask(purpose), actions);
+    }
+}
+
+/// A part of the left panel that folds away. Its title is coloured if something in it has been changed.
+pub fn section(ui: &mut Ui, title: &str, is_changed: bool, starts_open: bool, body: impl FnOnce(&mut Ui)) {
+    let text = RichText::new(title).strong();
+    let header = egui::CollapsingHeader::new(if is_changed { text.color(theme::accent(ui)) } else { text });
+    ui.spacing_mut().indent = 16.0;
+    header.id_salt(title).default_open(starts_open).show_unindented(ui, body);
+    ui.add_space(2.0);
 }

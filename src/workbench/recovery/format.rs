@@ -8,20 +8,20 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::work::{Pin, PinLook, UnsavedScene, Work};
+use super::work::{KeptScene, KeptTable, Pin, PinLook, Shown, Work};
 use crate::error::{Error, Result};
 use crate::formats::json::{self, Outline};
-use crate::formats::{self, Notes, Reading, Recording, disk, tracks};
+use crate::formats::{self, Notes, Reading, Recording, disk, migrations, tracks};
 use crate::lab::calibration::Calibration;
 use crate::lab::constant_fitter::Estimate;
 use crate::lab::stroke_fit::Fit;
 use crate::sim::model::{Params, Preset, Scene};
 use crate::track::Track;
 use crate::track::camera::Lens;
-use crate::workbench::jobs::ShotList;
+use crate::workbench::jobs::{ShotList, Table};
 
 const FORMAT: &str = "cushionlab-recovery";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 pub const INDEX: &str = "work.json";
 
 /// A whole file of another of our formats.
@@ -33,6 +33,8 @@ pub struct Index {
     version: u32,
     /// What there is, in words.
     pub items: Vec<String>,
+    #[serde(default)]
+    tables: Vec<TableEntry>,
     scenes: Vec<SceneEntry>,
     pins: Vec<PinEntry>,
     /// The name of a file.
@@ -45,9 +47,20 @@ pub struct Index {
     #[serde(default)]
     is_set_shown: bool,
     #[serde(default)]
+    is_table_shown: bool,
+    #[serde(default)]
     is_for_next_time: bool,
     #[serde(default)]
     shots_set_aside: Vec<Nested>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct TableEntry {
+    /// Two presets: what the constants started from, and what they are.
+    baseline: Nested,
+    constants: Nested,
+    shot: SceneEntry,
+    is_saved: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -121,9 +134,15 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
 impl Index {
     /// `pins` and `calibration` name the parts that are already written.
     pub fn of(work: &Work, pins: Vec<PinEntry>, calibration: Option<String>) -> Self {
-        let entry = |unsaved: &UnsavedScene| SceneEntry {
+        let entry = |unsaved: &KeptScene| SceneEntry {
             scene: nested(unsaved.scene.to_json()),
             track: unsaved.track.as_deref().map(nested_track),
+        };
+        let table = |KeptTable { table, shot, is_saved }: &KeptTable| TableEntry {
+            baseline: nested(table.preset.to_json()),
+            constants: nested(table.empty_scene().constants().to_json()),
+            shot: entry(shot),
+            is_saved: *is_saved,
         };
         let scenes = work.scenes.iter().map(entry).collect();
         let lines = |shots: &ShotList| shots.iter().map(|shot| nested(shot.to_json_line())).collect();
@@ -131,21 +150,26 @@ impl Index {
             format: FORMAT.into(),
             version: VERSION,
             items: work.items(),
+            tables: work.tables.iter().map(table).collect(),
             scenes,
             pins,
             calibration,
             shots: lines(&work.shots),
             shots_set_aside: lines(&work.shots_set_aside),
             current_shot: work.current_shot,
-            is_set_shown: work.is_set_shown,
+            is_set_shown: work.shown == Shown::Set,
+            is_table_shown: work.shown == Shown::Table,
             is_for_next_time: work.is_for_next_time,
         }
     }
 
-    /// Whether the user asked for it, or it has nothing but the set and pins.
+    /// Whether the user asked for the work back, or it has nothing but what is always kept.
     pub fn comes_back_unasked(&self) -> bool {
-        self.is_for_next_time
-            || (self.scenes.is_empty() && self.calibration.is_none() && self.shots_set_aside.is_empty())
+        let is_all_lasting = self.tables.iter().all(|table| table.is_saved)
+            && self.scenes.is_empty()
+            && self.calibration.is_none()
+            && self.shots_set_aside.is_empty();
+        self.is_for_next_time || is_all_lasting
     }
 
     pub fn names(&self, file: &str) -> bool {
@@ -160,26 +184,63 @@ impl Index {
         read(&folder.join(INDEX))
     }
 
-    pub fn work(self, folder: &Path) -> Result<Work> {
+    /// All that can be read of the work, and an error for each part that cannot.
+    pub fn work(self, folder: &Path) -> (Work, Vec<Error>) {
         let scene = |entry: SceneEntry| {
             let track = entry.track.as_deref().map(track_in).transpose()?;
-            Ok(UnsavedScene { scene: Scene::from_json(entry.scene.get())?, track })
+            Ok(KeptScene { scene: Scene::from_json(entry.scene.get())?, track })
+        };
+        let table = |entry: TableEntry| {
+            let preset = Arc::new(Preset::from_json(entry.baseline.get())?);
+            let params = Preset::from_json(entry.constants.get())?.params;
+            let table = Table::of(&Scene { preset, params, ..Scene::blank() });
+            Ok(KeptTable { table, shot: scene(entry.shot)?, is_saved: entry.is_saved })
         };
         let pin = |entry: PinEntry| {
             Ok(Pin { name: entry.name, look: entry.look, recording: Recording::open(folder.join(entry.file))? })
         };
-        let shot = |nested: &Nested| Scene::from_json(nested.get()).map(Arc::new);
-        Ok(Work {
-            shots: Arc::new(self.shots.iter().map(shot).collect::<Result<_>>()?),
+        let shot = |nested: Nested| Scene::from_json(nested.get()).map(Arc::new);
+        let mut errors = Vec::new();
+        let mut work = Work {
+            tables: readable(self.tables, table, &mut errors),
+            scenes: readable(self.scenes, scene, &mut errors),
+            pins: readable(self.pins, pin, &mut errors),
+            calibration: readable(self.calibration, |file| read_calibration(&folder.join(file)), &mut errors).pop(),
+            shots: readable(self.shots, shot, &mut errors).into(),
             current_shot: self.current_shot,
-            is_set_shown: self.is_set_shown,
+            shown: match (self.is_set_shown, self.is_table_shown) {
+                (true, _) => Shown::Set,
+                (_, true) => Shown::Table,
+                _ => Shown::Scene,
+            },
+            shots_set_aside: readable(self.shots_set_aside, shot, &mut errors).into(),
             is_for_next_time: self.is_for_next_time,
-            shots_set_aside: Arc::new(self.shots_set_aside.iter().map(shot).collect::<Result<_>>()?),
-            scenes: self.scenes.into_iter().map(scene).collect::<Result<_>>()?,
-            pins: self.pins.into_iter().map(pin).collect::<Result<_>>()?,
-            calibration: self.calibration.map(|file| read_calibration(&folder.join(file))).transpose()?,
-        })
+        };
+        if self.version == 1 {
+            let current_shot = work.shots.get(work.current_shot).map(|shot| &**shot);
+            let scenes = work.scenes.iter().map(|kept| &kept.scene);
+            let kept = |scene: &Scene| {
+                let table = Table::of(scene);
+                KeptTable {
+                    is_saved: !table.is_changed(),
+                    table,
+                    shot: KeptScene { scene: scene.clone(), track: None },
+                }
+            };
+            let holders = migrations::holders_of_tables(scenes, current_shot, self.is_set_shown);
+            work.tables = holders.into_iter().map(kept).collect();
+        }
+        (work, errors)
     }
+}
+
+/// The parts that can be read. One that is damaged must not cost the others.
+fn readable<E, T>(
+    entries: impl IntoIterator<Item = E>,
+    read: impl Fn(E) -> Result<T>,
+    errors: &mut Vec<Error>,
+) -> Vec<T> {
+    entries.into_iter().filter_map(|entry| read(entry).map_err(|error| errors.push(error)).ok()).collect()
 }
 
 pub fn write_calibration(path: &Path, found: &Calibration) -> Result<()> {

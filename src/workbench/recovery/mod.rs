@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use store::RecoveryStore;
 
 pub use store::Leftover;
-pub use work::{Pin, PinLook, UnsavedScene, Work};
+pub use work::{KeptScene, KeptTable, Pin, PinLook, Shown, Work};
 
 /// The least time between writes, which spares the disk during a drag.
 const PAUSE: Duration = Duration::from_millis(250);

@@ -152,9 +152,17 @@ impl Leftover {
         Some(Self { folder, age: written.elapsed().unwrap_or_default(), summary, comes_back_unasked })
     }
 
-    pub fn work(&self) -> Result<Work> {
-        let folder = &self.folder.path;
-        Index::read(folder)?.work(folder).map_err(|error| error.in_file(folder.display()))
+    /// All that can be read of the work, and an error for each part that cannot.
+    pub fn work(&self) -> Result<(Work, Vec<Error>)> {
+        Ok(Index::read(&self.folder.path)?.work(&self.folder.path))
+    }
+
+    /// Stops offering the work, but leaves its files for someone to mend, and returns where they are.
+    pub fn set_aside(self) -> Result<PathBuf> {
+        let path = self.folder.path;
+        fs::rename(path.join(INDEX), path.join("damaged-work.json"))
+            .map_err(|error| failure(&error).in_file(path.display()))?;
+        Ok(path)
     }
 
     pub fn discard(self) -> Result<()> {

@@ -9,29 +9,49 @@ use crate::lab::calibration::Calibration;
 use crate::sim::model::Scene;
 use crate::text::counted;
 use crate::track::Track;
-use crate::workbench::jobs::ShotList;
+use crate::workbench::jobs::{ShotList, Table};
 
 #[derive(Clone, Default)]
 pub struct Work {
-    /// Those that were set aside to open something else, and then the live one.
-    pub scenes: Vec<UnsavedScene>,
-    /// Like the set, they are always kept.
+    /// The user's tables, the latest first. One that a file holds is here only for the set to be played on.
+    pub tables: Vec<KeptTable>,
+    /// The unsaved shots that were left to open something else, and then the live one.
+    pub scenes: Vec<KeptScene>,
+    /// Pins, like the set, are always kept.
     pub pins: Vec<Pin>,
     pub calibration: Option<Arc<Calibration>>,
     /// The set of shots. It is kept whether or not a file holds it, so that it is there after a restart.
     pub shots: ShotList,
-    /// The one that was shown last, and so has the latest constants.
+    /// The place in the set of the shot that was shown last.
     pub current_shot: usize,
-    /// Whether it was on screen, and so is to be again.
-    pub is_set_shown: bool,
+    pub shown: Shown,
     /// Unsaved shots of sets that were left to open another.
     pub shots_set_aside: ShotList,
-    /// Whether the user chose, on closing, to go on with it next time.
+    /// Whether the user chose, on closing, to go on with the work next time.
     pub is_for_next_time: bool,
 }
 
+/// What was on screen, and so is to be again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Shown {
+    /// The last of the unsaved shots, or else the set.
+    #[default]
+    Scene,
+    Set,
+    /// The shot on the first table.
+    Table,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct KeptTable {
+    pub table: Table,
+    /// The shot that was on it last.
+    pub shot: KeptScene,
+    pub is_saved: bool,
+}
+
 #[derive(Clone)]
-pub struct UnsavedScene {
+pub struct KeptScene {
     pub scene: Scene,
     /// The measured shot that it follows.
     pub track: Option<Arc<Track>>,
@@ -64,18 +84,22 @@ impl Work {
 
     /// What is kept without asking, and what is not.
     pub fn split_off_lasting(&self) -> [Self; 2] {
-        let Self { shots, current_shot, pins, .. } = self.clone();
-        let lasting = Self { shots, current_shot, pins, ..Self::default() };
-        [lasting, Self { shots: ShotList::default(), pins: Vec::new(), ..self.clone() }]
+        let Self { tables, shots, current_shot, pins, .. } = self.clone();
+        let (saved, unsaved) = tables.into_iter().partition(|kept| kept.is_saved);
+        let lasting = Self { tables: saved, shots, current_shot, pins, ..Self::default() };
+        [lasting, Self { tables: unsaved, shots: ShotList::default(), pins: Vec::new(), ..self.clone() }]
     }
 
     /// Each part in a few words.
     pub fn items(&self) -> Vec<String> {
-        let scene = |unsaved: &UnsavedScene| match unsaved.scene.name.as_str() {
-            "" => "an untitled scene".to_owned(),
-            name => format!("the scene \"{}\"", crate::text::excerpt(name)),
+        let scene = |unsaved: &KeptScene| match unsaved.scene.name.as_str() {
+            "" => "an untitled shot".to_owned(),
+            name => format!("the shot \"{}\"", crate::text::excerpt(name)),
         };
-        let mut items: Vec<String> = self.scenes.iter().map(scene).collect();
+        let table =
+            |kept: &KeptTable| format!("your changes to the table {}", crate::text::excerpt(&kept.table.preset.name));
+        let mut items: Vec<String> = self.tables.iter().filter(|kept| !kept.is_saved).map(table).collect();
+        items.extend(self.scenes.iter().map(scene));
         match self.pins.len() {
             0 => {}
             1 => items.push("a pinned run".into()),
@@ -99,16 +123,16 @@ impl PartialEq for Work {
     fn eq(&self, other: &Self) -> bool {
         let calibration = |work: &Self| work.calibration.as_ref().map(Arc::as_ptr);
         let address = |list: &ShotList| (!list.is_empty()).then_some(Arc::as_ptr(list));
-        let set =
-            |work: &Self| (address(&work.shots), work.current_shot, work.is_set_shown, address(&work.shots_set_aside));
-        self.scenes == other.scenes
+        let set = |work: &Self| (address(&work.shots), work.current_shot, work.shown, address(&work.shots_set_aside));
+        self.tables == other.tables
+            && self.scenes == other.scenes
             && set(self) == set(other)
             && self.pins == other.pins
             && calibration(self) == calibration(other)
     }
 }
 
-impl PartialEq for UnsavedScene {
+impl PartialEq for KeptScene {
     fn eq(&self, other: &Self) -> bool {
         self.scene == other.scene && self.track.as_ref().map(Arc::as_ptr) == other.track.as_ref().map(Arc::as_ptr)
     }

@@ -3,9 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::question::Question;
-use super::selection::Selection;
-use super::{Action, Draft, Kept, Source, State, View};
+use super::parts::{Arrival, Kept, Page, Question, Source};
+use super::{Action, State};
 use crate::error::{Error, Result};
 use crate::formats::{self, Recording};
 use crate::lab::audit::Audit;
@@ -57,20 +56,8 @@ impl OpenLog {
 }
 
 impl State {
-    /// The log, if a run is that.
-    pub fn log_in(&self, source: Source) -> Option<&LogFile> {
-        let Source::Kept(index) = source else { return None };
-        self.kept[index].log.as_ref()
-    }
-
-    /// The audit of the run that is on screen as A, if that is a log.
-    pub fn shown_audit(&self) -> Option<&Audit> {
-        let kept = self.kept.iter().find(|kept| Arc::ptr_eq(&kept.recording.shot, &self.a().shot))?;
-        Some(&kept.log.as_ref()?.audit)
-    }
-
     pub(super) fn start_audit(&mut self, source: LogSource, table: Option<Scene>) {
-        self.pending_jobs.push(self.jobs.start(move |progress| {
+        self.start_task(move |progress| {
             let tracks: Vec<Track> = source.tracks.iter().map(|track| Track::clone(track)).collect();
             let name = source.question.name();
             let audit = match Audit::of(&tracks, table.as_ref(), progress) {
@@ -83,14 +70,14 @@ impl State {
             let file =
                 LogFile::new(Path::new(&name), source.bytes.clone(), source.question.reading.clone(), audit.into());
             Ok(Examine::Receive(OpenLog { source, file, replay }.into()).into())
-        }));
+        });
     }
 
     pub(super) fn examine(&mut self, action: Examine) -> Result<()> {
         match action {
             Examine::Receive(log) => self.receive_log(*log),
-            Examine::Ask(question) => self.question = Some(*question),
-            Examine::AskAgain => self.question = self.log.as_ref().map(|log| log.source.question.clone()),
+            Examine::Ask(question) => self.messages.question = Some(*question),
+            Examine::AskAgain => self.messages.question = self.log.as_ref().map(|log| log.source.question.clone()),
             Examine::OnTable(preset) => {
                 if let Some(log) = &self.log {
                     self.start_audit(log.source.clone(), Some(Scene::new(*preset)));
@@ -98,12 +85,11 @@ impl State {
             }
             Examine::GoToFinding(index) => self.go_to_finding(index),
             Examine::Want(index) => {
-                let scene = self.shown_audit().and_then(|audit| audit.target(audit.contacts.get(index)?));
+                let scene = self.runs.shown_audit().and_then(|audit| audit.target(audit.contacts.get(index)?));
                 let scene =
                     scene.ok_or_else(|| Error::format("No scene can start there: a ball is inside something."))?;
-                self.begin(Draft::of(scene));
-                self.add_shot();
-                self.view = View::Targets;
+                self.begin(Arrival::on_its_own_table(scene));
+                self.navigation.go_to(Page::Targets);
             }
         }
         Ok(())
@@ -112,40 +98,39 @@ impl State {
     /// A log with velocities is shown at once. A camera's track stays under the live scene, and its audit waits.
     fn receive_log(&mut self, log: OpenLog) {
         let audit = log.file.audit.clone();
-        let is_shown = log.source.tracks.iter().any(|track| track.is_a_log()) || self.view == View::Audit;
+        let is_shown = log.source.tracks.iter().any(|track| track.is_a_log()) || self.page() == Page::Audit;
         let kept = Kept { log: Some(log.file.clone()), ..Kept::of(log.name(), log.replay.clone()) };
         let is_the_same_file =
             self.log.as_ref().is_some_and(|earlier| Arc::ptr_eq(&earlier.source.bytes, &log.source.bytes));
         match self.place_of_the_log() {
-            Some(place) if is_the_same_file => self.kept[place] = kept,
-            _ => self.kept.push(kept),
+            Some(place) if is_the_same_file => self.runs.kept[place] = kept,
+            _ => self.runs.kept.push(kept),
         }
         self.log = Some(log);
         if is_shown {
-            let notice = self.notice.take();
-            self.begin(Draft::of(audit.small_scene().unwrap_or_else(|| audit.table.clone())));
-            self.notice = self.notice.take().or(notice);
-            self.view = View::Audit;
+            let notice = self.messages.notice.take();
+            self.begin(Arrival::on_its_own_table(audit.small_scene().unwrap_or_else(|| audit.table.clone())));
+            self.messages.notice = self.messages.notice.take().or(notice);
+            self.navigation.go_to(Page::Audit);
             self.show_the_log();
             self.go_to_finding(0);
         } else if !audit.findings.is_empty() {
-            self.tell(format!("{} The Audit view has them.", audit.summary()));
+            self.messages.tell_too(format!("{} They are under Your engine.", audit.summary()));
         }
     }
 
     fn place_of_the_log(&self) -> Option<usize> {
-        let replay = &self.log.as_ref()?.replay;
-        self.kept.iter().position(|kept| Arc::ptr_eq(&kept.recording.shot, &replay.shot))
+        self.runs.place_of(&self.log.as_ref()?.replay)
     }
 
-    /// In the Audit view, run A is always the log.
+    /// Under Your engine, run A is always the log.
     pub(super) fn show_the_log(&mut self) {
         if let Some(place) = self.place_of_the_log()
-            && self.view == View::Audit
-            && self.source_a != Source::Kept(place)
+            && self.page() == Page::Audit
+            && self.runs.source_a != Source::Kept(place)
         {
-            self.source_a = Source::Kept(place);
-            self.source_b = Source::Nothing;
+            self.runs.source_a = Source::Kept(place);
+            self.runs.source_b = Source::Nothing;
             self.solve();
         }
     }
@@ -155,11 +140,13 @@ impl State {
         let Some(finding) = log.file.audit.findings.get(index) else { return };
         let events = &log.replay.run().events;
         let event = events.iter().position(|event| event.t == finding.t && event.kind.is_contact());
-        self.selection = event.map(|event| Selection::of(events, event));
-        // If the log is not on screen yet, the selection finds its event when it is.
-        self.selected = if Arc::ptr_eq(&log.replay.shot, &self.preview.a.shot) { event } else { None };
-        self.cursor = finding.t;
-        self.playing = false;
+        match event {
+            Some(event) => {
+                self.playback.select(events, event, Arc::ptr_eq(&log.replay.shot, &self.runs.preview.a.shot))
+            }
+            None => self.playback.deselect(),
+        }
+        self.playback.seek(finding.t);
     }
 
     pub(super) fn save_logs_preset(&mut self, path: &Path) -> Result<()> {
@@ -167,7 +154,7 @@ impl State {
         formats::check_writable(path)?;
         formats::write_text(path, &log.file.audit.preset(&formats::stem(path)).to_json())?;
         self.recent.note_preset(path);
-        self.tell(format!("Saved {}", path.display()));
+        self.messages.tell(format!("Saved {}", path.display()));
         Ok(())
     }
 }

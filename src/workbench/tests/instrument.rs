@@ -4,13 +4,10 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, vec2};
 use egui_kittest::kittest::Queryable;
 use glam::DVec2;
 
-use super::{
-    PATIENCE, Store, Window, apply, click, click_at, crash, drag, enter, file, next_window, on_screen, press, settle,
-    shown, start, window, window_with,
-};
+use super::*;
 use crate::sim::run::EventKind;
 use crate::workbench::panes::arrangement::Pane;
-use crate::workbench::state::{Action, LengthUnit, Tune, View};
+use crate::workbench::state::{Action, LengthUnit, Page, Tune};
 
 const PLOTS: [&str; 4] =
     ["Slip speed plot", "Energy plot", "Impulses: normal up, tangential down plot", "Solver time plot"];
@@ -36,14 +33,7 @@ fn double_click(window: &mut Window, pos: Pos2) {
 /// Chooses an item of a plot's menu that copies text.
 fn copied_points(window: &mut Window, plot: &str) -> String {
     click(window, &format!("Copy or save {plot}"));
-    window.get_by_label("Copy as CSV").click();
-    window.step();
-    let copied = window.output().platform_output.commands.iter().find_map(|command| match command {
-        egui::OutputCommand::CopyText(text) => Some(text.clone()),
-        _ => None,
-    });
-    settle(window);
-    copied.unwrap()
+    copied_by(window, "Copy as CSV")
 }
 
 #[test]
@@ -62,9 +52,9 @@ fn any_plot_or_the_table_fills_the_window_and_comes_back() {
 #[test]
 fn the_table_holds_still_beside_every_panel() {
     let mut window = window();
-    apply(&mut window, Tune::AddShot);
-    for view in [View::Shot, View::Targets, View::Compare, View::Sweep, View::Play] {
-        apply(&mut window, Action::View(view));
+    apply(&mut window, Tune::Hold);
+    for view in [Page::Traces, Page::Targets, Page::Compare, Page::Sweep, Page::Strokes, Page::Racks, Page::Drills] {
+        apply(&mut window, Action::GoTo(view));
         let before = rect(&window, "Table view");
         settle(&mut window);
         assert_eq!(rect(&window, "Table view"), before, "{}", view.name());
@@ -93,18 +83,18 @@ fn a_legend_hides_a_series_and_isolates_a_ball_everywhere() {
     settle(&mut window);
     window.get_by_label("Energy of yellow plot");
     let state = &window.state().state;
-    let yellow = state.isolated_in(state.a()).unwrap();
-    assert!(!state.listed.is_empty());
-    assert!(state.listed.iter().all(|&index| state.a().shot.run.events[index].involves(yellow)));
+    let yellow = state.playback.isolated_in(state.a()).unwrap();
+    assert!(!state.playback.listed.is_empty());
+    assert!(state.playback.listed.iter().all(|&index| state.a().shot.run.events[index].involves(yellow)));
 }
 
 #[test]
 fn zooming_to_an_event_narrows_the_plots_about_it() {
     let mut window = window();
-    window.get_all_by_label_contains("cushion: white").nth(1).unwrap().click();
+    window.get_all_by_label_contains("s white hits the ").nth(1).unwrap().click();
     settle(&mut window);
     press(&mut window, Modifiers::NONE, Key::Z);
-    let time = window.state().state.cursor;
+    let time = window.state().state.playback.cursor;
     let points = copied_points(&mut window, "Energy");
     let times: Vec<f64> = points.lines().skip(1).map(|row| row.split(',').nth(2).unwrap().parse().unwrap()).collect();
     assert!(times.contains(&time) && times.iter().all(|t| (t - time).abs() < 0.5), "{times:?}");
@@ -143,15 +133,15 @@ fn tiny_hops_are_listed_only_on_request_and_a_fast_cushion_is_marked() {
     let mut window = window();
     let slate_events = |window: &Window| {
         let state = &window.state().state;
-        state.listed.iter().filter(|&&index| state.a().shot.run.events[index].kind == EventKind::Slate).count()
+        state.playback.listed.iter().filter(|&&index| state.a().shot.run.events[index].kind == EventKind::Slate).count()
     };
     assert!(slate_events(&window) == 0 && window.query_by_label_contains("⚠").is_none());
     click(&mut window, "Kinds of event");
-    click(&mut window, "tiny hops");
+    click(&mut window, "hops too low to see");
     assert!(slate_events(&window) > 0);
-    click(&mut window, "tiny hops");
+    click(&mut window, "hops too low to see");
     apply(&mut window, Action::set("strike.speed", 6.0));
-    assert!(window.query_all_by_label_contains("cushion: white ⚠").next().is_some());
+    assert!(window.query_all_by_label_contains("⚠ white hits the ").next().is_some());
     window.get_by_label_contains("fast impact").click();
     settle(&mut window);
     window.get_by_label_contains("authors trust it up to 2.5 m/s");
@@ -161,7 +151,18 @@ fn tiny_hops_are_listed_only_on_request_and_a_fast_cushion_is_marked() {
 fn pins_come_back_after_a_restart_with_their_names_colours_and_switches() {
     let root = tempfile::tempdir().unwrap();
     let mut before = window_with(Some(root.path()), PATIENCE);
-    for label in ["Pin", "Han", "Pin", "Damped", "Pin", "Draw Pin 2, Han", "Edit Pin 1, Mathavan", "Colour 5"] {
+    for label in [
+        "Pin",
+        "Other cushion models",
+        "Han",
+        "Pin",
+        "Other cushion models",
+        "Damped",
+        "Pin",
+        "Draw Pin 2, Han",
+        "Edit Pin 1, Mathavan",
+        "Colour 5",
+    ] {
         click(&mut before, label);
     }
     enter(&mut before, "Name of the pin", "As shipped");
@@ -169,12 +170,12 @@ fn pins_come_back_after_a_restart_with_their_names_colours_and_switches() {
         apply(&mut before, Action::Undo);
     }
     let pins = |window: &Window| {
-        let kept = window.state().state.kept.iter();
+        let kept = window.state().state.runs.kept.iter();
         kept.map(|kept| (kept.name.clone(), kept.pin.unwrap(), kept.recording.run().digest())).collect::<Vec<_>>()
     };
     let pinned = pins(&before);
     assert!(pinned.len() == 3 && pinned[0].0 == "As shipped" && pinned[0].1.colour == 4 && !pinned[1].1.is_shown);
-    assert_eq!(before.state().state.preview.pins.len(), 1, "one is run B, and one is off");
+    assert_eq!(before.state().state.runs.preview.pins.len(), 1, "one is run B, and one is off");
     crash(before);
     let mut after = next_window(root.path(), 1);
     start(&mut after, &Store::default());
@@ -191,8 +192,8 @@ fn the_arrangement_the_unit_and_recent_files_are_remembered() {
     assert!((rect(&before, "Energy plot").width() - width - 100.0).abs() <= 1.0);
     before.state_mut().memory.arrangement.toggle(Pane::Timing);
     apply(&mut before, Action::Unit(LengthUnit::Inches));
-    click(&mut before, "Han");
-    file(&mut before, "Save scene", &folder.path().join("cushion 0.85"));
+    apply(&mut before, Action::set("strike.speed", 2.5));
+    file(&mut before, "Save the shot", &folder.path().join("cushion 0.85"));
     let mut store = Store::default();
     eframe::App::save(before.state_mut(), &mut store);
 

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use egui_kittest::kittest::Queryable;
 
-use super::{Window, apply, click, file, settle, window};
+use super::*;
 use crate::formats::native::builtin;
 use crate::sim::run::EventKind;
-use crate::workbench::state::{Action, Examine, Purpose, View};
+use crate::workbench::state::{Action, Examine, Page, Purpose};
 
 fn faulty_log() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/logs/rail-gains.csv")
@@ -23,9 +23,9 @@ fn window_on(log: &Path) -> Window {
 #[track_caller]
 fn assert_is_on_the_guilty_bounce(window: &Window) {
     let state = &window.state().state;
-    let event = &state.a().shot.run.events[state.selected.unwrap()];
-    assert!(state.view == View::Audit && event.kind == EventKind::Cushion && event.t == state.cursor);
-    assert!((state.cursor - 1.1446).abs() < 0.002, "{}", state.cursor);
+    let event = &state.a().shot.run.events[state.playback.selected.unwrap()];
+    assert!(state.page() == Page::Audit && event.kind == EventKind::Cushion && event.t == state.playback.cursor);
+    assert!((state.playback.cursor - 1.1446).abs() < 0.002, "{}", state.playback.cursor);
     window.get_by_label_contains("meets the head rail (-x), the energy rises");
 }
 
@@ -37,9 +37,9 @@ fn a_log_opens_on_its_first_finding_with_four_plots_and_our_models_beside_it() {
     window.get_by_label("stronge");
     window.get_by_label_contains("Go to energy-gain at 4.12").click();
     settle(&mut window);
-    assert!((window.state().state.cursor - 4.1238).abs() < 0.002);
+    assert!((window.state().state.playback.cursor - 4.1238).abs() < 0.002);
     click(&mut window, "Look inside");
-    assert!(window.state().state.view == View::Impact);
+    assert!(window.state().state.page() == Page::Impact);
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn a_log_with_y_up_is_asked_about_with_its_paths_in_view() {
     window.get_by_label("Paths as they would be read");
     click(&mut window, "Read it");
     settle(&mut window);
-    assert_eq!(window.state().state.shown_audit().unwrap().contacts.len(), 8);
+    assert_eq!(window.state().state.runs.shown_audit().unwrap().contacts.len(), 8);
 }
 
 #[test]
@@ -77,8 +77,8 @@ fn a_logged_contact_becomes_targets_under_the_logs_own_constants() {
     settle(&mut window);
     click(&mut window, "Make it a target");
     let state = &window.state().state;
-    let scores = state.tuner.board.scores(0).unwrap();
-    assert!(state.view == View::Targets && scores.targets.len() == 6);
+    let scores = state.tuning.board.scores(0).unwrap();
+    assert!(state.page() == Page::Targets && scores.targets.len() == 6);
     // The restitution that was recovered gives this. That engine's friction between balls is another law than ours.
     assert!(scores.targets.iter().any(|row| row.measure == "speed-out:1:1" && row.met));
 }

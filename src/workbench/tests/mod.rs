@@ -1,10 +1,12 @@
 //! Walks through the window as a user would, with no display. This file has what the walks share.
 
+mod experiments;
 mod instrument;
 mod logs;
 mod player;
 mod safety;
 mod setup;
+mod tables;
 mod targets;
 mod tour;
 mod video;
@@ -17,8 +19,9 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::app::{Options, Workbench};
-use super::state::Action;
+use super::state::{Action, Page, State, Workspace};
 use crate::formats::{Overrides, Reading};
+use crate::sim::model::Scene;
 use crate::sim::run::Digest;
 
 /// A test looks at the frame after an action, so that frame waits as long as the work takes.
@@ -168,14 +171,14 @@ fn wait(window: &mut Window, mut is_done: impl FnMut(&Window) -> bool) {
 
 /// Ends a window as a crash would, once its own writer has caught up.
 fn crash(mut window: Window) {
-    wait(&mut window, |window| window.state().recovery.is_idle());
-    assert_eq!(window.state().recovery.trouble, None);
+    wait(&mut window, |window| window.state().guard.recovery.is_idle());
+    assert_eq!(window.state().guard.recovery.trouble, None);
 }
 
 /// A new window, once the last one's writer has let go of its folder.
 fn next_window(root: &std::path::Path, leftovers: usize) -> Window {
     let windows = (0..100).map(|_| window_with(Some(root), PATIENCE));
-    windows.into_iter().find(|window| window.state().recovery.leftovers.len() == leftovers).unwrap()
+    windows.into_iter().find(|window| window.state().guard.recovery.leftovers.len() == leftovers).unwrap()
 }
 
 fn plot_count(window: &Window) -> usize {
@@ -185,4 +188,47 @@ fn plot_count(window: &Window) -> usize {
 
 fn shown(window: &Window) -> Digest {
     window.state().state.a().shot.run.digest()
+}
+
+fn choose(window: &mut Window, list: &str, item: &str) {
+    click(window, list);
+    window.get_by_label(item).click();
+    settle(window);
+}
+
+fn state(window: &Window) -> &State {
+    &window.state().state
+}
+
+fn scene(window: &Window) -> &Scene {
+    state(window).scene()
+}
+
+/// Whether the live shot or any table has changes that no file holds.
+fn is_unsaved(state: &State) -> bool {
+    state.editor.is_shot_unsaved() || state.editor.unsaved_tables().next().is_some()
+}
+
+/// Clicks a page's tab, in its workspace.
+fn go_to(window: &mut Window, page: Page) {
+    click(window, page.workspace().map_or("Help", Workspace::name));
+    click(window, page.name());
+}
+
+/// Clicks a button that copies text, and returns the text.
+fn copied_by(window: &mut Window, button: &str) -> String {
+    window.get_by_label(button).click();
+    window.step();
+    let copied = window.output().platform_output.commands.iter().find_map(|command| match command {
+        egui::OutputCommand::CopyText(text) => Some(text.clone()),
+        _ => None,
+    });
+    settle(window);
+    copied.unwrap()
+}
+
+fn close(window: &mut Window) {
+    let viewport = window.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default();
+    viewport.events.push(egui::ViewportEvent::Close);
+    settle(window);
 }

@@ -1,6 +1,6 @@
 //! A simulated player plays the built-in tests on a hidden table, and Solve finds that table.
 
-use super::{Window, apply, click, window};
+use super::*;
 use crate::lab::measure::{Measure, leg};
 use crate::sim::engine::simulate;
 use crate::sim::math::random::Random;
@@ -84,9 +84,9 @@ fn live(window: &Window) -> Scene {
 fn errors(set: &str, seed: u64) -> [f64; 2] {
     let mut window = window();
     apply(&mut window, Action::UsePath(Purpose::OpenSet, set.into()));
-    let tests = window.state().state.draft.shots.list.clone();
+    let tests = window.state().state.editor.draft.set.list.clone();
     // As they come, they hold what the preset does.
-    assert_eq!(window.state().state.tuner.board.tally(), "24 of 24");
+    assert_eq!(window.state().state.tuning.board.tally(), "24 of 24");
     let plain = live(&window);
     let mut hidden = plain.clone();
     hidden.set_all(HIDDEN.map(|(key, factor)| (key, (factor * number(&plain, key)).into()))).unwrap();

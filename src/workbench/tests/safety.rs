@@ -5,9 +5,7 @@ use std::time::Duration;
 
 use egui_kittest::kittest::Queryable;
 
-use super::{
-    PATIENCE, Store, apply, click, crash, file, frozen, next_window, settle, shown, wait, window, window_with,
-};
+use super::*;
 use crate::formats::disk::sources;
 use crate::formats::{Overrides, Recording};
 use crate::sim::model::{CushionModel, Preset, Scene};
@@ -17,11 +15,11 @@ use crate::workbench::state::{Action, Purpose, Study};
 fn two_windows_keep_their_own_work_and_neither_offers_the_others() {
     let root = tempfile::tempdir().unwrap();
     let mut first = window_with(Some(root.path()), PATIENCE);
-    click(&mut first, "Han");
-    wait(&mut first, |window| window.state().recovery.is_idle());
+    choose(&mut first, "Other cushion models", "Han");
+    wait(&mut first, |window| window.state().guard.recovery.is_idle());
     let mut second = window_with(Some(root.path()), PATIENCE);
-    assert!(second.state().recovery.leftovers.is_empty());
-    click(&mut second, "Damped");
+    assert!(second.state().guard.recovery.leftovers.is_empty());
+    choose(&mut second, "Other cushion models", "Damped");
     crash(first);
     crash(second);
 
@@ -33,7 +31,7 @@ fn two_windows_keep_their_own_work_and_neither_offers_the_others() {
         models.push(after.state().state.scene().params.cushion.model);
     }
     assert_eq!(models, [CushionModel::Damped, CushionModel::Han]);
-    assert_eq!(after.state().state.unsaved_work().scenes.len(), 2);
+    assert_eq!(after.state().state.unsaved_work().tables.len(), 2);
     assert_eq!(fs::read_dir(root.path()).unwrap().count(), 1);
 }
 
@@ -41,41 +39,39 @@ fn two_windows_keep_their_own_work_and_neither_offers_the_others() {
 fn discarding_a_leftover_scene_keeps_its_pins() {
     let root = tempfile::tempdir().unwrap();
     let mut before = window_with(Some(root.path()), PATIENCE);
-    click(&mut before, "Han");
+    choose(&mut before, "Other cushion models", "Han");
     click(&mut before, "Pin");
     crash(before);
     let mut after = next_window(root.path(), 1);
     click(&mut after, "Discard");
     let work = after.state().state.unsaved_work();
-    assert!(work.scenes.is_empty() && work.pins.len() == 1 && after.state().recovery.leftovers.is_empty());
+    assert!(work.tables.is_empty() && work.pins.len() == 1 && after.state().guard.recovery.leftovers.is_empty());
 }
 
 #[test]
 fn work_that_is_kept_for_next_time_is_there_without_a_question() {
     let root = tempfile::tempdir().unwrap();
     let mut before = window_with(Some(root.path()), PATIENCE);
-    click(&mut before, "Han");
+    choose(&mut before, "Other cushion models", "Han");
     let live = shown(&before);
-    let viewport = before.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default();
-    viewport.events.push(egui::ViewportEvent::Close);
-    settle(&mut before);
+    close(&mut before);
     click(&mut before, "Keep for next time");
     drop(before);
     let mut after = next_window(root.path(), 1);
     super::start(&mut after, &Store::default());
-    assert!(shown(&after) == live && after.state().state.is_unsaved());
+    assert!(shown(&after) == live && is_unsaved(&after.state().state));
 }
 
 #[test]
 fn a_crash_loses_no_scene_pin_or_calibration() {
     let root = tempfile::tempdir().unwrap();
     let mut before = window_with(Some(root.path()), PATIENCE);
-    click(&mut before, "Han");
+    choose(&mut before, "Other cushion models", "Han");
     click(&mut before, "Pin");
     let pinned = shown(&before);
-    click(&mut before, "Calibrate");
+    click(&mut before, "Your table");
     click(&mut before, "Try the synthetic tracks");
-    before.state_mut().state.tracks.truncate(2);
+    before.state_mut().state.footage.tracks.truncate(2);
     click(&mut before, "Mathavan");
     click(&mut before, "Calibrate the table");
     let live = shown(&before);
@@ -85,35 +81,74 @@ fn a_crash_loses_no_scene_pin_or_calibration() {
     let mut after = next_window(root.path(), 1);
     click(&mut after, "Restore");
     let state = &after.state().state;
-    assert!(shown(&after) == live && state.is_unsaved() && state.draft.track.is_some());
-    assert_eq!(state.kept[0].recording.run().digest(), pinned);
-    let Some(Study::Calibration(back)) = &state.study else { panic!("the calibration is gone") };
+    assert!(shown(&after) == live && is_unsaved(state) && state.editor.draft.track.is_some());
+    assert_eq!(state.runs.kept[0].recording.run().digest(), pinned);
+    let Some(Study::Calibration(back)) = &state.footage.study else { panic!("the calibration is gone") };
     assert_eq!(back.preset.params, found.preset.params);
     assert!(back.after.iter().map(|fit| fit.rms).eq(found.after.iter().map(|fit| fit.rms)));
     apply(&mut after, Action::Undo);
     assert_eq!(shown(&after), pinned);
 }
 
-#[test]
-fn a_frozen_recovery_folder_is_restored() {
+/// A copy of a frozen recovery folder, inside a folder of its own.
+fn left_behind(name: &str) -> (tempfile::TempDir, std::path::PathBuf) {
     let root = tempfile::tempdir().unwrap();
     let copy = root.path().join("left");
     fs::create_dir(&copy).unwrap();
-    for entry in fs::read_dir(frozen("recovery-1")).unwrap().flatten() {
+    for entry in fs::read_dir(frozen(name)).unwrap().flatten() {
         fs::copy(entry.path(), copy.join(entry.file_name())).unwrap();
     }
+    (root, copy)
+}
+
+#[test]
+fn a_recovery_folder_of_version_1_is_restored() {
+    let (root, _) = left_behind("recovery-1");
     let mut window = next_window(root.path(), 1);
     click(&mut window, "Restore");
-    let work = window.state().state.unsaved_work();
+    let work = state(&window).unsaved_work();
     assert_eq!(work.scenes[0].scene.params.cushion.model, CushionModel::Stronge);
     assert!(work.pins[0].recording.is_intact() && work.calibration.is_some());
+}
+
+#[test]
+fn a_set_of_version_1_comes_back_on_the_constants_that_its_shots_carried() {
+    let (root, _) = left_behind("recovery-1-set");
+    let mut window = next_window(root.path(), 1);
+    start(&mut window, &Store::default());
+    apply(&mut window, Action::GoTo(Page::Targets));
+    let played: Vec<&Scene> = state(&window).tuning.board.lines.iter().flat_map(|line| &line.scene).collect();
+    assert!(played.iter().map(|shot| &shot.name).eq(["Kick", "Bank"]));
+    assert!(played.iter().all(|shot| !shot.targets.is_empty() && shot.params.cushion.model == CushionModel::Stronge));
+}
+
+#[test]
+fn a_recovery_folder_of_version_2_is_restored() {
+    let (root, _) = left_behind("recovery-2");
+    let mut window = next_window(root.path(), 1);
+    click(&mut window, "Restore");
+    let work = state(&window).unsaved_work();
+    assert_eq!(state(&window).editor.table().name(), "pool-9ft, changed");
+    assert!(!work.tables[0].is_saved && work.shots.len() == 3 && work.pins[0].recording.is_intact());
+}
+
+#[test]
+fn a_damaged_pin_costs_only_itself_and_its_file_stays() {
+    let (root, folder) = left_behind("recovery-1");
+    fs::write(folder.join("part-2-0.json"), "{\"format\": \"cushionlab-rec").unwrap();
+    let mut window = next_window(root.path(), 1);
+    click(&mut window, "Restore");
+    let work = state(&window).unsaved_work();
+    assert!(work.pins.is_empty() && work.scenes.len() == 1 && work.calibration.is_some());
+    window.get_by_label_contains("part-2-0.json");
+    assert!(folder.join("part-2-0.json").exists());
 }
 
 #[test]
 fn work_that_cannot_be_kept_is_said_to_be_at_risk() {
     let root = tempfile::NamedTempFile::new().unwrap();
     let mut window = window_with(Some(root.path()), PATIENCE);
-    click(&mut window, "Han");
+    choose(&mut window, "Other cushion models", "Han");
     wait(&mut window, |window| window.query_by_label_contains("would not survive a crash").is_some());
 }
 
@@ -123,6 +158,7 @@ fn release_1s_unsaved_scene_survives_opening_another_file() {
     let mut store = Store::frozen("window-state-1.json");
     let mut before = window_with(Some(root.path()), PATIENCE);
     before.state_mut().start(Some(&store), &["break".into()], Overrides::NONE, Default::default());
+    settle(&mut before);
     eframe::App::save(before.state_mut(), &mut store);
     assert!(store.0.keys().eq(["preferences"]));
     crash(before);
@@ -140,7 +176,7 @@ fn a_save_during_a_solve_holds_what_the_sliders_say() {
     state.apply(Action::set("strike.speed", 1.25));
     state.apply(Action::StopSolving);
     state.apply(Action::UsePath(Purpose::SaveRecording, path.clone()));
-    wait(&mut window, |window| !window.state().state.is_unsaved());
+    wait(&mut window, |window| !is_unsaved(&window.state().state));
     assert_eq!(Recording::open(path).unwrap().scene().strike.unwrap().speed, 1.25);
     window.get_by_label_contains("this is an earlier run");
 }
@@ -151,7 +187,7 @@ fn an_opened_recording_is_saved_as_it_was_made() {
     let copy = folder.path().join("copy.json");
     let mut window = window();
     file(&mut window, "Open…", &frozen("recording-1.json"));
-    file(&mut window, "Save recording", &copy);
+    file(&mut window, "Save a recording", &copy);
     assert_eq!(Recording::open(&copy).unwrap().physics, 1);
     assert_eq!(fs::read_to_string(copy).unwrap(), Recording::open(frozen("recording-1.json")).unwrap().to_json());
 }
@@ -164,7 +200,7 @@ fn an_opened_file_is_replaced_only_by_saving_what_was_opened() {
     fs::write(&path, Scene::open("throw").unwrap().to_json()).unwrap();
     let mut window = window();
     file(&mut window, "Open…", &path);
-    click(&mut window, "Han");
+    choose(&mut window, "Other cushion models", "Han");
     let state = &mut window.state_mut().state;
     for purpose in [Purpose::SaveRecording, Purpose::SavePreset] {
         assert!(state.try_apply(Action::UsePath(purpose, path.clone())).unwrap_err().to_string().contains("input"));
@@ -179,6 +215,7 @@ fn a_typed_scenes_own_values_stay_on_top_of_another_preset() {
     let overrides = Overrides { preset: Some(Preset::open("carom").unwrap()), values: Vec::new() };
     let mut window = window();
     window.state_mut().start(None, &[scene.into()], &overrides, Default::default());
+    settle(&mut window);
     let params = window.state().state.scene().params;
     assert_eq!((params.cloth.roll_friction, params.table.length), (0.02, 2.84));
 }

@@ -4,19 +4,8 @@ use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 use glam::DVec2;
 
-use super::{Window, apply, click, drag, enter, press, settle, window};
-use crate::sim::model::Scene;
+use super::*;
 use crate::workbench::state::Action;
-
-fn scene(window: &Window) -> &Scene {
-    window.state().state.scene()
-}
-
-fn choose(window: &mut Window, list: &str, item: &str) {
-    click(window, list);
-    window.get_by_label(item).click();
-    settle(window);
-}
 
 #[test]
 fn a_new_shot_is_placed_in_diamonds_and_inches_and_aimed_at_a_diamond() {
@@ -27,7 +16,7 @@ fn a_new_shot_is_placed_in_diamonds_and_inches_and_aimed_at_a_diamond() {
     apply(&mut window, Action::set("cloth.slide_friction", 0.25));
     press(&mut window, Modifiers::COMMAND, Key::N);
     assert!(scene(&window).balls.len() == 1 && scene(&window).params.cloth.slide_friction == 0.25);
-    for section in ["Cushion", "Cloth", "Layout"] {
+    for section in ["Mathavan cushion", "Cloth", "Layout"] {
         click(&mut window, section);
     }
     choose(&mut window, "Unit of places", "diamonds");
@@ -51,17 +40,9 @@ fn fullness_gives_the_cut_angle_and_the_fine_aim_is_fine() {
     enter(&mut window, "Fullness", "0.5");
     window.get_by_label("cut 30.0°");
     let before = scene(&window).strike.unwrap().aim_deg;
+    click(&mut window, "Fine aim and elevation");
+    window.run_steps(8);
     let wheel = window.get_by_label("Fine aim").rect().center();
     drag(&mut window, wheel, vec2(40.0, 0.0));
     assert!((scene(&window).strike.unwrap().aim_deg - before - 0.4).abs() < 0.01);
-}
-
-#[test]
-fn a_shot_can_be_opened_under_the_present_constants() {
-    let mut window = window();
-    apply(&mut window, Action::set("cloth.slide_friction", 0.25));
-    choose(&mut window, "File", "Keep the constants when opening a shot");
-    apply(&mut window, Action::OpenExample("kick"));
-    let params = scene(&window).params;
-    assert!(scene(&window).name == "Kick" && params.cloth.slide_friction == 0.25 && params.table.length == 2.54);
 }

@@ -5,27 +5,23 @@ use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use glam::DVec2;
 
-use super::{
-    PATIENCE, Window, apply, click, crash, drag, enter, file, next_window, on_screen, press, settle, window,
-    window_with,
-};
+use super::*;
 use crate::formats::{Overrides, Reading};
 use crate::lab::tuning::{ShotSet, Spot, TargetScores};
-use crate::sim::model::Scene;
-use crate::workbench::state::{Action, Purpose, Tune, View};
+use crate::workbench::state::{Action, Purpose, Slot, Source, Tune};
 
 const LANDING: Spot = Spot { ball: 1, cushion: Some(2) };
 
-fn scene(window: &Window) -> &Scene {
-    window.state().state.scene()
+fn tally(window: &Window) -> String {
+    window.state().state.tuning.board.tally()
 }
 
-fn tally(window: &Window) -> String {
-    window.state().state.tuner.board.tally()
+fn meets_every_target(window: &Window) -> bool {
+    tally(window).split_once(" of ").is_some_and(|(met, all)| met == all && all != "0")
 }
 
 fn names(window: &Window) -> Vec<String> {
-    window.state().state.draft.shots.list.iter().map(|shot| shot.name.clone()).collect()
+    window.state().state.editor.draft.set.list.iter().map(|shot| shot.name.clone()).collect()
 }
 
 fn place_of(window: &Window, spot: Spot) -> DVec2 {
@@ -38,10 +34,10 @@ fn drag_spot(window: &mut Window, spot: Spot, to: DVec2) {
 }
 
 fn add_examples(window: &mut Window, examples: &[&'static str]) {
-    click(window, "Targets");
+    click(window, "Tune");
     for name in examples {
         apply(window, Action::OpenExample(name));
-        click(window, "Add this shot");
+        click(window, "Hold this shot");
     }
 }
 
@@ -60,18 +56,15 @@ fn a_bank_is_moved_to_the_second_diamond_and_the_other_shots_stay() {
     ask_for_the_second_diamond(&mut window);
 
     let before = scene(&window).clone();
-    window.get_by_label_contains("This shot, not in the set  ✖");
+    window.get_by_label_contains("Bank  ✖ misses by");
 
     // The six constants that move by default cannot do it, and Solve says what is in the way.
     click(&mut window, "Solve");
-    window.get_by_label_contains("Meeting Bank (cushion-x:1:2) breaks Kick");
-    for constant in ["mathavan.cloth_friction", "nose_height", "spring_back", "twist_friction"] {
-        click(&mut window, &format!("Let cushion.{constant} move"));
-    }
-    click(&mut window, "Solve");
+    window.get_by_label_contains("Meeting Bank (the 1 at cushion 2, along the table) breaks Kick");
+    click(&mut window, "Solve with more constants");
     assert_eq!(*scene(&window), before);
     click(&mut window, "Accept");
-    assert_eq!(tally(&window), "25 of 25");
+    assert!(meets_every_target(&window), "{}", tally(&window));
     assert!((place_of(&window, LANDING).x + 0.635).abs() <= 0.016);
     press(&mut window, Modifiers::COMMAND, Key::Z);
     assert_eq!(*scene(&window), before);
@@ -80,10 +73,10 @@ fn a_bank_is_moved_to_the_second_diamond_and_the_other_shots_stay() {
 #[test]
 fn solving_for_the_stroke_leaves_the_constants_and_stays_near() {
     let mut window = window();
-    click(&mut window, "Targets");
+    click(&mut window, "Tune");
     ask_for_the_second_diamond(&mut window);
     let before = scene(&window).clone();
-    click(&mut window, "Let strike.speed move");
+    click(&mut window, "Let strike.aim_deg move");
     click(&mut window, "Solve for the stroke");
     click(&mut window, "Accept");
     let [old, new] = [&before, scene(&window)].map(|scene| scene.strike.unwrap());
@@ -96,7 +89,7 @@ fn solving_for_the_stroke_leaves_the_constants_and_stays_near() {
 #[test]
 fn a_proposal_cannot_be_accepted_once_its_inputs_have_changed() {
     let mut window = window();
-    click(&mut window, "Targets");
+    click(&mut window, "Tune");
     ask_for_the_second_diamond(&mut window);
     click(&mut window, "Solve for the stroke");
     apply(&mut window, Action::set("cloth.slide_friction", 0.25));
@@ -123,9 +116,9 @@ fn the_scoreboard_follows_a_slider_in_the_same_frame_and_a_row_keeps_the_constan
 #[test]
 fn a_constants_effect_has_the_sign_and_size_of_the_real_move() {
     let mut window = window();
-    click(&mut window, "Targets");
+    click(&mut window, "Tune");
     ask_for_the_second_diamond(&mut window);
-    let influences = window.state().state.tuner.influences.clone();
+    let influences = window.state().state.tuning.influences.clone();
     let start = place_of(&window, LANDING).x;
     for influence in &influences[..4] {
         let value = scene(&window).get(influence.key).unwrap().to_number().unwrap();
@@ -154,11 +147,12 @@ fn a_contact_dragged_to_another_rail_names_that_rail_too() {
 fn a_number_in_the_inspector_becomes_a_target_that_is_met_until_it_is_edited() {
     for number in ["0.7509 N s", "° out", " rail, diamond "] {
         let mut window = window();
-        window.get_all_by_label_contains("cushion: white").next().unwrap().click();
+        apply(&mut window, Action::Show(Slot::B, Source::Nothing));
+        window.get_all_by_label_contains("s white hits the ").next().unwrap().click();
         settle(&mut window);
-        window.get_by_label_contains(number).click();
+        window.get_all_by_label_contains(number).last().unwrap().click();
         settle(&mut window);
-        assert!(window.state().state.view == View::Targets && tally(&window) == "1 of 1", "{number}");
+        assert!(window.state().state.page() == Page::Targets && tally(&window) == "1 of 1", "{number}");
         let label = format!("Wanted {}", scene(&window).targets[0].measure);
         enter(&mut window, &label, "3");
         assert_eq!(tally(&window), "0 of 1");
@@ -180,10 +174,10 @@ fn a_saved_set_is_checked_as_the_scoreboard_scored_it_and_opens_again() {
     file(&mut window, "Save the set", &path);
 
     let cases: Vec<_> = ShotSet::open(&path).unwrap().cases(Overrides::NONE).into_iter().map(Result::unwrap).collect();
-    let board = &window.state().state.tuner.board;
+    let board = &window.state().state.tuning.board;
     let misses = board.lines.iter().flat_map(|line| &line.scores.as_ref().unwrap().targets).map(|row| row.miss);
     assert!(misses.eq(TargetScores::of(&cases, &Progress::new()).unwrap().targets.iter().map(|row| row.miss)));
-    click(&mut window, "Clear");
+    choose(&mut window, "Set ⏷", "Remove every shot");
     file(&mut window, "Open…", &path);
     assert_eq!(names(&window), ["Kick", "Bank shot"]);
 }
@@ -197,9 +191,9 @@ fn a_bad_scene_is_named_and_its_file_is_not_saved_over() {
     std::fs::write(&path, format!("{good}\n{{\"balls\": 3}}\n{good}\n")).unwrap();
     let mut window = window();
     apply(&mut window, Action::UsePath(Purpose::OpenSet, path.clone()));
-    assert!(window.state().state.notice.as_ref().unwrap().text.contains("line 2"));
+    assert!(window.state().state.messages.notice.as_ref().unwrap().text.contains("line 2"));
     click(&mut window, "Hold the rest");
-    assert!(window.state().state.draft.shots.list.iter().all(|shot| !shot.targets.is_empty()));
+    assert!(window.state().state.editor.draft.set.list.iter().all(|shot| !shot.targets.is_empty()));
     assert!(window.state_mut().state.try_apply(Action::UsePath(Purpose::SaveSet, path)).is_err());
 }
 
@@ -209,13 +203,15 @@ fn the_set_comes_back_unasked_with_its_constants() {
     let mut before = window_with(Some(root.path()), PATIENCE);
     add_examples(&mut before, &["kick", "bank"]);
     apply(&mut before, Action::set("cloth.roll_friction", 0.012));
+    let folder = tempfile::tempdir().unwrap();
+    apply(&mut before, Action::UsePath(Purpose::SavePreset, folder.path().join("mine.json")));
     let shown = scene(&before).clone();
     crash(before);
 
     let mut after = next_window(root.path(), 1);
     after.state_mut().start(None, &[], Overrides::NONE, Reading::new());
     assert!(names(&after) == ["Kick", "Bank"] && *scene(&after) == shown);
-    assert!(after.state().recovery.leftovers.is_empty());
+    assert!(after.state().guard.recovery.leftovers.is_empty());
 }
 
 #[test]
@@ -232,7 +228,7 @@ fn shots_that_no_file_holds_are_not_lost_to_another_set() {
 fn another_preset_leaves_a_built_in_set_its_own_sizes() {
     let mut window = window();
     apply(&mut window, Action::UsePath(Purpose::OpenSet, "pool-observations".into()));
-    let preset = crate::formats::native::builtin::preset("snooker").unwrap();
+    let preset = crate::formats::native::builtin::preset("pool-7ft").unwrap();
     apply(&mut window, Action::Adopt(preset.clone().into()));
     let overrides = Overrides { preset: Some(preset), values: Vec::new() };
     let cases = ShotSet::open("pool-observations").unwrap().cases(&overrides);
@@ -243,7 +239,7 @@ fn another_preset_leaves_a_built_in_set_its_own_sizes() {
 }
 
 #[test]
-fn saving_the_set_keeps_the_shot_on_the_scoreboard_and_says_what_was_not_accepted() {
+fn what_is_saved_is_the_whole_set_and_the_constants_that_solve_shows() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mine.jsonl");
     let mut window = window();
@@ -253,8 +249,11 @@ fn saving_the_set_keeps_the_shot_on_the_scoreboard_and_says_what_was_not_accepte
     assert_eq!(ShotSet::open(&path).unwrap().cases(Overrides::NONE).len(), 2);
 
     click(&mut window, "Solve");
-    apply(&mut window, Action::UsePath(Purpose::SavePreset, folder.path().join("table.json")));
-    window.get_by_label_contains("without what Solve proposes");
+    let proposed = state(&window).tuning.fresh_proposal().unwrap().table().unwrap().params;
+    assert_ne!(proposed, scene(&window).params);
+    let preset = folder.path().join("table.json");
+    apply(&mut window, Action::UsePath(Purpose::SavePreset, preset.clone()));
+    assert_eq!([crate::Preset::open(preset).unwrap().params, scene(&window).params], [proposed; 2]);
 }
 
 #[test]
@@ -296,16 +295,72 @@ fn restored_work_shows_the_shot_and_constants_that_were_on_screen() {
 }
 
 #[test]
-fn a_shot_with_a_target_joins_the_set_when_another_row_is_clicked() {
+fn a_bank_is_tuned_beside_two_held_shots_and_its_constants_copied_in_twelve_actions() {
     let mut window = window();
-    apply(&mut window, Action::UsePath(Purpose::OpenSet, "pool-tests".into()));
-    let first = names(&window)[0].clone();
+    let opening = ["Tune", "Hold an example ⏷", "kick", "Hold an example ⏷", "throw", "Examples", "bank"];
+    opening.iter().for_each(|label| click(&mut window, label));
+    drag_spot(&mut window, LANDING, DVec2::new(-0.637, -0.62));
+    click(&mut window, "Solve");
+    if window.query_by_label("It breaks nothing.").is_none() {
+        click(&mut window, "Solve with more constants");
+    }
+    let text = copied_by(&mut window, "Copy the constants");
+    assert!(names(&window) == ["Kick", "Throw", "Bank"] && meets_every_target(&window), "{}", tally(&window));
+    let row = text.lines().find(|row| row.contains("cushion.mathavan.friction")).unwrap();
+    let cells: Vec<&str> = row.split('|').map(str::trim).collect();
+    let [now, was] = [cells[2], cells[4]].map(|cell| cell.parse::<f64>().unwrap());
+    assert!((now - scene(&window).params.cushion.mathavan.friction).abs() < 1e-5 && !text.contains("stronge"));
+    assert_eq!(was, scene(&window).preset.params.cushion.mathavan.friction);
+}
+
+#[test]
+fn a_contact_or_a_path_dragged_to_a_pocket_asks_for_that_pocket_and_joins_the_set() {
+    let mut window = window();
     apply(&mut window, Action::OpenExample("bank"));
-    window.state_mut().state.view = View::Targets;
-    settle(&mut window);
-    drag_spot(&mut window, LANDING, DVec2::new(-1.25, -0.2));
-    let bank = scene(&window).name.clone();
-    window.get_by_label_contains(&format!("{first}  ")).click();
-    settle(&mut window);
-    assert!(scene(&window).name == first && names(&window).contains(&bank), "{:?}", names(&window));
+    let targets = |window: &Window| -> Vec<String> {
+        scene(window).targets.iter().map(|target| format!("{} {}", target.measure, target.value)).collect()
+    };
+    drag_spot(&mut window, LANDING, DVec2::new(0.0, -0.64));
+    assert!(targets(&window) == ["pocket:1 1"] && names(&window) == ["Bank"], "{:?}", targets(&window));
+    press(&mut window, Modifiers::COMMAND, Key::Z);
+    assert!(names(&window).is_empty());
+
+    let midway = place_of(&window, LANDING).midpoint(place_of(&window, Spot { cushion: Some(1), ..LANDING }));
+    let [from, cloth, corner] =
+        [midway, DVec2::new(0.6, 0.0), DVec2::new(-1.27, -0.635)].map(|point| on_screen(&window, point));
+    drag(&mut window, from, cloth - from);
+    assert!(targets(&window).is_empty());
+    drag(&mut window, from, corner - from);
+    assert_eq!(targets(&window), ["pocket:1 0"]);
+}
+
+#[test]
+fn a_held_pot_fails_in_words_on_tight_pockets_and_solve_opens_them_again() {
+    let mut window = window();
+    click(&mut window, "Tune");
+    apply(&mut window, Action::OpenExample("jaw-rattle"));
+    apply(&mut window, Action::set("strike.speed", 0.8));
+    click(&mut window, "Hold this shot");
+    assert!(scene(&window).targets.iter().any(|target| target.measure.starts_with("pocket:")));
+    add_examples(&mut window, &["throw"]);
+    // The slider is moved while another shot of the set is on the table.
+    apply(&mut window, Action::set("pocket.corner.mouth", 0.085));
+    window.get_by_label_contains("stays up");
+    click(&mut window, "Let pocket.corner.mouth move");
+    click(&mut window, "Solve");
+    click(&mut window, "Accept");
+    assert!(meets_every_target(&window) && scene(&window).params.pocket.corner.mouth > 0.085, "{}", tally(&window));
+}
+
+#[test]
+fn a_ticked_part_of_the_stroke_is_solved_for_along_with_the_constants() {
+    let mut window = window();
+    click(&mut window, "Tune");
+    ask_for_the_second_diamond(&mut window);
+    let before = scene(&window).strike.unwrap();
+    for label in ["Let strike.aim_deg move", "Solve", "Accept"] {
+        click(&mut window, label);
+    }
+    let after = scene(&window).strike.unwrap();
+    assert!(meets_every_target(&window) && after.aim_deg != before.aim_deg && after.speed == before.speed);
 }

@@ -1,17 +1,17 @@
-//! Each view at its usual work.
+//! Each page at its usual work.
 
 use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 
-use super::{Window, click, click_at, drag, file, press, settle, shown, window};
+use super::*;
 use crate::sim::model::CushionModel;
-use crate::workbench::state::{Action, Source, View};
+use crate::workbench::state::{Action, Page, Source};
 
 #[test]
 fn it_opens_solved_with_four_plots_and_the_other_model_as_a_ghost() {
     let mut window = window();
     assert_eq!(super::plot_count(&window), 4);
-    let preview = &window.state().state.preview;
+    let preview = &window.state().state.runs.preview;
     assert_eq!(preview.b.as_ref().unwrap().shot.scene.params.cushion.model, CushionModel::Stronge);
     assert!(preview.a.laps.iter().any(|lap| lap.detection > 0.0 && lap.resolution > 0.0));
     // `run` panics if the window keeps asking to be repainted.
@@ -22,11 +22,11 @@ fn it_opens_solved_with_four_plots_and_the_other_model_as_a_ghost() {
 fn a_click_or_a_key_swaps_the_model_with_its_ghost() {
     let mut window = window();
     let first = shown(&window);
-    let ghost = window.state().state.preview.b.as_ref().unwrap().shot.run.digest();
+    let ghost = window.state().state.runs.preview.b.as_ref().unwrap().shot.run.digest();
     assert_ne!(first, ghost);
     click(&mut window, "Stronge");
     assert_eq!(shown(&window), ghost);
-    assert!(window.query_by_label("cushion.stronge.omega_ratio").is_some());
+    assert!(window.query_by_label("cushion.stronge.friction").is_some());
     assert!(window.query_by_label("cushion.mathavan.friction").is_none());
     press(&mut window, Modifiers::NONE, Key::M);
     assert_eq!(shown(&window), first);
@@ -40,9 +40,9 @@ fn a_whole_drag_is_one_step_of_undo() {
     drag(&mut window, slider, vec2(-20.0, 0.0));
     let dragged = shown(&window);
     assert!(window.state().state.scene().params.cushion.mathavan.restitution < 0.75);
-    assert!(dragged != first && window.state().state.is_unsaved());
+    assert!(dragged != first && is_unsaved(&window.state().state));
     press(&mut window, Modifiers::COMMAND, Key::Z);
-    assert!(shown(&window) == first && !window.state().state.history.can_undo());
+    assert!(shown(&window) == first && !window.state().state.editor.history.can_undo());
     press(&mut window, Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
     assert_eq!(shown(&window), dragged);
     click(&mut window, "Reset cushion.mathavan.restitution");
@@ -69,28 +69,29 @@ fn a_saved_recording_reopens_and_diffs_against_an_edit() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("shot.json");
     let first = shown(&window);
-    file(&mut window, "Save recording", &path);
+    file(&mut window, "Save a recording", &path);
     click(&mut window, "Stronge");
     file(&mut window, "Compare with", &path);
     let state = &window.state().state;
-    assert_eq!(state.view, View::Compare);
+    assert_eq!(state.page(), Page::Compare);
     assert_eq!(
-        state.preview.comparison().diff.changed_inputs.iter().map(|change| &change.key).collect::<Vec<_>>(),
+        state.runs.preview.comparison().diff.changed_inputs.iter().map(|change| &change.key).collect::<Vec<_>>(),
         ["cushion.model"]
     );
+    window.get_by_label_contains("A has the Stronge cushion and B the Mathavan");
     click(&mut window, "Go to first divergence");
     let state = &window.state().state;
-    assert!(state.a().shot.run.events[state.selected.unwrap()].kind.is_rail());
+    assert!(state.a().shot.run.events[state.playback.selected.unwrap()].kind.is_rail());
     click(&mut window, "Take cushion.model from B");
-    assert!(window.state().state.preview.comparison().diff.same);
+    assert!(window.state().state.runs.preview.comparison().diff.same);
 
     let mut window = self::window();
-    click(&mut window, "Han");
+    choose(&mut window, "Other cushion models", "Han");
     file(&mut window, "Open…", &path);
-    assert!(shown(&window) == first && window.state().state.draft.stored.is_some());
-    click(&mut window, "Damped");
-    assert_eq!(window.state().state.source_b, Source::Kept(0));
-    assert_eq!(window.state().state.preview.b.as_ref().unwrap().shot.run.digest(), first);
+    assert!(shown(&window) == first && window.state().state.editor.draft.stored.is_some());
+    choose(&mut window, "Other cushion models", "Damped");
+    assert_eq!(window.state().state.runs.source_b, Source::Kept(0));
+    assert_eq!(window.state().state.runs.preview.b.as_ref().unwrap().shot.run.digest(), first);
 }
 
 #[test]
@@ -130,45 +131,47 @@ fn a_measured_shot_opens_and_its_distance_follows_a_constant() {
     // It meets no cushion, so nothing shows its table.
     click(&mut window, "carom");
     click(&mut window, "Read it");
-    let before = window.state().state.preview.rms.unwrap();
+    let before = window.state().state.runs.preview.rms.unwrap();
     assert!(before < 0.1, "the estimated stroke is {before} m off");
     let slider = window.get_by_label("cloth.roll_friction").rect().center();
     drag(&mut window, slider, vec2(35.0, 0.0));
-    assert!(window.state().state.preview.rms.unwrap() > before);
+    assert!(window.state().state.runs.preview.rms.unwrap() > before);
     window.get_by_label_contains("RMS ");
 }
 
 #[test]
-fn every_example_draws_in_every_view_and_plays() {
+fn every_example_draws_on_every_page_and_plays() {
     let mut window = window();
     for name in crate::formats::native::builtin::scene_names() {
         window.state_mut().state.apply(Action::OpenExample(name));
-        for view in View::ALL.iter().rev() {
-            click(&mut window, view.name());
+        for &page in Page::ALL.iter().rev() {
+            go_to(&mut window, page);
         }
         press(&mut window, Modifiers::NONE, Key::Space);
-        assert!(window.state().state.cursor > 0.0 && window.state().state.notice.is_none(), "{name}");
+        assert!(window.state().state.playback.cursor > 0.0 && window.state().state.messages.notice.is_none(), "{name}");
     }
 }
 
 #[test]
 fn a_cushion_event_opens_in_the_microscope_with_the_engines_own_rebound() {
     let mut window = window();
-    window.get_all_by_label_contains("cushion: white").next().unwrap().click();
+    window.get_all_by_label_contains("s white hits the ").next().unwrap().click();
     settle(&mut window);
     let state = &window.state().state;
     let run = &state.a().shot.run;
-    let speed = run.across(&run.events[state.selected.unwrap()], 0).after.velocity.length();
+    let speed = run.across(&run.events[state.playback.selected.unwrap()], 0).after.velocity.length();
     click(&mut window, "Look inside");
     window.get_by_label_contains(&format!("out at {speed:.3} m/s"));
-    assert_eq!(super::plot_count(&window), 6);
+    assert_eq!(plot_count(&window), 3);
+    click(&mut window, "Each in its own terms");
+    assert_eq!(plot_count(&window), 6);
 }
 
 #[test]
 fn a_matched_model_can_be_switched_to() {
     let mut window = window();
     let before = window.state().state.scene().params.cushion.stronge;
-    for label in ["Impact", "Across impacts", "Match", "Switch to this Stronge"] {
+    for label in ["Inside an impact", "Across impacts", "Match", "Switch to this Stronge"] {
         click(&mut window, label);
     }
     window.get_by_label("Heat map plot");
@@ -179,7 +182,7 @@ fn a_matched_model_can_be_switched_to() {
 #[test]
 fn the_validate_view_scores_every_figure() {
     let mut window = window();
-    click(&mut window, "Validate");
+    go_to(&mut window, Page::Validate);
     window.get_by_label("21 of 21 figures pass.");
     assert_eq!(window.query_all_by_label_contains("does not follow from").count(), 2);
 }
@@ -207,15 +210,15 @@ fn an_alarm_offers_fewer_balls_and_a_report() {
 #[test]
 fn the_synthetic_tracks_calibrate_and_the_constants_are_adopted() {
     let mut window = window();
-    click(&mut window, "Calibrate");
+    click(&mut window, "Your table");
     click(&mut window, "Try the synthetic tracks");
-    window.state_mut().state.tracks.truncate(5);
-    for label in ["Calibrate the table", "Adopt these constants", "Fit synthetic-1", "Open in Shot view"] {
+    window.state_mut().state.footage.tracks.truncate(5);
+    for label in ["Calibrate the table", "Adopt these constants", "Fit synthetic-1", "Open as the shot"] {
         settle(&mut window);
         click(&mut window, label);
     }
     let state = &window.state().state;
-    assert!((state.scene().params.cloth.roll_friction - 0.006).abs() < 3e-4 && state.preview.rms.unwrap() < 0.01);
+    assert!((state.scene().params.cloth.roll_friction - 0.006).abs() < 3e-4 && state.runs.preview.rms.unwrap() < 0.01);
 }
 
 #[test]
@@ -228,56 +231,9 @@ fn an_ambiguous_track_asks_for_its_units_and_then_shows_its_speed() {
     click(&mut window, "pool-9ft");
     click(&mut window, "Read it");
     let state = &window.state().state;
-    assert!(state.question.is_none() && state.notice.as_ref().unwrap().text.contains("empty rows"));
-    let measured = &state.preview.measured_speeds[0];
+    assert!(state.messages.question.is_none() && state.messages.notice.as_ref().unwrap().text.contains("empty rows"));
+    let measured = &state.runs.preview.measured_speeds[0];
     assert!(measured.points.len() > 10 && measured.points.iter().all(|[_, speed]| (speed - 1.0).abs() < 1e-9));
-}
-
-#[test]
-fn a_sweep_fills_in_and_a_click_loads_that_run() {
-    let mut window = window();
-    for label in ["Sweep", "Start", "Fan of a player's error"] {
-        click(&mut window, label);
-    }
-    window.get_by_label("scored");
-    window.get_by_label_contains("Mathavan restitution +0.005");
-    let map = window.get_by_label("Heat map plot").rect();
-    click_at(&mut window, map.lerp_inside(vec2(0.25, 0.25)));
-    let strike = window.state().state.scene().strike.unwrap();
-    assert!((strike.aim_deg - 8.0).abs() < 0.1 && (strike.speed - 3.5).abs() < 0.15, "{strike:?}");
-    click(&mut window, "Han");
-    window.get_by_label_contains("has changed since this sweep");
-    let tuned = shown(&window);
-    click_at(&mut window, map.center());
-    assert_eq!(shown(&window), tuned);
-}
-
-#[test]
-fn a_found_stroke_scores_and_play_goes_on_from_its_end() {
-    let mut window = window();
-    click(&mut window, "Play");
-    click(&mut window, "Find strokes that score");
-    window.get_all_by_label_contains(" m/s ").next().unwrap().click();
-    settle(&mut window);
-    let traced = window.state().state.preview.a.clone();
-    assert!(traced.verdict.as_ref().unwrap().scores() && window.state().state.is_unsaved());
-    click(&mut window, "Play on");
-    assert_eq!(window.state().state.scene().balls[0].place, traced.shot.run.final_state(0).0.position.truncate());
-}
-
-#[test]
-fn drills_are_graded_live_and_can_be_attempted_blind() {
-    let mut window = window();
-    click(&mut window, "Play");
-    window.get_by_label_contains("12 of 12 still score");
-    click(&mut window, "Damped");
-    assert!(window.query_by_label_contains("12 of 12 still score").is_none());
-    click(&mut window, "Attempt them");
-    assert!(
-        egui_kittest::kittest::NodeT::accesskit_node(&window.get_by_label("Find strokes that score")).is_disabled()
-    );
-    click(&mut window, "Play the stroke");
-    window.get_by_label("0 made of 1 played, out of 12");
 }
 
 fn show_every_control(window: &mut Window) {
@@ -291,7 +247,7 @@ fn a_ball_can_be_given_a_kind_that_curves_and_a_stroke_an_adjust_line() {
     let first = shown(&window);
     assert!(window.query_by_label("adjust line").is_none());
     show_every_control(&mut window);
-    for label in ["Cushion", "Strike", "Cloth", "Layout", "Kind of body", "new kind", "Kind: kind1"] {
+    for label in ["Mathavan cushion", "Stroke", "Cloth", "Layout", "Kind of body", "new kind", "Kind: kind1"] {
         window.get_all_by_label(label).next().unwrap().click();
         window.run_steps(12);
     }
@@ -303,4 +259,21 @@ fn a_ball_can_be_given_a_kind_that_curves_and_a_stroke_an_adjust_line() {
     show_every_control(&mut window);
     click(&mut window, "adjust line");
     assert!(window.state().state.a().shot.run.events.iter().any(|event| event.kind == crate::EventKind::Adjust));
+}
+
+#[test]
+fn one_click_says_why_the_models_differ_with_each_ones_own_numbers() {
+    let mut window = window();
+    click(&mut window, "Why do A and B differ?");
+    window.get_by_label_contains("so the cause is here: A has the Mathavan cushion and B the Stronge");
+    let preview = &state(&window).runs.preview;
+    let [in_a, in_b] = [&preview.a, preview.b.as_ref().unwrap()].map(|traced| {
+        let run = &traced.shot.run;
+        crate::lab::measure::impact::bounce(run, run.events.iter().find(|event| event.kind.is_rail()).unwrap())
+            .unwrap()
+            .angle_out
+    });
+    for text in [format!("{in_a:.2}"), format!("{in_b:.2}"), format!("{:+.2}", in_b - in_a)] {
+        window.get_by_label(&text);
+    }
 }

@@ -6,16 +6,7 @@ use super::*;
 use crate::sim::model::Scene;
 use crate::track::Sample;
 use crate::track::camera::{Camera, CameraSetup, Lens};
-use crate::workbench::state::{Page, Purpose, State};
-
-fn state(window: &Window) -> &State {
-    &window.state().state
-}
-
-fn apply(window: &mut Window, action: Action) {
-    window.state_mut().state.apply(action);
-    settle(window);
-}
+use crate::workbench::state::Purpose;
 
 #[test]
 fn four_clicks_on_a_still_put_a_clips_pixels_on_the_table() {
@@ -42,29 +33,29 @@ fn four_clicks_on_a_still_put_a_clips_pixels_on_the_table() {
         let rect = window.get_by_label("Still").rect();
         click_at(&mut window, rect.min + vec2(corner.x as f32, corner.y as f32) * rect.width() / 960.0);
     }
-    assert!(state(&window).tracks[0].balls[0].samples[40].position.distance(place(40)) < 0.002);
+    assert!(state(&window).footage.tracks[0].balls[0].samples[40].position.distance(place(40)) < 0.002);
     apply(&mut window, Action::UsePath(Purpose::SaveCamera, saved.clone()));
 
     let mut next_day = super::window();
     apply(&mut next_day, Action::UsePath(Purpose::Open, saved));
     apply(&mut next_day, Action::UsePath(Purpose::OpenTracks, clip));
     click(&mut next_day, "They are a video's pixels…");
-    assert_eq!(state(&next_day).tracks, state(&window).tracks);
+    assert_eq!(state(&next_day).footage.tracks, state(&window).footage.tracks);
 }
 
 #[test]
 fn results_go_stale_when_a_shot_is_left_out_or_a_constant_moves() {
     let mut window = window();
     apply(&mut window, Action::OpenExample("synthetic-tracks"));
-    window.state_mut().state.tracks.truncate(2);
-    click(&mut window, "Calibrate");
+    window.state_mut().state.footage.tracks.truncate(2);
+    click(&mut window, "Your table");
     assert!(window.query_by_label_contains("Stale").is_none());
     click(&mut window, "Fit synthetic-2");
     click(&mut window, "Leave out");
     window.get_by_label_contains("before the choice of shots");
     click(&mut window, "Fit strokes");
     assert!(window.query_by_label_contains("Stale").is_none());
-    assert_eq!(state(&window).study.as_ref().unwrap().fits().len(), 1);
+    assert_eq!(state(&window).footage.study.as_ref().unwrap().fits().len(), 1);
     apply(&mut window, Action::set("cloth.roll_friction", 0.007));
     window.get_by_label_contains("before the constants");
 }
@@ -73,10 +64,9 @@ fn results_go_stale_when_a_shot_is_left_out_or_a_constant_moves() {
 fn a_prediction_opens_as_a_scene_in_motion() {
     let mut window = window();
     apply(&mut window, Action::OpenExample("synthetic-tracks"));
-    apply(&mut window, Action::Page(Page::Predict));
-    click(&mut window, "Calibrate");
-    click(&mut window, "Open in Shot view");
-    let track = &state(&window).tracks[0];
+    apply(&mut window, Action::GoTo(Page::Predict));
+    click(&mut window, "Open as the shot");
+    let track = &state(&window).footage.tracks[0];
     let cue_ball = &state(&window).scene().balls[0];
     // Two seconds are shown, from when the ball sets off in the first tenth of one.
     assert!(cue_ball.velocity.length() > 0.1 && cue_ball.place.distance(track.balls[0].at(2.05)) < 0.1);

@@ -27,7 +27,7 @@ impl Values {
 
     /// A row for each series that has a value.
     pub fn table(&self, ui: &mut Ui, figure: &Figure) {
-        const MOST_ROWS: usize = 24;
+        const MAX_ROWS: usize = 24;
         let legend = figure.legend();
         let rows = legend.iter().filter(|series| self.of(&series.name).any(|value| value.is_some()));
         egui::Grid::new("values").min_row_height(ROW).spacing([12.0, 1.0]).show(ui, |ui| {
@@ -37,7 +37,7 @@ impl Values {
                 ui.weak("B");
             }
             ui.end_row();
-            for series in rows.take(MOST_ROWS) {
+            for series in rows.take(MAX_ROWS) {
                 ui.colored_label(theme::colour(ui, series.ink), &series.name);
                 for value in self.of(&series.name) {
                     // Less than this is rounding.

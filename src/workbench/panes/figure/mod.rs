@@ -88,8 +88,8 @@ impl Card<'_> {
         actions: &mut Vec<Action>,
     ) -> egui::Response {
         /// The plot keeps at least this of the height, and most of the rest.
-        const LEAST_PLOT: f32 = 100.0;
-        let most_rows = ((ui.available_height() - LEAST_PLOT) / (1.9 * legend::ROW)).clamp(1.0, 6.0) as usize;
+        const MIN_PLOT: f32 = 100.0;
+        let most_rows = ((ui.available_height() - MIN_PLOT) / (1.9 * legend::ROW)).clamp(1.0, 6.0) as usize;
         let row = egui::vec2(ui.available_width(), 20.0);
         let heading_row = ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
             let menu = widgets::icon(ui, "☰", &format!("Copy or save {}", self.name));

@@ -72,10 +72,10 @@ impl Canvas {
 
     /// Its paths, and a ring where each ball is now. A pin is all in its own colour.
     pub fn paint_ghost(&self, state: &State, ghost: &Traced) {
-        let inks = state.pin_shown_by(ghost).map_or(ghost.inks.clone(), |(_, ink)| vec![ink; ghost.inks.len()]);
+        let inks = state.runs.pin_shown_by(ghost).map_or(ghost.inks.clone(), |(_, ink)| vec![ink; ghost.inks.len()]);
         self.paint_paths(drawn_stretches(state, ghost), &inks, true);
         for (ball, body) in ghost.shot.run.bodies.iter().enumerate().filter(|(ball, _)| is_drawn(state, ghost, *ball)) {
-            let (motion, doing) = ghost.shot.run.state_at(ball, state.cursor);
+            let (motion, doing) = ghost.shot.run.state_at(ball, state.playback.cursor);
             if doing.in_play() {
                 let stroke = Stroke::new(1.2, rgb(inks[ball].on_dark).gamma_multiply(0.7));
                 self.painter.circle_stroke(
@@ -104,9 +104,11 @@ impl Canvas {
     }
 
     pub fn paint_track(&self, track: &Track, inks: &[palette::Ink], radius: f32) {
-        const MOST_DOTS: usize = 1500;
-        for (trail, ink) in track.balls.iter().zip(inks) {
-            for sample in trail.samples.iter().step_by((trail.samples.len() * inks.len()).div_ceil(MOST_DOTS).max(1)) {
+        const MAX_DOTS: usize = 1500;
+        for (ball_track, ink) in track.balls.iter().zip(inks) {
+            for sample in
+                ball_track.samples.iter().step_by((ball_track.samples.len() * inks.len()).div_ceil(MAX_DOTS).max(1))
+            {
                 self.painter.circle_filled(
                     self.to_screen(sample.position),
                     radius,
@@ -169,7 +171,7 @@ impl Canvas {
 }
 
 fn is_drawn(state: &State, traced: &Traced, ball: usize) -> bool {
-    state.isolated.as_ref().is_none_or(|id| id == traced.shot.id(ball))
+    state.playback.isolated.as_ref().is_none_or(|id| id == traced.shot.id(ball))
 }
 
 pub fn drawn_stretches<'a>(state: &'a State, traced: &'a Traced) -> impl Iterator<Item = &'a Stretch> {
@@ -178,9 +180,9 @@ pub fn drawn_stretches<'a>(state: &'a State, traced: &'a Traced) -> impl Iterato
 
 /// The listed events that are marked on the table, each with its place.
 pub fn marked_events(state: &State) -> impl Iterator<Item = (usize, DVec2)> {
-    const MOST_MARKS: usize = 200;
+    const MAX_MARKS: usize = 200;
     let run = &state.a().shot.run;
-    let events = state.listed.iter().take(MOST_MARKS).map(|&index| (index, &run.events[index]));
+    let events = state.playback.listed.iter().take(MAX_MARKS).map(|&index| (index, &run.events[index]));
     let marked = events.filter(|(_, event)| event.kind != EventKind::Slate);
     marked.map(|(index, event)| (index, run.place_at(event.ball.into(), event.t)))
 }

@@ -3,8 +3,10 @@
 use egui::{Pos2, Response, Ui, Vec2};
 use glam::DVec2;
 
+use super::hover::Passage;
 use super::viewport::{Grip, Viewport};
 use super::{Canvas, targets};
+use crate::lab::tuning;
 use crate::sim::math::{degrees_of, heading};
 use crate::sim::model::{Scene, Strike};
 use crate::workbench::panes::aiming;
@@ -23,7 +25,7 @@ pub fn aim_arrow(scene: &Scene) -> Option<(DVec2, DVec2)> {
 }
 
 pub fn grip_at(canvas: &Canvas, state: &State, pointer: Pos2) -> Option<Grip> {
-    if state.shown_audit().is_some() {
+    if state.runs.shown_audit().is_some() {
         return None;
     }
     let scene = state.scene();
@@ -36,13 +38,20 @@ pub fn grip_at(canvas: &Canvas, state: &State, pointer: Pos2) -> Option<Grip> {
     if let Some(ball) = nearest.filter(|ball| canvas.length(outside(ball)) < PICK / 2.0) {
         return Some(Grip::Ball(ball, scene.balls[ball].place - point));
     }
-    if state.source_a != Source::Live {
+    if state.runs.source_a != Source::Live {
         return None;
     }
     let distances =
         targets::handles(state).into_iter().map(|(spot, place)| (spot, canvas.length(place.distance(point))));
     let (spot, distance) = distances.min_by(|a, b| a.1.total_cmp(&b.1))?;
     (distance < PICK).then_some(Grip::Spot(spot))
+}
+
+/// A path can be picked up only to be taken to a pocket.
+fn path_at(canvas: &Canvas, state: &State, pointer: Pos2) -> Option<Grip> {
+    let point = canvas.to_table(pointer);
+    let spot = Passage::near(canvas, state, point)?.next_spot(state)?;
+    (!state.a().boundary.pockets.is_empty()).then_some(Grip::Path(spot, point))
 }
 
 /// To a tenth of a millimetre, so that a saved scene stays readable.
@@ -70,7 +79,9 @@ pub fn follow(
 ) {
     let scene = state.scene();
     if response.drag_started() {
-        camera.grip = ui.input(|input| input.pointer.press_origin()).and_then(|origin| grip_at(canvas, state, origin));
+        camera.grip = ui
+            .input(|input| input.pointer.press_origin())
+            .and_then(|origin| grip_at(canvas, state, origin).or_else(|| path_at(canvas, state, origin)));
     }
     if let Some(grip) = response.hover_pos().and_then(|pointer| grip_at(canvas, state, pointer)) {
         ui.ctx().set_cursor_icon(egui::CursorIcon::Grab);
@@ -81,10 +92,19 @@ pub fn follow(
         }
     }
     let Some(pointer) = response.interact_pointer_pos() else { return };
+    let point = canvas.to_table(pointer);
+    if let Some(Grip::Path(spot, from)) = camera.grip {
+        let pocket = tuning::pocket_at(scene, point);
+        if response.dragged() {
+            targets::paint_drag_to_a_pocket(canvas, state, [from, point], pocket);
+        } else if response.drag_stopped() && pocket.is_some() && spot.ball < scene.balls.len() {
+            actions.push(Tune::WantAt(spot, point).into());
+        }
+        return;
+    }
     if response.drag_delta() == Vec2::ZERO {
         return;
     }
-    let point = canvas.to_table(pointer);
     let moved = point - canvas.to_table(pointer - response.drag_delta());
     match (camera.grip, scene.strike) {
         (Some(Grip::Ball(ball, offset)), _) if ball < scene.balls.len() => {
@@ -92,8 +112,7 @@ pub fn follow(
             actions.push(Action::place(&scene.balls[ball].id, rounded(point + offset).clamp(-room, room)));
         }
         (Some(Grip::Spot(spot)), _) if spot.ball < scene.balls.len() => {
-            let place = spot.possible_place(scene, snapped(canvas, scene, point));
-            actions.push(Tune::WantAt(spot, place).into());
+            actions.push(Tune::WantAt(spot, snapped(canvas, scene, point)).into());
         }
         (Some(Grip::Aim), Some(strike)) if ui.input(|input| input.modifiers.command) => {
             let leftwards = canvas.length(heading(strike.aim_deg).perp_dot(moved));

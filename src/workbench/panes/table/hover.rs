@@ -4,9 +4,11 @@ use egui::{Color32, Response, Stroke};
 use glam::DVec2;
 
 use super::Canvas;
+use crate::lab::measure::leg;
+use crate::lab::tuning::Spot;
 use crate::sim::math::{degrees_of, fixed};
 use crate::workbench::jobs::Traced;
-use crate::workbench::state::State;
+use crate::workbench::state::{Source, State};
 
 /// A ball's passing.
 pub struct Passage<'a> {
@@ -21,7 +23,7 @@ impl<'a> Passage<'a> {
         /// In points. A ghost that lies under run A gives way to it.
         const REACH: f32 = 6.0;
         const GHOSTS_HANDICAP: f32 = 1.0;
-        let preview = &state.preview;
+        let preview = &state.runs.preview;
         let ghosts = preview.b.iter().chain(&preview.pins).map(|ghost| (&**ghost, GHOSTS_HANDICAP));
         let stretches = [(state.a(), 0.0)].into_iter().chain(ghosts).flat_map(|(traced, handicap)| {
             let drawn = super::canvas::drawn_stretches(state, traced);
@@ -35,12 +37,19 @@ impl<'a> Passage<'a> {
         })
     }
 
+    /// The cushion contact or the stop that comes next on the path, if that is the live shot's.
+    pub fn next_spot(&self, state: &State) -> Option<Spot> {
+        let next = leg::cushions(&self.traced.shot.run, self.ball).position(|cushion| cushion.t > self.time);
+        let is_live = std::ptr::eq(self.traced, state.a()) && state.runs.source_a == Source::Live;
+        is_live.then_some(Spot { ball: self.ball, cushion: next.map(|earlier| earlier + 1) })
+    }
+
     pub fn show(&self, response: &Response, canvas: &Canvas, state: &State) {
         let shot = &self.traced.shot;
         let (motion, doing) = shot.run.state_at(self.ball, self.time);
         let place = motion.position.truncate();
         canvas.painter().circle_stroke(canvas.to_screen(place), 4.0, Stroke::new(1.5, Color32::WHITE));
-        let run = match state.pin_shown_by(self.traced) {
+        let run = match state.runs.pin_shown_by(self.traced) {
             _ if std::ptr::eq(self.traced, state.a()) => String::new(),
             Some((pin, _)) => format!("{}: ", pin.name),
             None => "Run B: ".into(),

@@ -5,7 +5,6 @@ use egui::{Color32, Rect, Shape, Stroke, vec2};
 use super::balls;
 use super::canvas::{Canvas, Overlay, drawn_stretches, marked_events};
 use crate::output::figure::paths::Stretch;
-use crate::output::figure::table;
 use crate::workbench::panes::arrangement::Arrangement;
 use crate::workbench::panes::theme::rgb;
 use crate::workbench::state::State;
@@ -13,7 +12,7 @@ use crate::workbench::state::State;
 impl Canvas {
     pub fn paint(&self, state: &State, overlay: Option<&Overlay>, look: &Arrangement) {
         let a = state.a();
-        let preview = &state.preview;
+        let preview = &state.runs.preview;
         self.paint_marks(&a.static_marks);
         match overlay {
             Some(Overlay::Faint(paths)) => {
@@ -44,7 +43,7 @@ impl Canvas {
         self.paint_paths(drawn_stretches(state, a), &a.inks, false);
         for (index, place) in marked_events(state) {
             let ink = a.inks[usize::from(a.shot.run.events[index].ball)];
-            self.painter.circle(self.to_screen(place), 2.6, rgb(table::CLOTH), Stroke::new(1.2, rgb(ink.on_dark)));
+            self.painter.circle(self.to_screen(place), 2.6, rgb(a.finish.cloth), Stroke::new(1.2, rgb(ink.on_dark)));
         }
         // Where each starts, which is what can be dragged.
         for ((ball, body), ink) in a.shot.scene.balls.iter().zip(&a.shot.run.bodies).zip(&a.inks) {
@@ -54,12 +53,12 @@ impl Canvas {
                 rgb(ink.on_dark).gamma_multiply(0.25),
             );
         }
-        for (trail, ink) in preview.track.iter().flat_map(|track| &track.balls).zip(&a.inks) {
-            let square = Rect::from_center_size(self.to_screen(trail.at(state.cursor)), vec2(15.0, 15.0));
+        for (ball_track, ink) in preview.track.iter().flat_map(|track| &track.balls).zip(&a.inks) {
+            let square = Rect::from_center_size(self.to_screen(ball_track.at(state.playback.cursor)), vec2(15.0, 15.0));
             self.painter.rect_stroke(square, 1.0, Stroke::new(1.5, rgb(ink.on_dark)), egui::StrokeKind::Middle);
         }
-        balls::paint(self, state, state.cursor, look);
-        if let Some(event) = state.selected.map(|index| &a.shot.run.events[index]) {
+        balls::paint(self, state, state.playback.cursor, look);
+        if let Some(event) = state.playback.selected.map(|index| &a.shot.run.events[index]) {
             let place = self.to_screen(a.shot.run.place_at(event.ball.into(), event.t));
             let stroke = Stroke::new(1.5, Color32::WHITE);
             self.painter.circle_stroke(

@@ -6,7 +6,6 @@ use glam::DVec2;
 use super::viewport::Grip;
 use super::{Canvas, drag};
 use crate::lab::setup::{self, AimedHit};
-use crate::output::figure::table::SIGHT_SETBACK;
 use crate::sim::model::{Edge, Rail, Scene, Strike};
 use crate::workbench::panes::{aiming, layout};
 use crate::workbench::state::{Action, State};
@@ -26,7 +25,7 @@ pub fn show(ui: &mut Ui, canvas: &Canvas, state: &State, point: DVec2, actions: 
     let scene = state.scene();
     if let Some(Grip::Ball(ball, _)) = drag::grip_at(canvas, state, canvas.to_screen(point)) {
         let id = &scene.balls[ball].id;
-        if state.isolated.as_ref() == Some(id) {
+        if state.playback.isolated.as_ref() == Some(id) {
             item(ui, "Show every ball", Action::Isolate(None), actions);
         } else {
             item(ui, "Show only this ball", Action::Isolate(Some(id.clone())), actions);
@@ -41,9 +40,13 @@ pub fn show(ui: &mut Ui, canvas: &Canvas, state: &State, point: DVec2, actions: 
     let Some(strike) = &scene.strike else { return };
     item(ui, "Aim here", aim_at(scene, strike, point), actions);
     if is_on_the_rail {
-        let diamonds = (2.0 * scene.params.in_diamonds(point)).round() / 2.0;
-        let sight = rail.beside(scene.params.at_diamonds(diamonds), -SIGHT_SETBACK, &scene.params);
-        item(ui, &format!("Aim at diamond {}", diamonds[rail.axis()]), aim_at(scene, strike, sight), actions);
+        let diamond = (2.0 * scene.params.in_diamonds(point)[rail.axis()]).round() / 2.0;
+        item(
+            ui,
+            &format!("Aim at diamond {diamond}"),
+            aiming::aim(setup::aim_at_diamond(scene, strike, rail, diamond)),
+            actions,
+        );
     }
 }
 

@@ -18,13 +18,13 @@ use super::{compare, pins, stage, theme, widgets};
 use crate::output::figure::svg::Picture;
 use crate::output::figure::table;
 use crate::sim::rules::Verdict;
-use crate::workbench::state::{Action, LengthUnit, Purpose, Slot, Source, State, View};
+use crate::workbench::state::{Action, LengthUnit, Page, Purpose, Slot, Source, State};
 use drag::PICK;
 use hover::Passage;
 use ruler::Ruler;
 use viewport::Viewport;
 
-const MOST_FINDINGS_MARKED: usize = 100;
+const MAX_FINDINGS_MARKED: usize = 100;
 const TOOLBAR_HEIGHT: f32 = 34.0;
 
 /// How the table is being looked at.
@@ -79,7 +79,7 @@ pub fn show(
 
 fn paint(canvas: &Canvas, state: &State, look: &Arrangement, overlay: Option<&Overlay>) {
     canvas.paint(state, overlay, look);
-    if state.source_a == Source::Live {
+    if state.runs.source_a == Source::Live {
         if let Some((from, to)) = drag::aim_arrow(state.scene()) {
             canvas.paint_aim(from, to);
         }
@@ -87,8 +87,8 @@ fn paint(canvas: &Canvas, state: &State, look: &Arrangement, overlay: Option<&Ov
             targets::paint(canvas, state);
         }
     }
-    for finding in state.shown_audit().iter().flat_map(|audit| &audit.findings).take(MOST_FINDINGS_MARKED) {
-        let width = if finding.t == state.cursor { 2.5 } else { 1.0 };
+    for finding in state.runs.shown_audit().iter().flat_map(|audit| &audit.findings).take(MAX_FINDINGS_MARKED) {
+        let width = if finding.t == state.playback.cursor { 2.5 } else { 1.0 };
         let ring = egui::Stroke::new(width, theme::rgb(table::TARGET));
         canvas.painter().circle_stroke(canvas.to_screen(finding.place), 18.0, ring);
     }
@@ -148,12 +148,17 @@ fn toolbar(ui: &mut Ui, state: &State, view: &mut TableView, look: &mut Arrangem
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             let name_width = ((ui.available_width() - 125.0) / 2.0).clamp(50.0, 170.0);
             ui.label("A ━");
-            if state.view == View::Compare {
+            if state.page() == Page::Compare {
                 compare::side_choice(ui, state, Slot::A, name_width, actions);
             } else {
                 ui.scope(|ui| {
                     ui.set_max_width(name_width);
-                    ui.add(egui::Label::new(egui::RichText::new(state.name_of(state.source_a)).strong()).truncate());
+                    ui.add(
+                        egui::Label::new(
+                            egui::RichText::new(state.runs.name_of(state.runs.source_a, &state.editor.draft)).strong(),
+                        )
+                        .truncate(),
+                    );
                 });
             }
             ui.label("B ╌");
@@ -161,7 +166,7 @@ fn toolbar(ui: &mut Ui, state: &State, view: &mut TableView, look: &mut Arrangem
             widgets::button(ui, "Pin", "Keep this run, to compare with (P)", Action::Pin, actions);
         });
     });
-    if let Some(rms) = state.preview.rms {
+    if let Some(rms) = state.runs.preview.rms {
         ui.horizontal(|ui| {
             let label = ui.strong(format!("RMS {}", state.unit.of_misses(&state.scene().params).text(rms, 3)));
             label.on_hover_text(
@@ -193,21 +198,18 @@ fn options(ui: &mut Ui, state: &State, look: &mut Arrangement, actions: &mut Vec
     look_choices(ui, state, look, actions);
     ui.separator();
     if ui.button("Copy as a picture").clicked() {
-        let picture = Picture::of_table(&state.a().shot, state.preview.b.as_ref().map(|b| &*b.shot));
+        // A pin that is run B is drawn with the other pins, in its own colour.
+        let ghost = state.runs.preview.b.as_ref().filter(|_| state.runs.pin_in_b().is_none());
+        let picture = Picture::of_table(&state.a().shot, ghost.map(|b| &*b.shot));
+        let picture = picture.with_pins(&state.a().shot, &state.runs.drawn_pins(state.scene()));
         actions.push(super::figure::copy_picture(ui.ctx(), &picture));
     }
-    for (label, purpose) in
-        [("Save as PNG or SVG…", Purpose::ExportTable), ("Save as an animated GIF…", Purpose::ExportAnimation)]
-    {
-        if ui.button(label).clicked() {
-            actions.push(Action::Ask(purpose));
-        }
-    }
+    widgets::ask(ui, &[Purpose::ExportTable, Purpose::ExportDiagram, Purpose::ExportAnimation], actions);
 }
 
 fn verdict_line(ui: &mut Ui, verdict: &Verdict, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
-        if ui.small_button("Play on").on_hover_text("Make the end of this run the next scene").clicked() {
+        if ui.small_button("Play on").on_hover_text("Make the end of this run the next shot").clicked() {
             actions.push(Action::PlayOn);
         }
         let (mark, colour) = if verdict.scores() {

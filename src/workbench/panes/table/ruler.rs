@@ -8,7 +8,7 @@ use super::drag::PICK;
 use crate::sim::math::{degrees_of, fixed};
 use crate::workbench::state::State;
 
-const MOST_POINTS: usize = 3;
+const MAX_POINTS: usize = 3;
 
 #[derive(Default)]
 pub struct Ruler {
@@ -24,7 +24,7 @@ impl Ruler {
     }
 
     fn add(&mut self, point: DVec2) {
-        if self.points.len() == MOST_POINTS {
+        if self.points.len() == MAX_POINTS {
             self.points.clear();
         }
         self.points.push(point);
@@ -89,8 +89,8 @@ impl Ruler {
 /// The nearest ball or contact if one is near, and otherwise the point itself.
 fn snapped(canvas: &Canvas, state: &State, pointer: egui::Pos2) -> DVec2 {
     let run = &state.a().shot.run;
-    let balls =
-        (0..run.bodies.len()).flat_map(|ball| [0.0, state.cursor, run.duration].map(|time| run.place_at(ball, time)));
+    let balls = (0..run.bodies.len())
+        .flat_map(|ball| [0.0, state.playback.cursor, run.duration].map(|time| run.place_at(ball, time)));
     let contacts = super::canvas::marked_events(state).map(|(_, place)| place);
     let distance = |place: &DVec2| canvas.to_screen(*place).distance(pointer);
     let nearest = balls.chain(contacts).min_by(|a, b| distance(a).total_cmp(&distance(b)));

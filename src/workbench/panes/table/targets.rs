@@ -1,10 +1,10 @@
-//! Targets that are places, drawn on the table with their tolerances.
+//! Targets that are places or pockets, drawn on the table.
 
 use egui::{Align2, FontId, Rect, Shape, Stroke, StrokeKind, vec2};
 use glam::DVec2;
 
 use super::Canvas;
-use crate::lab::measure::{Measure, MeasureScope};
+use crate::lab::measure::{Aspect, Measure, MeasureScope, leg, words};
 use crate::lab::tuning::Spot;
 use crate::output::figure::table;
 use crate::sim::model::{Rail, Scene};
@@ -13,9 +13,9 @@ use crate::workbench::panes::theme::rgb;
 use crate::workbench::state::State;
 
 /// A ball's later cushions cannot be dragged, since there may be thousands.
-const MOST_CUSHIONS: usize = 12;
+const MAX_CUSHIONS: usize = 12;
 /// Nor can anything but the cue ball's, among more balls than this.
-const MOST_BALLS: usize = 24;
+const MAX_BALLS: usize = 24;
 
 /// Where something should be. A coordinate that has no target is where it is now.
 struct Wanted {
@@ -50,7 +50,7 @@ fn all_wanted(state: &State, run: &Run) -> Vec<Wanted> {
         let reach = scene.params.table.length + scene.params.table.width;
         all[place].place[axis] = value.clamp(-reach, reach);
         all[place].tolerance[axis] = target.tolerance.unwrap_or(0.0).clamp(0.0, reach);
-        all[place].is_selected |= index == state.tuner.target;
+        all[place].is_selected |= index == state.tuning.target;
     }
     all
 }
@@ -65,8 +65,8 @@ fn place_now(measure: &Measure, scene: &Scene, run: &Run) -> Option<DVec2> {
 }
 
 fn spots_now(scene: &Scene, run: &Run) -> Vec<(Spot, DVec2)> {
-    let balls = (0..scene.balls.len()).filter(|&ball| scene.balls.len() <= MOST_BALLS || ball == scene.cue_ball());
-    let spots = balls.flat_map(|ball| Spot::all_of(run, ball, MOST_CUSHIONS));
+    let balls = (0..scene.balls.len()).filter(|&ball| scene.balls.len() <= MAX_BALLS || ball == scene.cue_ball());
+    let spots = balls.flat_map(|ball| Spot::all_of(run, ball, MAX_CUSHIONS));
     spots.filter_map(|spot| Some((spot, spot.place_in(run)?))).collect()
 }
 
@@ -74,19 +74,57 @@ fn spots_now(scene: &Scene, run: &Run) -> Vec<(Spot, DVec2)> {
 pub fn handles(state: &State) -> Vec<(Spot, DVec2)> {
     let Some(run) = live_run(state) else { return Vec::new() };
     let wanted = all_wanted(state, run).into_iter().filter_map(|wanted| Some((wanted.spot?, wanted.place)));
-    wanted.chain(spots_now(state.scene(), run)).collect()
+    let stop = |ball: usize| Spot { ball, cushion: None };
+    let potted = (0..run.bodies.len()).filter(|&ball| leg::pocket(run, ball).is_some());
+    let in_pockets = potted.map(|ball| (stop(ball), run.place_at(ball, run.duration)));
+    let wanted_pockets = wanted_pockets(state).map(|(ball, mouth)| (stop(ball), mouth));
+    wanted.chain(wanted_pockets).chain(spots_now(state.scene(), run)).chain(in_pockets).collect()
+}
+
+fn mouth_of(state: &State, pocket: usize) -> Option<DVec2> {
+    let opening = state.a().boundary.pockets.get(pocket)?;
+    Some(opening.gate.centre + 0.5 * opening.shelf * opening.gate.normal())
+}
+
+/// Each ball that should drop, with the mouth of its pocket.
+fn wanted_pockets(state: &State) -> impl Iterator<Item = (usize, DVec2)> {
+    let scene = state.scene();
+    scene.targets.iter().filter_map(|target| {
+        let measure = Measure::parse(&target.measure, scene).ok().filter(|measure| measure.aspect == Aspect::Pocket)?;
+        Some((scene.ball_index(&measure.ball).ok()?, mouth_of(state, target.value.to_number().ok()? as usize)?))
+    })
+}
+
+fn paint_ring(canvas: &Canvas, state: &State, mouth: DVec2) {
+    let colour = rgb(table::TARGET);
+    let radius = canvas.length(2.2 * state.scene().params.ball.radius);
+    canvas.painter().circle(canvas.to_screen(mouth), radius, colour.gamma_multiply(0.2), Stroke::new(1.8, colour));
+}
+
+/// A line from where a path was picked up, and the pocket that the pointer is at.
+pub fn paint_drag_to_a_pocket(canvas: &Canvas, state: &State, line: [DVec2; 2], pocket: Option<usize>) {
+    canvas.painter().extend(Shape::dotted_line(&canvas.all_to_screen(&line), rgb(table::TARGET), 5.0, 1.2));
+    match pocket.and_then(|pocket| mouth_of(state, pocket)) {
+        Some(mouth) => paint_ring(canvas, state, mouth),
+        None => canvas.tag(canvas.to_screen(line[1]) - vec2(0.0, 20.0), "Let go at a pocket".into()),
+    }
 }
 
 /// What hovering over a spot says.
 pub fn describe(state: &State, spot: Spot) -> String {
     let scene = state.scene();
-    let id = &scene.balls[spot.ball].id;
+    let ball = words::ball(&scene.balls[spot.ball].id);
     let now = live_run(state).and_then(|run| spot.place_in(run));
-    let what = match (spot.cushion, now.map(|now| (now, scene.params.in_diamonds(now)))) {
-        (Some(count), Some((now, _))) => format!("{id}, cushion {count}: {}", scene.params.describe_rail_place(now)),
-        (Some(count), None) => format!("{id} does not reach cushion {count}"),
-        (None, Some((_, diamonds))) => format!("{id} stops at diamonds {:.2}, {:.2}", diamonds.x, diamonds.y),
-        (None, None) => format!("{id} does not stop"),
+    let pocket = live_run(state).and_then(|run| leg::pocket(run, spot.ball));
+    let what = match (spot.cushion, now, pocket) {
+        (Some(count), Some(now), _) => format!("{ball}, cushion {count}: {}", scene.params.describe_rail_place(now)),
+        (Some(count), None, _) => format!("{ball} does not reach cushion {count}"),
+        (None, _, Some(pocket)) => format!("{ball} drops in the {}", scene.params.pocket_name(pocket)),
+        (None, Some(now), None) => {
+            let DVec2 { x, y } = scene.params.in_diamonds(now);
+            format!("{ball} stops at diamonds {x:.2}, {y:.2}")
+        }
+        (None, None, None) => format!("{ball} does not stop"),
     };
     what + "\nDrag it to where it should be."
 }
@@ -95,7 +133,7 @@ pub fn paint(canvas: &Canvas, state: &State) {
     let Some(run) = live_run(state) else { return };
     let scene = state.scene();
     let painter = canvas.painter();
-    let only = state.isolated_in(state.a());
+    let only = state.playback.isolated_in(state.a());
     let is_a_shown_stop = |spot: &Spot| spot.cushion.is_none() && only.is_none_or(|ball| ball == spot.ball);
     for (spot, place) in spots_now(scene, run).into_iter().filter(|(spot, _)| is_a_shown_stop(spot)) {
         let stroke = Stroke::new(1.2, rgb(state.a().inks[spot.ball].on_dark));
@@ -104,6 +142,17 @@ pub fn paint(canvas: &Canvas, state: &State) {
             0.0,
             stroke,
             StrokeKind::Middle,
+        );
+    }
+    for (ball, mouth) in wanted_pockets(state) {
+        paint_ring(canvas, state, mouth);
+        let inwards = canvas.to_screen(0.85 * mouth);
+        painter.text(
+            inwards,
+            Align2::CENTER_CENTER,
+            words::ball(&scene.balls[ball].id),
+            FontId::proportional(11.0),
+            rgb(table::TARGET),
         );
     }
     let colour = rgb(table::TARGET);

@@ -13,6 +13,8 @@ pub enum Grip {
     Ball(usize, DVec2),
     Aim,
     Spot(Spot),
+    /// A point of a ball's path, with the spot that comes next on it.
+    Path(Spot, DVec2),
 }
 
 #[derive(Default)]
@@ -31,10 +33,10 @@ impl Viewport {
     pub fn canvas(&mut self, ui: &Ui, rect: egui::Rect, pointer: Option<egui::Pos2>, state: &State) -> Canvas {
         /// About four times.
         const CLOSE: f64 = 1.4;
-        if self.framing != state.framing {
-            *self = Self { framing: state.framing, ..Self::default() };
+        if self.framing != state.playback.framing {
+            *self = Self { framing: state.playback.framing, ..Self::default() };
             let run = &state.a().shot.run;
-            if let Some(event) = state.focus.filter(|event| usize::from(event.ball) < run.bodies.len()) {
+            if let Some(event) = state.playback.focus.filter(|event| usize::from(event.ball) < run.bodies.len()) {
                 self.zoom = CLOSE;
                 self.centre = run.place_at(event.ball.into(), event.t);
             }

@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, size: Vec2, [before, after]: [&Twist; 2], nose: DVec2) 
     let view = |half: Rect, off_centre: Vec2| {
         let area = half.shrink2(vec2(2.0, 0.0));
         let painter = ui.painter_at(area);
-        painter.rect_filled(area, 3.0, rgb(table::CLOTH));
+        painter.rect_filled(area, 3.0, rgb(table::Finish::BLUE.cloth));
         View { painter, area, centre: area.center() + off_centre * radius, radius, fastest }
     };
     view(left, vec2(0.7, 0.3)).draw_from_the_side(before, after, nose);

@@ -1,14 +1,14 @@
 //! One or two inputs against a measure; every constant ranked by its effect; and the fan of a player's error.
 
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use egui::Ui;
 
 use crate::error::Result;
 use crate::lab::experiments::search;
 use crate::lab::experiments::sensitivity::{self, Influence};
-use crate::lab::experiments::sweep::{Axis, Sweep, SweepRow};
-use crate::lab::measure::{Aspect, Measure};
+use crate::lab::experiments::sweep::{Axis, DIAMOND_KEYS};
+use crate::lab::measure::{Aspect, Measure, words};
 use crate::output::figure::heat_map::HeatMap;
 use crate::output::figure::palette;
 use crate::output::figure::paths::{self, Stretch};
@@ -17,49 +17,37 @@ use crate::progress::{Cancelled, Progress};
 use crate::sim::engine::try_simulate;
 use crate::sim::math::random::Random;
 use crate::sim::math::{brief, spaced};
-use crate::sim::model::{Scene, Value};
-use crate::workbench::jobs::{Follower, Job};
+use crate::sim::model::Scene;
+use crate::workbench::jobs::Follower;
 use crate::workbench::panes::table::Overlay;
 use crate::workbench::panes::{figure, heat_map, measure_choice, theme, widgets};
-use crate::workbench::state::{Action, State, wording};
+use crate::workbench::state::{Action, Experiment, State, wording};
 
-/// A sweep that has been started, and its values so far.
-struct Filling {
-    sweep: Arc<Sweep>,
-    map: HeatMap,
-    done: usize,
-    /// Whether it is coarser than was asked for.
-    is_a_first_look: bool,
-    batches: mpsc::Receiver<Vec<f64>>,
-}
+const DEFAULT_STEPS: usize = 200;
 
 /// A scene, what to rank its constants by, and whether to draw its fan.
 type Question = (Scene, Measure, bool);
 
-pub struct SweepView {
+pub struct SweepPage {
     /// The scene that the ranges were chosen for.
     subject: Vec<String>,
     axes: [Axis; 2],
     two_axes: bool,
     measure: Measure,
     fan: bool,
-    job: Job<()>,
-    filling: Option<Filling>,
     ranking: Follower<Question, (Vec<Influence>, Vec<Stretch>)>,
     hovering: Follower<Scene, Vec<Stretch>>,
 }
 
-impl Default for SweepView {
+impl Default for SweepPage {
     fn default() -> Self {
-        let axis = |key: &str| Axis::new(key, 0.0, 0.0, 200);
+        let axis = |key: &str| Axis::new(key, 0.0, 0.0, DEFAULT_STEPS);
         Self {
             subject: Vec::new(),
             axes: [axis("strike.aim_deg"), axis("strike.speed")],
             two_axes: true,
             measure: Measure::new(Aspect::Verdict, "", 1),
             fan: false,
-            job: Job::default(),
-            filling: None,
             ranking: Follower::new(rank),
             hovering: Follower::new(paths_of),
         }
@@ -89,6 +77,12 @@ fn subject(scene: &Scene) -> Vec<String> {
 
 /// A range about an input's present value.
 fn around(scene: &Scene, key: &str) -> [f64; 2] {
+    if let Some((_, rail)) = DIAMOND_KEYS.into_iter().find(|(own, _)| *own == key) {
+        return [0.0, rail.diamonds()];
+    }
+    if key == "rack.seed" {
+        return [1.0, DEFAULT_STEPS as f64];
+    }
     let (Some((range, _)), Some(Ok(value))) = (scene.range_of(key), scene.get(key).map(|value| value.to_number()))
     else {
         return [0.0, 1.0];
@@ -97,23 +91,20 @@ fn around(scene: &Scene, key: &str) -> [f64; 2] {
     [value - half, value + half].map(|end| range.clamp(brief(end, 4).parse().unwrap_or(end)))
 }
 
-impl SweepView {
+impl SweepPage {
     fn measure(&self, state: &State) -> Measure {
-        let ghost = || state.preview.b.as_ref().map(|b| Arc::new(b.shot.sampled()));
+        let ghost = || state.runs.preview.b.as_ref().map(|b| Arc::new(b.shot.sampled()));
         let is_a_distance = self.measure.aspect == Aspect::Distance;
-        let reference = is_a_distance.then(|| state.draft.track.clone().or_else(ghost)).flatten();
+        let reference = is_a_distance.then(|| state.editor.draft.track.clone().or_else(ghost)).flatten();
         Measure { reference, ..self.measure.clone() }
     }
 
     /// The controls and the result. Returns the paths of the run under the pointer.
     pub fn show_sweep(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Overlay> {
-        self.job.finished();
         // Its first look waits for the run, whose size says how many more there is time for.
-        let is_new = self.subject != subject(state.scene()) && !state.is_solving();
+        let is_new = self.subject != subject(state.scene()) && !state.runs.is_solving();
         if is_new {
             self.subject = subject(state.scene());
-            self.filling = None;
-            self.job = Job::default();
             let keys = sensitivity::variable_keys(state.scene());
             for (axis, other) in self.axes.iter_mut().zip(&keys) {
                 axis.key = if keys.contains(&axis.key.as_str()) { axis.key.clone() } else { (*other).into() };
@@ -122,24 +113,26 @@ impl SweepView {
         }
         self.controls(ui, state, actions);
         if is_new {
-            self.take_a_first_look(state);
+            /// A first look is over in a moment, since its runs have about so many segments in all.
+            const SEGMENTS: usize = 150_000;
+            let runs = SEGMENTS / state.a().shot.run.segments.len().max(1);
+            actions.push(self.start(state, Some(runs.isqrt().clamp(5, 80))));
         }
         ui.separator();
-        let Some(filling) = &mut self.filling else {
+        let Some(result) = &state.experiments.sweep else {
             ui.weak("Start a sweep. Hovering over the result previews that run on the table, and clicking loads it.");
             return None;
         };
-        for batch in filling.batches.try_iter() {
-            filling.map.values[filling.done..filling.done + batch.len()].copy_from_slice(&batch);
-            filling.done += batch.len();
-        }
-        let map = &filling.map;
-        let sweep = &filling.sweep;
+        let map = &result.map;
+        let sweep = &result.sweep;
         let is_current = sweep.is_of(state.scene());
         if !is_current {
-            ui.colored_label(ui.visuals().warn_fg_color, "The scene has changed since this sweep. Start it again.");
+            ui.colored_label(
+                ui.visuals().warn_fg_color,
+                "The shot or the table has changed since this sweep. Start it again.",
+            );
         }
-        if filling.is_a_first_look {
+        if result.is_a_first_look {
             ui.weak("A coarse first look; Start fills in every step. Hover to preview a run, and click to load it.");
         }
         let (point, clicked) =
@@ -196,50 +189,16 @@ impl SweepView {
         });
         ui.horizontal_wrapped(|ui| {
             measure_choice::show(ui, &mut self.measure, scene, Aspect::ALL.iter().copied());
-            if !self.job.is_running() && ui.button("Start").clicked() {
-                actions.extend(self.start(state, usize::MAX).err().map(Action::Complain));
+            if !state.experiments.sweeping.is_running() && ui.button("Start").clicked() {
+                actions.push(self.start(state, None));
             }
-            widgets::progress(ui, &self.job);
+            widgets::progress(ui, &state.experiments.sweeping);
         });
     }
 
-    /// Starts a sweep that is coarse enough to be over in a moment.
-    fn take_a_first_look(&mut self, state: &State) {
-        const SEGMENTS: usize = 150_000;
-        let runs = SEGMENTS / state.a().shot.run.segments.len().max(1);
-        // If these inputs will not do for this scene, pressing Start says why.
-        self.start(state, runs.isqrt().clamp(5, 80)).ok();
-    }
-
-    fn start(&mut self, state: &State, most_steps: usize) -> Result<()> {
-        let axes = &self.axes[..1 + usize::from(self.two_axes)];
-        let is_a_first_look = axes.iter().any(|axis| axis.steps > most_steps);
-        let axes = axes.iter().map(|axis| Axis { steps: axis.steps.min(most_steps), ..axis.clone() }).collect();
-        let sweep = Arc::new(Sweep::new(state.scene().clone(), axes, vec![self.measure(state)])?);
-        let (sender, batches) = mpsc::channel();
-        let measure = &sweep.measures[0];
-        let first = &sweep.axes[0];
-        let second = sweep.axes.get(1);
-        let map = HeatMap {
-            title: measure.to_string(),
-            labels: [label_of(first), second.map_or_else(|| measure.to_string(), label_of)],
-            unit: measure.aspect.unit().into(),
-            ranges: [[first.from, first.to], second.map_or([0.0, 1.0], |axis| [axis.from, axis.to])],
-            size: [first.steps, second.map_or(1, |axis| axis.steps)],
-            values: vec![f64::NAN; sweep.row_count()],
-            classes: measure.classes().iter().map(|class| (*class).to_owned()).collect(),
-        };
-        self.filling = Some(Filling { sweep: sweep.clone(), map, done: 0, is_a_first_look, batches });
-        self.job = state.jobs.start(move |progress| {
-            let classes = sweep.measures[0].classes();
-            for batch in sweep.batches(0..sweep.row_count(), progress) {
-                // The send fails once a newer sweep has taken this one's place.
-                if sender.send(batch.into_iter().map(|row| cell_value(row, classes)).collect()).is_err() {
-                    break;
-                }
-            }
-        });
-        Ok(())
+    fn start(&self, state: &State, first_look: Option<usize>) -> Action {
+        let axes = self.axes[..1 + usize::from(self.two_axes)].into();
+        Action::Experiment(Experiment::Sweep { axes, measure: self.measure(state), first_look })
     }
 
     /// The ranking of the constants. Returns the fan, if it is wanted.
@@ -247,13 +206,13 @@ impl SweepView {
         const MOST: usize = 30;
         let scene = state.scene();
         let mut measure = self.measure(state);
-        // A verdict only ever jumps, so constants are ranked by where the ball stops instead.
-        if measure.aspect == Aspect::Verdict {
+        // An outcome only ever jumps, so constants are ranked by where the ball stops instead.
+        if measure.aspect.is_an_outcome() {
             measure.aspect = Aspect::StopX;
         }
         measure.check(scene).ok()?;
         ui.horizontal_wrapped(|ui| {
-            ui.strong(format!("Sensitivity of {measure}")).on_hover_text(
+            ui.strong(format!("What moves {}", words::measure(&measure))).on_hover_text(
                 "Which way it moves, and how far, when each slider is raised by a hundredth of its span.",
             );
             ui.add_enabled(scene.strike.is_some(), egui::Checkbox::new(&mut self.fan, "Fan of a player's error"));
@@ -286,14 +245,6 @@ impl SweepView {
     }
 }
 
-fn label_of(axis: &Axis) -> String {
-    let title = wording::title_of(&axis.key);
-    match wording::unit_of(&axis.key) {
-        "" => title,
-        unit => format!("{title}, {unit}"),
-    }
-}
-
 /// A sweep of one input. Returns the step under the pointer, and whether it was clicked.
 fn curve(ui: &mut Ui, map: &HeatMap, actions: &mut Vec<Action>) -> Option<([f64; 2], bool)> {
     let points =
@@ -311,15 +262,4 @@ fn curve(ui: &mut Ui, map: &HeatMap, actions: &mut Vec<Action>) -> Option<([f64;
         0.0,
     ])?;
     Some((centre, shown.response.clicked()))
-}
-
-/// What a heat map holds for a row: its number, or the place of its class. NaN if there is neither.
-fn cell_value(row: SweepRow, classes: &[&str]) -> f64 {
-    match row.result.ok().and_then(|mut measured| measured.values.swap_remove(0)) {
-        Some(Value::Number(number)) => number,
-        Some(Value::Text(name)) => {
-            classes.iter().position(|class| *class == name).map_or(f64::NAN, |place| place as f64)
-        }
-        _ => f64::NAN,
-    }
 }

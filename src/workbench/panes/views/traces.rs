@@ -1,4 +1,4 @@
-//! The panes of the Shot, Compare and Audit views: the table over the events, beside four plots.
+//! The panes that the Events, A against B and Audit pages share: the table over the events, beside four plots.
 
 use egui::{Ui, vec2};
 
@@ -6,7 +6,7 @@ use crate::workbench::panes::arrangement::{self, Direction, Pane};
 use crate::workbench::panes::memory::Memory;
 use crate::workbench::panes::plots::{PANES, Slot};
 use crate::workbench::panes::{compare, events, stage, table};
-use crate::workbench::state::{Action, State, View};
+use crate::workbench::state::{Action, Page, State};
 
 pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<Action>) {
     memory.plots.axis.follow(state);
@@ -50,8 +50,8 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<A
         && is_seen(compare::DISTANCE)
     {
         let ui = &mut arrangement::pane(ui, "events", rect);
-        match state.view {
-            View::Compare => compare::show(ui, state, &mut memory.plots.axis, actions),
+        match state.page() {
+            Page::Compare => compare::show(ui, state, &mut memory.plots.axis, actions),
             _ => events::show(ui, state, memory, actions),
         }
     }

@@ -7,11 +7,11 @@ use crate::workbench::panes::figure;
 use crate::workbench::state::Action;
 
 #[derive(Default)]
-pub struct ValidateView {
+pub struct ValidatePage {
     checks: Vec<Check>,
 }
 
-impl ValidateView {
+impl ValidatePage {
     pub fn show(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         if self.checks.is_empty() {
             self.checks = validation::checks();
@@ -21,7 +21,7 @@ impl ValidateView {
             ui.strong(format!("{passed} of {} figures pass.", self.checks.len()));
             ui.weak(
                 "Lines are the engine, with each paper's own constants. Dots are the reference; \
-                 those from printed figures are model-read.",
+                 an AI model read those that come from printed figures.",
             );
         });
         ui.separator();

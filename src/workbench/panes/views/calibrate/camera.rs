@@ -40,7 +40,7 @@ pub fn buttons(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         Action::Ask(Purpose::OpenCamera),
         actions,
     );
-    let filming = &state.filming;
+    let filming = &state.footage.filming;
     if !filming.corners.is_empty() {
         widgets::button(ui, "Start again", "Forget the corners and the lens", Film::StartAgain, actions);
     }
@@ -65,7 +65,7 @@ pub fn buttons(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
 
 impl CameraPage {
     pub fn show(&mut self, ui: &mut Ui, state: &State, shot: &mut Option<String>, actions: &mut Vec<Action>) {
-        let filming = &state.filming;
+        let filming = &state.footage.filming;
         let camera = filming.camera(state.scene());
         match &camera {
             Some(Err(error)) => {
@@ -90,7 +90,7 @@ impl CameraPage {
         if let Some(Ok(camera)) = &camera {
             picture.paint_table(camera);
             if let Some(place) = place.inner {
-                picture.paint_track(&state.tracks[place], filming.used.as_ref().unwrap_or(camera));
+                picture.paint_track(&state.footage.tracks[place], filming.used.as_ref().unwrap_or(camera));
             }
         }
         picture.paint_corners(&filming.corners);
@@ -137,8 +137,8 @@ fn instruction(state: &State) -> String {
         "Click the third corner.",
         "Click the last corner.",
     ];
-    match (&state.filming.still, &state.filming.waiting) {
-        (Some(_), _) => STEPS.get(state.filming.corners.len()).copied().unwrap_or_default().into(),
+    match (&state.footage.filming.still, &state.footage.filming.waiting) {
+        (Some(_), _) => STEPS.get(state.footage.filming.corners.len()).copied().unwrap_or_default().into(),
         (None, Some(question)) => {
             format!("{} waits for its camera. Open a still from the video, or a saved camera.", question.name())
         }
@@ -163,7 +163,7 @@ fn describe(camera: &Camera) -> String {
 }
 
 fn settings(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-    let filming = &state.filming;
+    let filming = &state.footage.filming;
     let taped = filming.table.unwrap_or_else(|| state.scene().taped());
     let [length, width] = [taped.length, taped.width].map(|side| brief(side, 4));
     let [nose, ball] = [taped.nose_height, 2.0 * taped.ball_radius].map(|size| brief(1000.0 * size, 3));
@@ -203,7 +203,7 @@ impl Picture {
     fn paint_still(&self, texture: Option<egui::TextureId>) {
         match texture {
             Some(texture) => self.painter.image(texture, self.rect, WHOLE_TEXTURE, Color32::WHITE),
-            None => self.painter.rect_filled(self.rect, 0.0, rgb(table::CLOTH)),
+            None => self.painter.rect_filled(self.rect, 0.0, rgb(table::Finish::BLUE.cloth)),
         };
     }
 
@@ -232,16 +232,17 @@ impl Picture {
         for (middle, across) in table::diamond_lines(half) {
             line(middle - across * half, middle + across * half, 0.0, Stroke::new(1.0, colour.gamma_multiply(0.3)));
             for side in [-1.0, 1.0] {
-                let diamond = at(middle + side * across * (half + table::SIGHT_SETBACK), taped.nose_height);
+                let diamond =
+                    at(middle + side * across * (half + crate::lab::setup::DIAMOND_SETBACK), taped.nose_height);
                 self.painter.circle_stroke(diamond, 4.0, Stroke::new(1.2, colour));
             }
         }
     }
 
     fn paint_track(&self, track: &Track, camera: &Camera) {
-        const MOST_DOTS: usize = 600;
-        for (trail, ink) in track.balls.iter().zip(palette::of_balls(track.ball_ids())) {
-            for sample in trail.samples.iter().step_by(trail.samples.len().div_ceil(MOST_DOTS)) {
+        const MAX_DOTS: usize = 600;
+        for (ball_track, ink) in track.balls.iter().zip(palette::of_balls(track.ball_ids())) {
+            for sample in ball_track.samples.iter().step_by(ball_track.samples.len().div_ceil(MAX_DOTS)) {
                 self.painter.circle_filled(self.to_screen(camera.film(sample).position), 1.8, rgb(ink.on_dark));
             }
         }

@@ -16,14 +16,14 @@ pub fn menu(ui: &mut Ui, title: String, contents: impl FnOnce(&mut Ui)) {
 
 /// The place among the tracks of the shot with this id.
 pub fn place_of(state: &State, shot: Option<&str>) -> Option<usize> {
-    state.tracks.iter().position(|track| Some(track.id()) == shot)
+    state.footage.tracks.iter().position(|track| Some(track.id()) == shot)
 }
 
 /// Returns the chosen shot's place, unless there are none.
 pub fn choose_shot(ui: &mut Ui, state: &State, shot: &mut Option<String>) -> Option<usize> {
     let place = place_of(state, shot.as_deref()).unwrap_or(0);
-    let shown = state.tracks.get(place)?.label();
-    let choices = state.tracks.iter().map(|track| (track.label(), track.id()));
+    let shown = state.footage.tracks.get(place)?.label();
+    let choices = state.footage.tracks.iter().map(|track| (track.label(), track.id()));
     if let Some(id) = widgets::choose(ui, "Shot shown", &shown, choices) {
         *shot = Some(id.into());
     }
@@ -32,8 +32,8 @@ pub fn choose_shot(ui: &mut Ui, state: &State, shot: &mut Option<String>) -> Opt
 
 /// Everything that can be decided about the shot at a place.
 pub fn show(ui: &mut Ui, state: &State, place: usize, actions: &mut Vec<Action>) {
-    let track = &state.tracks[place];
-    let before = state.control_of(track);
+    let track = &state.footage.tracks[place];
+    let before = state.footage.choices_of(track);
     let mut control = before.clone();
     ui.horizontal_wrapped(|ui| {
         ui.checkbox(&mut control.is_left_out, "Leave out");
@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, state: &State, place: usize, actions: &mut Vec<Action>)
         span(ui, track, &mut control);
     });
     if control != before {
-        actions.push(Action::ShotChoices(place, control.into()));
+        actions.push(Action::Choose(place, control.into()));
     }
 }
 

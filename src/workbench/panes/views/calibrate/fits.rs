@@ -44,7 +44,7 @@ impl FitPage {
         ui.separator();
         let Some(results) = &self.results else { return };
         let scale = state.unit.of_misses(&state.scene().params);
-        let unfitted = state.tracks.iter().filter(|track| results.card_of(&track.id).is_none());
+        let unfitted = state.footage.tracks.iter().filter(|track| results.card_of(&track.id).is_none());
         let fitted = results.cards.iter().map(|card| Entry { track: &card.fit.track, card: Some(card) });
         let entries: Vec<Entry<'_>> = unfitted.map(|track| Entry { track, card: None }).chain(fitted).collect();
         let chosen = entries.iter().find(|entry| Some(&entry.track.id) == shot.as_ref()).unwrap_or(&entries[0]);
@@ -73,16 +73,16 @@ impl FitPage {
 
     /// Draws a new study. So that the page is never empty, it fits the strokes of new tracks, or else of an example.
     fn keep_up(&mut self, state: &State, actions: &mut Vec<Action>) {
-        if let Some(study) = state.study.clone()
+        if let Some(study) = state.footage.study.clone()
             && !self.study.as_ref().is_some_and(|shown| shown.is(&study))
         {
             self.study = Some(study.clone());
             self.drawing = state.jobs.start(move |_| Some(Results::of(&study)));
         }
-        let first = state.tracks.first().cloned();
+        let first = state.footage.tracks.first().cloned();
         let address = |track: &Option<Arc<Track>>| track.as_ref().map(Arc::as_ptr);
         let is_started = self.started_on.as_ref().is_some_and(|started| address(started) == address(&first));
-        if !is_started && state.study.is_none() && !state.studying.is_running() {
+        if !is_started && state.footage.study.is_none() && !state.footage.studying.is_running() {
             self.results = None;
             self.drawing = if first.is_none() { state.jobs.start(Results::example) } else { Job::default() };
             // A log may be a whole game, which no one stroke fits.
@@ -97,7 +97,7 @@ impl FitPage {
     }
 
     pub fn buttons(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-        if state.tracks.is_empty() {
+        if state.footage.tracks.is_empty() {
             return;
         }
         let plan = self.plan(state);
@@ -108,13 +108,13 @@ impl FitPage {
                 }
             }
         });
-        if state.filming.used.is_some() {
+        if state.footage.filming.used.is_some() {
             ui.checkbox(&mut self.fits_the_lens, "and the lens")
                 .on_hover_text("Its distortion and its rolling shutter");
         }
         // A calibration may take the place of a fit of strokes, but is too long to be lost to a click.
-        let is_calibrating = state.studying.is_running() && self.was_a_calibration;
-        if ui.add_enabled(!state.studying.is_running(), egui::Button::new("Fit strokes")).clicked() {
+        let is_calibrating = state.footage.studying.is_running() && self.was_a_calibration;
+        if ui.add_enabled(!state.footage.studying.is_running(), egui::Button::new("Fit strokes")).clicked() {
             self.was_a_calibration = false;
             actions.push(Action::Study(None));
         }
@@ -122,7 +122,7 @@ impl FitPage {
             self.was_a_calibration = true;
             actions.push(Action::Study(Some(plan)));
         }
-        widgets::progress(ui, &state.studying);
+        widgets::progress(ui, &state.footage.studying);
     }
 
     fn is_ticked(&self, spec: &Spec<Params>) -> bool {
@@ -133,7 +133,7 @@ impl FitPage {
         let ticked = CalibrationPlan::candidates(&state.scene().params).filter(|spec| self.is_ticked(spec));
         CalibrationPlan {
             keys: ticked.map(|spec| spec.key.to_owned()).collect(),
-            camera: if self.fits_the_lens { state.filming.used } else { None },
+            camera: if self.fits_the_lens { state.footage.filming.used } else { None },
             ..CalibrationPlan::usual(state.scene())
         }
     }
@@ -141,12 +141,12 @@ impl FitPage {
 
 /// One line, always there, so that nothing moves when it changes.
 fn remark(ui: &mut Ui, state: &State) {
-    if let Some(changed) = state.staleness_of_the_study() {
+    if let Some(changed) = state.footage.staleness(&state.editor.table().params) {
         ui.colored_label(
             ui.visuals().warn_fg_color,
             format!("Stale: these results are from before {changed} changed."),
         );
-    } else if state.tracks.is_empty() {
+    } else if state.footage.tracks.is_empty() {
         ui.weak("An example: made-up tracks, each with its best stroke. Open your own to calibrate a table.");
     } else {
         ui.weak("Fit strokes keeps the constants on the left. Calibrate also finds the constants.");
@@ -158,7 +158,7 @@ impl Entry<'_> {
 
     /// Why the study skipped it, if it did.
     fn fault(&self, state: &State) -> Option<String> {
-        let bad = state.basis.as_ref()?.bad_shots.iter().find(|bad| bad.id == self.track.id)?;
+        let bad = state.footage.basis.as_ref()?.bad_shots.iter().find(|bad| bad.id == self.track.id)?;
         Some(wording::in_words(&bad.error))
     }
 
@@ -167,7 +167,7 @@ impl Entry<'_> {
         let Some(card) = self.card else {
             return match self.fault(state) {
                 Some(_) => format!("{id} ⚠\nskipped"),
-                None if state.control_of(self.track).is_left_out => format!("{id}\nleft out"),
+                None if state.footage.choices_of(self.track).is_left_out => format!("{id}\nleft out"),
                 None => format!("{id}\nnot fitted"),
             };
         };
@@ -202,7 +202,7 @@ impl Entry<'_> {
             let Some(Card { fit, .. }) = self.card else { return drop(ui.strong(format!("Shot {}", self.track.id))) };
             let [all, moving] = [fit.rms, fit.moving_rms].map(|rms| scale.text(rms, 3));
             ui.strong(format!("Shot {}: {all} RMS, {moving} moving", self.track.id));
-            if ui.button("Open in Shot view").clicked() {
+            if ui.button("Open as the shot").clicked() {
                 actions.push(Action::OpenFit(fit.clone()));
             }
         });

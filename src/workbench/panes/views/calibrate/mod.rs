@@ -14,7 +14,7 @@ use crate::text::counted;
 use crate::workbench::state::{Action, Page, Purpose, State};
 
 #[derive(Default)]
-pub struct CalibrateView {
+pub struct CalibratePages {
     camera: camera::CameraPage,
     fits: fits::FitPage,
     prediction: prediction::PredictionPage,
@@ -22,33 +22,27 @@ pub struct CalibrateView {
     shot: Option<String>,
 }
 
-impl CalibrateView {
+impl CalibratePages {
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         ui.horizontal_wrapped(|ui| {
-            for &page in Page::ALL {
-                if ui.selectable_label(state.page == page, page.name()).clicked() {
-                    actions.push(Action::Page(page));
-                }
-            }
-            ui.separator();
             if ui.button("Open tracks…").clicked() {
                 actions.push(Action::Ask(Purpose::OpenTracks));
             }
-            if !state.tracks.is_empty() {
-                ui.label(counted(state.tracks.len(), "shot"));
-            } else if state.page != Page::Camera && ui.button("Try the synthetic tracks").clicked() {
+            if !state.footage.tracks.is_empty() {
+                ui.label(counted(state.footage.tracks.len(), "shot"));
+            } else if state.page() != Page::Camera && ui.button("Try the synthetic tracks").clicked() {
                 actions.push(Action::OpenExample(builtin::TRACKS));
             }
-            match state.page {
+            match state.page() {
                 Page::Camera => camera::buttons(ui, state, actions),
                 Page::Fit => self.fits.buttons(ui, state, actions),
-                Page::Predict => {}
+                _ => {}
             }
         });
-        match state.page {
+        match state.page() {
             Page::Camera => self.camera.show(ui, state, &mut self.shot, actions),
             Page::Fit => self.fits.show(ui, state, &mut self.shot, actions),
-            Page::Predict => self.prediction.show(ui, state, &mut self.shot, actions),
+            _ => self.prediction.show(ui, state, &mut self.shot, actions),
         }
     }
 }

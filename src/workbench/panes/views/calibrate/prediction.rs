@@ -87,7 +87,7 @@ impl Default for PredictionPage {
 
 impl PredictionPage {
     pub fn show(&mut self, ui: &mut Ui, state: &State, shot: &mut Option<String>, actions: &mut Vec<Action>) {
-        ui.weak("The rest of a measured shot, from its start and the constants on the left. Calibrate them first.");
+        ui.weak("It is given the start of a track and the constants on the left, so calibrate them first.");
         let Some(question) = ui.horizontal_wrapped(|ui| self.ask(ui, state, shot)).inner else { return };
         ui.separator();
         match self.follower.follow(&state.jobs, question) {
@@ -100,10 +100,13 @@ impl PredictionPage {
     fn ask(&mut self, ui: &mut Ui, state: &State, shot: &mut Option<String>) -> Option<Question> {
         /// Less than a few frames says nothing, s.
         const LEAST: f64 = 0.1;
-        let track = state.tracks[control::choose_shot(ui, state, shot)?].clone();
-        let control = state.control_of(&track);
-        let sets_off =
-            track.balls.iter().filter_map(|trail| movement::after_setting_off(trail).first()).map(|sample| sample.t);
+        let track = state.footage.tracks[control::choose_shot(ui, state, shot)?].clone();
+        let control = state.footage.choices_of(&track);
+        let sets_off = track
+            .balls
+            .iter()
+            .filter_map(|ball_track| movement::after_setting_off(ball_track).first())
+            .map(|sample| sample.t);
         let start = (track.clock_start + sets_off.reduce(f64::min).unwrap_or(0.0)).max(control.span.low);
         let length = (track.clock_start + track.duration()).min(control.span.high) - start;
         ui.label("Track shown");
@@ -119,7 +122,7 @@ impl Answer {
     fn show(&self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         let scene = &self.prediction.shot.scene;
         ui.horizontal_wrapped(|ui| {
-            widgets::button(ui, "Open in Shot view", "The prediction, as a scene", Action::OpenScene(scene.clone().into()), actions);
+            widgets::button(ui, "Open as the shot", "The prediction, as a scene", Action::OpenScene(scene.clone().into()), actions);
             if self.prediction.is_doubtful {
                 ui.colored_label(ui.visuals().warn_fg_color, "Doubtful: the track's last moments do not follow these laws.");
             } else {
@@ -130,7 +133,7 @@ impl Answer {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
         let boundary = scene.boundary();
         let canvas = Canvas::fitting(ui, rect, &boundary);
-        canvas.paint_marks(&table::static_marks(scene, &boundary));
+        canvas.paint_marks(&table::static_marks(scene, &boundary, table::Finish::of(scene)));
         self.paint(&canvas);
         let scale = state.unit.of_misses(&scene.params);
         figure::titled(ui, &scale.convert(&self.spread), ui.available_height(), actions);

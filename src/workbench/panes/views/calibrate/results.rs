@@ -62,7 +62,13 @@ impl Results {
         let mut cards: Vec<Card> = fits.iter().enumerate().map(card).collect();
         cards.sort_by(|a, b| b.fit.rms.total_cmp(&a.fit.rms));
         let boundary = scene.boundary();
-        Self { cards, static_marks: table::static_marks(scene, &boundary), boundary, rebounds, calibration }
+        Self {
+            cards,
+            static_marks: table::static_marks(scene, &boundary, table::Finish::of(scene)),
+            boundary,
+            rebounds,
+            calibration,
+        }
     }
 
     /// A few of the built-in tracks, fitted on their own table.

@@ -1,6 +1,7 @@
-//! The Targets view: the scoreboard and Solve beside the table, and the live shot's targets under it.
+//! The Targets page: the scoreboard and Solve beside the table, and the live shot's targets under it.
 
 mod board;
+mod misses;
 mod shot;
 mod solve;
 
@@ -14,13 +15,13 @@ use crate::workbench::jobs::Follower;
 use crate::workbench::panes::table::Overlay;
 use crate::workbench::state::{Action, State};
 
-pub struct TargetsView {
+pub struct TargetsPage {
     /// What the next target is to be of.
     measure: Measure,
     proposed: Follower<Scene, Vec<Stretch>>,
 }
 
-impl Default for TargetsView {
+impl Default for TargetsPage {
     fn default() -> Self {
         Self {
             measure: Measure::new(Aspect::CushionX, "", 1),
@@ -29,10 +30,10 @@ impl Default for TargetsView {
     }
 }
 
-impl TargetsView {
+impl TargetsPage {
     pub fn show_set(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-        let share = if state.tuner.proposal.is_some() { 0.5 } else { 0.0 };
-        let height = (share * ui.available_height()).max(solve::LEAST_HEIGHT);
+        let share = if state.tuning.proposal.is_some() { 0.6 } else { 0.0 };
+        let height = (share * ui.available_height()).max(solve::MIN_HEIGHT);
         let frame = egui::Frame::NONE.inner_margin(egui::Margin { top: 6, ..Default::default() });
         Panel::bottom("solve")
             .resizable(false)
@@ -49,7 +50,7 @@ impl TargetsView {
 
     /// What the live shot would do if the proposal were accepted.
     pub fn proposed_paths(&mut self, state: &State) -> Option<Overlay> {
-        let scene = state.tuner.fresh_proposal()?.live_scene(state.scene(), state.tuner.board.live).ok()?;
+        let scene = state.tuning.fresh_proposal()?.shot(state.tuning.board.live?)?;
         let paths = self.proposed.follow(&state.jobs, scene)?;
         paths.iter().all(|path| path.ball < state.a().inks.len()).then(|| Overlay::Instead(paths.clone()))
     }

@@ -2,9 +2,9 @@
 
 use egui::{RichText, Ui};
 
-use super::board::miss_in_brief;
+use super::misses;
 use crate::error::Error;
-use crate::lab::measure::{Aspect, Measure, MeasureScope};
+use crate::lab::measure::{Aspect, Measure, words};
 use crate::lab::tuning::{self, TargetScore, TargetScores};
 use crate::sim::math::brief;
 use crate::sim::model::{STRIKE_INPUTS, Scene, Target, UnknownInput, Value};
@@ -13,7 +13,7 @@ use crate::workbench::state::{Action, LengthUnit, State, Tune, wording};
 
 pub fn show(ui: &mut Ui, state: &State, next: &mut Measure, actions: &mut Vec<Action>) {
     let scene = state.scene();
-    let board = &state.tuner.board;
+    let board = &state.tuning.board;
     let scores = board.live.and_then(|line| board.lines.get(line)).map(|line| &line.scores);
     layout::name_and_note(ui, scene, actions);
     ui.add_space(4.0);
@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, state: &State, next: &mut Measure, actions: &mut Vec<Ac
     }
     let scores = scores.and_then(|scores| scores.as_ref().ok());
     if scene.targets.is_empty() {
-        ui.weak("Drag a cushion contact or a resting place to where it should be, or add a target below.");
+        ui.weak("None yet. Drag something on the table to where it should be, or add a target here.");
     } else {
         let grid = egui::Grid::new("targets").striped(true).min_col_width(16.0).spacing([12.0, 4.0]);
         egui::ScrollArea::horizontal().show(ui, |ui| grid.show(ui, |ui| table(ui, state, scores, actions)));
@@ -37,19 +37,25 @@ pub fn show(ui: &mut Ui, state: &State, next: &mut Measure, actions: &mut Vec<Ac
         widgets::button(ui, "Add target", "At its present value", Tune::Want(next.clone()), actions);
     });
     ui.add_space(4.0);
-    unknown_inputs(ui, scene, scores, actions);
+    let header = egui::CollapsingHeader::new("A real stroke, whose speed or aim is not known");
+    header
+        .id_salt(state.editor.draft.document)
+        .default_open(!scene.unknown.is_empty())
+        .show(ui, |ui| unknown_inputs(ui, scene, scores, actions));
 }
 
 fn table(ui: &mut Ui, state: &State, scores: Option<&TargetScores>, actions: &mut Vec<Action>) {
     let scene = state.scene();
-    for title in ["", "should be", "give or take", "is", "miss"] {
+    let proposed = state.tuning.fresh_proposal().and_then(|proposal| proposal.after.scores(proposal.after.live?));
+    let scores = proposed.or(scores);
+    for title in ["", "should be", "give or take", if proposed.is_some() { "would be" } else { "is" }] {
         ui.weak(title);
     }
     ui.end_row();
     for (index, target) in scene.targets.iter().enumerate() {
         let measure = Measure::parse(&target.measure, scene).ok();
-        let title = measure.as_ref().map_or(target.measure.clone(), title);
-        if ui.selectable_label(index == state.tuner.target, title).on_hover_text(&target.measure).clicked() {
+        let title = measure.as_ref().map_or(target.measure.clone(), words::measure);
+        if ui.selectable_label(index == state.tuning.target, title).clicked() {
             actions.push(Tune::Select(index).into());
         }
         let row = scores.and_then(|scores| scores.targets.get(index));
@@ -68,19 +74,6 @@ fn table(ui: &mut Ui, state: &State, scores: Option<&TargetScores>, actions: &mu
     }
 }
 
-/// "cue: x at cushion 2".
-fn title(measure: &Measure) -> String {
-    let what = measure.aspect.title();
-    let ball = &measure.ball;
-    match measure.aspect.scope() {
-        MeasureScope::Run => what.into(),
-        MeasureScope::Ball => format!("{ball}: {what}"),
-        MeasureScope::Cushion | MeasureScope::Contact => format!("{ball}: {what}, no. {}", measure.count),
-        MeasureScope::Crossing => format!("{ball}: {what} of {} m, after contact {}", measure.level, measure.count),
-        MeasureScope::Time => format!("{ball}: {what}, {} s", measure.level),
-    }
-}
-
 /// What is wanted, and what there is. Returns the target, if it was edited.
 fn cells(
     ui: &mut Ui,
@@ -93,7 +86,11 @@ fn cells(
     let scale = unit.of_measure(measure, &scene.params);
     let name = format!("Wanted {}", target.measure);
     let mut edited = target.clone();
-    if measure.classes().is_empty() {
+    if measure.aspect == Aspect::BallsPotted && target.tolerance.is_none() {
+        let typed = scale.edit(ui, &name, target.value.to_number().unwrap_or(0.0), 0.02);
+        edited.value = typed.map_or(edited.value, |count| count.round().max(0.0).into());
+        ui.label("");
+    } else if !measure.aspect.is_an_outcome() {
         let tolerance = target.tolerance.unwrap_or(0.0);
         let step = tolerance.max(1e-4) / 20.0;
         if let Some(value) = scale.edit(ui, &name, target.value.to_number().unwrap_or(0.0), step) {
@@ -102,17 +99,29 @@ fn cells(
         let typed = scale.of_differences().edit(ui, &format!("Tolerance of {}", target.measure), tolerance, step);
         edited.tolerance = typed.or(target.tolerance);
     } else {
-        let classes = measure.classes().iter().map(|&class| (class.to_owned(), Value::from(class)));
-        edited.value = widgets::choose(ui, &name, &target.value.to_string(), classes).unwrap_or(edited.value);
+        let values = measure.classes(scene).into_iter().map(|class| measure.class_value(&class));
+        let choices = values.map(|value| (outcome_alone(measure, &value, scene), value));
+        ui.spacing_mut().combo_width = 130.0;
+        edited.value =
+            widgets::choose(ui, &name, &outcome_alone(measure, &target.value, scene), choices).unwrap_or(edited.value);
         ui.label("");
     }
     ui.label(match row.and_then(|row| row.got.as_ref()) {
-        Some(Value::Number(got)) => scale.text(*got, 4),
+        Some(Value::Number(got)) if !measure.aspect.is_an_outcome() => scale.text(*got, 4),
         _ => String::new(),
     });
     let colour = if row.is_some_and(|row| !row.met) { ui.visuals().warn_fg_color } else { ui.visuals().text_color() };
-    ui.label(RichText::new(row.map(miss_in_brief).unwrap_or_default()).color(colour));
+    ui.label(RichText::new(row.map(|row| misses::marked(row, scene, unit)).unwrap_or_default()).color(colour));
     (edited != *target).then_some(edited)
+}
+
+/// An outcome, where the ball that it is of has just been named: "left side pocket", "the 3".
+fn outcome_alone(measure: &Measure, value: &Value, scene: &Scene) -> String {
+    match (measure.aspect, value.to_number()) {
+        (Aspect::Pocket, Ok(pocket)) => scene.params.pocket_name(pocket as usize).to_string(),
+        (Aspect::FirstHit, _) => words::ball(&value.to_string()),
+        _ => value.to_string(),
+    }
 }
 
 fn unknown_inputs(ui: &mut Ui, scene: &Scene, scores: Option<&TargetScores>, actions: &mut Vec<Action>) {

@@ -1,21 +1,17 @@
-//! `diff` and `verify`: compare two runs, or a recording with a fresh simulation of it.
+//! `diff`: compare two runs, or a run and a track.
 
 use std::path::PathBuf;
-
-use serde_json::json;
 
 use super::Settings;
 use super::output::{self, Output, Status};
 use super::run_or_track::RunOrTrack;
 use crate::error::Result;
 use crate::formats::table_choice::starting_scene;
-use crate::formats::{Document, Recording, opener};
-use crate::lab::measure::diff::{self, Diff, DiffSide};
-use crate::lab::verify::{Verification, VerificationStatus};
+use crate::lab::measure::contrast::Contrast;
+use crate::lab::measure::diff::{self, Diff};
 use crate::sim::engine::play;
 use crate::sim::math::brief;
 use crate::sim::model::Scene;
-use crate::sim::run::PHYSICS_VERSION;
 
 #[derive(clap::Args)]
 pub struct DiffArgs {
@@ -55,12 +51,16 @@ impl DiffArgs {
             output::message("note: --preset and --set apply to B, which is a track; to change the run, give it second");
         }
         let diff = diff::diff(a.side(), b.side(), self.tolerance);
-        output.show(&diff, || describe(&diff))?;
+        let contrast = match (&a, &b) {
+            (RunOrTrack::Run(a), RunOrTrack::Run(b)) if !diff.same => Contrast::at_first_divergence(a, b, &diff),
+            _ => None,
+        };
+        output.show(&diff, || describe(&diff, contrast))?;
         Ok(Status::of(diff.same))
     }
 }
 
-fn describe(diff: &Diff) -> Vec<String> {
+fn describe(diff: &Diff, contrast: Option<Contrast>) -> Vec<String> {
     let mut lines = vec![if diff.same { "The same." } else { "Different." }.to_owned()];
     lines.extend(diff.lone_balls());
     if !diff.changed_inputs.is_empty() {
@@ -70,6 +70,7 @@ fn describe(diff: &Diff) -> Vec<String> {
     if let Some(divergence) = &diff.first_divergence {
         lines.extend(["\nFirst divergence".into(), format!("  {divergence}")]);
     }
+    lines.extend(contrast.map(|contrast| format!("  {}", contrast.cause)));
     if diff.max_distance > 0.0 {
         lines.push(format!(
             "\nDistance: {} m at most, {} m RMS",
@@ -84,59 +85,4 @@ fn describe(diff: &Diff) -> Vec<String> {
         ));
     }
     lines
-}
-
-#[derive(clap::Args)]
-pub struct VerifyArgs {
-    /// The recording to check
-    #[arg(value_name = "REC")]
-    recording: PathBuf,
-}
-
-impl VerifyArgs {
-    pub fn execute(self, output: Output) -> Result<Status> {
-        let stored: Recording = match opener::open_with_defaults(&self.recording)? {
-            Document::Recording(recording) => *recording,
-            other => return Err(other.wrong_kind("a recording, as `run -o` writes", &self.recording)),
-        };
-        let Verification { status, fresh } = Verification::of(&stored);
-        let digest = fresh.run.digest().to_string();
-        let same = status == VerificationStatus::Verified;
-        let diff = diff::diff(DiffSide::Run(&stored.shot), DiffSide::Run(&fresh), None);
-        let report = json!({
-            "same": same,
-            "intact": status.is_intact(),
-            "imported_from": stored.run().imported_from,
-            "stored_digest": stored.digest,
-            "digest": digest,
-            "stored_physics_version": stored.physics,
-            "physics_version": PHYSICS_VERSION,
-            "first_divergence": diff.first_divergence,
-            "max_distance": diff.max_distance,
-        });
-        output.show(&report, || {
-            let mut lines = vec![match status {
-                VerificationStatus::Verified => format!("{status}: digest {digest}."),
-                VerificationStatus::Imported(_) => {
-                    format!("{status}. Below, they are compared with our simulation of their start.")
-                }
-                VerificationStatus::OtherPhysics | VerificationStatus::EditedScene => {
-                    format!("{status}. The digest was {} and is now {digest}.", stored.digest)
-                }
-                VerificationStatus::EditedResults | VerificationStatus::EditedAlarms => format!("{status}."),
-            }];
-            if stored.physics != PHYSICS_VERSION {
-                lines.push(format!(
-                    "It was made with physics version {}; this is version {PHYSICS_VERSION}.",
-                    stored.physics
-                ));
-            }
-            if !same {
-                lines.push(format!("The paths moved by {} m at most.", brief(diff.max_distance, 3)));
-                lines.extend(diff.first_divergence.iter().map(|divergence| format!("First divergence: {divergence}")));
-            }
-            lines
-        })?;
-        Ok(Status::of(same))
-    }
 }

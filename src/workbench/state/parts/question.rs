@@ -16,7 +16,7 @@ pub enum Input {
 }
 
 impl Input {
-    pub(super) fn read(&self, opener: &mut Opener<'_>) -> Result<Document> {
+    pub fn read(&self, opener: &mut Opener<'_>) -> Result<Document> {
         match self {
             Self::File(path) => opener.open(path),
             Self::Pasted(text) => {
@@ -46,10 +46,10 @@ pub enum Role {
 
 #[derive(Clone)]
 pub struct Question {
-    pub(super) input: Input,
-    pub(super) role: Role,
+    pub input: Input,
+    pub role: Role,
     /// What had been said before.
-    pub(super) reading: Reading,
+    pub reading: Reading,
     /// Why it could not be read.
     pub cause: Error,
     pub answers: Answers,
@@ -79,12 +79,12 @@ pub struct Answers {
 }
 
 impl Question {
-    pub(super) fn new(input: Input, role: Role, reading: Reading) -> Self {
+    pub fn new(input: Input, role: Role, reading: Reading) -> Self {
         Self { input, role, reading, cause: Error::format(""), answers: Answers::default() }
     }
 
     /// The same, with the answer filled in if the cause suggests one.
-    pub(super) fn because(mut self, cause: Error) -> Self {
+    pub fn because(mut self, cause: Error) -> Self {
         for detail in cause.ambiguity_details() {
             match detail {
                 AmbiguityDetail::Mismatch { about: Ambiguity::Axes, answer, .. } => {
@@ -117,7 +117,7 @@ impl Question {
         self.input.name()
     }
 
-    pub(super) fn answered(&self) -> Result<Reading> {
+    pub fn answered(&self) -> Result<Reading> {
         fn said(text: &str) -> Option<&str> {
             Some(text.trim()).filter(|text| !text.is_empty())
         }

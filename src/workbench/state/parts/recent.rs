@@ -13,17 +13,17 @@ pub struct Recent {
 }
 
 impl Recent {
-    pub(super) fn note_file(&mut self, path: &Path) {
+    pub fn note_file(&mut self, path: &Path) {
         const MOST: usize = 10;
         put_first(&mut self.files, path, MOST);
     }
 
-    pub(super) fn note_preset(&mut self, path: &Path) {
+    pub fn note_preset(&mut self, path: &Path) {
         const MOST: usize = 30;
         put_first(&mut self.presets, path, MOST);
     }
 
-    pub(super) fn forget(&mut self, path: &Path) {
+    pub fn forget(&mut self, path: &Path) {
         self.files.retain(|known| known != path);
         self.presets.retain(|known| known != path);
     }

@@ -2,29 +2,6 @@
 
 use crate::sim::model::named_enum;
 
-named_enum! {
-    View {
-        Shot = "Shot",
-        Targets = "Targets",
-        Impact = "Impact",
-        Compare = "Compare",
-        Audit = "Audit",
-        Sweep = "Sweep",
-        Play = "Play",
-        Calibrate = "Calibrate",
-        Validate = "Validate",
-    }
-}
-
-named_enum! {
-    /// The steps from a video to what its table will do.
-    Page {
-        Camera = "Camera",
-        Fit = "Fit",
-        Predict = "Predict",
-    }
-}
-
 /// Where run A or run B comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -64,17 +41,20 @@ named_enum! {
         OpenCamera = "Open a camera",
         Compare = "Compare with",
         OpenSet = "Open a set of shots",
-        OpenFolder = "Open a folder of shots",
+        OpenFolder = "Open a folder of shots, or a bug report",
         Drills = "Load a folder of drills",
-        SaveRecording = "Save recording",
-        SaveScene = "Save scene",
-        SavePreset = "Save preset",
+        SaveRecording = "Save a recording",
+        SaveScene = "Save the shot as a scene",
+        SavePreset = "Save the table as a preset",
+        SaveLogsPreset = "Save the log's constants as a preset",
         SaveCamera = "Save camera",
         SaveSet = "Save the set of shots",
         ExportStates = "Export the balls' states as CSV",
         ExportEvents = "Export the events as CSV",
         ExportPicture = "Export the table and plots as a picture",
         ExportTable = "Export the table as a picture",
+        ExportDiagram = "Export a diagram for print",
+        ExportConstants = "Export the constants that act",
         ExportAnimation = "Export an animated GIF",
         ExportImpacts = "Export a table of cushion impacts",
         ExportToPooltool = "Export the scene for pooltool",
@@ -94,11 +74,13 @@ impl Purpose {
             Self::SaveSet => Some("shots.jsonl"),
             Self::SaveRecording => Some("recording.json"),
             Self::SaveScene => Some("scene.json"),
-            Self::SavePreset => Some("preset.json"),
+            Self::SavePreset | Self::SaveLogsPreset => Some("preset.json"),
             Self::ExportStates => Some("run.csv"),
             Self::ExportEvents => Some("events.csv"),
             Self::ExportPicture => Some("run.png"),
             Self::ExportTable => Some("table.png"),
+            Self::ExportDiagram => Some("diagram.svg"),
+            Self::ExportConstants => Some("constants.csv"),
             Self::ExportAnimation => Some("run.gif"),
             Self::ExportImpacts => Some("impacts.csv"),
             Self::ExportToPooltool => Some("shot.py"),

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-const MOST_STEPS: usize = 500;
+const MAX_STEPS: usize = 500;
 
 pub struct History<T> {
     past: VecDeque<T>,
@@ -19,9 +19,14 @@ impl<T> History<T> {
     pub fn remember(&mut self, replaced: T) {
         if !std::mem::replace(&mut self.in_gesture, true) {
             self.past.push_back(replaced);
-            self.past.drain(..self.past.len().saturating_sub(MOST_STEPS));
+            self.past.drain(..self.past.len().saturating_sub(MAX_STEPS));
         }
         self.future.clear();
+    }
+
+    /// What there was when the gesture that is under way began.
+    pub fn before_the_gesture(&self) -> Option<&T> {
+        self.past.back().filter(|_| self.in_gesture)
     }
 
     pub fn end_gesture(&mut self) {
