@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 use super::output;
 use crate::lab::measure::energy::Loss;
 use crate::lab::measure::warnings::{self, Warning, WarningKind};
+use crate::lab::measure::words;
 use crate::sim::math::brief;
 use crate::sim::model::{MotionState, Scene};
 use crate::sim::rules::{self, Verdict};
@@ -121,9 +122,11 @@ impl<'a> RunSummary<'a> {
                 BallIds { scene, event }.iter().collect::<Vec<_>>().join(", "),
                 normal,
                 tangential,
+                words::place(scene, run, event).unwrap_or_default(),
             ]
         });
-        lines.extend(output::headed_table(["    t, s", "event", "balls", "normal, N s", "tangential"], events));
+        lines
+            .extend(output::headed_table(["    t, s", "event", "balls", "normal, N s", "tangential", "where"], events));
         if notable.len() > MAX_LISTED_EVENTS {
             lines.push(format!("and {} more; --json lists them all", notable.len() - MAX_LISTED_EVENTS));
         }

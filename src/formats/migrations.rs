@@ -30,7 +30,7 @@ pub fn start_of_calibration(note: &str) -> Option<&str> {
 }
 
 /// The scenes of a recovery folder of version 1 that hold the user's constants, the latest first (`recovery-1` and
-/// `recovery-with-set-1`). It has no tables: each unsaved scene has its own, and the set has its current shot's.
+/// `recovery-1-set`). It has no tables: each unsaved scene has its own, and the set has its current shot's.
 pub fn holders_of_tables<'a, S>(
     scenes: impl DoubleEndedIterator<Item = &'a S>,
     current_shot: Option<&'a S>,

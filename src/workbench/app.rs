@@ -125,6 +125,7 @@ impl Workbench {
 
         Panel::top("menu").show(ui, |ui| panes::menu::show(ui, &self.state, &mut self.memory, actions));
         self.guard.offer_leftovers(ui, &mut self.state);
+        Panel::top("pages").show(ui, |ui| panes::pages::show(ui, &self.state, actions));
         Panel::bottom("status").show(ui, |ui| panes::status::show(ui, &self.state, &self.memory, actions));
         panes::side::show(ui, &self.state, &mut self.memory, actions);
         // The sliders have been read, so the table and plots below already show what they did.

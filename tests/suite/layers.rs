@@ -36,6 +36,7 @@ const LAYERS: &[&str] = &[
     "workbench::panes",
     "workbench::preferences",
     "workbench::screen",
+    "workbench::guard",
     "workbench::app",
     "workbench",
 ];
@@ -51,7 +52,7 @@ const BINDINGS: &[&str] = &["embed::js", "embed::python"];
 
 /// Outside code, and the only layers that may use it.
 const RESERVED: &[(&str, &[&str])] = &[
-    ("egui", &["workbench::panes", "workbench::screen", "workbench::app", "workbench"]),
+    ("egui", &["workbench::panes", "workbench::screen", "workbench::guard", "workbench::app", "workbench"]),
     ("egui_plot", &["workbench::panes"]),
     ("eframe", &["workbench::preferences", "workbench::app", "workbench"]),
     ("rfd", &["workbench::panes"]),

@@ -256,3 +256,70 @@ fn the_order_of_the_keys_changes_only_the_order_of_the_report() {
     let [roll, bounce, grip] = ["cloth.roll_friction", "cushion.mathavan.restitution", "cushion.mathavan.friction"];
     assert_eq!(tuned([roll, bounce, grip]), tuned([grip, roll, bounce]));
 }
+
+/// A cue ball that stuns the 1 into the left side pocket, which is number 1.
+fn side_pot() -> Json {
+    let balls = json!([{ "id": "cue", "position": [0, 0] }, { "id": "1", "position": [0, 0.3] }]);
+    json!({ "name": "pot", "balls": balls, "strike": { "speed": 1, "aim_deg": 90, "top": -0.3 } })
+}
+
+#[test]
+fn an_updated_set_holds_its_outcomes_and_fails_once_the_pocket_is_too_tight() {
+    let lab = Lab::new();
+    let mut pot = side_pot();
+    pot["balls"][1]["position"][0] = json!(0.004);
+    write_set(&lab, &[pot]);
+    lab.call("check set.jsonl --update", 0);
+    let targets = serde_json::from_str::<Json>(&lab.read("set.jsonl")).unwrap()["targets"].clone();
+    let wanted =
+        |measure: &str| &targets.as_array().unwrap().iter().find(|row| row["measure"] == measure).unwrap()["value"];
+    assert!(wanted("pocket:1").as_f64() == Some(1.0) && wanted("first-hit:cue") == "1", "{targets}");
+
+    let tight = lab.json("check set.jsonl --set pocket.side.mouth=0.075", 1);
+    let pocket = tight["targets"].as_array().unwrap().iter().find(|row| row["measure"] == "pocket:1").unwrap();
+    assert_eq!(pocket["got"], "none");
+    lab.call("tune set.jsonl --set pocket.side.mouth=0.075 --fit pocket.side.mouth -o wider.json", 0);
+    lab.call("check set.jsonl --preset wider.json", 0);
+}
+
+#[test]
+fn a_folder_of_recordings_is_verified_and_the_one_that_was_edited_is_named() {
+    let lab = Lab::new();
+    std::fs::create_dir(lab.path("suite")).unwrap();
+    for name in ["bank", "kick"] {
+        lab.call(&format!("run {name} -o suite/{name}.json"), 0);
+    }
+    lab.call("verify suite", 0);
+    lab.write("suite/kick.json", lab.read("suite/kick.json").replacen("\"speed\": 1.2", "\"speed\": 1.3", 1));
+    assert!(lab.call("verify suite", 1).0.contains("kick.json"));
+}
+
+#[test]
+fn a_sweep_by_diamond_sends_the_ball_through_each_diamond() {
+    let lab = Lab::new();
+    lab.write(
+        "lone.json",
+        json!({ "preset": "carom", "balls": [{ "id": "cue", "position": [0, 0] }], "strike": { "speed": 1 } })
+            .to_string(),
+    );
+    lab.call("sweep lone.json --vary diamond.left=5:7:3 --measure cushion-x:cue:1 -o out.csv", 0);
+    for (row, diamonds_along) in lab.read("out.csv").lines().skip(1).zip([1.0, 2.0, 3.0]) {
+        // The diamonds are 8 cm behind the nose, and the ball's centre turns a radius short of that.
+        let expected = diamonds_along * 0.355 * (0.71 - 0.03075) / (0.71 + 0.08);
+        let found: f64 = row.split(',').nth(2).unwrap().parse().unwrap();
+        assert!((found - expected).abs() < 1e-4, "{row} against {expected}");
+    }
+}
+
+#[test]
+fn the_constants_that_act_are_exported_with_their_changes_and_a_diagram_with_its_contacts() {
+    let lab = Lab::new();
+    lab.call("export bank --set cloth.slide_friction=0.25 --what constants -o table.csv", 0);
+    let table = lab.read("table.csv");
+    assert!(
+        table.contains("cloth.slide_friction,0.25,,0.2,") && table.contains("mathavan") && !table.contains("stronge")
+    );
+    lab.write("pot.json", side_pot().to_string());
+    lab.call("export pot.json --what diagram -o pot.svg", 0);
+    assert!(lab.read("pot.svg").contains("the 1 drops in the left side pocket"));
+}

@@ -36,6 +36,8 @@ pub struct Contrast {
     pub regimes: [Option<Regime>; 2],
     /// A few sentences on why the two differ.
     pub cause: String,
+    /// Where the runs have different cushion models, a sentence on each.
+    pub models: Vec<String>,
 }
 
 /// A contact as one run has it, for one ball.
@@ -105,7 +107,7 @@ impl Contrast {
             Some(ContrastRow { aspect, label, values: [sides[0].value(aspect)?, sides[1].value(aspect)?] })
         };
         let rows = ROWS.into_iter().filter_map(row).collect();
-        Some(Self { rows, regimes: [event.regime, other.regime], cause: cause(&sides, ball) })
+        Some(Self { rows, regimes: [event.regime, other.regime], cause: cause(&sides, ball), models: models(&sides) })
     }
 
     pub fn at_first_divergence(a: &Shot, b: &Shot, diff: &Diff) -> Option<Self> {
@@ -132,11 +134,17 @@ fn cause(sides @ [a, b]: &[Side<'_>; 2], ball: usize) -> String {
     let mut sentences =
         vec![format!("In both runs {name} arrives alike, so the cause is here: {}.", what_changed(sides))];
     sentences.extend(mechanism(sides));
-    let [first, second] = [a, b].map(|side| side.params().cushion.model);
-    if a.event.kind.is_rail() && first != second && are_ours(sides) {
-        sentences.extend([first, second].map(|model| format!("{} {}.", model.title(), model.summary())));
-    }
     sentences.join(" ")
+}
+
+fn models(sides @ [a, b]: &[Side<'_>; 2]) -> Vec<String> {
+    let [first, second] = [a, b].map(|side| side.params().cushion.model);
+    let do_differ = a.event.kind.is_rail() && first != second && are_ours(sides);
+    [first, second]
+        .iter()
+        .filter(|_| do_differ)
+        .map(|model| format!("{} {}.", model.title(), model.summary()))
+        .collect()
 }
 
 fn are_ours(sides: &[Side<'_>; 2]) -> bool {

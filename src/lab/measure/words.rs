@@ -1,7 +1,7 @@
 //! Balls, events and outcomes in a player's words.
 
 use crate::sim::model::{Edge, Rail, Scene, Value};
-use crate::sim::run::{Event, EventKind, Shot};
+use crate::sim::run::{Event, EventKind, Run, Shot};
 use crate::text::excerpt;
 
 use super::{Aspect, Measure, MeasureScope};
@@ -15,11 +15,15 @@ pub fn ball(id: &str) -> String {
     }
 }
 
-/// Where a ball meets a cushion: "foot rail, diamond 3.34". `None` at a scene's own walls, which have no diamonds.
-pub fn rail_place(shot: &Shot, event: &Event) -> Option<String> {
-    let params = &shot.scene.params;
-    let place = shot.run.place_at(event.ball.into(), event.t);
-    let reach = 2.0 * shot.run.bodies[usize::from(event.ball)].radius;
+/// Where a ball meets a cushion, "foot rail, diamond 3.34", or the pocket that it drops in.
+/// `None` for other events, and at a scene's own walls, which have no diamonds.
+pub fn place(scene: &Scene, run: &Run, event: &Event) -> Option<String> {
+    let params = &scene.params;
+    if event.kind != EventKind::Cushion {
+        return event.pocket().map(|pocket| params.pocket_name(pocket));
+    }
+    let place = run.place_at(event.ball.into(), event.t);
+    let reach = 2.0 * run.bodies[usize::from(event.ball)].radius;
     let is_at_a_rail =
         params.table.edge != Edge::Open && Rail::nearest(place, params).clearance(place, params) <= reach;
     is_at_a_rail.then(|| params.describe_rail_place(place))
@@ -37,7 +41,9 @@ pub fn event(shot: &Shot, event: &Event) -> String {
             let is_first_faster = event.other.is_none_or(|other| speed(event.ball) >= speed(other));
             if is_first_faster { format!("{first} hits {second}") } else { format!("{second} hits {first}") }
         }
-        EventKind::Cushion => format!("{first} hits the {}", rail_place(shot, event).unwrap_or_else(|| "wall".into())),
+        EventKind::Cushion => {
+            format!("{first} hits the {}", place(&shot.scene, &shot.run, event).unwrap_or_else(|| "wall".into()))
+        }
         EventKind::Jaw => format!("{first} hits a jaw"),
         EventKind::Slate => format!("{first} bounces on the slate"),
         EventKind::Pocket => match event.pocket() {

@@ -96,7 +96,13 @@ impl Picture {
             if id.chars().count() <= MAX_LETTERS_ON_A_BALL {
                 self.text(start + 4.0 * DVec2::Y, "middle", 11, if is_white { TEXT } else { WHITE }, id);
             } else if shot.scene.balls.len() <= MAX_NAMED_BESIDE {
-                self.text(start + (radius + 13.0) * DVec2::Y, "middle", 12, TEXT, id);
+                // Above or below, whichever is farther from where any ball stops.
+                let stops = (0..shot.scene.balls.len())
+                    .map(|other| viewport.place(shot.run.place_at(other, shot.run.duration)));
+                let room = |place: DVec2| stops.clone().map(|stop| stop.distance(place)).fold(4.0 * radius, f64::min);
+                let [below, above] = [1.0, -1.0].map(|side| start + side * (radius + 9.0) * DVec2::Y);
+                let place = if room(above) > room(below) { above } else { below };
+                self.text(place + 4.0 * DVec2::Y, "middle", 12, TEXT, id);
             }
         }
     }

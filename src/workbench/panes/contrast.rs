@@ -39,6 +39,9 @@ pub fn card(ui: &mut Ui, contrast: &Contrast) {
             ui.add(Label::new(format!("Contact in {run}: {words}")).wrap());
         }
     }
+    for sentence in &contrast.models {
+        ui.add(Label::new(RichText::new(sentence).weak()).wrap());
+    }
 }
 
 fn row(ui: &mut Ui, row: &ContrastRow) {

@@ -23,7 +23,7 @@ mod measure_choice;
 mod memory;
 pub mod menu;
 pub mod number_box;
-mod pages;
+pub mod pages;
 mod pins;
 pub mod plots;
 mod question;

@@ -235,7 +235,8 @@ pub fn progress<T>(ui: &mut Ui, job: &Job<T>) {
 
 /// A menu's item, with the keys that do the same.
 pub fn item(ui: &mut Ui, label: &str, keys: &str, action: Action, actions: &mut Vec<Action>) {
-    if ui.add(egui::Button::new(label).shortcut_text(keys)).clicked() {
+    let button = egui::Button::new(label);
+    if ui.add(if keys.is_empty() { button } else { button.shortcut_text(keys) }).clicked() {
         actions.push(action);
         ui.close();
     }

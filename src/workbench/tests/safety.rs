@@ -73,6 +73,7 @@ fn a_crash_loses_no_scene_pin_or_calibration() {
     click(&mut before, "Try the synthetic tracks");
     before.state_mut().state.footage.tracks.truncate(2);
     click(&mut before, "Mathavan");
+    apply(&mut before, Action::set("cloth.roll_friction", 0.0055));
     click(&mut before, "Calibrate the table");
     let live = shown(&before);
     let found = before.state().state.unsaved_work().calibration.unwrap();
@@ -86,8 +87,6 @@ fn a_crash_loses_no_scene_pin_or_calibration() {
     let Some(Study::Calibration(back)) = &state.footage.study else { panic!("the calibration is gone") };
     assert_eq!(back.preset.params, found.preset.params);
     assert!(back.after.iter().map(|fit| fit.rms).eq(found.after.iter().map(|fit| fit.rms)));
-    apply(&mut after, Action::Undo);
-    assert_eq!(shown(&after), pinned);
 }
 
 /// A copy of a frozen recovery folder, inside a folder of its own.

@@ -321,7 +321,7 @@ fn a_contact_or_a_path_dragged_to_a_pocket_asks_for_that_pocket_and_joins_the_se
         scene(window).targets.iter().map(|target| format!("{} {}", target.measure, target.value)).collect()
     };
     drag_spot(&mut window, LANDING, DVec2::new(0.0, -0.64));
-    assert!(targets(&window) == ["pocket:1 1"] && names(&window) == ["Bank"], "{:?}", targets(&window));
+    assert!(targets(&window) == ["pocket:1 4"] && names(&window) == ["Bank"], "{:?}", targets(&window));
     press(&mut window, Modifiers::COMMAND, Key::Z);
     assert!(names(&window).is_empty());
 
@@ -331,7 +331,7 @@ fn a_contact_or_a_path_dragged_to_a_pocket_asks_for_that_pocket_and_joins_the_se
     drag(&mut window, from, cloth - from);
     assert!(targets(&window).is_empty());
     drag(&mut window, from, corner - from);
-    assert_eq!(targets(&window), ["pocket:1 0"]);
+    assert_eq!(targets(&window), ["pocket:1 3"]);
 }
 
 #[test]

@@ -18,7 +18,7 @@ use egui::{CentralPanel, Panel, Ui};
 
 use super::memory::Memory;
 use super::table::{self, Overlay};
-use super::{arrangement, pages, stage, timeline};
+use super::{arrangement, stage, timeline};
 use crate::workbench::state::{Action, Page, State};
 
 #[derive(Default)]
@@ -38,7 +38,6 @@ impl Views {
     /// Lays out the chosen page in the space that the menu, the inputs and the status line leave.
     pub fn show(&mut self, ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<Action>) {
         let page = state.page();
-        Panel::top("pages").show(ui, |ui| pages::show(ui, state, actions));
         if matches!(page, Page::Traces | Page::Compare | Page::Audit | Page::Strokes | Page::Racks | Page::Drills) {
             let invisible = page == Page::Drills && self.drills.is_blind();
             Panel::bottom("timeline").show(ui, |ui| {

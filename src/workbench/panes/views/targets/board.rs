@@ -104,8 +104,13 @@ fn line(ui: &mut Ui, state: &State, place: usize, width: f32, actions: &mut Vec<
     }
 }
 
+/// Of misses that are equally bad, a wrong outcome says most.
 fn worst_of(scores: &TargetScores) -> Option<&TargetScore> {
-    scores.targets.iter().max_by(|a, b| a.severity().total_cmp(&b.severity()))
+    let is_an_outcome = |score: &TargetScore| score.tolerance.is_none();
+    scores
+        .targets
+        .iter()
+        .max_by(|a, b| a.severity().total_cmp(&b.severity()).then(is_an_outcome(a).cmp(&is_an_outcome(b))))
 }
 
 fn details(ui: &mut Ui, line: &Line, unit: LengthUnit) {

@@ -32,8 +32,7 @@ impl Default for TargetsPage {
 
 impl TargetsPage {
     pub fn show_set(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-        let share = if state.tuning.proposal.is_some() { 0.6 } else { 0.0 };
-        let height = (share * ui.available_height()).max(solve::MIN_HEIGHT);
+        let height = 0.62 * ui.available_height();
         let frame = egui::Frame::NONE.inner_margin(egui::Margin { top: 6, ..Default::default() });
         Panel::bottom("solve")
             .resizable(false)

@@ -8,8 +8,6 @@ use crate::workbench::jobs::Proposal;
 use crate::workbench::panes::{clipboard, widgets};
 use crate::workbench::state::{Action, Purpose, State, Tune, wording};
 
-pub const MIN_HEIGHT: f32 = 92.0;
-
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let tuning = &state.tuning;
     ui.horizontal_wrapped(|ui| {
