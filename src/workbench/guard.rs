@@ -116,15 +116,23 @@ impl WorkGuard {
         let work = state.unsaved_work();
         let [lasting, at_stake] = work.split_off_lasting();
         let has_nothing_to_lose = at_stake.is_empty() && !state.is_busy();
-        if context.input(|input| input.viewport().close_requested()) {
-            self.closing = Closing::Asking;
-            if !has_nothing_to_lose {
-                context.send_viewport_cmd(ViewportCommand::CancelClose);
-            }
+        let is_requested = context.input(|input| input.viewport().close_requested());
+        let may_try_to_close = is_requested || (self.closing == Closing::Asking && self.recovery.trouble.is_none());
+        // The set and the pins are in no file of the user's, so they too are at stake if they cannot be kept.
+        if may_try_to_close
+            && has_nothing_to_lose
+            && (self.recovery.keep_now(lasting.clone()).is_ok() || lasting.is_empty())
+        {
+            return self.close(context);
         }
+        if is_requested {
+            self.closing = Closing::Asking;
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+        }
+        let trouble = self.recovery.trouble.as_ref();
+        let listed = if trouble.is_some() { &work } else { &at_stake };
         let parting = match self.closing {
-            Closing::Asking if has_nothing_to_lose => Some(Parting::Discard),
-            Closing::Asking => unsaved::before_closing(context, &at_stake, state, self.recovery.trouble.as_ref()),
+            Closing::Asking => unsaved::before_closing(context, listed, state, trouble),
             _ => None,
         };
         match parting {
@@ -134,14 +142,22 @@ impl WorkGuard {
                 self.closing = Closing::No;
                 state.apply(Action::Ask(purpose));
             }
+            Some(Parting::Resume) => {
+                self.closing = Closing::No;
+                state.apply(Action::Resume);
+            }
             Some(parting) => {
                 let kept = if parting == Parting::Keep { Work { is_for_next_time: true, ..work } } else { lasting };
                 let is_kept = self.recovery.keep_now(kept).is_ok();
                 if is_kept || parting == Parting::Discard {
-                    self.closing = Closing::Agreed;
-                    context.send_viewport_cmd(ViewportCommand::Close);
+                    self.close(context);
                 }
             }
         }
+    }
+
+    fn close(&mut self, context: &egui::Context) {
+        self.closing = Closing::Agreed;
+        context.send_viewport_cmd(ViewportCommand::Close);
     }
 }

@@ -37,6 +37,7 @@ impl<'a> Opener<'a> {
     /// Opens a file, a built-in scene or preset by name, or text that stands in a path's place.
     pub fn open(&mut self, path: &Path) -> Result<Document> {
         let name = path.to_string_lossy();
+        self.is_native = false;
         if !path.is_file() {
             if is_pasted(&name) {
                 self.bytes = name.as_bytes().into();

@@ -110,7 +110,8 @@ impl Opener<'_> {
             Some(camera::FORMAT) => Ok(Document::Camera(Camera::from_json(text)?.into())),
             Some(scene::FORMAT) | None => self.read_scene(text, folder),
             Some(other) => {
-                Err(Error::unknown("format", other, [scene::FORMAT, preset::FORMAT, recording::FORMAT]).at("format"))
+                Err(Error::unknown("format", other, [scene::FORMAT, preset::FORMAT, recording::FORMAT, camera::FORMAT])
+                    .at("format"))
             }
         }
     }

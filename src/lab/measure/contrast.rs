@@ -134,6 +134,8 @@ fn cause(sides @ [a, b]: &[Side<'_>; 2], ball: usize) -> String {
     let mut sentences =
         vec![format!("In both runs {name} arrives alike, so the cause is here: {}.", what_changed(sides))];
     sentences.extend(mechanism(sides));
+    sentences.extend(once_rolling(sides, radius));
+    sentences.extend(one_sided_tuning(sides));
     sentences.join(" ")
 }
 
@@ -200,6 +202,29 @@ fn mechanism([a, b]: &[Side<'_>; 2]) -> Option<String> {
     })
 }
 
+/// Two balls may leave a cushion at like speeds, and yet roll on at different ones, since their spins differ.
+fn once_rolling(sides: &[Side<'_>; 2], radius: f64) -> Option<String> {
+    /// A smaller difference is not worth a sentence, as a share of the speed.
+    const MIN_DIFFERENCE: f64 = 0.02;
+    let speed = |side: &Side<'_>| (side.after.velocity.truncate() - 2.0 / 7.0 * side.after.slip(radius)).length();
+    let [in_a, in_b] = sides.each_ref().map(speed);
+    (sides[0].bounce.is_some() && (in_a - in_b).abs() > MIN_DIFFERENCE * in_a).then(|| {
+        format!("Once its slip has ended it rolls at {} m/s in A and {} in B.", fixed(in_a, 2), fixed(in_b, 2))
+    })
+}
+
+/// Says so if the constants of only one of two cushion models have been changed from the preset.
+fn one_sided_tuning(sides: &[Side<'_>; 2]) -> Option<String> {
+    let is_changed = |side: &&Side<'_>| {
+        let mut own = PARAMS.iter().filter(|spec| spec.group == Group::Model(side.params().cushion.model));
+        own.any(|spec| spec.get(side.params()) != spec.get(&side.shot.scene.preset.params))
+    };
+    let [changed] = sides.iter().filter(is_changed).collect::<Vec<_>>()[..] else { return None };
+    let model = changed.params().cushion.model.title();
+    (!models(sides).is_empty())
+        .then(|| format!("Only {model}'s constants have been changed, so some of this is that change."))
+}
+
 /// What B's cushion would have made of A's arrival, as a sentence. Empty unless both runs are ours, at a cushion.
 fn share_made_here(sides @ [a, b]: &[Side<'_>; 2]) -> String {
     let Some(incidence) = Incidence::of_event(&a.shot.run, a.event).filter(|_| are_ours(sides)) else {
@@ -242,6 +267,21 @@ mod tests {
         let rebound = contrast("cushion.han.restitution", 0.6.into(), 0);
         assert!(rebound.cause.contains("mostly the rebound"), "{}", rebound.cause);
         assert!(rebound.rows.iter().any(|row| row.aspect == Aspect::EnergyLost && row.difference() > 0.0));
+    }
+
+    #[test]
+    fn a_model_is_not_blamed_for_a_change_to_its_rivals_constants() {
+        let mut scene = Scene::open("round-the-table").unwrap();
+        let cause = |scene: &Scene| {
+            let mut rival = scene.clone();
+            rival.params.cushion.model = scene.params.cushion.model.rival();
+            let a = play(scene.clone());
+            let index = a.run.events.iter().position(|event| event.kind.is_rail()).unwrap();
+            Contrast::at(&a, &play(rival), index).unwrap().cause
+        };
+        assert!(!cause(&scene).contains("have been changed"));
+        scene.set("cushion.mathavan.restitution", 0.7).unwrap();
+        assert!(cause(&scene).contains("Only Mathavan's constants have been changed"));
     }
 
     #[test]

@@ -1,6 +1,8 @@
 //! Scoring shots against what they should do, and finding the constants under which they do it.
 
 mod case;
+mod hold;
+mod new_target;
 mod scores;
 mod shot_set;
 mod shots;
@@ -12,9 +14,11 @@ mod tuner;
 mod update;
 
 pub use case::Case;
+pub use hold::hold_with_targets;
+pub use new_target::{set_target, target_index};
 pub use scores::{TargetScore, TargetScores};
 pub use shot_set::{ShotSet, built_in_drills, built_in_set_names};
-pub use spot::{Spot, hold_with_targets, pocket_at, set_target, target_index};
+pub use spot::{Spot, pocket_at};
 pub use stroke::solve_stroke;
 pub use target::CheckedTarget;
 pub use tune::is_offered;

@@ -1,15 +1,11 @@
-//! Targets that are places on the table, and new targets made from what a shot does now.
+//! Targets that are places on the table.
 
 use glam::DVec2;
 
+use super::new_target::{remove_targets, set_target, target_index};
 use crate::lab::measure::{Aspect, Measure, MeasureScope, leg};
-use crate::sim::model::{MotionState, PocketOpening, Rail, Scene, Target, Value};
-use crate::sim::rules::{Ruling, judge};
+use crate::sim::model::{MotionState, PocketOpening, Rail, Scene};
 use crate::sim::run::Run;
-
-/// The decimals that are kept of a new target's value and of its tolerance, so that a saved scene stays readable.
-pub const VALUE_DECIMALS: u8 = 4;
-const TOLERANCE_DECIMALS: u8 = 3;
 
 /// Where a ball meets one of its cushions, or where it stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,93 +105,4 @@ pub fn pocket_at(scene: &Scene, point: DVec2) -> Option<usize> {
         aside < 0.5 * pocket.width && ahead < 0.5 * pocket.width
     };
     scene.boundary().pockets.iter().position(is_at)
-}
-
-fn remove_targets(scene: &mut Scene, ball: usize, is_removed: impl Fn(&Measure) -> bool) {
-    let is_kept = |target: &Target| {
-        !Measure::parse(&target.measure, scene).is_ok_and(|measure| {
-            measure.aspect.has_ball() && measure.ball == scene.balls[ball].id && is_removed(&measure)
-        })
-    };
-    scene.targets = scene.targets.iter().filter(|target| is_kept(target)).cloned().collect();
-}
-
-/// The index among a scene's targets of the one on a measure.
-pub fn target_index(scene: &Scene, measure: &Measure) -> Option<usize> {
-    let is_on_it = |target: &Target| {
-        Measure::parse(&target.measure, scene).is_ok_and(|own| own.to_string() == measure.to_string())
-    };
-    scene.targets.iter().position(is_on_it)
-}
-
-/// Gives a measure a target, or moves the one that it has.
-pub fn set_target(scene: &mut Scene, measure: &Measure, value: Value) {
-    let is_exact = measure.aspect.is_an_outcome() || measure.aspect == Aspect::BallsPotted;
-    let number = value.to_number().ok().filter(|_| !is_exact);
-    let tolerance = number.map(|number| default_tolerance(measure, number, scene));
-    let value = number.map_or(value, |number| rounded(number, VALUE_DECIMALS).into());
-    match target_index(scene, measure) {
-        Some(index) => scene.targets[index].value = value,
-        None => scene.targets.push(Target { measure: measure.to_string(), value, tolerance }),
-    }
-}
-
-pub fn rounded(number: f64, decimals: u8) -> f64 {
-    let scale = crate::sim::math::pow(10.0, decimals.into());
-    (number * scale).round() / scale
-}
-
-/// A new target's tolerance: about what a player would notice.
-fn default_tolerance(measure: &Measure, value: f64, scene: &Scene) -> f64 {
-    const STOP_DIAMONDS: f64 = 0.1;
-    const RAIL_DIAMONDS: f64 = 0.05;
-    const ANGLE_DEG: f64 = 0.5;
-    const SHARE_OF_VALUE: f64 = 0.02;
-    /// In the measure's unit. A smaller tolerance could be rounded to zero.
-    const MIN_TOLERANCE: f64 = 0.001;
-    let diamond = scene.params.diamond_spacing().x;
-    let tolerance = match (measure.aspect.axis(), measure.aspect.scope()) {
-        (Some(_), MeasureScope::Ball) => STOP_DIAMONDS * diamond,
-        (Some(_), _) => RAIL_DIAMONDS * diamond,
-        _ if measure.unit() == "°" => ANGLE_DEG,
-        _ => (SHARE_OF_VALUE * value.abs()).max(MIN_TOLERANCE),
-    };
-    rounded(tolerance, TOLERANCE_DECIMALS)
-}
-
-/// Gives a shot targets that keep it as it is: the ball that the cue ball hits first, and the pocket of each that drops.
-///
-/// A shot that scores also gets its verdict. Any other gets the places of the cue ball's first cushions, and the places
-/// where that ball and the first that it hits come to rest.
-pub fn hold_with_targets(scene: &mut Scene, run: &Run) {
-    const CUSHIONS: usize = 3;
-    const STOP_TOLERANCE_DIAMONDS: f64 = 0.5;
-    if scene.balls.is_empty() {
-        return;
-    }
-    let cue = scene.cue_ball();
-    let first_hit = leg::first_hit(run, cue);
-    let potted = (0..scene.balls.len()).filter(|&ball| leg::pocket(run, ball).is_some());
-    let outcomes =
-        first_hit.map(|_| (Aspect::FirstHit, cue)).into_iter().chain(potted.map(|ball| (Aspect::Pocket, ball)));
-    for (aspect, ball) in outcomes {
-        let measure = Measure::new(aspect, &scene.balls[ball].id, 1);
-        if let Some(value) = measure.of(scene, run) {
-            set_target(scene, &measure, value);
-        }
-    }
-    if judge(scene, run).is_some_and(|verdict| verdict.scores()) {
-        return set_target(scene, &Measure::new(Aspect::Verdict, "", 1), Ruling::Scored.name().into());
-    }
-    let spots =
-        Spot::all_of(run, cue, CUSHIONS).chain(first_hit.into_iter().flat_map(|ball| Spot::all_of(run, ball, 0)));
-    let stop_tolerance = rounded(STOP_TOLERANCE_DIAMONDS * scene.params.diamond_spacing().x, TOLERANCE_DECIMALS);
-    for spot in spots {
-        let Some(place) = spot.place_in(run) else { continue };
-        let earlier = scene.targets.len();
-        spot.set_target_at(scene, place, Some(place));
-        if spot.cushion.is_none() {
-            scene.targets[earlier..].iter_mut().for_each(|target| target.tolerance = Some(stop_tolerance));
-        }
-    }
 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::case::Case;
+use super::hold::hold_with_targets;
+use super::new_target::{VALUE_DECIMALS, rounded};
 use super::scores::{TargetScore, TargetScores};
 use super::shot_set::{ShotSet, with_place};
-use super::spot::{VALUE_DECIMALS, hold_with_targets, rounded};
 use crate::error::{Error, Result};
 use crate::formats::disk::{self, sources};
 use crate::formats::native::scene;

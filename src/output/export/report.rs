@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::log_report::{LogFile, LogFileNames};
 use super::markdown::{MAX_LISTED, list, plain, verbatim};
 use super::privacy::{anonymous, anonymous_scene, without_private_parts};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::disk::saving;
 use crate::formats::native::{builtin, one_line};
 use crate::formats::{NamedFile, OutputFolder, Recording};
@@ -89,6 +89,16 @@ impl BugReport {
         };
         let files: Vec<PathBuf> = RECORDINGS.into_iter().zip(LOGS).map_while(file).collect();
         (folder.join(SUMMARY).is_file() && !files.is_empty()).then_some(files)
+    }
+
+    /// What the writer of the report in a folder said had gone wrong, on one line.
+    pub fn note_in(folder: &Path) -> Result<String> {
+        let path = folder.join(SUMMARY);
+        let summary =
+            std::fs::read_to_string(&path).map_err(|error| Error::format(error.to_string()).in_file(path.display()))?;
+        // The note is the indented block under the title.
+        let lines = summary.lines().skip(2).map_while(|line| line.strip_prefix("    "));
+        Ok(lines.collect::<Vec<_>>().join(" "))
     }
 
     fn inputs(&self) -> impl Iterator<Item = &ReportInput> {

@@ -22,6 +22,8 @@ pub struct Proposal {
     pub after: Scoreboard,
     /// What was left out, and which targets conflict.
     pub remarks: Vec<String>,
+    /// The table that it was solved from.
+    start: Option<Table>,
 }
 
 /// A constant of the table, or a part of the live shot's stroke.
@@ -111,6 +113,7 @@ impl Proposal {
     }
 
     fn new(before: &Lineup, changes: Vec<Change>, remarks: Vec<String>) -> Result<Self> {
+        let start = before.tables.first().cloned();
         let mut lineup = before.clone();
         let values = |of_the_table: bool| {
             let changes = changes.iter().filter(move |change| change.is_of_the_table() == of_the_table);
@@ -125,7 +128,7 @@ impl Proposal {
         }
         // The best so far needs its scores too, so nothing cancels these.
         let [before, after] = [before, &lineup].map(|lineup| Scoreboard::of(lineup, &Progress::new()));
-        Ok(Self { changes, lineup, before: before?, after: after?, remarks })
+        Ok(Self { changes, lineup, before: before?, after: after?, remarks, start })
     }
 
     pub fn table(&self) -> Option<&Table> {
@@ -139,7 +142,7 @@ impl Proposal {
     /// Whether the shots and constants are still those that it was solved from.
     pub fn holds_for(&self, lineup: &Lineup, board: &Scoreboard) -> bool {
         let is_same = board.lines.iter().map(|line| &line.scene).eq(self.before.lines.iter().map(|line| &line.scene));
-        let is_same_table = lineup.tables.first().map(|table| table.kind) == self.table().map(|table| table.kind);
+        let is_same_table = lineup.tables.first() == self.start.as_ref();
         is_same && is_same_table && (!self.moves_the_stroke() || board.live == self.before.live)
     }
 

@@ -6,6 +6,8 @@ use super::widgets;
 use crate::formats;
 use crate::formats::native::builtin;
 use crate::formats::native::catalogue::{Entry, PRESETS, SCENES};
+use crate::sim::math::brief;
+use crate::sim::model::{PARAMS, Params, Spec, Value};
 use crate::workbench::jobs::Table;
 use crate::workbench::state::{Action, State};
 
@@ -75,7 +77,15 @@ fn users_tables(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     let tables = &editor.draft.tables;
     let describe = |table: &Table| {
         let saved = if editor.ledger.holds_table(table) { "" } else { ", not saved" };
-        format!("{}, with the {} cushion{saved}", table.kind, table.params.cushion.model.title())
+        // Two tables may have one name, and only their changes tell them apart.
+        let changed = PARAMS.iter().filter(|spec| spec.get(&table.params) != spec.get(&table.preset.params));
+        let change = |spec: &Spec<Params>| match spec.get(&table.params) {
+            Value::Number(number) => format!("{} {}", spec.label, brief(number, 3)),
+            other => other.to_string(),
+        };
+        let changes: Vec<String> = changed.map(change).collect();
+        let what = if changes.is_empty() { table.params.cushion.model.title().into() } else { changes.join(", ") };
+        format!("{}{saved}: {what}", table.kind)
     };
     let own = tables.users().filter(|table| !table.is_built_in()).map(|table| (table, describe(table)));
     let of_the_file = tables.of_the_file.iter().map(|table| (table, "What the open file was saved with".to_owned()));

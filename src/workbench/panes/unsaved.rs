@@ -55,6 +55,8 @@ fn ago(age: Duration) -> String {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Parting {
     Save(Purpose),
+    /// Goes back to a shot that is not on screen, so that it can be saved.
+    Resume,
     Keep,
     Discard,
     Stay,
@@ -75,22 +77,22 @@ pub fn before_closing(context: &egui::Context, work: &Work, state: &State, troub
         }
         let editor = &state.editor;
         let is_table_unsaved = editor.unsaved_tables().any(|table| table == editor.table());
-        if work.scenes.len() > editor.is_shot_unsaved().into() {
-            ui.weak("To save a shot that is not on screen, cancel, and undo until it is.");
-        }
         if work.tables.len() > is_table_unsaved.into() {
             ui.weak("To save a table that is not in use, cancel, and choose it in the list of tables.");
         }
-        ui.weak("Pins and the set of shots are kept either way.");
-        if let Some(error) = trouble {
-            ui.colored_label(ui.visuals().error_fg_color, error.to_string());
-        }
-        ui.horizontal(|ui| {
+        match trouble {
+            Some(error) => ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
+            None => ui.weak("Pins and the set of shots are kept either way."),
+        };
+        ui.horizontal_wrapped(|ui| {
             if is_table_unsaved && ui.button("Save the table…").clicked() {
                 chosen = Some(Parting::Save(Purpose::SavePreset));
             }
             if editor.is_shot_unsaved() && ui.button("Save the shot…").clicked() {
                 chosen = Some(Parting::Save(Purpose::SaveScene));
+            }
+            if work.scenes.len() > editor.is_shot_unsaved().into() && ui.button("Show the earlier shot").clicked() {
+                chosen = Some(Parting::Resume);
             }
             for (label, parting) in [
                 ("Keep for next time", Parting::Keep),

@@ -44,6 +44,8 @@ pub enum Action {
     NextShot(Box<Scene>),
     /// Looks for the fewest balls that still raise the first alarm.
     Shrink,
+    /// Goes back to the unsaved shot that was left last.
+    Resume,
     Undo,
     Redo,
 

@@ -38,6 +38,7 @@ impl State {
             Action::PlayOn => self.play_on(),
             Action::NextShot(scene) => self.next_shot(*scene)?,
             Action::Shrink => self.shrink(),
+            Action::Resume => self.resume_a_shot(),
             Action::Undo => self.travel(true),
             Action::Redo => self.travel(false),
 
@@ -196,9 +197,8 @@ impl State {
                 }
             }
             PinEdit::GoBack => {
-                let arrival = Arrival::on_its_own_table(kept.recording.scene().clone());
-                let place_in_the_set = self.editor.draft.set.place_of(&arrival.scene);
-                return self.begin(Arrival { claims_the_table: true, place_in_the_set, ..arrival });
+                let arrival = self.editor.arrival_of_a_copy(kept.recording.scene());
+                return self.begin(Arrival { claims_the_table: true, ..arrival });
             }
             // A log stays among the runs, since its audit needs it.
             PinEdit::Remove if kept.log.is_some() => kept.pin = None,

@@ -19,6 +19,11 @@ pub enum Loaded {
     Set(LoadedShots),
     Drills(Vec<(String, Scene)>),
     Still(Arc<Still>),
+    /// A bug report's folder, which comes after its runs.
+    Report {
+        folder: PathBuf,
+        note: String,
+    },
     /// It cannot be read until the user says how.
     Question(Box<Question>),
 }
@@ -48,13 +53,23 @@ pub struct LoadedShots {
 /// Reads files that were given together. The first shot is the live one, and a run after it is compared with it.
 pub fn all(paths: Vec<PathBuf>, overrides: &Overrides, reading: &Reading) -> Vec<Result<Loaded>> {
     let mut has_a_shot = false;
-    let load = |path: PathBuf| {
+    let mut load = |path: PathBuf| {
         let (role, overrides) = if has_a_shot { (Role::RunBIfARun, Overrides::NONE) } else { (Role::Live, overrides) };
         let loaded = one(Question::new(Input::File(path), role, reading.clone()), overrides);
         has_a_shot |= matches!(&loaded, Ok(Loaded::Document(read)) if matches!(read.document, Document::Scene(_) | Document::Recording(_)));
         loaded
     };
-    paths.into_iter().flat_map(|path| BugReport::files_in(&path).unwrap_or_else(|| vec![path])).map(load).collect()
+    let mut loaded = Vec::new();
+    for path in paths {
+        match BugReport::files_in(&path) {
+            Some(files) => {
+                loaded.extend(files.into_iter().map(&mut load));
+                loaded.push(BugReport::note_in(&path).map(|note| Loaded::Report { folder: path, note }));
+            }
+            None => loaded.push(load(path)),
+        }
+    }
+    loaded
 }
 
 /// Reads a file or pasted text as far as the user has said how. What it leaves ambiguous becomes a question.

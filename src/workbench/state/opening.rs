@@ -55,12 +55,17 @@ impl State {
         if name == builtin::TRACKS {
             self.open(Input::File(name.into()), Role::Live, Reading::new());
         } else {
-            self.begin(self.editor.arrival_of(&Scene::built_in(name)?));
+            let example = Scene::built_in(name)?;
+            self.editor.ledger.note_constants(None, example.params);
+            self.begin(self.editor.arrival_of(&example));
         }
         Ok(())
     }
 
     pub(super) fn receive_all(&mut self, files: Vec<Result<Loaded>>, overrides: &Overrides) -> Result<()> {
+        if let Some(preset) = &overrides.preset {
+            self.editor.ledger.note_constants(None, preset.params);
+        }
         let mut has_a_scene = false;
         let mut first_error = None;
         for loaded in files {
@@ -84,6 +89,12 @@ impl State {
                 self.experiments.drills = drills;
                 self.navigation.go_to(Page::Drills);
             }
+            Loaded::Report { folder, note } => {
+                self.recent.note_file(&folder);
+                if !note.is_empty() {
+                    self.messages.tell(format!("The report says: {note}"));
+                }
+            }
             Loaded::Still(still) => self.receive_still(still),
             Loaded::Question(question) => self.messages.question = Some(*question),
         }
@@ -98,6 +109,13 @@ impl State {
             (Some(path), Document::Preset(_)) => self.recent.note_preset(path),
             (Some(path), _) => self.recent.note_file(path),
             (None, _) => {}
+        }
+        let ledger = &mut self.editor.ledger;
+        match (&path, &document) {
+            (Some(path), Document::Preset(preset)) => ledger.note_constants(Some(path), preset.params),
+            (Some(path), Document::Scene(scene)) if !has_overrides => ledger.note_scene(path, scene),
+            (Some(path), Document::Recording(recording)) => ledger.note_scene(path, recording.scene()),
+            _ => {}
         }
         let own_file = |saved_by| path.clone().filter(|_| is_native).map(|path| OwnFile { path, saved_by });
         match document {
@@ -124,12 +142,12 @@ impl State {
             Document::Tracks(tracks) => {
                 let tracks: Vec<Arc<Track>> = tracks.into_iter().map(Arc::new).collect();
                 // A log has no likely table, since its audit will measure that, and show it.
-                if let Some(table) = likely_table {
-                    self.follow_any(&tracks, &table, source.reading.table.is_some())
-                        .map_err(|error| error.in_file(&name))?;
-                }
+                let is_table_stated = source.reading.table.is_some();
+                let followed = likely_table.map_or(Ok(()), |table| self.follow_any(&tracks, &table, is_table_stated));
                 self.footage.replace(tracks.clone(), source.reading.camera);
                 self.start_audit(LogSource { question: source, bytes: bytes.into(), tracks }, stated_table);
+                // Tracks that no scene can start from still have their audit.
+                followed.map_err(|error| error.in_file(&name))?;
             }
         }
         if !notes.is_empty() {
@@ -140,7 +158,6 @@ impl State {
 
     fn receive_scene(&mut self, scene: Scene, is_exact: bool, claims_the_table: bool) {
         let own = Table::of(&scene);
-        self.editor.ledger.note_constants(own.params);
         let arrival = if is_exact {
             let place_in_the_set = self.editor.draft.set.place_of(&scene).filter(|_| !scene.targets.is_empty());
             Arrival { claims_the_table, place_in_the_set, ..Arrival::on_its_own_table(scene) }
@@ -163,7 +180,6 @@ impl State {
 
     fn receive_recording(&mut self, recording: Recording, name: &str) {
         let scene = recording.scene().clone();
-        self.editor.ledger.note_constants(scene.params);
         self.begin(Arrival { stored: Some(recording.clone()), ..Arrival::on_its_own_table(scene.clone()) });
         let physics = recording.physics;
         let remark = if !recording.is_intact() {
@@ -212,7 +228,7 @@ impl State {
         let had_a_set = !self.editor.draft.set.list.is_empty();
         // Saving over the file would lose the scenes that were refused.
         let file = (refusals.is_empty() && path.is_file()).then(|| path.clone());
-        self.editor.ledger.note_constants(own.params);
+        self.editor.ledger.note_scene(&path, &shots[0]);
         self.begin_with(|editor| editor.begin_set(shots.into(), file));
         self.tuning.proposal = None;
         self.navigation.go_to(Page::Targets);

@@ -31,7 +31,7 @@ impl State {
         let current_shot = self.restore_the_set(&work);
         for KeptTable { table, shot, is_saved } in work.tables.iter().rev() {
             if *is_saved {
-                self.editor.ledger.note_constants(table.params);
+                self.editor.ledger.note_constants(None, table.params);
             }
             self.restore_shot(shot, Some(table));
         }
@@ -66,6 +66,13 @@ impl State {
         self.messages.tell(if has_earlier_shots { message + " Undo goes back to the earlier shots." } else { message });
     }
 
+    pub(super) fn resume_a_shot(&mut self) {
+        if let Some(shot) = self.editor.ledger.take_shot_set_aside() {
+            self.restore_shot(&shot, None);
+            self.editor.ledger.saved = None;
+        }
+    }
+
     /// Adds the shots that the set lacks, and returns the place of the one that was shown last. The shots of earlier
     /// sets are named so that they can be told from the set's own.
     fn restore_the_set(&mut self, work: &Work) -> Option<usize> {
@@ -87,8 +94,13 @@ impl State {
         let has_its_constants =
             |table: &&Table| table.host(&kept.scene).is_ok_and(|hosted| hosted.params == kept.scene.params);
         let users = table.or_else(|| draft.tables.users().find(has_its_constants)).cloned();
-        let mut arrival = Arrival::on_its_own_table(kept.scene.clone());
-        arrival.place_in_the_set = draft.set.place_of(&kept.scene).filter(|_| !kept.scene.targets.is_empty());
+        let mut arrival = match table {
+            Some(_) if !kept.scene.targets.is_empty() => self.editor.arrival_of_a_copy(&kept.scene),
+            _ => Arrival {
+                place_in_the_set: draft.set.place_of(&kept.scene).filter(|_| !kept.scene.targets.is_empty()),
+                ..Arrival::on_its_own_table(kept.scene.clone())
+            },
+        };
         arrival.track = kept.track.clone().map(|track| self.footage.listed(track));
         if let Some(table) = users {
             arrival.scene.preset = table.preset.clone();

@@ -63,7 +63,8 @@ impl State {
         let message = self.accept_before_saving(path)?;
         let table = self.editor.table().empty_scene();
         table.to_preset(formats::stem(path), table.constants().note).save(path)?;
-        self.editor.ledger.note_constants(table.params);
+        self.editor.ledger.forget_file(path);
+        self.editor.ledger.note_constants(Some(path), table.params);
         self.recent.note_preset(path);
         self.messages.tell(message);
         Ok(())
@@ -81,7 +82,8 @@ impl State {
         let played = |place: usize| lineup.scene(place).unwrap_or_else(|_| Scene::clone(&lineup.shots[place]));
         let scenes: Vec<Scene> = (0..lineup.shots.len()).map(played).collect();
         formats::write_text(path, &scenes.iter().map(|scene| scene.to_json_line() + "\n").collect::<String>())?;
-        scenes.iter().for_each(|scene| self.editor.ledger.note_constants(scene.params));
+        self.editor.ledger.forget_file(path);
+        scenes.iter().for_each(|scene| self.editor.ledger.note_scene(path, scene));
         self.editor.ledger.saved_shots = lineup.shots;
         self.recent.note_file(path);
         self.messages.tell(message);

@@ -125,13 +125,7 @@ impl State {
         let other =
             draft.tables.others.iter().find(|(other, _)| *other == table && table.kind != draft.tables.current.kind);
         let Some((_, kept)) = other else { return self.move_to(table) };
-        let arrival = Arrival::on_its_own_table(kept.scene.clone());
-        self.begin(Arrival {
-            table,
-            track: kept.track.clone(),
-            place_in_the_set: draft.set.place_of(&kept.scene),
-            ..arrival
-        });
+        self.begin(Arrival { table, track: kept.track.clone(), ..self.editor.arrival_of_a_copy(&kept.scene) });
         Ok(())
     }
 

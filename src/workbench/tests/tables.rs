@@ -3,7 +3,7 @@
 use super::*;
 use crate::formats::Recording;
 use crate::sim::model::{CushionModel, Preset};
-use crate::workbench::state::{Purpose, Tune};
+use crate::workbench::state::{PinEdit, Purpose, Tune};
 
 fn on_a_changed_pool_table(window: &mut Window) {
     apply(window, Action::OpenExample("bank"));
@@ -90,4 +90,57 @@ fn a_bug_reports_folder_opens_with_its_subject_as_a_and_a_picture_has_every_pin(
     let b = state(&readers).runs.preview.b.as_ref().unwrap();
     assert!(shown(&readers) == shown(&window) && b.shot.scene.params.cushion.model == CushionModel::Stronge);
     assert!(state(&readers).editor.draft.set.list.is_empty());
+}
+
+fn is_table_unsaved(window: &Window) -> bool {
+    state(window).editor.unsaved_tables().next().is_some()
+}
+
+#[test]
+fn constants_are_unsaved_until_a_file_holds_them_and_again_once_it_is_written_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("club.json");
+    let mut window = window();
+    let mut calibrated = scene(&window).clone();
+    calibrated.set("cloth.roll_friction", 0.0071).unwrap();
+    apply(&mut window, Action::Adopt(calibrated.to_preset("found".into(), String::new()).into()));
+    assert!(is_table_unsaved(&window));
+    apply(&mut window, Action::UsePath(Purpose::SavePreset, path.clone()));
+    assert!(!is_table_unsaved(&window));
+    apply(&mut window, Action::set("cloth.roll_friction", 0.008));
+    apply(&mut window, Action::UsePath(Purpose::SavePreset, path));
+    apply(&mut window, Action::Undo);
+    assert!(is_table_unsaved(&window));
+}
+
+#[test]
+fn going_back_to_a_pin_leaves_the_targets_that_were_made_since() {
+    let mut window = window();
+    apply(&mut window, Action::OpenExample("bank"));
+    apply(&mut window, Action::Pin);
+    apply(&mut window, Tune::Hold);
+    let targets = scene(&window).targets.clone();
+    apply(&mut window, Action::EditPin(0, PinEdit::GoBack));
+    let set = &state(&window).editor.draft.set.list;
+    assert!(!targets.is_empty() && set.len() == 1 && set[0].targets == targets);
+}
+
+#[test]
+fn an_unsaved_shot_that_was_left_can_be_shown_again_from_the_question_on_closing() {
+    let mut window = window();
+    apply(&mut window, Action::set("strike.speed", 2.75));
+    apply(&mut window, Action::OpenExample("bank"));
+    close(&mut window);
+    click(&mut window, "Show the earlier shot");
+    assert!(scene(&window).strike.unwrap().speed == 2.75 && state(&window).editor.is_shot_unsaved());
+}
+
+#[test]
+fn a_reports_folder_opens_with_its_note() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = window();
+    apply(&mut window, Action::ReportNote("The third rail\nis too dead".into()));
+    apply(&mut window, Action::UsePath(Purpose::Report, folder.path().into()));
+    apply(&mut window, Action::UsePath(Purpose::Open, folder.path().into()));
+    window.get_by_label_contains("The report says: The third rail is too dead");
 }

@@ -301,7 +301,7 @@ fn a_bank_is_tuned_beside_two_held_shots_and_its_constants_copied_in_twelve_acti
     opening.iter().for_each(|label| click(&mut window, label));
     drag_spot(&mut window, LANDING, DVec2::new(-0.637, -0.62));
     click(&mut window, "Solve");
-    if window.query_by_label("It breaks nothing.").is_none() {
+    if window.query_by_label("It breaks no target of the set.").is_none() {
         click(&mut window, "Solve with more constants");
     }
     let text = copied_by(&mut window, "Copy the constants");

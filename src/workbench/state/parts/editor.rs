@@ -10,6 +10,7 @@ use super::set::Set;
 use super::tables::Tables;
 use crate::error::Result;
 use crate::formats::Recording;
+use crate::formats::native::catalogue::TableKind;
 use crate::sim::model::Scene;
 use crate::track::Track;
 use crate::workbench::jobs::{Lineup, Proposal, ShotList, Table};
@@ -113,6 +114,10 @@ impl Editor {
         }
         if draft.scene.params != before.params {
             draft.tables.current.follow(&before.params, &draft.scene.params)?;
+            if draft.tables.current.params == draft.scene.params {
+                // A change of size can make it a table for another game.
+                draft.tables.current.kind = TableKind::of(&draft.scene);
+            }
             draft.tables.claim();
         }
         draft.track.take_if(|_| !draft.scene.ball_ids().eq(before.ball_ids()));
@@ -187,6 +192,15 @@ impl Editor {
             arrival.place_in_the_set = Some(place);
         }
         arrival
+    }
+
+    /// Where an earlier copy of a shot goes, such as a pin's. Its targets are now those that the set has for it, if any.
+    pub fn arrival_of_a_copy(&self, copy: &Scene) -> Arrival {
+        let set = &self.draft.set;
+        let bare = Scene { targets: Vec::new(), ..copy.clone() };
+        let place_in_the_set = set.place_of(&bare);
+        let targets = place_in_the_set.map_or(Vec::new(), |place| set.list[place].targets.clone());
+        Arrival { place_in_the_set, ..Arrival::on_its_own_table(Scene { targets, ..bare }) }
     }
 
     /// Where the shot at a place in the set goes.
@@ -267,7 +281,8 @@ impl Editor {
 
     /// Notes that a file now holds a scene of a document, and so its constants.
     pub fn note_saved(&mut self, document: u64, scene: &Scene, file: OwnFile) {
-        self.ledger.note_constants(scene.params);
+        self.ledger.forget_file(&file.path);
+        self.ledger.note_scene(&file.path, scene);
         if document == self.draft.document {
             self.ledger.saved = Some(scene.clone());
             self.draft.file = Some(file);

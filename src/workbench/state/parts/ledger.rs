@@ -1,9 +1,11 @@
 //! What the user's files hold, and so which work is unsaved. Undo does not change it.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::set::{Set, is_same_shot};
+use crate::formats::disk::sources;
 use crate::sim::model::{Params, Scene};
 use crate::workbench::jobs::{ShotList, Table};
 use crate::workbench::recovery::KeptScene;
@@ -15,8 +17,8 @@ pub struct Ledger {
     pub saved: Option<Scene>,
     /// By document: each edited shot that was left to open another, and what its file holds.
     set_aside: BTreeMap<u64, (KeptScene, Option<Scene>)>,
-    /// Every set of constants that is known to be in a file.
-    saved_constants: Vec<Params>,
+    /// Every set of constants that is known to be in a file, with that file if it is known which.
+    saved_constants: Vec<(Option<PathBuf>, Params)>,
     /// The set as it was last saved.
     pub saved_shots: ShotList,
     /// Unsaved shots of sets that were left to open another.
@@ -29,17 +31,34 @@ impl Ledger {
     }
 
     pub fn holds_constants(&self, params: &Params) -> bool {
-        self.saved_constants.contains(params)
+        self.saved_constants.iter().any(|(_, saved)| saved == params)
     }
 
     pub fn holds_table(&self, table: &Table) -> bool {
-        !table.is_changed() || self.holds_constants(&table.params)
+        table.is_built_in() || self.holds_constants(&table.params)
     }
 
-    pub fn note_constants(&mut self, params: Params) {
-        if !self.holds_constants(&params) {
-            self.saved_constants.push(params);
+    pub fn note_constants(&mut self, file: Option<&Path>, params: Params) {
+        let entry = (file.map(Path::to_owned), params);
+        if !self.saved_constants.contains(&entry) {
+            self.saved_constants.push(entry);
         }
+    }
+
+    /// Notes the constants of a scene that a file holds, and those of its preset, which the file holds or names.
+    pub fn note_scene(&mut self, file: &Path, scene: &Scene) {
+        self.note_constants(Some(file), scene.params);
+        self.note_constants(Some(file), scene.preset.params);
+    }
+
+    /// A file that has been written over no longer holds what it did.
+    pub fn forget_file(&mut self, file: &Path) {
+        self.saved_constants.retain(|(own, _)| !own.as_ref().is_some_and(|own| sources::is_same_file(own, file)));
+    }
+
+    /// Takes the shot that was set aside last, to be worked on again.
+    pub fn take_shot_set_aside(&mut self) -> Option<KeptScene> {
+        self.set_aside.pop_last().map(|(_, (kept, _))| kept)
     }
 
     /// Notes that a file holds a shot of a document that is no longer the live one.

@@ -22,6 +22,10 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         );
         return;
     }
+    if !state.editor.draft.tables.is_the_users {
+        let remark = "The set is scored on your table, and not on the one that is shown. Click a shot to go back.";
+        ui.colored_label(ui.visuals().warn_fg_color, remark);
+    }
     ui.horizontal_wrapped(|ui| {
         match state.tuning.fresh_proposal() {
             Some(proposal) => ui.strong(format!("{} targets would be met", proposal.after.tally())),
@@ -94,8 +98,8 @@ fn line(ui: &mut Ui, state: &State, place: usize, width: f32, actions: &mut Vec<
     if let Some((score, _)) = worst {
         bar(ui, Rect::from_min_size(row.rect.left_top() + vec2(bar_start, 4.0), vec2(BAR_WIDTH, 10.0)), score);
     }
-    // The scores may still be those of a longer set.
-    let is_in_the_set = place < state.editor.draft.set.list.len();
+    // The scores may still be those of the set before an edit.
+    let is_in_the_set = state.editor.draft.set.list.get(place).is_some_and(|shot| shot.name == line.name);
     if is_in_the_set && row.clicked() {
         actions.push(Tune::ShowShot(place).into());
     }

@@ -14,7 +14,9 @@ use crate::workbench::state::{Action, LengthUnit, State, Tune, wording};
 pub fn show(ui: &mut Ui, state: &State, next: &mut Measure, actions: &mut Vec<Action>) {
     let scene = state.scene();
     let board = &state.tuning.board;
-    let scores = board.live.and_then(|line| board.lines.get(line)).map(|line| &line.scores);
+    // The scores may still be those of the shot before.
+    let line = board.live.and_then(|line| board.lines.get(line)).filter(|line| line.name == scene.name);
+    let scores = line.map(|line| &line.scores);
     layout::name_and_note(ui, scene, actions);
     ui.add_space(4.0);
     ui.horizontal(|ui| {
@@ -28,7 +30,7 @@ pub fn show(ui: &mut Ui, state: &State, next: &mut Measure, actions: &mut Vec<Ac
     if scene.targets.is_empty() {
         ui.weak("None yet. Drag something on the table to where it should be, or add a target here.");
     } else {
-        let grid = egui::Grid::new("targets").striped(true).min_col_width(16.0).spacing([12.0, 4.0]);
+        let grid = egui::Grid::new("targets").striped(true).min_col_width(16.0).spacing([8.0, 4.0]);
         egui::ScrollArea::horizontal().show(ui, |ui| grid.show(ui, |ui| table(ui, state, scores, actions)));
     }
     ui.horizontal_wrapped(|ui| {
@@ -48,22 +50,22 @@ fn table(ui: &mut Ui, state: &State, scores: Option<&TargetScores>, actions: &mu
     let scene = state.scene();
     let proposed = state.tuning.fresh_proposal().and_then(|proposal| proposal.after.scores(proposal.after.live?));
     let scores = proposed.or(scores);
-    for title in ["", "should be", "give or take", if proposed.is_some() { "would be" } else { "is" }] {
+    for title in ["", "", "should be", "give or take", if proposed.is_some() { "would be" } else { "is" }] {
         ui.weak(title);
     }
     ui.end_row();
     for (index, target) in scene.targets.iter().enumerate() {
+        let is_removed = widgets::remove_button(ui, &format!("Remove the target {}", target.measure));
         let measure = Measure::parse(&target.measure, scene).ok();
         let title = measure.as_ref().map_or(target.measure.clone(), words::measure);
         if ui.selectable_label(index == state.tuning.target, title).clicked() {
             actions.push(Tune::Select(index).into());
         }
-        let row = scores.and_then(|scores| scores.targets.get(index));
+        let row = scores.and_then(|scores| scores.targets.get(index)).filter(|row| row.measure == target.measure);
         let mut edited = measure.and_then(|measure| cells(ui, target, &measure, row, state.unit, scene));
         if edited.take_if(|edited| edited.tolerance.is_some_and(|tolerance| tolerance <= 0.0)).is_some() {
             actions.push(Action::Complain(Error::format("A tolerance must be more than zero.")));
         }
-        let is_removed = widgets::remove_button(ui, &format!("Remove the target {}", target.measure));
         if is_removed || edited.is_some() {
             let mut changed = scene.clone();
             changed.targets.splice(index..=index, edited);

@@ -75,7 +75,7 @@ fn what_it_misses(ui: &mut Ui, state: &State, proposal: &Proposal, actions: &mut
         ui.weak(format!("And {} more, which the set's rows show.", missed.len() - MAX_LISTED));
     }
     if missed.is_empty() {
-        ui.label("It breaks nothing.");
+        ui.label("It breaks no target of the set.");
     } else if state.tuning.spare_constants(&state.editor.table().params).is_empty() {
         ui.label("Widen a tolerance, try another cushion model, or tick the stroke or a pocket.");
     } else if ui.add_enabled(!state.tuning.solving.is_running(), Button::new("Solve with more constants")).clicked() {
