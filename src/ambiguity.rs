@@ -24,6 +24,8 @@ pub enum Ambiguity {
     Columns,
     /// Which table the shots were measured on.
     Table,
+    /// Where the table's corners are.
+    Outline,
 }
 
 /// The evidence for an [`Ambiguity`]. It prints with no remedy: the command line and the window each add their own.
@@ -39,6 +41,11 @@ pub enum AmbiguityDetail {
     },
     /// The balls are off the table in the frame of reference that was given.
     OffTheTable {
+        extent: String,
+    },
+    /// Most of the balls are outside the outline that was given.
+    OutsideTheOutline {
+        outline: String,
         extent: String,
     },
     OriginUnstated {
@@ -88,6 +95,7 @@ impl AmbiguityDetail {
     pub fn ambiguity(&self) -> Ambiguity {
         match self {
             Self::UnitsUnstated { .. } | Self::TooLargeForMetres { .. } | Self::OffTheTable { .. } => Ambiguity::Units,
+            Self::OutsideTheOutline { .. } => Ambiguity::Outline,
             Self::OriginUnstated { .. } | Self::NoneNegative { .. } | Self::OffCentre { .. } => Ambiguity::Origin,
             Self::LongForSeconds { .. } | Self::TimeUnitUnknown { .. } => Ambiguity::TimeUnit,
             Self::SeveralShots { .. } | Self::NoSuchShot { .. } => Ambiguity::Shot,
@@ -111,6 +119,9 @@ impl fmt::Display for AmbiguityDetail {
             Self::TooLargeForMetres { extent } => write!(out, "the positions are too large to be metres ({extent})"),
             Self::OffTheTable { extent } => {
                 write!(out, "with these units and this origin the balls are off the table ({extent})")
+            }
+            Self::OutsideTheOutline { outline, extent } => {
+                write!(out, "the balls are not within the corners {outline} ({extent})")
             }
             Self::OriginUnstated { extent } => write!(out, "the file does not state its origin ({extent})"),
             Self::NoneNegative { extent } => {

@@ -120,6 +120,7 @@ impl Error {
                 Ambiguity::Shot => "choose a shot",
                 Ambiguity::Columns => "state which column is which",
                 Ambiguity::Table => "give its preset",
+                Ambiguity::Outline => "state where its corners are",
             };
             format!("{detail}; {remedy}")
         };

@@ -91,7 +91,7 @@ pub use error::{Error, ErrorKind};
 pub use formats::opener::{TrackFile, read_tracks, table_of};
 pub use formats::{Reading, Recording};
 pub use lab::audit::report::{AuditReport, audit};
-pub use lab::audit::{AuditFinding, FindingKind};
+pub use lab::audit::{AuditFinding, EngineTrait, FindingKind, TraitKind};
 pub use lab::calibration::{Calibration, CalibrationPlan, CalibrationScores, calibrate};
 pub use lab::constant_fitter::Estimate;
 pub use lab::experiments::batch::simulate_many;

@@ -58,10 +58,15 @@ impl AuditArgs {
 
 fn describe(audit: &Audit, with_comparison: bool) -> Vec<String> {
     let mut lines = vec![audit.summary()];
+    lines.extend(audit.scope.sentences());
     for finding in audit.findings.iter().take(MAX_LISTED) {
-        lines.push(format!("\n{}, {}: {}", audit.log.when(finding.t), finding.kind, finding.message));
+        lines.push(format!("\n{}", audit.line_of(finding)));
     }
     lines.extend(and_more(audit.findings.len()));
+    if !audit.traits.is_empty() {
+        lines.push("\nLawful, but unlike a real table, worst first:".into());
+        lines.extend(audit.traits.iter().map(|each| format!("\n{}: {}", each.kind, each.message)));
+    }
     if !audit.contacts.is_empty() {
         lines.push(String::new());
         lines.extend(if with_comparison { comparison_table(audit) } else { contact_table(audit) });
@@ -85,6 +90,10 @@ fn contact_table(audit: &Audit) -> Vec<String> {
         let figures = [contact.approach(), contact.rebound_ratio(), contact.friction()];
         let [approach, ratio, friction] =
             figures.map(|value| if contact.is_clear { format!("{value:.3}") } else { String::new() });
+        let [ratio, friction] = match contact.withheld.filter(|_| contact.is_clear) {
+            Some(withheld) => ["withheld".into(), withheld.reason().into()],
+            None => [ratio, friction],
+        };
         [audit.log.when(contact.t), audit.describe(contact), approach, ratio, friction]
     };
     let headings = ["time", "contact", "approach, m/s", "restitution", "friction"];

@@ -3,13 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use super::output;
+use super::wording::with_cli_remedies;
 use crate::error::{Error, Result};
 use crate::formats::axes::Axes;
 use crate::formats::opener::Opener;
+use crate::formats::outline::Outline;
 use crate::formats::table_choice::{TableSource, likely_table};
-use crate::formats::units::{parse_spin_unit, parse_velocity_unit};
+use crate::formats::units::{parse_radius, parse_spin_unit, parse_velocity_unit};
 use crate::formats::{Conventions, Document, Origin, Overrides, Reading, Units, disk, parse_time_unit};
 use crate::lab::audit::report::reading_for_a_log;
+use crate::progress::Progress;
 use crate::sim::model::{Preset, Scene, Value};
 use crate::track::shot_choices::BadShot;
 use crate::track::{Track, alarms};
@@ -27,6 +30,12 @@ pub struct Settings {
     /// Which column holds t, ball, shot, x, y, z, vx, wx and so on, whatever it is called; repeatable
     #[arg(long = "column", help_heading = READING_HEADING, value_name = "QUANTITY=HEADING")]
     columns: Vec<String>,
+    /// Two opposite corners where the cushions' noses meet, in the file's own numbers on its two level axes
+    #[arg(long = "table", help_heading = READING_HEADING, value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true)]
+    outline: Option<Outline>,
+    /// The ball's radius, in the file's own unit of length
+    #[arg(long, help_heading = READING_HEADING, value_name = "R", value_parser = parse_radius)]
+    ball_radius: Option<f64>,
     /// A track file's unit of length: m, cm, mm, in, ft, tailuge, or the metres in one unit
     #[arg(long, help_heading = READING_HEADING, value_name = "UNIT")]
     units: Option<Units>,
@@ -53,8 +62,9 @@ impl Settings {
     pub fn inputs(&self) -> Result<Inputs> {
         let preset = self.preset.as_ref().map(Preset::open).transpose().map_err(|error| error.at("--preset"))?;
         let values = self.values.iter().map(|text| split_setting(text)).collect::<Result<_>>()?;
-        let Self { units, origin, time_unit, axes, velocity_unit, spin_unit, .. } = *self;
-        let conventions = Conventions { units, origin, time_unit, axes, velocity_unit, spin_unit };
+        let Self { units, origin, time_unit, axes, velocity_unit, spin_unit, outline, ball_radius, .. } = *self;
+        let conventions =
+            Conventions { units, origin, time_unit, axes, velocity_unit, spin_unit, outline, ball_radius };
         let mut reading = Reading { conventions, ..Reading::new() };
         for column in &self.columns {
             reading = reading.column_as_typed(column).map_err(|error| error.at("--column"))?;
@@ -159,8 +169,14 @@ impl Inputs {
         Ok(())
     }
 
-    /// Every track's alarms, each as a line that names its shot.
+    /// Every track's alarms, each as a line that names its shot. A log's are the findings of its audit.
     pub fn alarms_of(&self, tracks: &[Track]) -> Result<Vec<String>> {
+        if tracks.iter().any(Track::is_a_log) {
+            return Ok(match self.opener().audit_tracks(tracks, &Progress::new()) {
+                Ok(audit) => audit.findings.iter().map(|finding| audit.line_of(finding)).collect(),
+                Err(error) => vec![format!("the log cannot be audited: {}", with_cli_remedies(error))],
+            });
+        }
         let table = self.table_of(tracks)?;
         let lines = |track: &'_ Track| -> Vec<String> {
             alarms::of(track, &table).iter().map(|alarm| format!("shot {}: {alarm}", track.id)).collect()

@@ -4,13 +4,19 @@ use crate::ambiguity::{Ambiguity, AmbiguityDetail};
 use crate::error::Error;
 use crate::text::{excerpt, shell_word};
 
+const OUTLINE: &str = "--table=X0,Y0,X1,Y1, two opposite corners of the cushions in the file's own numbers";
+
 /// Rewords an error about an ambiguous file to name the options that settle it. Any other is left as it is.
 pub fn with_cli_remedies(error: Error) -> Error {
     if error.ambiguity_details().is_empty() {
         return error;
     }
     let options: Vec<&str> = error.ambiguity_details().iter().map(|detail| option_for(detail.ambiguity())).collect();
-    let questions: Vec<String> = error.ambiguity_details().iter().map(with_remedy).collect();
+    let mut questions: Vec<String> = error.ambiguity_details().iter().map(with_remedy).collect();
+    // Only the first question that the outline answers explains it.
+    for question in questions.iter_mut().filter(|question| question.contains(OUTLINE)).skip(1) {
+        *question = question.replace(OUTLINE, "--table");
+    }
     error.reworded(&options.join(", "), questions.join(". Also, "))
 }
 
@@ -25,6 +31,7 @@ fn option_for(ambiguity: Ambiguity) -> &'static str {
         Ambiguity::SpinUnit => "--spin-unit",
         Ambiguity::Columns => "--column",
         Ambiguity::Table => "--preset",
+        Ambiguity::Outline => "--table",
     }
 }
 
@@ -33,15 +40,16 @@ fn with_remedy(detail: &AmbiguityDetail) -> String {
     const PIXELS: &str = "for a video's pixels, give --corners, --image-size and --preset, or --camera";
     let remedy = match detail {
         AmbiguityDetail::UnitsUnstated { .. } | AmbiguityDetail::TooLargeForMetres { .. } => {
-            format!("give {UNITS}; {PIXELS}")
+            format!("give {OUTLINE}, or {UNITS}; {PIXELS}")
         }
         AmbiguityDetail::OffTheTable { .. } => {
-            format!("check --origin, give {UNITS}, or --preset for another table; {PIXELS}")
+            format!("give {OUTLINE}, or --preset for another table; {PIXELS}")
         }
+        AmbiguityDetail::OutsideTheOutline { .. } => "the corners must be in the same numbers as the positions".into(),
         AmbiguityDetail::OriginUnstated { .. }
         | AmbiguityDetail::NoneNegative { .. }
         | AmbiguityDetail::OffCentre { .. } => {
-            "give --origin centre, corner or top-left, and --preset to name the table".into()
+            format!("give {OUTLINE}; or --origin centre, corner or top-left, and --preset to name the table")
         }
         AmbiguityDetail::LongForSeconds { .. } | AmbiguityDetail::TimeUnitUnknown { .. } => {
             "give --time-unit s, ms, or the seconds in a frame, such as 1/60".into()

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 
 use crate::text::excerpt;
 
@@ -16,6 +16,19 @@ pub struct Axes([(usize, f64); 3]);
 impl Axes {
     pub const OURS: Self = Self([(0, 1.0), (1, 1.0), (2, 1.0)]);
     pub const Y_DOWN: Self = Self([(0, 1.0), (1, -1.0), (2, 1.0)]);
+    /// For a table whose length lies along y.
+    pub const QUARTER_TURN: Self = Self([(1, 1.0), (0, -1.0), (2, 1.0)]);
+
+    /// Turns a point on the log's two level axes, in their order, into our x and y.
+    pub fn level(self, point: DVec2) -> DVec2 {
+        let [(along, along_sign), (across, across_sign), _] = self.0;
+        DVec2::new(along_sign, across_sign) * if along < across { point } else { DVec2::new(point.y, point.x) }
+    }
+
+    /// The reverse of [`Self::level`].
+    pub fn as_logged(self, place: DVec2) -> DVec2 {
+        DVec2::AXES.map(|axis| self.level(axis).dot(place)).into()
+    }
 
     /// Turns a logged position or velocity into our axes. A part that the log lacks stays NaN, and spoils no other.
     pub fn vector(self, logged: DVec3) -> DVec3 {

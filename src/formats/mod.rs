@@ -11,6 +11,7 @@ pub mod native;
 pub mod non_finite;
 mod notes;
 pub mod opener;
+pub mod outline;
 mod overrides;
 mod reading;
 pub mod table_choice;

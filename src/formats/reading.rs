@@ -3,7 +3,8 @@
 use std::str::FromStr;
 
 use super::axes::Axes;
-use super::units::{Units, parse_spin_unit, parse_time_unit, parse_velocity_unit};
+use super::outline::Outline;
+use super::units::{Units, parse_radius, parse_spin_unit, parse_time_unit, parse_velocity_unit};
 use crate::error::{Error, Result};
 use crate::sim::model::{Preset, Scene};
 use crate::text::excerpt;
@@ -18,7 +19,7 @@ pub struct Reading {
     pub(crate) shot: Option<String>,
     /// Quantities, each with the heading of the column that holds it.
     pub(crate) columns: Vec<(&'static str, String)>,
-    /// Whether only a picture of the paths is wanted, so that ambiguities are guessed and not reported.
+    /// Whether only a picture of the paths is wanted, so that they are at most scaled, and nothing is asked.
     pub(crate) is_preview: bool,
     /// Whether a file's unreadable shots are left out, and not an error.
     pub(crate) skips_bad_shots: bool,
@@ -90,6 +91,26 @@ impl Reading {
         Ok(self)
     }
 
+    /// Two opposite corners where the cushions' noses meet, as `X0,Y0,X1,Y1` in the file's own numbers on its two level
+    /// axes. They fix the origin and which axis is the length. With no unit of length, that side is the table's length.
+    ///
+    /// # Errors
+    /// If those are not two opposite corners.
+    pub fn outline(mut self, corners: &str) -> Result<Self> {
+        self.conventions.outline = Some(corners.parse().map_err(|message| Error::invalid("outline", message))?);
+        Ok(self)
+    }
+
+    /// The ball's radius, in the file's own unit of length.
+    ///
+    /// # Errors
+    /// If it is not a number above zero.
+    pub fn ball_radius(mut self, radius: &str) -> Result<Self> {
+        self.conventions.ball_radius =
+            Some(parse_radius(radius).map_err(|message| Error::invalid("ball radius", message))?);
+        Ok(self)
+    }
+
     /// Says that the column with this heading holds a quantity: `t`, `ball`, `shot`, `x`, `y`, `z`, `vx` to `vz` or
     /// `wx` to `wz`; or `position`, `velocity` or `spin`, if each cell is a vector.
     ///
@@ -142,6 +163,9 @@ pub struct Conventions {
     pub velocity_unit: Option<f64>,
     /// The rad/s in one of its spins.
     pub spin_unit: Option<f64>,
+    pub outline: Option<Outline>,
+    /// In its unit of length.
+    pub ball_radius: Option<f64>,
 }
 
 impl Conventions {
@@ -154,6 +178,8 @@ impl Conventions {
             axes: self.axes.or(other.axes),
             velocity_unit: self.velocity_unit.or(other.velocity_unit),
             spin_unit: self.spin_unit.or(other.spin_unit),
+            outline: self.outline.or(other.outline),
+            ball_radius: self.ball_radius.or(other.ball_radius),
         }
     }
 }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use glam::DVec2;
+
 use super::foreign::tailuge_table;
 use super::native::builtin::{self, usual_tables};
 use super::{Notes, Overrides, Reading};
@@ -10,9 +12,9 @@ use crate::ambiguity::AmbiguityDetail;
 use crate::error::Result;
 use crate::sim::math::brief;
 use crate::sim::model::{Group, KeyOwner, Params, Preset, Scene, Taped};
-use crate::track::Track;
 use crate::track::opening::opening_scene;
 use crate::track::table::{has_room, shown_by};
+use crate::track::{ReadAs, Track};
 
 /// How the table of some tracks was identified.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,7 +105,9 @@ pub(super) fn assign_table(
     if named_table(reading, overrides)?.is_some()
         && let Some(table) = stated_table(tracks, overrides, reading)?
     {
-        let preset = Arc::new(table.scene.constants());
+        let read_as = tracks.first().map(|track| track.read_as).unwrap_or_default();
+        // Sizes that no table of ours can take are still the audit's to use.
+        let preset = Arc::new(with_stated_sizes(table.scene.clone(), &read_as).unwrap_or(table.scene).constants());
         for track in tracks {
             track.centre_on(&preset.params);
             track.table = Some(preset.clone());
@@ -140,13 +144,32 @@ pub fn stated_table(tracks: &[Track], overrides: &Overrides, reading: &Reading) 
 
 /// The table that tracks are known to be on. If it is not known, the error asks.
 pub fn known_table(tracks: &[Track], overrides: &Overrides, reading: &Reading) -> Result<TracksTable> {
-    match stated_table(tracks, overrides, reading)? {
-        Some(stated) => Ok(stated),
-        None => Ok(TracksTable {
-            scene: overridden(Scene::new(shown_by(tracks, usual_tables()?)?), overrides)?,
-            source: TableSource::Inferred,
-        }),
-    }
+    let read_as = tracks.first().map(|track| track.read_as).unwrap_or_default();
+    let (scene, source) = match (stated_table(tracks, overrides, reading)?, read_as.table_size) {
+        (Some(TracksTable { scene, source }), _) => (scene, source),
+        (None, Some(size)) => (overridden(nearest_in_size(size)?, overrides)?, TableSource::Named),
+        (None, None) => (overridden(Scene::new(shown_by(tracks, usual_tables()?)?), overrides)?, TableSource::Inferred),
+    };
+    Ok(TracksTable { scene: with_stated_sizes(scene, &read_as)?, source })
+}
+
+/// The usual table whose length and width are nearest to these.
+pub fn nearest_in_size(size: DVec2) -> Result<Scene> {
+    let distance = |usual: &Preset| (2.0 * usual.params.half_size() - size).abs().element_sum();
+    Ok(Scene::new(
+        usual_tables()?.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("there are usual tables"),
+    ))
+}
+
+/// A table with the outline and the ball that the user has given for some tracks.
+fn with_stated_sizes(mut table: Scene, read_as: &ReadAs) -> Result<Scene> {
+    let Params { ball, cushion, .. } = table.params;
+    let sides = read_as.table_size.map(|size| [("table.length", size.x), ("table.width", size.y)]);
+    let balls = read_as
+        .ball_radius
+        .map(|radius| [("ball.radius", radius), ("cushion.nose_height", cushion.nose_height * radius / ball.radius)]);
+    table.set_all(sides.into_iter().chain(balls).flatten().map(|(key, metres)| (key, metres.into())))?;
+    Ok(table)
 }
 
 /// For drawing tracks and starting from them: their known table, or else the first that has room for them.

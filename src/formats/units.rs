@@ -89,6 +89,14 @@ pub fn parse_time_unit(text: &str) -> Result<f64, String> {
     seconds.ok_or_else(|| format!("\"{}\" is not a time; use s, ms, min, or the seconds in one unit", excerpt(text)))
 }
 
+/// A ball's radius in a file's own unit, which may be a fraction.
+pub fn parse_radius(text: &str) -> Result<f64, String> {
+    let radius = fraction(text).filter(|radius| radius.is_finite() && *radius > 0.0);
+    radius.ok_or_else(|| {
+        format!("\"{}\" is not a radius; give a number above zero, in the file's own unit", excerpt(text))
+    })
+}
+
 /// The usual units of spin, each with its rad/s.
 pub const SPIN_UNITS: [(&str, f64); 4] = [("rad/s", 1.0), ("deg/s", PI / 180.0), ("rev/s", TAU), ("rpm", TAU / 60.0)];
 

@@ -11,7 +11,8 @@ mod sampling;
 pub mod shot_choices;
 pub mod speeds;
 pub mod table;
+pub mod travel;
 pub mod turns;
 
 pub use known_stroke::KnownStroke;
-pub use samples::{BallTrack, Sample, Track};
+pub use samples::{BallTrack, ReadAs, Sample, Track};

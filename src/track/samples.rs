@@ -77,6 +77,36 @@ pub struct BallTrack {
     pub samples: Vec<Sample>,
 }
 
+/// How a track's file was read, and what its user said of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ReadAs {
+    /// What one of the file's units was taken to be: of length in m, of velocity in m/s and of spin in rad/s.
+    pub length_unit: f64,
+    pub velocity_unit: f64,
+    pub spin_unit: f64,
+    /// Whether the user gave the axes, and the unit of spin, so that asking for them again would not help.
+    pub has_given_axes: bool,
+    pub has_given_spin_unit: bool,
+    /// The table's length and width between the cushions' noses, if the user gave its outline, m.
+    pub table_size: Option<DVec2>,
+    /// The ball's radius, if the user gave it, m.
+    pub ball_radius: Option<f64>,
+}
+
+impl Default for ReadAs {
+    fn default() -> Self {
+        Self {
+            length_unit: 1.0,
+            velocity_unit: 1.0,
+            spin_unit: 1.0,
+            has_given_axes: false,
+            has_given_spin_unit: false,
+            table_size: None,
+            ball_radius: None,
+        }
+    }
+}
+
 /// One measured shot, in the table's frame.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Track {
@@ -84,10 +114,9 @@ pub struct Track {
     pub(crate) balls: Vec<BallTrack>,
     /// What its file's clock read at its time zero, s.
     pub(crate) clock_start: f64,
-    /// The unit that the log's velocities were read in, m/s.
-    pub(crate) velocity_unit: f64,
-    /// The unit that the log's spins were read in, rad/s.
-    pub(crate) spin_unit: f64,
+    pub(crate) read_as: ReadAs,
+    /// Each ball whose numbers turned to NaN or infinity, with the time at which they first did.
+    pub(crate) blow_ups: Vec<(String, f64)>,
     /// Where the file's origin was put, if that is a corner of the table.
     pub(crate) corner: Option<DVec2>,
     pub(crate) known_stroke: KnownStroke,
@@ -103,8 +132,8 @@ impl Track {
             id,
             balls,
             clock_start: 0.0,
-            velocity_unit: 1.0,
-            spin_unit: 1.0,
+            read_as: ReadAs::default(),
+            blow_ups: Vec::new(),
             corner: None,
             known_stroke: KnownStroke::default(),
             table: None,
@@ -138,6 +167,13 @@ impl Track {
         let mut track = self.clone();
         track.centre_on(table);
         track
+    }
+
+    /// Notes that a ball's numbers are not finite at a time, unless that has been noted of it before.
+    pub(crate) fn note_blow_up(&mut self, ball: String, t: f64) {
+        if self.blow_ups.iter().all(|(known, _)| *known != ball) {
+            self.blow_ups.push((ball, t));
+        }
     }
 
     pub(crate) fn ball_index(&self, id: &str) -> Result<usize> {

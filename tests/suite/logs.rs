@@ -35,10 +35,12 @@ fn rewritten(header: &str, cells: impl Fn([f64; 8]) -> Vec<f64>) -> String {
 fn assert_finds_the_faults(lab: &Lab, arguments: &str, clock_start: f64) {
     let audit = lab.json(&format!("audit {arguments}"), 1);
     let findings = audit["findings"].as_array().unwrap();
-    assert!(findings.len() == 2 && audit["contacts"].as_array().unwrap().len() == 8, "{arguments}: {findings:?}");
-    for (finding, t) in findings.iter().zip(FAULTS) {
-        assert!((finding["t"].as_f64().unwrap() - clock_start - t).abs() < 0.002, "{arguments}: {finding}");
-        assert!(finding["kind"] == "energy-gain" && finding["balls"] == json!(["cue"]), "{arguments}: {finding}");
+    assert!(findings.len() == 1 && audit["contacts"].as_array().unwrap().len() == 8, "{arguments}: {findings:?}");
+    let finding = &findings[0];
+    assert!(finding["kind"] == "energy-gain" && finding["balls"] == json!(["cue"]), "{arguments}: {finding}");
+    assert_eq!(finding["count"], 2);
+    for (found, t) in [&finding["t"], &finding["repeats"][0]].into_iter().zip(FAULTS) {
+        assert!((found.as_f64().unwrap() - clock_start - t).abs() < 0.002, "{arguments}: {finding}");
     }
 }
 
@@ -99,12 +101,15 @@ fn other_axes_and_units_are_named_and_then_read() {
         (scaled([1.0, 1.0, 1.0, 1.0, 1.0, -1.0, -1.0, -1.0]), "--spin-unit", "-rad/s"),
         (scaled([1.0, 1e3, 1e3, 1e3, 1e3, 1.0, 1.0, 1.0]), "--units", "mm"),
         (scaled([1e3, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0]), "--time-unit", "ms"),
-        (scaled([1.0, 1.0, 1.0, 0.02, 0.02, 1.0, 1.0, 1.0]), "--velocity-unit", "50"),
+        (scaled([1.0, 1.0, 1.0, 0.125, 0.125, 1.0, 1.0, 1.0]), "--velocity-unit", "8"),
     ] {
         lab.write("log.csv", text);
         lab.refuses("audit log.csv", &["log.csv", option, value]);
         assert_finds_the_faults(&lab, &format!("log.csv {option}={value}"), 0.0);
     }
+    // A distance in a frame is a usual unit of velocity, and so needs no option.
+    lab.write("log.csv", scaled([1.0, 1.0, 1.0, 0.02, 0.02, 1.0, 1.0, 1.0]));
+    assert_finds_the_faults(&lab, "log.csv", 0.0);
 }
 
 #[test]
@@ -138,7 +143,7 @@ fn with_positions_only_it_finds_the_contacts_and_says_what_it_could_not_judge() 
     let lab = Lab::new();
     lab.write("log.csv", rewritten("ball,t,x,y", |numbers| numbers[..3].into()));
     let (text, _) = lab.call("audit log.csv --compare", 0);
-    for words in ["in 8 contacts", "There are no velocities", "torque could not be judged", "stronge"] {
+    for words in ["in 8 contacts", "since there are no velocities", "torque and small gains of energy", "stronge"] {
         assert!(text.contains(words), "{words}: {text}");
     }
 }
@@ -186,4 +191,47 @@ fn other_programs_saves_and_the_real_match_get_no_finding() {
         lab.write("in", outside_data(name));
         assert!(!lab.json("audit in", 0)["contacts"].as_array().unwrap().is_empty(), "{name}");
     }
+}
+
+const MATTER: &str = "matter.csv --table=50,50,850,450 --ball-radius 10 --time-unit ms";
+
+#[test]
+fn a_canvas_game_is_placed_by_its_corners_and_its_dead_bounce_and_drag_are_found() {
+    let lab = Lab::new();
+    lab.write("matter.csv", text_of("matter-bank.csv"));
+    lab.refuses("audit matter.csv", &["--table=X0,Y0,X1,Y1"]);
+    let audit = lab.json(&format!("audit {MATTER}"), 1);
+    assert_eq!(audit["table"], json!({ "length": 2.54, "width": 1.27, "ball_radius": 0.03175 }));
+    let finding = &audit["findings"][0];
+    assert!(finding["kind"] == "dead-bounce" && (finding["t"].as_f64().unwrap() - 2.217).abs() < 0.04, "{finding}");
+    assert!(finding["message"].as_str().unwrap().contains("Matter.js's Resolver._restingThresh"));
+    // Matter's air friction takes a hundredth of the speed in each sixtieth of a second.
+    let drag = &audit["traits"][0];
+    assert!(drag["kind"] == "drag" && (drag["value"].as_f64().unwrap() / 0.603 - 1.0).abs() < 0.02, "{drag}");
+    assert!(!audit["constants"].to_string().contains("cloth."), "{}", audit["constants"]);
+}
+
+#[test]
+fn a_table_that_lies_along_y_gives_the_same_findings() {
+    let lab = Lab::new();
+    lab.write("log.csv", text_of("planck-threshold.csv"));
+    lab.write("turned.csv", text_of("planck-threshold.csv").replacen("pos_x,pos_y,vel_x,vel_y", "y,x,vy,vx", 1));
+    let [along_x, along_y] = ["log.csv --table=-1.27,-0.635,1.27,0.635", "turned.csv --table=-0.635,-1.27,0.635,1.27"]
+        .map(|arguments| lab.json(&format!("audit {arguments} --set table.edge=cushions"), 1));
+    for key in ["kind", "t", "count", "size"] {
+        assert_eq!(along_x["findings"][0][key], along_y["findings"][0][key]);
+    }
+    assert_eq!(along_x["findings"][0]["kind"], "dead-bounce");
+}
+
+#[test]
+fn a_ball_whose_numbers_blow_up_is_a_finding_in_the_audit_and_an_alarm_in_the_import() {
+    let lab = Lab::new();
+    let spoil = |line: &str| match line.split_once(",cue,") {
+        Some((t, _)) if t.parse::<f64>().unwrap() > 0.9 => format!("{t},cue{}\n", ",NaN".repeat(7)),
+        _ => format!("{line}\n"),
+    };
+    lab.write("log.csv", text_of("sound.csv").lines().map(spoil).collect::<String>());
+    assert_eq!(lab.json("audit log.csv", 1)["findings"][0]["kind"], "non-finite");
+    assert!(lab.json("import log.csv -o tracks.json", 0).to_string().contains("non-finite"));
 }

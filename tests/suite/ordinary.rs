@@ -100,7 +100,7 @@ fn one_refusal_names_the_missing_column_and_all_else_that_is_needed() {
     );
     lab.refuses("import in.csv --column t=clock -o out.json", &["unknown column \"clock\"", "t_camera_frames"]);
     lab.write("in.jsonl", "{\"tick\":0,\"east\":-5,\"north\":2}\n{\"tick\":1,\"east\":-4,\"north\":2}\n");
-    lab.refuses("import in.jsonl -o out.json", &["the time or x or y", "--column t=tick --column x=HEADING"]);
+    lab.refuses("import in.jsonl -o out.json", &["headed as x or y", "--column x=HEADING --column y=HEADING"]);
 
     let named = "--column t=tick --column x=east --column Y=North --time-unit 1/8 --units 1/16";
     let (balls, _) = imported(lab.read("in.jsonl"), named);

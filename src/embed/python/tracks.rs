@@ -88,6 +88,8 @@ pub fn reading(table: Option<&PyPreset>, options: BTreeMap<String, String>) -> P
             "axes" => Reading::axes,
             "velocity_unit" => Reading::velocity_unit,
             "spin_unit" => Reading::spin_unit,
+            "outline" => Reading::outline,
+            "ball_radius" => Reading::ball_radius,
             "shot" => return Ok(reading.shot(value)),
             _ if let Some(quantity) = option.strip_prefix("column:") => {
                 return guarded(|| reading.column(quantity, value));

@@ -46,11 +46,14 @@ fn find(cells: &[String], names: &[&str]) -> Option<usize> {
     names.iter().find_map(|name| cells.iter().position(|cell| plain(cell) == *name))
 }
 
+/// The headings of a clock that counts steps, whose length the user has to give.
+const STEP_HEADINGS: [&str; 6] = ["frame", "frames", "tick", "ticks", "step", "steps"];
+
 fn time_column(cells: &[String]) -> Option<usize> {
     let named = || cells.iter().position(|cell| time_unit_in_name(cell).is_some());
     find(cells, &["t", "time", "timestamp", "seconds", "simtime", "elapsed", "datetime"])
         .or_else(named)
-        .or_else(|| find(cells, &["frame"]))
+        .or_else(|| find(cells, &STEP_HEADINGS))
 }
 
 /// The seconds in one unit of a column such as `minutes` or `time_min`.
@@ -199,7 +202,7 @@ impl Columns {
             pairs.iter_mut().for_each(|pair| pair.logged = logged_columns(cells, pair.x));
             let unit_of = |index: usize| split_unit(&cells[pairs.first()?.logged[index]?]).1;
             stated.conventions.velocity_unit = unit_of(1).and_then(|unit| parse_velocity_unit(unit).ok());
-            stated.conventions.spin_unit = unit_of(4).and_then(|unit| parse_spin_unit(unit).ok());
+            stated.conventions.spin_unit = unit_of(4).or(unit_of(6)).and_then(|unit| parse_spin_unit(unit).ok());
         }
         let is_long_form = pairs.len() == 1;
         let ball = if is_long_form { find(cells, &BALL_HEADINGS) } else { None };
@@ -312,8 +315,8 @@ fn stated_conventions(
     let is_in_pixels = unit.is_some() && conventions.units.is_none();
     let (time_name, time_unit) = split_unit(&cells[time]);
     // A unit such as `mm:ss` only says how the clock is written.
-    let names_a_time_unit =
-        time_name.eq_ignore_ascii_case("frame") || time_unit.is_some_and(|unit| !unit.contains(':'));
+    let names_a_time_unit = STEP_HEADINGS.iter().any(|name| time_name.eq_ignore_ascii_case(name))
+        || time_unit.is_some_and(|unit| !unit.contains(':'));
     let unknown_time_unit = (names_a_time_unit && conventions.time_unit.is_none()).then(|| excerpt(&cells[time]));
     Ok(if is_our_export {
         let ours = Conventions {

@@ -3,6 +3,8 @@
 
 use glam::DVec2;
 
+use super::placing::{self, Placed, samples_mut};
+use super::velocity_unit::infer_velocity_unit;
 use crate::ambiguity::{Ambiguity, AmbiguityDetail};
 use crate::error::{Error, Result};
 use crate::formats::axes::Axes;
@@ -11,7 +13,7 @@ use crate::formats::units::STRETCHED_REACH;
 use crate::formats::{Conventions, Notes, Origin, Reading, Units};
 use crate::sim::math::{Bounds, brief};
 use crate::track::samples::{CAMERA_TOLERANCE, nearly_all};
-use crate::track::{BallTrack, Sample, Track};
+use crate::track::{BallTrack, ReadAs, Sample, Track};
 
 /// Room beyond the cushion lines for a ball that drops into a pocket, m.
 const POCKET_MARGIN: f64 = 0.1;
@@ -67,10 +69,6 @@ fn stays_on_table(tracks: &[Track], is_on_it: impl Fn(DVec2) -> bool) -> bool {
     nearly_all(tracks, &is_on_it) || (tracks.iter().any(Track::is_a_log) && has_few_leavers())
 }
 
-fn samples_mut(tracks: &mut [Track]) -> impl Iterator<Item = &mut Sample> {
-    tracks.iter_mut().flat_map(|track| &mut track.balls).flat_map(|ball| &mut ball.samples)
-}
-
 /// Refuses a log whose balls travel in z, and hardly in y.
 fn check_that_z_is_up(tracks: &[Track]) -> Result<(), AmbiguityDetail> {
     /// Balls that travel this many times as far in z as in y hardly use y.
@@ -106,6 +104,11 @@ fn convert_axes(tracks: &mut [Track], axes: Axes) -> Result<()> {
     Ok(())
 }
 
+fn describe(Bounds { min, max }: Bounds) -> String {
+    let [left, right, bottom, top] = [min.x, max.x, min.y, max.y].map(|value| brief(value, 4));
+    format!("x runs from {left} to {right} and y from {bottom} to {top}")
+}
+
 /// Infers from the numbers whichever conventions nobody has stated.
 struct Inference<'a> {
     tracks: &'a [Track],
@@ -126,6 +129,9 @@ pub fn normalise(tracks: &mut [Track], stated: &StatedConventions, reading: &Rea
         return Ok(());
     }
     let mut given = reading.conventions.or(stated.conventions);
+    if reading.is_preview {
+        given = Conventions { axes: given.axes, ..Conventions::default() };
+    }
     if let Some(camera) = &reading.camera {
         let seconds = given.time_unit.map_or(Inference::of(tracks, stated, reading)?.seconds(), Ok)?;
         return super::pixels::to_table_coordinates(tracks, camera, &given, seconds, notes);
@@ -137,6 +143,22 @@ pub fn normalise(tracks: &mut [Track], stated: &StatedConventions, reading: &Rea
             ambiguities.extend(check_that_z_is_up(tracks).err());
         }
         _ => {}
+    }
+    let extent_as_logged = describe(
+        positions(tracks)
+            .map(|place| given.axes.unwrap_or(Axes::OURS).as_logged(place))
+            .fold(Bounds::EMPTY, Bounds::including),
+    );
+    let placed =
+        given.outline.map(|outline| placing::by_outline(tracks, outline, &given, reading, notes)).transpose()?;
+    if let Some(Placed { units, .. }) = placed {
+        given.units = Some(units);
+        given.origin = Some(Origin::Centre);
+    } else if stated.kind == FileKind::HeadedTable
+        && !reading.is_preview
+        && given.origin.is_none_or(|origin| origin == Origin::Centre)
+    {
+        placing::turn_lengthways(tracks, given.units.unwrap_or(Units::METRES), notes);
     }
     let inference = Inference::of(tracks, stated, reading)?;
     if reading.is_preview {
@@ -156,18 +178,26 @@ pub fn normalise(tracks: &mut [Track], stated: &StatedConventions, reading: &Rea
         let assumed = if given.units.is_none() { "metres" } else { "being" };
         let from = if origin == Origin::Centre { "the table's centre" } else { "a corner" };
         let note = format!("positions were taken as {assumed} from {from}");
-        notes.add_with_option(note, "; --units and --origin say otherwise");
+        notes.add_with_option(note, "; --table, or --units and --origin, say otherwise");
     }
 
     let Inference { half_size, max_reach, .. } = inference;
     let extent = inference.extent();
     let velocity_unit = given.velocity_unit.unwrap_or(units.metres());
     let spin_unit = given.spin_unit.unwrap_or(1.0);
-    for track in tracks.iter_mut().filter(|track| track.is_a_log()) {
-        track.velocity_unit = velocity_unit;
-        track.spin_unit = spin_unit;
-    }
+    let read_as = ReadAs {
+        length_unit: units.metres(),
+        velocity_unit,
+        spin_unit,
+        has_given_axes: reading.conventions.axes.is_some(),
+        has_given_spin_unit: reading.conventions.spin_unit.is_some(),
+        table_size: placed.map(|placed| placed.size),
+        ball_radius: given.ball_radius.map(|radius| radius * units.metres()),
+    };
+    placing::check_sizes(&read_as)?;
     for track in tracks.iter_mut() {
+        track.read_as = read_as;
+        track.blow_ups.iter_mut().for_each(|(_, t)| *t *= seconds);
         track.corner = match origin {
             Origin::Centre => track.corner,
             Origin::Corner => Some(-half_size),
@@ -193,10 +223,20 @@ pub fn normalise(tracks: &mut [Track], stated: &StatedConventions, reading: &Rea
             sample.spin = Axes::Y_DOWN.spin(sample.spin);
         }
     }
-    let room = if origin == Origin::Centre { max_reach } else { half_size + POCKET_MARGIN };
-    let needs_checking = !reading.is_preview && (reading.conventions.units.is_some() || origin != Origin::Centre);
+    if given.velocity_unit.is_none() && !reading.is_preview {
+        infer_velocity_unit(tracks, seconds, given.spin_unit.is_none(), notes);
+    }
+    let half_size = placed.map(|placed| 0.5 * placed.size).or((origin != Origin::Centre).then_some(half_size));
+    let room = half_size.map_or(max_reach, |half_size| half_size + POCKET_MARGIN);
+    let needs_checking = !reading.is_preview && (reading.conventions.units.is_some() || half_size.is_some());
     if needs_checking && !stays_on_table(tracks, |position| position.abs().cmple(room).all()) {
-        return Err(AmbiguityDetail::OffTheTable { extent }.into());
+        return Err(match given.outline {
+            Some(outline) => {
+                AmbiguityDetail::OutsideTheOutline { outline: outline.to_string(), extent: extent_as_logged }
+            }
+            None => AmbiguityDetail::OffTheTable { extent },
+        }
+        .into());
     }
     Ok(())
 }
@@ -236,9 +276,7 @@ impl<'a> Inference<'a> {
     }
 
     fn extent(&self) -> String {
-        let Bounds { min, max } = self.bounds;
-        let [left, right, bottom, top] = [min.x, max.x, min.y, max.y].map(|value| brief(value, 4));
-        format!("x runs from {left} to {right} and y from {bottom} to {top}")
+        describe(self.bounds)
     }
 
     fn fits(&self, units: Units, room: DVec2) -> bool {

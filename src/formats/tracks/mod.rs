@@ -14,9 +14,11 @@ pub mod kinovea;
 mod missing;
 pub mod numbers;
 mod pixels;
+mod placing;
 mod renaming;
 mod tidy;
 mod track_builder;
 mod vectors;
+mod velocity_unit;
 
 pub use tidy::tidy;

@@ -10,6 +10,7 @@ pub fn canonical_headings(written: &[String], reading: &Reading) -> Vec<String> 
     // Tracker may keep its subscripts, as in `p_{x}`.
     let mut headings: Vec<String> = written.iter().map(|heading| heading.replace(['{', '}'], "")).collect();
     drop_momentum(&mut headings);
+    give_lone_spins_an_axis(&mut headings);
     choose_pixels_or_lengths(&mut headings, reading.camera.is_some());
     for (quantity, heading) in named_columns(reading) {
         if let Some(column) = find(written, &heading) {
@@ -83,6 +84,21 @@ fn drop_momentum(headings: &mut [String]) {
     for heading in headings {
         if has_a_p(heading) && position(heading).is_some_and(|position| owners.contains(&position.owner)) {
             heading.clear();
+        }
+    }
+}
+
+/// In a log with no third axis, a spin that is one number is about the vertical.
+fn give_lone_spins_an_axis(headings: &mut [String]) {
+    let is_spatial = |heading: Heading| heading.axis == 2 || heading.quantity == Quantity::Spin;
+    if headings.iter().filter_map(|heading| Heading::of(split_unit(heading).0)).any(is_spatial) {
+        return;
+    }
+    for heading in headings {
+        let (name, unit) = split_unit(heading);
+        let about_z = format!("{name} z");
+        if Heading::of(name).is_none() && Heading::of(&about_z).is_some_and(|it| it.quantity == Quantity::Spin) {
+            *heading = unit.map_or(about_z.clone(), |unit| format!("{about_z} ({unit})"));
         }
     }
 }

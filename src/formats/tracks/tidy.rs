@@ -49,11 +49,15 @@ fn tidy_shot(track: &mut Track, notes: &mut Notes) -> Result<()> {
     if !(0.0..=MAX_START_TIME).contains(&start) {
         notes.count("clocks set to start at zero", || format!("{shot}, from {start} s"));
         track.clock_start += start;
+        track.blow_ups.iter_mut().for_each(|(_, t)| *t -= start);
         for sample in track.balls.iter_mut().flat_map(|ball| &mut ball.samples) {
             sample.t -= start;
         }
     }
     make_ids_unique(track, notes);
+    if track.is_a_log() {
+        drop_wild_samples(track, notes);
+    }
     for ball in &mut track.balls {
         let place = format!("{shot}, ball {}", excerpt(&ball.id));
         if ball.id.contains(char::is_control) {
@@ -67,6 +71,24 @@ fn tidy_shot(track: &mut Track, notes: &mut Notes) -> Result<()> {
         check_repeated_times(&ball.samples, &place, notes)?;
     }
     Ok(())
+}
+
+/// An engine may park a ball far away, let it fall for ever, or blow up. The log before that is still worth having.
+fn drop_wild_samples(track: &mut Track, notes: &mut Notes) {
+    /// No engine means a ball to go faster, m/s.
+    const MAX_SPEED: f64 = 1e4;
+    let is_too_fast = |sample: &Sample| sample.planar_velocity().length() > MAX_SPEED;
+    let is_wild = |sample: &Sample| sample.position.length() > MAX_DISTANCE || is_too_fast(sample);
+    let mut blow_ups = Vec::new();
+    for ball in track.balls.iter_mut().filter(|ball| !ball.samples.iter().all(is_wild)) {
+        blow_ups
+            .extend(ball.samples.iter().find(|sample| is_too_fast(sample)).map(|sample| (ball.id.clone(), sample.t)));
+        for sample in ball.samples.extract_if(.., |sample| is_wild(sample)) {
+            let place = || format!("ball {}, {} s", excerpt(&ball.id), sample.t);
+            notes.count("samples left out for being over 100 m away, or over 10 km/s", place);
+        }
+    }
+    blow_ups.into_iter().for_each(|(ball, t)| track.note_blow_up(ball, t));
 }
 
 /// Gives each ball an id of its own. A second `ball` becomes `ball 2`.

@@ -202,6 +202,17 @@ impl TrackBuilder {
                 balls.push(BallTrack { id: id.into(), samples: Vec::new() });
                 balls.len() - 1
             });
+            let last = balls[ball_index].samples.last();
+            let columns = &self.columns.pairs[index];
+            let was_logged = last.map(Sample::log_columns).unwrap_or_default().map(|value| value.is_some());
+            let once_finite =
+                columns.logged.iter().zip(was_logged).filter_map(|(column, was_logged)| column.filter(|_| was_logged));
+            let mut cells = [x, y].into_iter().chain(once_finite).filter_map(|column| row.get(column));
+            if last.is_some() && cells.any(|cell| is_not_finite(cell)) {
+                let id = balls[ball_index].id.clone();
+                self.tracks[shot].note_blow_up(id, t);
+                continue;
+            }
             match position {
                 Some((x, y)) => {
                     let position = DVec2::new(x, if self.columns.lacks_y { 0.0 } else { y });

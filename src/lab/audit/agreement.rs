@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::log::Log;
+use super::log::{Log, Spin};
 use super::table::MeasuredTable;
 use crate::ambiguity::{Ambiguity, AmbiguityDetail};
+use crate::error::{Error, Result};
 use crate::formats::units::SPIN_UNITS;
 use crate::sim::math::{brief, stats};
-use crate::track::{Sample, Track};
+use crate::track::{ReadAs, Sample, Track, travel};
 
 /// With fewer frames than this, nothing is concluded.
 const MIN_FRAMES: usize = 8;
@@ -24,56 +25,34 @@ fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
     if values.len() < MIN_FRAMES { None } else { stats::quantile(values, 0.5) }
 }
 
-pub fn check_velocities(tracks: &[Track]) -> Result<(), AmbiguityDetail> {
-    /// Rounding may spoil a shorter move, m.
-    const MIN_DISTANCE: f64 = 0.002;
-    /// A move is measured over this many steps, to make it longer than the rounding.
-    const FRAMES_APART: usize = 4;
-    /// Two ratios agree to within this share. A wrong unit is out by much more.
-    const RATIO_TOLERANCE: f64 = 0.1;
-    /// A velocity that changes by a larger share in those steps may have met something.
-    const MAX_VELOCITY_CHANGE: f64 = 0.3;
-    /// The columns agree if more than one move in this many does, since a wrong unit would spoil them all.
-    const AGREEING_ONE_IN: usize = 4;
-    let is_near = |ratio: f64, other: f64| (ratio / other - 1.0).abs() < RATIO_TOLERANCE;
-    let spans = tracks
-        .iter()
-        .flat_map(|track| &track.balls)
-        .flat_map(|ball_track| ball_track.samples.windows(FRAMES_APART + 1));
-    let ratio = |axis: usize| {
-        let ratio = move |span: &[Sample]| {
-            let displacement = span[FRAMES_APART].position[axis] - span[0].position[axis];
-            let mean = |[from, to]: &[Sample; 2]| 0.5 * (from.velocity + to.velocity)[axis] * (to.t - from.t);
-            let predicted: f64 = span.array_windows().map(mean).sum();
-            let [first, last] = [&span[0], &span[FRAMES_APART]].map(|sample| sample.velocity.truncate());
-            let is_smooth = first.distance(last) < MAX_VELOCITY_CHANGE * first.length();
-            (displacement.abs() > MIN_DISTANCE && predicted != 0.0 && !predicted.is_nan() && is_smooth)
-                .then(|| displacement / predicted)
-        };
-        let ratios = || spans.clone().filter_map(ratio);
-        let agreeing = ratios().filter(|&ratio| is_near(ratio, 1.0)).count();
-        median(ratios()).map(|median| if AGREEING_ONE_IN * agreeing > ratios().count() { 1.0 } else { median })
-    };
-    let ratios: Vec<f64> = [0, 1].into_iter().filter_map(ratio).collect();
-
+pub fn check_velocities(tracks: &[Track]) -> Result<()> {
+    let ratios = travel::ratios(tracks);
     match ratios[..] {
-        _ if ratios.iter().all(|&ratio| is_near(ratio, 1.0)) => Ok(()),
-        [x, y] if !is_near(x, y) => {
+        _ if ratios.iter().all(|&ratio| travel::is_near(ratio, 1.0)) => Ok(()),
+        [x, y] if !travel::is_near(x, y) => {
             let [x, y] = [x, y].map(|ratio| brief(ratio, 3));
             let finding = format!(
                 "the balls move {x} times as far as vx says, and {y} times as far as vy says, so positions and \
-                 velocities seem to have different axes, which only the logger can mend; or else y is up"
+                 velocities seem to have different axes, which only the logger can mend"
             );
-            Err(AmbiguityDetail::Mismatch { about: Ambiguity::Axes, finding, answer: "y-up".into() })
+            if tracks[0].read_as.has_given_axes || tracks[0].all_samples().all(|sample| sample.height.is_nan()) {
+                return Err(Error::format(finding));
+            }
+            Err(AmbiguityDetail::Mismatch {
+                about: Ambiguity::Axes,
+                finding: finding + "; or else y is up",
+                answer: "y-up".into(),
+            }
+            .into())
         }
         _ => {
-            let answer = brief(ratios[0] * tracks[0].velocity_unit, 3);
+            let answer = brief(ratios[0] * tracks[0].read_as.velocity_unit, 3);
             let finding = format!(
                 "the balls move {} times as far as their velocities say, so unless the times are misread, the \
                  velocities seem to be in another unit",
                 brief(ratios[0], 3)
             );
-            Err(AmbiguityDetail::Mismatch { about: Ambiguity::VelocityUnit, finding, answer })
+            Err(AmbiguityDetail::Mismatch { about: Ambiguity::VelocityUnit, finding, answer }.into())
         }
     }
 }
@@ -86,14 +65,8 @@ fn rolling_radius(sample: &Sample) -> Option<DVec2> {
     (sample.planar_velocity().length() > MIN_ROLLING_SPEED && ratio.is_finite()).then_some(ratio)
 }
 
-/// Takes the ball's radius from its rolling. A spin that is only for show is set aside. `unit` is the rad/s that one of
-/// the file's spins was read as.
-pub fn check_spins(
-    log: &mut Log,
-    unit: f64,
-    table: &mut MeasuredTable,
-    remarks: &mut Vec<String>,
-) -> Result<(), AmbiguityDetail> {
+/// Takes the ball's radius from its rolling. A spin that cannot be the ball's own, in the table's axes, is set aside.
+pub fn check_spins(log: &mut Log, read_as: &ReadAs, table: &mut MeasuredTable) -> Result<(), AmbiguityDetail> {
     /// A ball slips if its surface moves over the cloth faster than this, m/s, plus the share below.
     const MIN_SLIP: f64 = 0.02;
     /// The share of its speed at which a rolling ball may seem to slip if the radius is a little out.
@@ -102,14 +75,24 @@ pub fn check_spins(
     const MAX_KEPT_SHARE: f64 = 0.8;
     /// A slower ball may be rolling again by the frame after its bounce, m/s.
     const MIN_BOUNCE_SPEED: f64 = 0.2;
-    if !log.has_spin {
+    if !log.has_spin() {
         return Ok(());
     }
-    let moving = || log.samples().filter(|sample| sample.planar_velocity().length() > MIN_ROLLING_SPEED);
-    if let Some([size, along]) = steady_rolling_radius(log, moving().count()) {
-        check_ratio(size, along, unit, table)?;
-        table.take_rolling_radius(size);
+    let steady = steady_rolling_radius(log);
+    let mismatch = steady.and_then(|[size, along]| check_ratio(size, along, read_as, table).err());
+    if let Some(spin) = turns_about_its_own_axes(log, table.radius) {
+        log.set_spin_aside(spin);
+        return Ok(());
     }
+    match mismatch {
+        Some(SpinMismatch::Unit(detail)) if !read_as.has_given_spin_unit => return Err(detail),
+        Some(_) => {
+            log.set_spin_aside(Spin::Unrelated);
+            return Ok(());
+        }
+        None => steady.into_iter().for_each(|[size, _]| table.take_rolling_radius(size)),
+    }
+    let moving = || log.samples().filter(|sample| sample.planar_velocity().length() > MIN_ROLLING_SPEED);
     let slips = |sample: &Sample| {
         sample.state().slip(table.radius).length() > MIN_SLIP + MIN_SLIP_SHARE * sample.planar_velocity().length()
     };
@@ -118,24 +101,52 @@ pub fn check_spins(
         let is_turned = before.dot(after) < MAX_KEPT_SHARE * before.length_squared();
         is_turned && after.length() > MIN_BOUNCE_SPEED && before.length() > MIN_BOUNCE_SPEED
     });
-    let remark = if moving().count() >= MIN_FRAMES && moving().all(|sample| sample.spin.truncate() == DVec2::ZERO) {
-        "The balls move without rolling, so the spin columns were set aside."
+    if moving().count() >= MIN_FRAMES && moving().all(|sample| sample.spin.truncate() == DVec2::ZERO) {
+        log.set_spin_aside(Spin::SideOnly);
     } else if has_bounces && !moving().any(slips) {
-        "The balls roll even straight after a bounce, so their spin is only for show, and was set aside."
-    } else {
-        return Ok(());
-    };
-    remarks.push(remark.into());
-    log.has_spin = false;
-    for sample in log.balls.iter_mut().flat_map(|ball_track| &mut ball_track.samples) {
-        sample.spin = glam::DVec3::ZERO;
+        log.set_spin_aside(Spin::ForShow);
     }
     Ok(())
 }
 
+/// `Some` if balls that roll, to judge by their slowing and the size of their spin, turn about some other axis.
+fn turns_about_its_own_axes(log: &Log, radius: f64) -> Option<Spin> {
+    /// A rolling ball slows by less than this, beyond any drag, m/s². One in the air does not slow at all.
+    const DECELERATIONS: Range<f64> = 0.005..0.5;
+    /// The sizes of a rolling ball's surface speed, over its speed. Side spin adds to it.
+    const SIZES: Range<f64> = 0.75..3.0;
+    /// The cosine of the angle from the rolling axis, either way round, below which a spin is about another.
+    const MIN_ALIGNMENT: f64 = 0.9;
+    /// Spin is in the table's axes if fewer than one rolling step in this many is about another axis.
+    const ASTRAY_ONE_IN: usize = 4;
+    let rolls = |[from, to]: &&[Sample; 2]| {
+        let speed = from.planar_velocity().length();
+        let deceleration = from.planar_velocity().distance(to.planar_velocity()) / (to.t - from.t);
+        let is_gentle =
+            deceleration > DECELERATIONS.start && deceleration - log.drag_rate() * speed < DECELERATIONS.end;
+        speed > MIN_ROLLING_SPEED && is_gentle && SIZES.contains(&(radius * from.spin.length() / speed))
+    };
+    let is_astray = |[from, _]: &&[Sample; 2]| {
+        let velocity = from.planar_velocity();
+        let rolled = -radius * from.spin.truncate().perp();
+        rolled.dot(velocity).abs()
+            < MIN_ALIGNMENT * velocity.length() * rolled.length().max(SIZES.start * velocity.length())
+    };
+    let rolling = log.steps().filter(rolls).count();
+    let has_roll = log.samples().any(|sample| sample.spin.truncate() != DVec2::ZERO);
+    let astray = log.steps().filter(rolls).filter(is_astray).count();
+    (has_roll && rolling >= MIN_FRAMES && ASTRAY_ONE_IN * astray > rolling).then_some(Spin::InOtherAxes)
+}
+
+/// Why the spin of rolling balls is not what their velocity implies.
+enum SpinMismatch {
+    Axis,
+    Unit(AmbiguityDetail),
+}
+
 /// The median size of [`rolling_radius`] where it is steady, and its part in the sense of rolling. `None` if too few of
-/// the `moving_count` samples that move are steady.
-fn steady_rolling_radius(log: &Log, moving_count: usize) -> Option<[f64; 2]> {
+/// the samples that move are steady.
+fn steady_rolling_radius(log: &Log) -> Option<[f64; 2]> {
     /// A sliding ball's ratio changes quickly, so one that holds for this long is a rolling ball's, s.
     const STEADY_TIME: f64 = 0.15;
     /// That time is cut to this many frames, in case the log's step is tiny.
@@ -156,11 +167,12 @@ fn steady_rolling_radius(log: &Log, moving_count: usize) -> Option<[f64; 2]> {
     };
     let ratios = || log.balls.iter().flat_map(|ball_track| ball_track.samples.windows(apart + 1)).filter_map(steady);
     let medians = [median(ratios().map(DVec2::length))?, median(ratios().map(|ratio| ratio.x))?];
+    let moving_count = log.samples().filter(|sample| sample.planar_velocity().length() > MIN_ROLLING_SPEED).count();
     (STEADY_ONE_IN * ratios().count() > moving_count).then_some(medians)
 }
 
 /// `size` is the radius that rolling implies, and `along` its part in the sense of rolling.
-fn check_ratio(size: f64, along: f64, read_as: f64, table: &MeasuredTable) -> Result<(), AmbiguityDetail> {
+fn check_ratio(size: f64, along: f64, read_as: &ReadAs, table: &MeasuredTable) -> Result<(), SpinMismatch> {
     /// The least cosine of the angle between a rolling ball's velocity and the one that its spin implies.
     const MIN_ALIGNMENT: f64 = 0.9;
     /// Rolling may imply a radius that differs by this factor from the one that contacts have shown.
@@ -170,14 +182,9 @@ fn check_ratio(size: f64, along: f64, read_as: f64, table: &MeasuredTable) -> Re
     /// A radius within these multiples of the chosen table's is accepted whatever contacts have shown.
     const CHOSEN_RADIUS_RATIOS: Range<f64> = 0.6..1.7;
     if along.abs() < MIN_ALIGNMENT * size {
-        let finding = "rolling balls do not turn about the axis across their path, so spins and velocities seem to \
-                       have different axes, which only the logger can mend; or else y is up";
-        return Err(AmbiguityDetail::Mismatch {
-            about: Ambiguity::Axes,
-            finding: finding.into(),
-            answer: "y-up".into(),
-        });
+        return Err(SpinMismatch::Axis);
     }
+    let read_as = read_as.spin_unit;
     let factor = size / table.radius;
     let max_factor = if table.has_radius { MEASURED_RADIUS_FACTOR } else { ASSUMED_RADIUS_FACTOR };
     let is_near = |unit: f64| (1.0 / max_factor..max_factor).contains(&(factor / unit));
@@ -194,5 +201,9 @@ fn check_ratio(size: f64, along: f64, read_as: f64, table: &MeasuredTable) -> Re
         "rolling balls turn {} times as fast as they should{sense}, so their spin seems to be in {sign}{unit}",
         brief(1.0 / factor, 3)
     );
-    Err(AmbiguityDetail::Mismatch { about: Ambiguity::SpinUnit, finding, answer: format!("{sign}{unit}") })
+    Err(SpinMismatch::Unit(AmbiguityDetail::Mismatch {
+        about: Ambiguity::SpinUnit,
+        finding,
+        answer: format!("{sign}{unit}"),
+    }))
 }

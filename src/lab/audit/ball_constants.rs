@@ -27,7 +27,7 @@ pub fn ball_restitution(contacts: &[LoggedContact], start: &Params) -> Option<Es
     /// A contact slower than this share of the fastest is left out, since the same error spoils its ratio more.
     const MIN_SPEED_SHARE: f64 = 0.3;
     let usable = contacts.iter().filter(|contact| {
-        contact.is_clear && contact.kind == ContactKind::Ball && contact.approach() > MIN_APPROACH_SPEED
+        contact.is_measured() && contact.kind == ContactKind::Ball && contact.approach() > MIN_APPROACH_SPEED
     });
     let max_speed = usable.clone().map(LoggedContact::approach).reduce(f64::max)?;
     let ratios: Vec<f64> = usable
@@ -35,8 +35,10 @@ pub fn ball_restitution(contacts: &[LoggedContact], start: &Params) -> Option<Es
         .map(LoggedContact::rebound_ratio)
         .collect();
     let (value, sigma, count) = median_and_sigma(ratios)?;
-    let uncertainty = (sigma + EXTRAPOLATION_ERROR / max_speed) / count.sqrt();
-    Some(FreeConstant::named("ball.restitution", start)?.estimate(value, uncertainty))
+    // What the contacts differ by is a misfit of the law, which does not average out.
+    let uncertainty = sigma + EXTRAPOLATION_ERROR / max_speed / count.sqrt();
+    let is_possible = value > 0.0 && value < 1.0 + uncertainty;
+    is_possible.then_some(FreeConstant::named("ball.restitution", start)?.estimate(value.min(1.0), uncertainty))
 }
 
 /// The floor under our law of friction between balls that gives the log's changes of side spin.
@@ -65,7 +67,7 @@ pub fn ball_friction(contacts: &[LoggedContact], findings: &[Finding], table: &S
     if findings.iter().any(|finding| finding.balls.len() == 2) {
         return None;
     }
-    let usable = contacts.iter().filter(|contact| contact.is_clear && contact.approach() > MIN_APPROACH_SPEED);
+    let usable = contacts.iter().filter(|contact| contact.is_measured() && contact.approach() > MIN_APPROACH_SPEED);
     let (value, sigma, count) = median_and_sigma(usable.filter_map(floor).collect())?;
     Some(FreeConstant::named("ball.friction_floor", params)?.estimate(value, sigma / count.sqrt() + MODEL_UNCERTAINTY))
 }

@@ -34,6 +34,8 @@ pub struct MeasuredCloth {
     sliding: Option<Deceleration>,
     /// How fast a rolling ball slows, m/s².
     rolling: Option<Deceleration>,
+    /// The share of its speed that drag takes from a ball a second, on top of those.
+    drag_rate: f64,
     /// How fast side spin decays, rad/s².
     spinning: Option<Deceleration>,
     /// What the chosen table's cloth does to a sliding ball, m/s².
@@ -73,7 +75,7 @@ impl MeasuredCloth {
             |from: &Sample, to: &Sample| (to.planar_velocity() - from.planar_velocity()).length() / (to.t - from.t);
         let slides = |from: &Sample, to: &Sample| {
             let [before, after] = [from, to].map(|sample| sample.state().slip(radius));
-            if log.has_spin {
+            if log.has_spin() {
                 after.length() > SLIDING_MARGIN * min_slip && before.dot(after) > 0.0
             } else {
                 acceleration(from, to) > min_slide_deceleration
@@ -84,7 +86,7 @@ impl MeasuredCloth {
                 sample.state().slip(radius).length() < min_slip + ROLLING_SLIP_SHARE * sample.planar_velocity().length()
             });
             to.planar_velocity().length() > MIN_ROLLING_SPEED
-                && if log.has_spin { grips } else { acceleration(from, to) < min_slide_deceleration }
+                && if log.has_spin() { grips } else { acceleration(from, to) < min_slide_deceleration }
         };
         let spins = |from: &Sample, to: &Sample| {
             let change = from.spin.z - to.spin.z;
@@ -99,11 +101,17 @@ impl MeasuredCloth {
             rolling: median_rate(log, noise, rolls, slowing, velocity_noise),
             spinning: median_rate(log, noise, spins, |from, to| from.spin.z.abs() - to.spin.z.abs(), noise.spin),
             usual_sliding: chosen.cloth.slide_friction * chosen.gravity,
+            drag_rate: log.drag_rate(),
             radius,
             min_slip,
-            has_spin: log.has_spin,
+            has_spin: log.has_spin(),
             shows_in_every_frame: false,
         };
+        if let Some(drag) = log.drag {
+            cloth.rolling = Some(Deceleration { value: drag.constant, error: 0.0 });
+            // With no spin, a fast ball's drag would pass for sliding.
+            cloth.sliding = cloth.sliding.filter(|_| log.has_spin());
+        }
         // A camera's differences are too noisy to tell sliding from rolling. `calibrate` fits whole paths instead.
         if log.kind == LogKind::Camera {
             return Self { sliding: None, rolling: None, ..cloth };
@@ -170,7 +178,8 @@ impl MeasuredCloth {
             if self.is_sliding(state) { time.min(slip / (3.5 * self.sliding_deceleration())) } else { 0.0 };
         accelerate(friction, sliding_time);
         let (heading, speed) = (state.velocity.truncate() + friction * sliding_time).normalize_and_length();
-        let resistance = if speed > 0.0 { -slowing(self.rolling) * heading } else { DVec2::ZERO };
+        let resistance =
+            if speed > 0.0 { -(slowing(self.rolling) + self.drag_rate * speed) * heading } else { DVec2::ZERO };
         let rolling_time = (time - sliding_time).min(speed / slowing(self.rolling).max(MIN_DECELERATION));
         accelerate(resistance, rolling_time);
         let turned = (resistance * rolling_time - 2.5 * friction * sliding_time).perp() / self.radius;
@@ -179,6 +188,17 @@ impl MeasuredCloth {
         BallState { spin: DVec3::from((state.spin.truncate() + turned, side)), ..extrapolated }
     }
 
+    /// How fast a sliding ball slows, if the log has shown it, m/s².
+    pub fn measured_sliding(&self) -> Option<f64> {
+        self.sliding.map(|rate| rate.value)
+    }
+
+    /// How fast a rolling ball slows, if the log has shown it, m/s².
+    pub fn measured_rolling(&self) -> Option<f64> {
+        self.rolling.map(|rate| rate.value)
+    }
+
+    /// None under drag, where the rates change with speed and so are no constants of our laws.
     pub fn estimates(&self, start: &Params) -> Vec<Estimate> {
         /// The least uncertainty, as a share of the value. However exact the log, its engine's gravity may be 9.8.
         const MIN_RELATIVE_UNCERTAINTY: f64 = 1e-3;
@@ -192,7 +212,7 @@ impl MeasuredCloth {
             let uncertainty = error.max(MIN_RELATIVE_UNCERTAINTY * value.abs());
             Some(FreeConstant::named(key, start)?.estimate(value / unit, uncertainty / unit))
         };
-        rates.into_iter().filter_map(estimate).collect()
+        rates.into_iter().filter(|_| self.drag_rate == 0.0).filter_map(estimate).collect()
     }
 }
 
@@ -205,7 +225,8 @@ fn median_rate(
     change_noise: f64,
 ) -> Option<Deceleration> {
     let is_smooth = |from: &Sample, to: &Sample| {
-        let max_change = log.max_cloth_change(to.t - from.t) + noise.velocity(from.planar_velocity().length());
+        let max_change = log.max_cloth_change(to.t - from.t, from.planar_velocity().length())
+            + noise.velocity(from.planar_velocity().length());
         let is_on_the_cloth = !is_airborne(&from.state()) && !is_airborne(&to.state());
         !log.is_a_gap(to.t - from.t)
             && is_on_the_cloth
@@ -214,7 +235,7 @@ fn median_rate(
     };
     let stretches = log.balls.iter().flat_map(|ball_track| ball_track.samples.chunk_by(is_smooth));
     // Without spin, the end frames of a stretch may be partly of the stretch beside it.
-    let trim = usize::from(!log.has_spin);
+    let trim = usize::from(!log.has_spin());
     let measured = |stretch: &[Sample]| match stretch.get(trim..stretch.len() - trim)? {
         [first, _, .., last] => Some((change(first, last) / (last.t - first.t), last.t - first.t)),
         _ => None,
@@ -228,5 +249,10 @@ fn median_rate(
         passed >= 0.5 * total
     })?;
     let sigma = robust_sigma(rates.iter().map(|(rate, _)| *rate), value)?;
-    Some(Deceleration { value, error: (sigma + change_noise / duration) / (rates.len() as f64).sqrt() })
+    // Noise averages out over many stretches. What they differ by beyond that is a misfit of the law, and does not.
+    let noise = change_noise / duration;
+    Some(Deceleration {
+        value,
+        error: (sigma - noise).max(0.0) + (sigma.min(noise) + noise) / (rates.len() as f64).sqrt(),
+    })
 }

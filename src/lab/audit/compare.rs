@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::contacts::{ContactKind, LoggedContact};
 use super::context::LogContext;
 use super::finding::Finding;
+use super::log::Spin;
 use crate::lab::constant_fitter::{ConstantFitter, Estimate};
 use crate::lab::measure::impact::rebound_under;
 use crate::sim::math::least_squares::{cauchy_residual, sum_of_squares};
@@ -28,6 +29,15 @@ pub struct ModelFit {
     pub estimates: Vec<Estimate>,
 }
 
+impl ModelFit {
+    /// Whether the engine's cushion is like enough to this model for its constants to mean something.
+    pub fn is_followed(&self) -> bool {
+        /// The residuals are robust ones, which rebounds that are 5 % out bring to about this.
+        const MAX_ERROR: f64 = 0.03;
+        self.error < MAX_ERROR
+    }
+}
+
 /// A ball as it comes to a contact. With no spin in the log it is taken to roll.
 pub fn arriving(state: &BallState, radius: f64, has_spin: bool) -> BallState {
     let velocity = state.velocity.truncate();
@@ -46,6 +56,8 @@ pub struct LawfulBounces<'a> {
     list: Vec<LoggedBounce<'a>>,
     start: Params,
     has_spin: bool,
+    /// Whether the engine's balls are pucks, which no model of a rolling ball describes.
+    has_no_roll: bool,
 }
 
 impl<'a> LawfulBounces<'a> {
@@ -61,13 +73,15 @@ impl<'a> LawfulBounces<'a> {
         let mut finding_times: Vec<f64> = findings.iter().map(|finding| finding.t).collect();
         finding_times.sort_by(f64::total_cmp);
         let is_usable = |contact: &&LoggedContact| {
-            let is_lawful = finding_times.binary_search_by(|t| t.total_cmp(&contact.t)).is_err();
+            // A finding about a contact is at its time, or at a frame beside it.
+            let next = finding_times.partition_point(|&t| t < contact.t - context.log.step);
+            let is_lawful = finding_times.get(next).is_none_or(|&t| t > contact.t + context.log.step);
             let is_fast_enough =
                 contact.approach() > MIN_APPROACH_SPEED + NOISE_FACTOR * context.noise.velocity(0.0).min(MAX_NOISE);
             // A ball that rolls again by the next frame has hidden what the cloth did meanwhile.
             let is_resolved = context.cloth.is_sliding(&contact.participants[0].after)
                 || contact.approach() > CLOTH_FACTOR * context.cloth.sliding_deceleration() * context.log.step;
-            contact.is_clear
+            contact.is_measured()
                 && matches!(contact.kind, ContactKind::Rail(_))
                 && is_fast_enough
                 && is_lawful
@@ -76,18 +90,20 @@ impl<'a> LawfulBounces<'a> {
         let bounce = |contact: &'a LoggedContact| {
             let frame = RailFrame::facing(contact.normal);
             let participant = &contact.participants[0];
-            let before = arriving(&participant.before, context.table.radius, context.log.has_spin);
+            let before = arriving(&participant.before, context.table.radius, context.log.has_spin());
             LoggedBounce {
                 contact,
                 before: frame.enter(&before, context.table.radius),
                 after: frame.enter(&participant.after, context.table.radius),
             }
         };
+        let log = context.log;
         let stride = contacts.iter().filter(is_usable).count().div_ceil(MAX_BOUNCES).max(1);
         Self {
             list: contacts.iter().filter(is_usable).step_by(stride).map(bounce).collect(),
             start,
-            has_spin: context.log.has_spin,
+            has_spin: log.has_spin(),
+            has_no_roll: log.spin == Spin::SideOnly || (log.drag.is_some() && !log.has_spin()),
         }
     }
 
@@ -96,7 +112,9 @@ impl<'a> LawfulBounces<'a> {
         if self.list.is_empty() {
             return Vec::new();
         }
-        let mut fits: Vec<ModelFit> = CushionModel::ALL.par_iter().filter_map(|&model| self.fit(model)).collect();
+        let applies = |model: &&CushionModel| !(self.has_no_roll && model.is_physical());
+        let mut fits: Vec<ModelFit> =
+            CushionModel::ALL.par_iter().filter(applies).filter_map(|&model| self.fit(model)).collect();
         fits.sort_by(|a, b| a.error.total_cmp(&b.error));
         fits
     }
@@ -138,10 +156,16 @@ impl<'a> LawfulBounces<'a> {
         const MIN_VARIANCE: f64 = 1e-6;
         /// With no more residuals than constants, the fit says nothing of its own error, which is taken to be a tenth.
         const UNKNOWN_VARIANCE: f64 = 1e-2;
+        /// A larger error is more than the recovery of a bounce can account for.
+        const MAX_NOISE_ERROR: f64 = 0.005;
         let mut start = self.start.with_model(model);
         start.cushion.mathavan.cloth_friction = start.cloth.slide_friction.min(1.0);
+        // The Damped rule multiplies its restitution by a factor, and no bounce can tell the two apart.
+        start.cushion.damped.factor = 1.0;
+        start.cushion.damped.factor_fall = 0.0;
         let is_fitted = |spec: &&Spec<Params>| {
-            let is_of_model = spec.group == Group::Model(model) && spec.fitting == Fitting::First;
+            let is_of_model = spec.group == Group::Model(model)
+                && (spec.fitting == Fitting::First || spec.key == "cushion.damped.factor_fall");
             is_of_model || (model.is_physical() && self.has_spin && spec.key == "cushion.nose_height")
         };
         let constants: Vec<NumericInput<Params>> = PARAMS.iter().filter(is_fitted).filter_map(Spec::number).collect();
@@ -157,17 +181,14 @@ impl<'a> LawfulBounces<'a> {
         data(&point, &mut residuals);
         let variance = sum_of_squares(&residuals) / residuals.len().saturating_sub(constants.len()) as f64;
         let variance = if variance.is_finite() { variance.max(MIN_VARIANCE) } else { UNKNOWN_VARIANCE };
+        // A misfit is the same at every bounce, and so does not average out as noise does.
+        let error = stats::rms(residuals.iter().copied());
+        let variance = if error > MAX_NOISE_ERROR { variance * self.list.len() as f64 } else { variance };
         let mut estimates = fitter.estimates(&point, variance, data);
         // The search began from the log's own cloth, but what a user changes is the table's constant.
         for (estimate, constant) in estimates.iter_mut().zip(&constants) {
             estimate.start = (constant.get)(&self.start);
         }
-        Some(ModelFit {
-            model,
-            params,
-            error: stats::rms(residuals.iter().copied()),
-            bounces: self.list.len(),
-            estimates,
-        })
+        Some(ModelFit { model, params, error, bounces: self.list.len(), estimates })
     }
 }

@@ -14,6 +14,8 @@ use crate::track::turns::RailTurn;
 const MIN_IMPULSE: f64 = 0.008;
 /// How far apart things may seem when they touch, beyond the log's noise, m.
 const CONTACT_SLOP: f64 = 5e-4;
+/// Friction between balls may end this share of a knocked ball's slip.
+const MAX_CONTACT_ROLL: f64 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ContactKind {
@@ -47,6 +49,28 @@ pub struct LoggedContact {
     pub normal: DVec2,
     /// Whether the contact is alone in its frame and on the cloth, so that the states before and after are its own.
     pub is_clear: bool,
+    /// Why a clear contact's restitution and friction are not given, if they are not.
+    pub withheld: Option<Withheld>,
+}
+
+/// A reason not to believe what a contact's states say of its restitution and friction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Withheld {
+    Sunk,
+    Gripped,
+    Impossible,
+}
+
+impl Withheld {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Sunk => "the balls had sunk so far into each other that the line between them is not known",
+            Self::Gripped => "the cloth made a ball roll within the frame, and so hid what the contact did",
+            Self::Impossible => {
+                "no lawful contact has that ratio, and no law is seen to be broken, so the frames do not show it whole"
+            }
+        }
+    }
 }
 
 impl LoggedContact {
@@ -74,6 +98,11 @@ impl LoggedContact {
 
     pub fn approach(&self) -> f64 {
         -self.parting_speed(|participant| &participant.before)
+    }
+
+    /// Whether the contact's restitution and friction can be believed.
+    pub fn is_measured(&self) -> bool {
+        self.is_clear && self.withheld.is_none()
     }
 
     /// The speed of parting over the speed of approach.
@@ -119,10 +148,10 @@ impl LogContext<'_> {
     fn min_impulse(&self, step: &BallStep<'_>) -> f64 {
         // With no spin the cloth's part is not known, so it is taken to be what it was in the quieter step beside.
         let cloth_change = step.neighbouring_changes().into_iter().flatten().map(DVec2::length).reduce(f64::min);
-        let unknown = if self.log.has_spin {
+        let unknown = if self.log.has_spin() {
             0.0
         } else {
-            cloth_change.unwrap_or(0.0).min(self.log.max_cloth_change(step.duration()))
+            cloth_change.unwrap_or(0.0).min(self.log.max_cloth_change(step.duration(), step.speed()))
         };
         MIN_IMPULSE + unknown + self.noise.velocity(step.speed())
     }
@@ -184,8 +213,9 @@ impl LogContext<'_> {
         };
         let of_pair =
             |pair: &MotionPair| self.contact(&pair.map(|index| motions[index]), ContactKind::Ball, is_alone(*pair));
-        let of_rail =
-            |&(index, kind): &(usize, ContactKind)| self.contact(&[motions[index]], kind, is_alone([index; 2]));
+        let of_rail = |&(index, kind): &(usize, ContactKind)| {
+            self.contact(&[motions[index]], kind, is_alone([index; 2]) && !self.may_have_kissed(motions, index))
+        };
         let mut contacts: Vec<LoggedContact> = pairs.iter().map(of_pair).chain(rails.iter().map(of_rail)).collect();
         contacts.sort_by(|a, b| a.t.total_cmp(&b.t));
         contacts
@@ -196,6 +226,13 @@ impl LogContext<'_> {
         let [first, second] = [first.step, second.step];
         first.from.position.distance(second.from.position).min(first.to.position.distance(second.to.position))
             - self.diameter()
+    }
+
+    /// Whether what seems a rail could have been a ball. One that is frozen to a rail hardly moves when it is hit.
+    fn may_have_kissed(&self, motions: &[BallMotion<'_>], index: usize) -> bool {
+        let motion = &motions[index];
+        let reach = motion.step.max_travel() + CONTACT_SLOP;
+        motions.iter().any(|other| other.step.ball != motion.step.ball && self.gap(motion, other) < reach)
     }
 
     /// Whether a third ball could have taken part.
@@ -299,7 +336,7 @@ impl LogContext<'_> {
         let lost = -rail.outward().dot(group().map(|motion| motion.impulse).sum());
         let own = clearance(&motions[index]);
         own < reach
-            && lost > 2.0 * self.log.max_cloth_change(motions[index].step.duration())
+            && lost > 2.0 * self.log.max_cloth_change(motions[index].step.duration(), motions[index].step.speed())
             && group().all(|motion| clearance(motion) >= own)
     }
 
@@ -324,8 +361,12 @@ impl LogContext<'_> {
         time = meeting_time(at(time).into_iter().map(straightened), duration);
         let mut participants = at(time);
         participants.sort_by(|a, b| b.before.velocity.length().total_cmp(&a.before.velocity.length()));
+        let withheld = self.reason_to_withhold(&participants, motions);
         let normal = match (kind, &participants[..]) {
             (ContactKind::Rail(rail), _) => -rail.outward(),
+            (_, [one, other]) if withheld == Some(Withheld::Sunk) => {
+                (one.change() - other.change()).normalize_or(DVec2::X)
+            }
             (_, [one, other]) => (one.before.position - other.before.position).truncate().normalize_or(DVec2::X),
             _ => participants[0].change().normalize_or(DVec2::X),
         };
@@ -334,8 +375,31 @@ impl LogContext<'_> {
             && kind != ContactKind::Jaw
             && !is_at_a_pocket
             && motions.iter().all(|motion| self.is_unobscured(motion, kind));
-        let contact = LoggedContact { t: first.from.t + time, kind, participants, normal, is_clear };
+        let contact = LoggedContact { t: first.from.t + time, kind, participants, normal, is_clear, withheld };
         LoggedContact { is_clear: is_clear && contact.approach() > 0.0, ..contact }
+    }
+
+    fn reason_to_withhold(&self, participants: &[Participant], motions: &[BallMotion<'_>]) -> Option<Withheld> {
+        /// Balls nearer than this many diameters have sunk far enough to turn the line between them.
+        const MIN_DIAMETERS: f64 = 0.85;
+        let [one, other] = participants else { return None };
+        if motions.iter().any(|motion| self.rolls_at_once(&motion.step)) {
+            return Some(Withheld::Gripped);
+        }
+        let distance = one.before.position.truncate().distance(other.before.position.truncate());
+        (distance < MIN_DIAMETERS * self.diameter()).then_some(Withheld::Sunk)
+    }
+
+    /// Whether a ball that is knocked from rest has lost, by the end of the step, slip that no real cloth could take.
+    pub(super) fn rolls_at_once(&self, step: &BallStep<'_>) -> bool {
+        /// Friction ends slip at this many times the rate that it changes the velocity.
+        const SLIP_RATE: f64 = 3.5;
+        // A knocked ball has no spin, so all its speed is slip, and it rolls at five sevenths of that speed.
+        let launch_speed = 1.4 * self.once_rolling(&step.to.state()).length();
+        let slip_lost = launch_speed - step.to.state().slip(self.table.radius).length();
+        let most =
+            SLIP_RATE * self.log.max_cloth_change(step.duration(), step.speed()) + self.surface_noise(step.speed());
+        self.log.has_spin() && step.from.state().is_still() && slip_lost > most + MAX_CONTACT_ROLL * launch_speed
     }
 
     /// A ball's state at a `time` after one of a step's frames. With no spin to go by, its acceleration is taken from
@@ -344,8 +408,9 @@ impl LogContext<'_> {
         let mut state = self.cloth.extrapolate(&sample.state(), time);
         let [earlier, later] = step.neighbouring_changes();
         let beside = if std::ptr::eq(sample, step.from) { earlier } else { later };
-        if let Some(change) = beside.filter(|change| change.length() < self.log.max_cloth_change(step.duration()))
-            && !self.log.has_spin
+        if let Some(change) =
+            beside.filter(|change| change.length() < self.log.max_cloth_change(step.duration(), step.speed()))
+            && !self.log.has_spin()
             && self.log.kind != LogKind::Camera
         {
             let gain = change.extend(0.0) * time / step.duration();
@@ -353,6 +418,14 @@ impl LogContext<'_> {
             state.velocity += gain;
         }
         state
+    }
+
+    /// Whether a ball could have been thrown back within the step by a rail that has not been measured: no ball goes
+    /// further out than it is, and it does not go on outwards.
+    fn may_be_backed_by_a_rail(&self, step: &BallStep<'_>) -> bool {
+        let stays_in = |axis: usize| step.to.position[axis].abs() < step.from.position[axis].abs() + step.max_travel();
+        let is_outermost = |axis: usize| self.table.is_outermost(step.from.position, axis, step.max_travel());
+        (0..2).any(|axis| is_outermost(axis) && stays_in(axis))
     }
 
     /// Whether nothing obscures a ball's part in its one contact: no flight, no contact that lasts into the next frame,
@@ -377,7 +450,8 @@ impl LogContext<'_> {
             before + after < step.speed() * step.duration() + 2.0 * CONTACT_SLOP
         };
         let is_by_another_rail = Rail::ALL.iter().any(|&rail| kind != ContactKind::Rail(rail) && is_near_rail(rail));
-        !step.is_blurred() && is_brief && is_low && !may_hop && !is_by_another_rail
+        let may_be_by_a_rail = kind == ContactKind::Ball && self.may_be_backed_by_a_rail(step);
+        !step.is_blurred() && is_brief && is_low && !may_hop && !is_by_another_rail && !may_be_by_a_rail
     }
 }
 

@@ -67,7 +67,7 @@ impl LogContext<'_> {
 
     /// The largest change of velocity that the cloth and the log's noise can explain in a step, m/s.
     pub fn max_free_change(&self, step: &BallStep<'_>) -> f64 {
-        self.log.max_cloth_change(step.duration()) + self.noise.velocity(step.speed())
+        self.log.max_cloth_change(step.duration(), step.speed()) + self.noise.velocity(step.speed())
     }
 
     /// The noise in the velocity of a ball's surface, from that in its velocity and its spin, m/s.
@@ -80,6 +80,7 @@ impl LogContext<'_> {
     }
 
     pub fn ball_name(&self, ball: usize) -> String {
-        format!("ball {}", self.log.balls[ball].id)
+        let id = &self.log.balls[ball].id;
+        if id.to_lowercase().contains("ball") { id.clone() } else { format!("ball {id}") }
     }
 }

@@ -21,9 +21,9 @@ named_enum! {
         Friction = "friction",
         /// A change of side spin does not match the friction's impulse.
         Torque = "torque",
-        /// A ball goes deep into another and is not turned.
+        /// A ball goes deep into another, or through it.
         ThroughBall = "through-ball",
-        /// A ball goes deep into a rail and is not turned.
+        /// A ball goes deep into a rail, or through it.
         ThroughRail = "through-rail",
         /// A ball moves further than its speed allows.
         PositionJump = "position-jump",
@@ -35,6 +35,12 @@ named_enum! {
         UnlikeRail = "unlike-rail",
         /// A ball goes to and fro instead of resting.
         Jitter = "jitter",
+        /// A ball or a pair closes at a playing speed, and does not part.
+        DeadBounce = "dead-bounce",
+        /// The numbers of a ball in play turn to NaN or infinity.
+        NonFinite = "non-finite",
+        /// A moving ball leaves the log away from the pockets.
+        Vanished = "vanished",
     }
 }
 
@@ -44,6 +50,7 @@ impl FindingKind {
         match self {
             Self::EnergyGain | Self::Momentum | Self::UnlikeRail => "%",
             Self::Friction | Self::Torque | Self::VelocityJump | Self::Jitter => "m/s",
+            Self::DeadBounce | Self::NonFinite | Self::Vanished => "m/s",
             Self::ThroughBall | Self::ThroughRail | Self::PositionJump => "m",
             Self::SpinJump => "rad/s",
         }
@@ -60,6 +67,28 @@ pub struct Finding {
     pub size: Option<f64>,
     /// What happened, and where a programmer should look.
     pub message: String,
+    /// The other times at which the same fault shows, in order.
+    pub repeats: Vec<f64>,
+}
+
+/// Makes one finding of each fault's repeats, and puts them in order of time. A fault is a kind of breach by one ball,
+/// or by several. Its finding is the first of them, or the worst where that is the plainest to see.
+pub fn merge_repeats(mut findings: Vec<Finding>) -> Vec<Finding> {
+    let fault =
+        |finding: &Finding| (finding.kind as usize, finding.balls.len() > 1 && finding.kind != FindingKind::DeadBounce);
+    findings.sort_by(|a, b| fault(a).cmp(&fault(b)).then(a.t.total_cmp(&b.t)));
+    let merged = |alike: &[Finding]| {
+        let size = |index: &usize| alike[*index].size.unwrap_or(0.0);
+        let shows_the_worst = matches!(alike[0].kind, FindingKind::DeadBounce | FindingKind::ThroughBall);
+        let worst = (0..alike.len()).rev().max_by(|a, b| size(a).total_cmp(&size(b)));
+        let shown = worst.filter(|_| shows_the_worst).unwrap_or(0);
+        let mut repeats: Vec<f64> = alike.iter().map(|finding| finding.t).collect();
+        repeats.remove(shown);
+        Finding { repeats, ..alike[shown].clone() }
+    };
+    let mut merged: Vec<Finding> = findings.chunk_by(|a, b| fault(a) == fault(b)).map(merged).collect();
+    merged.sort_by(|a, b| a.t.total_cmp(&b.t));
+    merged
 }
 
 /// One breach of a law in an audited log, in the log's own names and on its own clock.
@@ -78,6 +107,10 @@ pub struct AuditFinding {
     pub message: String,
     /// When, s.
     pub t: f64,
+    /// How many times the fault shows. This is the first of them, or for a dead bounce or an overlap the worst.
+    pub count: usize,
+    /// When the others are, each on its own shot's clock, s.
+    pub repeats: Vec<f64>,
     /// The id of the shot.
     pub shot: String,
     /// The ids of the balls.
@@ -85,6 +118,14 @@ pub struct AuditFinding {
 }
 
 impl Finding {
+    /// "dead-bounce", or "dead-bounce, 4 times".
+    pub fn title(&self) -> String {
+        match self.repeats.len() {
+            0 => self.kind.to_string(),
+            repeats => format!("{}, {} times", self.kind, repeats + 1),
+        }
+    }
+
     pub fn as_reported(&self, log: &Log) -> AuditFinding {
         let (shot, t) = log.clock(self.t);
         AuditFinding {
@@ -94,6 +135,8 @@ impl Finding {
             unit: self.kind.unit(),
             message: self.message.clone(),
             t,
+            count: 1 + self.repeats.len(),
+            repeats: self.repeats.iter().map(|&t| log.clock(t).1).collect(),
             shot: shot.into(),
             balls: log.ids(&self.balls).into_iter().map(String::from).collect(),
         }
@@ -129,7 +172,7 @@ pub fn camera_findings(log: &Log, table: &MeasuredTable, scene: &Scene) -> Vec<F
                 |ball: usize| log.balls.iter().position(|ball_track| ball_track.id == track.balls[ball].id);
             let balls = balls.into_iter().filter_map(index_in_log).collect();
             let message = format!("Here {detail}. If this is a camera's track, look at the tracker first.");
-            findings.push(Finding { t, kind, balls, place, size: None, message });
+            findings.push(Finding { t, kind, balls, place, size: None, message, repeats: Vec::new() });
         }
     }
     findings

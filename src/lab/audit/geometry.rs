@@ -11,6 +11,7 @@ use super::noise::LogNoise;
 use crate::progress::Progress;
 use crate::sim::math::stats;
 use crate::sim::model::Rail;
+use crate::track::Sample;
 use crate::track::turns::RailTurn;
 
 /// A rail is at this quantile of the turns at it, since those furthest out may be in a pocket or sunk into the rail.
@@ -19,28 +20,80 @@ pub const RAIL_QUANTILE: f64 = 0.3;
 pub struct GeometrySamples {
     /// For each turn of a lone ball, the rail that it would have met and how far out the turn was, m.
     pub turns: Vec<(Rail, f64)>,
-    /// How far apart two balls were at each meeting, m.
-    pub diameters: Vec<f64>,
+    /// The last frame before each of those turns.
+    pub arrivals: Vec<Arrival>,
+    pub meetings: Vec<Meeting>,
+}
+
+/// A ball on its way to a rail.
+pub struct Arrival {
+    pub rail: Rail,
+    /// How far out it is, m.
+    pub reach: f64,
+    /// How much further it would go in a frame, m.
+    pub travel: f64,
+}
+
+/// Two balls that turned each other.
+pub struct Meeting {
+    /// Between their centres, m.
+    pub distance: f64,
+    /// How far they closed in a frame, and so may have sunk into each other first, m.
+    pub travel: f64,
+}
+
+/// Where balls are while they are surely on the table. A ball that is parked after a leap is not, and nor is one that
+/// ends up further away than any table reaches, from its last turn on.
+pub fn places_in_play(log: &Log) -> impl Iterator<Item = DVec2> {
+    /// Beyond the half length of a snooker table, even if measured from a wrong centre, m.
+    const MAX_REACH: f64 = 2.6;
+    /// A move this much longer than a ball's velocities allow is a leap, m.
+    const MIN_LEAP: f64 = 0.05;
+    /// The cosine of the most that a ball turns by on its way off the table.
+    const MIN_ALIGNMENT: f64 = 0.95;
+    let follows = |from: &Sample, to: &Sample| {
+        let speed = from.planar_velocity().length().max(to.planar_velocity().length());
+        from.position.distance(to.position) < MIN_LEAP + 2.0 * speed * (to.t - from.t)
+    };
+    let in_play = |(index, run): (usize, &'_ [Sample])| {
+        let [first, last] = [run[0], run[run.len() - 1]];
+        let is_far = |sample: &Sample| sample.position.abs().max_element() > MAX_REACH;
+        let is_parked = run.iter().all(|sample| sample.position == first.position) && (index > 0 || is_far(&first));
+        let away = (last.position - first.position).normalize_or_zero();
+        let heading = run.iter().rev().find_map(|sample| sample.planar_velocity().try_normalize()).unwrap_or(away);
+        let is_leaving = |sample: &Sample| {
+            sample.planar_velocity().try_normalize().is_none_or(|own| own.dot(heading) > MIN_ALIGNMENT)
+        };
+        let leaving = if is_far(&last) { run.iter().rev().take_while(|sample| is_leaving(sample)).count() } else { 0 };
+        if is_parked { 0 } else { run.len() - leaving }
+    };
+    let runs = log.balls.iter().flat_map(move |ball_track| ball_track.samples.chunk_by(follows).enumerate());
+    runs.flat_map(move |(index, run)| &run[..in_play((index, run))]).map(|sample| sample.position)
 }
 
 impl GeometrySamples {
     /// The ball's `radius` need only be rough.
     pub fn of(log: &Log, noise: &LogNoise, radius: f64) -> Self {
         let mut turns = Vec::new();
-        let mut diameters = Vec::new();
+        let mut arrivals = Vec::new();
+        let mut meetings = Vec::new();
         interval::for_each(log, &Progress::new(), |interval| {
             let hard: Vec<&BallStep<'_>> =
                 interval.steps.iter().filter(|step| is_hard_contact(step, log, noise)).collect();
             match hard[..] {
                 [step] if interval.steps.iter().all(|other| is_apart(step, other, radius)) => {
-                    turns.extend(turn(step, noise))
+                    let Some((rail, reach)) = turn(step, noise) else { return };
+                    turns.push((rail, reach));
+                    let reach = rail.outward().dot(step.from.position);
+                    let travel = rail.outward().dot(step.from.planar_velocity()) * step.duration();
+                    arrivals.push(Arrival { rail, reach, travel });
                 }
-                [first, second] => diameters.extend(diameter(first, second, &interval.steps)),
+                [first, second] => meetings.extend(meeting(first, second, &interval.steps)),
                 _ => {}
             }
         })
         .expect("nothing can cancel it");
-        Self { turns, diameters }
+        Self { turns, arrivals, meetings }
     }
 }
 
@@ -53,7 +106,7 @@ fn is_hard_contact(step: &BallStep<'_>, log: &Log, noise: &LogNoise) -> bool {
     let change = step.change().length();
     let error = 2.0 * noise.velocity(step.speed());
     let beside = step.neighbouring_changes().into_iter().flatten().map(DVec2::length).fold(0.0, f64::max);
-    let is_large = change > 2.0 * log.max_cloth_change(step.duration()) + error;
+    let is_large = change > 2.0 * log.max_cloth_change(step.duration(), step.speed()) + error;
     let is_sudden = change > MIN_SUDDEN_CHANGE + SUDDEN_FACTOR * beside + error;
     (is_large || is_sudden) && !step.is_blurred() && !is_airborne(&step.from.state())
 }
@@ -69,7 +122,7 @@ pub fn centre_from(corner: DVec2, log: &Log, noise: &LogNoise, radius: f64) -> D
     /// A ball that goes further than this many of the guessed half sizes is taken to have left the table.
     const MAX_HALF_SIZES: f64 = 3.0;
     let GeometrySamples { turns, .. } = GeometrySamples::of(log, noise, radius);
-    let places = || log.samples().map(|sample| sample.position);
+    let places = || places_in_play(log);
     let inwards = -corner.signum();
     // The extent and the turns are distances from the corner.
     let extent = places().map(|place| (place - corner) * inwards).fold(DVec2::ZERO, DVec2::max);
@@ -144,12 +197,14 @@ fn turn(step: &BallStep<'_>, noise: &LogNoise) -> Option<(Rail, f64)> {
     (approaches && rebounds && is_in_time).then_some((rail, reach))
 }
 
-/// How far apart two balls were when they met, unless it was through some of the `others`.
-fn diameter(first: &BallStep<'_>, second: &BallStep<'_>, others: &[BallStep<'_>]) -> Option<f64> {
+/// `None` unless two balls met each other, and not through some of the `others`.
+fn meeting(first: &BallStep<'_>, second: &BallStep<'_>, others: &[BallStep<'_>]) -> Option<Meeting> {
     /// The cosine of the angle between the line of centres and each ball's push, which friction tilts.
     const MIN_ALIGNMENT: f64 = 0.95;
     /// Balls that are further apart were turned by different things, m.
     const MAX_DIAMETER: f64 = 0.3;
+    /// A frame shows the meeting itself if the balls are within this of its distance, m.
+    const SEEN_WITHIN: f64 = 0.002;
     let time =
         meeting_time([first, second].map(|step| [step.from.state(), step.to.state()]).into_iter(), first.duration());
     let [from, to] = [first, second].map(|step| step.from.position + step.from.planar_velocity() * time);
@@ -160,5 +215,12 @@ fn diameter(first: &BallStep<'_>, second: &BallStep<'_>, others: &[BallStep<'_>]
         ![first.ball, second.ball].contains(&other.ball)
             && other.from.position.distance(from.midpoint(to)) < 0.5 * distance
     };
-    (is_pushed_apart && distance < MAX_DIAMETER && !others.iter().any(is_between)).then_some(distance)
+    let closing = (first.from.planar_velocity() - second.from.planar_velocity()).dot(line);
+    // Balls that are never logged this close were turned within a finer step than the log's, and so hardly sank.
+    let is_seen_so_close = [(first.from, second.from), (first.to, second.to)]
+        .iter()
+        .any(|(one, other)| one.position.distance(other.position) < distance + SEEN_WITHIN);
+    let travel = if is_seen_so_close { closing * first.duration() } else { 0.0 };
+    (is_pushed_apart && distance < MAX_DIAMETER && !others.iter().any(is_between))
+        .then_some(Meeting { distance, travel })
 }

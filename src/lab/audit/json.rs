@@ -23,7 +23,7 @@ impl Audit {
         };
         let contact = |contact: &LoggedContact| {
             let states = contact.participants.iter().map(|participant| {
-                let spins = log.has_spin.then_some([participant.before.spin, participant.after.spin]);
+                let spins = log.has_spin().then_some([participant.before.spin, participant.after.spin]);
                 json!({ "velocity": [participant.before.velocity, participant.after.velocity], "spin": spins })
             });
             let outgoing: serde_json::Map<String, Value> =
@@ -34,8 +34,9 @@ impl Audit {
                 "normal": contact.normal,
                 "clear": contact.is_clear,
                 "before_and_after": states.collect::<Vec<_>>(),
-                "restitution": contact.is_clear.then(|| contact.rebound_ratio()),
-                "friction": contact.is_clear.then(|| contact.friction()),
+                "restitution": contact.is_measured().then(|| contact.rebound_ratio()),
+                "friction": contact.is_measured().then(|| contact.friction()),
+                "withheld": contact.withheld.filter(|_| contact.is_clear).map(|withheld| withheld.reason()),
                 "outgoing": outgoing,
             });
             stamped(contact.t, &contact.balls(), fields)
@@ -50,6 +51,9 @@ impl Audit {
             "table": { "length": params.table.length, "width": params.table.width, "ball_radius": params.ball.radius },
             "models": self.models.iter().map(|fit| json!({ "model": fit.model, "error": fit.error })).collect::<Vec<_>>(),
             "constants": self.constants,
+            "traits": self.traits,
+            "judged": self.scope.judged,
+            "not_judged": self.scope.not_judged,
             "remarks": self.remarks,
         })
     }

@@ -2,10 +2,11 @@
 
 use glam::{DVec2, DVec3};
 
+use super::drag::Drag;
 use crate::error::{Error, Result};
 use crate::sim::math::stats;
 use crate::sim::model::{BallState, MAX_BALLS, Params};
-use crate::track::{BallTrack, Sample, Track};
+use crate::track::{BallTrack, ReadAs, Sample, Track};
 
 /// The time that is left between one shot of a file and the next, s.
 const SHOT_SPACING: f64 = 10.0;
@@ -25,6 +26,21 @@ pub enum LogKind {
     Camera,
 }
 
+/// What a log's spin columns have proved to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spin {
+    Absent,
+    Whole,
+    /// Only spin about the vertical, as an engine in two dimensions has.
+    SideOnly,
+    /// It is always that of rolling, even straight after a bounce.
+    ForShow,
+    /// It has the size of rolling, but is about other axes, such as the ball's own.
+    InOtherAxes,
+    /// It does not go with the velocity in any unit that is left to try.
+    Unrelated,
+}
+
 /// One track's part of the log's clock.
 struct ShotClock {
     id: String,
@@ -40,7 +56,11 @@ pub struct Log {
     /// The median time from one frame to the next, s.
     pub step: f64,
     pub kind: LogKind,
-    pub has_spin: bool,
+    pub spin: Spin,
+    pub drag: Option<Drag>,
+    /// Each ball whose numbers turned to NaN or infinity, and when.
+    pub blow_ups: Vec<(usize, f64)>,
+    pub read_as: ReadAs,
     pub has_height: bool,
     /// The user's value of gravity, since no log shows it, m/s².
     pub gravity: f64,
@@ -75,7 +95,14 @@ impl Log {
             times: Vec::new(),
             step: 0.0,
             kind,
-            has_spin: kind == LogKind::Velocities && is_logged(|sample| !sample.spin.is_nan()),
+            spin: match kind {
+                LogKind::Velocities if is_logged(|sample| !sample.spin.is_nan()) => Spin::Whole,
+                LogKind::Velocities if is_logged(|sample| !sample.spin.z.is_nan()) => Spin::SideOnly,
+                _ => Spin::Absent,
+            },
+            drag: None,
+            blow_ups: Vec::new(),
+            read_as: tracks.first().map(|track| track.read_as).unwrap_or_default(),
             has_height: is_in_step && is_logged(|sample| !sample.height.is_nan()),
             gravity: given.gravity,
             max_deceleration: given.gravity * MAX_USUAL_FRICTION.max(FRICTION_MARGIN * given.cloth.slide_friction),
@@ -87,7 +114,24 @@ impl Log {
             log.add(track, cloth_level)?;
         }
         log.step = stats::quantile(log.times.array_windows().map(|[from, to]| to - from), 0.5).unwrap_or(1.0);
+        log.drag = if kind == LogKind::Camera { None } else { Drag::of(&log.balls, log.step) };
         Ok(log)
+    }
+
+    /// Whether all of the spin is there, and can be judged.
+    pub fn has_spin(&self) -> bool {
+        self.spin == Spin::Whole
+    }
+
+    pub fn set_spin_aside(&mut self, reason: Spin) {
+        self.spin = reason;
+        let kept = if reason == Spin::SideOnly { DVec3::Z } else { DVec3::ZERO };
+        self.balls.iter_mut().flat_map(|ball_track| &mut ball_track.samples).for_each(|sample| sample.spin *= kept);
+    }
+
+    /// The share of its speed that drag takes from a ball a second.
+    pub fn drag_rate(&self) -> f64 {
+        self.drag.map_or(0.0, |drag| drag.rate)
     }
 
     fn add(&mut self, track: &Track, cloth_level: f64) -> Result<()> {
@@ -115,6 +159,8 @@ impl Log {
         if self.balls.len() > MAX_BALLS {
             return Err(Error::limit("the shots have over 1,000 balls between them; choose one shot"));
         }
+        let index_of = |id: &str| self.balls.iter().position(|ball_track| ball_track.id == id);
+        self.blow_ups.extend(track.blow_ups.iter().filter_map(|(id, t)| Some((index_of(id)?, t + start))));
         self.times.extend(times.iter().map(|t| t + start));
         self.shots.push(ShotClock { id: track.id.clone(), start, clock_start: track.clock_start });
         Ok(())
@@ -127,7 +173,7 @@ impl Log {
         let state = BallState {
             position: or_zero(sample.position.extend(height)),
             velocity: if self.kind == LogKind::Velocities { or_zero(sample.velocity) } else { DVec3::ZERO },
-            spin: if self.has_spin { or_zero(sample.spin) } else { DVec3::ZERO },
+            spin: if self.spin != Spin::Absent { or_zero(sample.spin) } else { DVec3::ZERO },
         };
         Sample::of_state(sample.t, &state)
     }
@@ -135,7 +181,7 @@ impl Log {
     /// A log may leave out a ball while it rests. Such a ball gets a frame just before it is next logged.
     fn samples_of(&self, ball_track: &BallTrack, times: &[f64], cloth_level: f64) -> Vec<Sample> {
         let is_complete = |sample: &&Sample| {
-            (self.kind != LogKind::Velocities || sample.has_velocity()) && !(self.has_spin && sample.spin.is_nan())
+            (self.kind != LogKind::Velocities || sample.has_velocity()) && !(self.has_spin() && sample.spin.is_nan())
         };
         let mut samples = Vec::<Sample>::with_capacity(ball_track.samples.len());
         let mut frame = 0;
@@ -188,9 +234,9 @@ impl Log {
         duration > (GAP_STEPS * self.step).clamp(MIN_GAP, MAX_GAP)
     }
 
-    /// The most that the cloth can change a velocity in a time, m/s.
-    pub fn max_cloth_change(&self, duration: f64) -> f64 {
-        self.max_deceleration * duration.max(MAX_ENGINE_STEP)
+    /// The most that the cloth and any drag can change a velocity in a time, m/s.
+    pub fn max_cloth_change(&self, duration: f64, speed: f64) -> f64 {
+        (self.max_deceleration + self.drag_rate() * speed) * duration.max(MAX_ENGINE_STEP)
     }
 
     /// Every two frames of a ball that follow each other with no gap.

@@ -10,6 +10,7 @@ mod cloth;
 mod compare;
 mod contacts;
 mod context;
+mod drag;
 mod finding;
 mod game_event;
 mod geometry;
@@ -22,9 +23,13 @@ mod outgoing;
 mod replay;
 pub mod report;
 mod scenes;
+mod scope;
 mod table;
 #[cfg(test)]
 mod tests;
+mod traits;
+
+use std::collections::BTreeSet;
 
 pub use compare::ModelFit;
 pub use contacts::{ContactKind, LoggedContact};
@@ -33,6 +38,7 @@ pub use game_event::GameEvent;
 pub use log::{Log, LogKind};
 pub use outgoing::Outgoing;
 pub use replay::is_a_replay;
+pub use traits::{EngineTrait, TraitKind};
 
 use self::cloth::MeasuredCloth;
 use self::noise::LogNoise;
@@ -46,11 +52,10 @@ use crate::sim::run::Shot;
 use crate::text::counted;
 use crate::track::Track;
 use ball_constants::{ball_friction, ball_restitution, with_estimates};
+use contacts::Withheld;
 use context::LogContext;
 use laws::{CheckResults, LawChecker};
-
-const NOT_JUDGED: &str = "Nothing was judged: the laws are for equal balls within four rails, and this table has other \
-                          things on it, or is over 90 balls long.";
+use scope::Scope;
 
 pub struct Audit {
     pub log: Log,
@@ -63,7 +68,9 @@ pub struct Audit {
     /// Each cushion model as fitted to the log, nearest first. Empty if no bounce could be made out.
     pub models: Vec<ModelFit>,
     pub constants: Vec<Estimate>,
-    /// What was assumed, and what could not be judged.
+    pub traits: Vec<EngineTrait>,
+    pub scope: Scope,
+    /// What was assumed, and what is withheld.
     pub remarks: Vec<String>,
 }
 
@@ -104,19 +111,16 @@ impl Audit {
             remarks.push(format!("No table was named, so the audit starts from the nearest, {}.", chosen.preset.name));
         }
         let mut table = MeasuredTable::measure(&log, &noise, chosen, named.is_some());
-        agreement::check_spins(
-            &mut log,
-            tracks.first().map_or(1.0, |track| track.spin_unit),
-            &mut table,
-            &mut remarks,
-        )?;
+        let read_as = log.read_as;
+        agreement::check_spins(&mut log, &read_as, &mut table)?;
         let cloth = MeasuredCloth::measure(&log, &noise, table.radius, &chosen.params);
         let mut scene = table.scene(chosen, &mut remarks);
         let context = LogContext { log: &log, noise, cloth, table };
 
         let mut checker = LawChecker::new(&context);
         interval::for_each(&log, progress, |interval| checker.check_interval(interval))?;
-        let CheckResults { contacts, game_events, mut findings } = checker.finish();
+        let CheckResults { mut contacts, game_events, mut findings } = checker.finish();
+        withhold_the_impossible(&mut contacts, &findings);
 
         let mut constants = context.cloth.estimates(&scene.params);
         constants.extend(ball_restitution(&contacts, &scene.params));
@@ -124,20 +128,31 @@ impl Audit {
         scene.params = with_estimates(&scene.params, &constants);
         let bounces = compare::LawfulBounces::of(&contacts, &findings, &context, scene.params);
         let models = bounces.fit_every_model();
-        if let Some(nearest) = models.first() {
-            findings.extend(laws::unlike_rails(&bounces.ratios(nearest), &context));
-            constants.extend(nearest.estimates.iter().cloned());
-            scene.params = nearest.params;
+        findings.extend(models.first().and_then(|nearest| laws::unlike_rails(&bounces.ratios(nearest), &context)));
+        match models.iter().find(|fit| fit.is_followed()) {
+            Some(followed) => {
+                constants.extend(followed.estimates.iter().cloned());
+                scene.params = followed.params;
+            }
+            None if models.is_empty() => {}
+            None => remarks.push("No cushion constants are given, since the engine follows none of our models.".into()),
         }
+        if log.drag.is_some() {
+            remarks.push(
+                "No cloth constants are given, since the engine slows a ball by drag, and not by friction.".into(),
+            );
+        }
+        let mut traits = traits::of(&context, &contacts);
+        let mut scope = Scope::of(&log, &table, &contacts);
         if !table.is_for_billiards(contacts.iter().map(LoggedContact::place)) {
             findings.clear();
-            remarks.push(NOT_JUDGED.into());
+            traits.clear();
+            scope = Scope::of_nothing();
         } else if log.kind == LogKind::Camera {
             findings = finding::camera_findings(&log, &table, &scene);
         }
-        findings.sort_by(|a, b| a.t.total_cmp(&b.t));
-        remarks.extend(limitations(&log, &table, &contacts));
-        Ok(Self { log, table: scene, contacts, game_events, findings, models, constants, remarks })
+        let findings = finding::merge_repeats(findings);
+        Ok(Self { log, table: scene, contacts, game_events, findings, models, constants, traits, scope, remarks })
     }
 
     /// Audits a run as its engine would have logged it.
@@ -167,6 +182,11 @@ impl Audit {
         )
     }
 
+    /// A finding's time, kind, count and message.
+    pub fn line_of(&self, finding: &Finding) -> String {
+        format!("{}, {}: {}", self.log.when(finding.t), finding.title(), finding.message)
+    }
+
     /// What meets in a contact: "cue and 1", or "cue and the foot rail".
     pub fn describe(&self, contact: &LoggedContact) -> String {
         let balls = self.log.ids(&contact.balls()).join(" and ");
@@ -184,6 +204,14 @@ impl Audit {
         let figure = |fit: &ModelFit| format!("{} {} %", fit.model.title(), brief(100.0 * fit.error, 2));
         let figures: Vec<String> = self.models.iter().map(figure).collect();
         let nearest = self.models.first()?;
+        if self.models.len() == 1 {
+            return Some(format!(
+                "Its balls do not roll, so only the {} rule was fitted. Over {}, rebounds differ by {} %.",
+                nearest.model.title(),
+                counted(nearest.bounces, "lawful bounce"),
+                brief(100.0 * nearest.error, 2)
+            ));
+        }
         let caveat = if nearest.bounces < MIN_BOUNCES { " So few can hardly tell the models apart." } else { "" };
         Some(format!(
             "Its cushion is nearest to {}. Each fitted to {}, rebounds differ by: {}.{caveat}",
@@ -199,38 +227,16 @@ impl Audit {
     }
 }
 
-/// What could not be judged, and why.
-fn limitations(log: &Log, table: &MeasuredTable, contacts: &[LoggedContact]) -> Vec<String> {
-    let mut limitations = Vec::new();
-    let mut add_if = |applies: bool, text: &str| limitations.extend(applies.then(|| text.to_owned()));
-
-    add_if(
-        log.kind == LogKind::Camera,
-        "The positions are noisy or unevenly spaced, as a camera's are. Only gross faults were looked for: a ball \
-         inside a rail or a ball, a leap, or a doubling of speed. Slow contacts may be missed.",
-    );
-    add_if(
-        log.kind == LogKind::Positions,
-        "There are no velocities, so they were taken from the positions. Contacts less than three frames apart, and \
-         jitter, could not be judged.",
-    );
-    add_if(
-        !log.has_spin,
-        "Without spin (wx, wy and wz), friction and torque could not be judged, and only a large gain of energy would \
-         show. The models were started from a rolling ball.",
-    );
-    add_if(
-        log.balls.len() == 1,
-        "Only one ball is logged. A turn in mid-table could be from another ball, so none is a finding.",
-    );
-    add_if(!table.has_rails.all(), "Not both pairs of rails were met, so a ball passing through one may not show.");
-    let unclear = contacts.iter().filter(|contact| !contact.is_clear).count();
-    if unclear > 0 && log.kind != LogKind::Camera {
-        limitations.push(format!(
-            "{unclear} of {} contacts share a frame with another, or are in the air or at a pocket. They were judged \
-             on energy alone; a higher rate would separate more.",
-            contacts.len()
-        ));
+/// Withholds each restitution that no contact can have, unless a finding accounts for it.
+fn withhold_the_impossible(contacts: &mut [LoggedContact], findings: &[Finding]) {
+    /// A restitution, with a margin for its measurement.
+    const POSSIBLE: std::ops::RangeInclusive<f64> = -0.02..=1.05;
+    let times: BTreeSet<u64> = findings.iter().map(|finding| finding.t.to_bits()).collect();
+    for contact in
+        contacts.iter_mut().filter(|contact| contact.is_measured() && !POSSIBLE.contains(&contact.rebound_ratio()))
+    {
+        if !times.contains(&contact.t.to_bits()) {
+            contact.withheld = Some(Withheld::Impossible);
+        }
     }
-    limitations
 }

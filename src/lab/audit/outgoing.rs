@@ -26,7 +26,7 @@ impl Audit {
     pub fn outgoings(&self, contact: &LoggedContact) -> Vec<(&'static str, Vec<Outgoing>)> {
         /// A slower approach gives our laws no impact to work on, m/s.
         const MIN_APPROACH_SPEED: f64 = 1e-3;
-        let has_spin = self.log.has_spin;
+        let has_spin = self.log.has_spin();
         let body = self.table.body_of_kind(None);
         let outgoing = |state: &BallState| {
             let velocity: DVec2 = state.velocity.truncate();

@@ -117,7 +117,8 @@ impl Audit {
             return Motion::uniform(self.state_of(&from.leaving, &start, 0.0, body), start);
         }
         // A stroke or a fault comes all at once, at the next frame.
-        let is_smooth = change.truncate().length() < self.log.max_cloth_change(duration);
+        let is_smooth =
+            change.truncate().length() < self.log.max_cloth_change(duration, from.leaving.velocity.length());
         let rate = |change: DVec3| if is_smooth { change / duration } else { DVec3::ZERO };
         let acceleration = rate(change);
         let state = self.state_of(&from.leaving, &start, acceleration.truncate().length(), body);
@@ -129,7 +130,7 @@ impl Audit {
         const MIN_SLIP: f64 = 0.02;
         /// Without spin, a ball that slows faster than rolling could make it is shown as sliding, m/s².
         const MIN_SLIDE_DECELERATION: f64 = 0.5;
-        let slides = if self.log.has_spin {
+        let slides = if self.log.has_spin() {
             start.slip(body.radius).length() > MIN_SLIP
         } else {
             slowing > MIN_SLIDE_DECELERATION

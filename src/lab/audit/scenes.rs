@@ -16,7 +16,7 @@ impl Audit {
     /// A scene's ball from a sample: on the cloth, and rolling if the log has no spin.
     fn ball_at(&self, ball: usize, sample: &Sample) -> Ball {
         let radius = self.table.params.ball.radius;
-        Ball::from_state(&self.log.balls[ball].id, &arriving(&sample.state(), radius, self.log.has_spin), radius)
+        Ball::from_state(&self.log.balls[ball].id, &arriving(&sample.state(), radius, self.log.has_spin()), radius)
     }
 
     /// A scene of some balls just before a time. `None` if the log has them where no scene may, such as inside a rail.

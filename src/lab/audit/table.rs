@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use glam::{BVec2, DVec2};
 
-use super::geometry::{GeometrySamples, RAIL_QUANTILE};
+use super::geometry::{self, Arrival, GeometrySamples, Meeting, RAIL_QUANTILE};
 use super::log::{Log, LogKind};
 use super::noise::LogNoise;
 use crate::error::Result;
 use crate::formats::native::builtin;
+use crate::formats::table_choice::nearest_in_size;
 use crate::sim::math::{Bounds, brief, stats};
 use crate::sim::model::{Edge, Fixtures, Preset, Rail, Scene};
 
@@ -25,6 +26,11 @@ pub struct MeasuredTable {
     /// Whether the log has shown the radius.
     pub has_radius: bool,
     pub chosen_radius: f64,
+    /// The length and width, and the radius, if the user has stated them. Nothing in the log changes those.
+    stated_size: Option<DVec2>,
+    is_radius_stated: bool,
+    /// Whether the size is the named table's because every ball comes just up to its rails.
+    is_reached_by_arrivals: bool,
     /// False only if the log's table has proved to be the named one, and that has no pockets.
     pub may_have_pockets: bool,
     /// Whether the chosen table is four rails and equal balls, with nothing else on it.
@@ -40,6 +46,9 @@ impl MeasuredTable {
     pub fn nearest_preset(log: &Log, noise: &LogNoise) -> Result<Scene> {
         const TABLES: [&str; 6] = ["pool-9ft", "carom", "snooker", "pool-7ft", "sagu", "snooker-6ft"];
         let tables = TABLES.iter().map(|name| builtin::preset(name).map(Scene::new)).collect::<Result<Vec<_>>>()?;
+        if let Some(size) = log.read_as.table_size {
+            return nearest_in_size(size);
+        }
         let measured = Self::measure(log, noise, &tables[0], false);
         let room = 0.5 * (measured.room.max - measured.room.min);
         // A rail that was not met says only that the table is at least so large.
@@ -56,13 +65,8 @@ impl MeasuredTable {
         const MAX_SHAPE_RATIO: f64 = 1.4;
         /// A ball may go this many radii beyond a rail, into a pocket.
         const MAX_OVERRUN_RADII: f64 = 4.0;
-        /// A fixed step lets balls sink into each other, so this quantile of their distances is truer than the median.
-        const DIAMETER_QUANTILE: f64 = 0.7;
-        /// A smaller diameter is no ball's, m.
-        const MIN_DIAMETER: f64 = 0.01;
-        /// The chosen radius is kept if contacts show one that is less by such a share, as it is if balls sink in.
-        const RADIUS_SHORTFALLS: Range<f64> = -0.02..0.15;
-        let GeometrySamples { turns, diameters } = GeometrySamples::of(log, noise, chosen.params.ball.radius);
+        let GeometrySamples { turns, arrivals, meetings } =
+            GeometrySamples::of(log, noise, log.read_as.ball_radius.unwrap_or(chosen.params.ball.radius));
         let params = &chosen.params;
         let tolerance = SIZE_TOLERANCE + 2.0 * noise.position;
         let reach = |rail: Rail| reach_towards(rail, &turns, log, params.room()[1 - rail.axis()], tolerance);
@@ -74,19 +78,31 @@ impl MeasuredTable {
         };
         let is_confirmed = is_named && (is_usual(head.or(foot), 0) || is_usual(right.or(left), 1));
         has_rails |= BVec2::splat(is_confirmed);
-        let extent = log.samples().map(|sample| sample.position.abs()).fold(DVec2::ZERO, DVec2::max);
+        let extent_of = |places: &mut dyn Iterator<Item = DVec2>| places.map(DVec2::abs).fold(DVec2::ZERO, DVec2::max);
+        let extent = extent_of(&mut geometry::places_in_play(log));
+        let starts =
+            extent_of(&mut log.balls.iter().filter_map(|ball_track| Some(ball_track.samples.first()?.position)));
+        let furthest = extent_of(
+            &mut log.samples().filter(|sample| sample.planar_velocity() != DVec2::ZERO).map(|sample| sample.position),
+        );
         // A rail that was never met is like its opposite. Failing that, the table is twice as long as it is wide, or
         // is the chosen one; but the balls are within it.
         let by_shape = [
             right.or(left).map(|reach| 2.0 * reach + params.ball.radius),
             head.or(foot).map(|reach| 0.5 * (reach - params.ball.radius)),
         ];
-        let has_escaped = [0, 1].map(|axis| by_shape[axis].is_some_and(|reach| extent[axis] > MAX_SHAPE_RATIO * reach));
+        // Whichever way round the table lies, neither side is much more than twice the other.
+        let other_reach = [right.or(left), head.or(foot)];
+        let has_escaped =
+            [0, 1].map(|axis| other_reach[axis].is_some_and(|reach| furthest[axis] > MAX_SHAPE_RATIO * 2.0 * reach));
         has_rails |= BVec2::from(has_escaped);
         let side = |own: Option<f64>, opposite: Option<f64>, axis: usize| {
             let likely = if is_confirmed { params.room()[axis] } else { by_shape[axis].unwrap_or(params.room()[axis]) };
             let is_within =
                 is_confirmed || has_escaped[axis] || extent[axis] < likely + MAX_OVERRUN_RADII * params.ball.radius;
+            // A ball that goes a little beyond a likely rail may be in a pocket, but one that starts there is not.
+            let likely =
+                if is_confirmed || has_escaped[axis] { likely } else { likely.max(starts[axis].min(extent[axis])) };
             own.or(opposite).unwrap_or(if is_within { likely } else { extent[axis] })
         };
         let room = Bounds {
@@ -100,6 +116,9 @@ impl MeasuredTable {
             radius: params.ball.radius,
             has_radius: false,
             chosen_radius: params.ball.radius,
+            stated_size: log.read_as.table_size,
+            is_radius_stated: log.read_as.ball_radius.is_some(),
+            is_reached_by_arrivals: false,
             may_have_pockets: params.table.edge == Edge::Pockets || !(is_confirmed && is_chosen_size),
             is_plain: params.table.edge != Edge::Open
                 && chosen.kinds.is_empty()
@@ -107,24 +126,84 @@ impl MeasuredTable {
             extent,
             tolerance,
         };
-        if let Some(diameter) =
-            stats::quantile(diameters, DIAMETER_QUANTILE).filter(|diameter| *diameter > MIN_DIAMETER)
-            && log.kind != LogKind::Camera
-        {
-            let is_chosen_radius = RADIUS_SHORTFALLS.contains(&(1.0 - 0.5 * diameter / table.radius));
-            table.radius = if is_chosen_radius { table.radius } else { 0.5 * diameter };
-            table.has_radius = true;
+        table.take_radius(log, meetings);
+        if table.stated_size.is_some() {
+            table.has_rails = BVec2::TRUE;
+            table.may_have_pockets = params.table.edge == Edge::Pockets || !is_named;
+            table.fit_the_stated_size();
+        } else if is_named && table.is_too_small_for(&arrivals, params.half_size()) {
+            table.room = Bounds { min: table.radius - params.half_size(), max: params.half_size() - table.radius };
+            table.is_reached_by_arrivals = true;
         }
         table
+    }
+
+    /// Whether balls go beyond where they seem to turn, and come just up to the rails of a table of another size. They
+    /// do if the engine sets them clear of a rail, which makes each turn seem short of it.
+    fn is_too_small_for(&self, arrivals: &[Arrival], half_size: DVec2) -> bool {
+        /// For a radius that is a little off, m.
+        const TOLERANCE: f64 = 0.004;
+        const MIN_ARRIVALS: usize = 2;
+        let is_beyond_the_turn =
+            |arrival: &Arrival| self.clearance(arrival.rail, arrival.rail.outward() * arrival.reach) < -TOLERANCE;
+        let is_about_to_touch = |arrival: &Arrival| {
+            let gap = arrival.rail.outward().abs().dot(half_size) - self.radius - arrival.reach;
+            (-TOLERANCE..arrival.travel + TOLERANCE).contains(&gap)
+        };
+        arrivals.len() >= MIN_ARRIVALS
+            && arrivals.iter().any(is_beyond_the_turn)
+            && arrivals.iter().all(is_about_to_touch)
+    }
+
+    fn take_radius(&mut self, log: &Log, meetings: Vec<Meeting>) {
+        /// A fixed step lets balls sink into each other, so this quantile of their distances is truer than the median.
+        const DIAMETER_QUANTILE: f64 = 0.7;
+        /// A smaller diameter is no ball's, m.
+        const MIN_DIAMETER: f64 = 0.01;
+        /// The chosen radius is confirmed if contacts show one that is less by such a share, as it is if balls sink in.
+        const RADIUS_SHORTFALLS: Range<f64> = -0.02..0.15;
+        if let Some(radius) = log.read_as.ball_radius {
+            self.radius = radius;
+            self.has_radius = true;
+            return;
+        }
+        let diameter = stats::quantile(meetings.iter().map(|meeting| meeting.distance), DIAMETER_QUANTILE);
+        let Some(diameter) = diameter.filter(|diameter| *diameter > MIN_DIAMETER && log.kind != LogKind::Camera) else {
+            return;
+        };
+        let chosen = 2.0 * self.radius;
+        let is_confirmed = RADIUS_SHORTFALLS.contains(&(1.0 - diameter / chosen));
+        let may_have_sunk =
+            diameter < chosen && meetings.iter().all(|meeting| meeting.distance + meeting.travel > chosen);
+        self.has_radius = is_confirmed || !may_have_sunk;
+        if !is_confirmed && !may_have_sunk {
+            self.radius = 0.5 * diameter;
+        }
     }
 
     /// Rolling shows the radius more exactly than contacts do.
     pub fn take_rolling_radius(&mut self, radius: f64) {
         /// A radius within this share of the chosen table's is taken to be that.
         const RADIUS_TOLERANCE: f64 = 0.002;
-        let is_chosen_radius = (radius / self.chosen_radius - 1.0).abs() < RADIUS_TOLERANCE;
-        self.radius = if is_chosen_radius { self.chosen_radius } else { radius };
-        self.has_radius = true;
+        if !self.is_radius_stated {
+            let is_chosen_radius = (radius / self.chosen_radius - 1.0).abs() < RADIUS_TOLERANCE;
+            self.radius = if is_chosen_radius { self.chosen_radius } else { radius };
+            self.has_radius = true;
+            self.fit_the_stated_size();
+        }
+    }
+
+    /// With the noses stated, where a centre turns follows from the radius, and is as doubtful as that is.
+    fn fit_the_stated_size(&mut self) {
+        if let Some(size) = self.stated_size {
+            let half = 0.5 * size - self.radius;
+            self.room = Bounds { min: -half, max: half };
+        }
+    }
+
+    /// Whether the cushions are known to be where the user has said, and the radius is known too.
+    pub fn is_certain(&self) -> bool {
+        (self.stated_size.is_some() && self.has_radius) || self.is_reached_by_arrivals
     }
 
     /// Whether the laws apply to this table. A lane or a course may have slanted walls and unequal balls, which no log
@@ -160,12 +239,24 @@ impl MeasuredTable {
 
     /// Whether a place is within `margin` of a rail, or of where one that was never measured could be.
     pub fn may_be_by_a_rail(&self, place: DVec2, margin: f64) -> bool {
+        let (rail, clearance) = self.nearest_rail(place);
+        clearance < margin + self.rail_tolerance(rail, true) || self.may_be_by_an_unmet_rail(place, margin)
+    }
+
+    /// Whether a place is within `margin` of where a rail that was never measured could be.
+    pub fn may_be_by_an_unmet_rail(&self, place: DVec2, margin: f64) -> bool {
         /// The furthest that a ball went may have been this many radii into a pocket's throat.
         const THROAT_RADII: f64 = 3.0;
-        let (rail, clearance) = self.nearest_rail(place);
         let throat = if self.may_have_pockets { THROAT_RADII * self.radius } else { 0.0 };
-        clearance < margin + self.rail_tolerance(rail, true)
-            || ((place.abs() + margin + throat).cmpgt(self.extent) & !self.has_rails).any()
+        ((place.abs() + margin + throat).cmpgt(self.extent) & !self.has_rails).any()
+    }
+
+    /// Whether the rails across an axis were never met, and no ball goes much further along it than a place.
+    pub fn is_outermost(&self, place: DVec2, axis: usize, margin: f64) -> bool {
+        /// No table's rail is nearer than this to its centre, m.
+        const MIN_REACH: f64 = 0.3;
+        let reach = place[axis].abs() + margin + self.tolerance;
+        !self.has_rails.test(axis) && reach > self.extent[axis].max(MIN_REACH)
     }
 
     /// The rail that a centre is nearest, or furthest beyond, with its clearance.
@@ -189,6 +280,14 @@ impl MeasuredTable {
         self.may_have_pockets && self.is_by_a_pocket(place, margin)
     }
 
+    /// [`Self::may_be_by_a_pocket`], or else anywhere at the edge of a table whose rails are in doubt.
+    pub fn could_hold_a_pocket(&self, place: DVec2, margin: f64) -> bool {
+        /// No table's pockets are nearer than this to its long axis, m.
+        const MIN_POCKET_Y: f64 = 0.35;
+        let is_in_doubt = !self.has_rails.all() && place.y.abs() + margin > MIN_POCKET_Y;
+        self.may_have_pockets && (is_in_doubt || self.is_by_a_pocket(place, margin))
+    }
+
     /// The chosen table, with the log's sizes where they differ.
     pub fn scene(&self, chosen: &Scene, remarks: &mut Vec<String>) -> Scene {
         let mut scene = Scene { params: chosen.params, ..Scene::new(Preset::clone(&chosen.preset)) };
@@ -197,6 +296,7 @@ impl MeasuredTable {
         let own_size = 2.0 * chosen.params.half_size();
         let is_near = (size - own_size).abs().cmplt(DVec2::splat(2.0 * self.tolerance));
         let size = if is_near.all() { own_size } else { DVec2::select(is_near & !self.has_rails, own_size, size) };
+        let size = self.stated_size.unwrap_or(size);
         let describe = |size: DVec2, radius: f64| {
             format!(
                 "{} by {} m, with balls of radius {} mm",
@@ -205,18 +305,22 @@ impl MeasuredTable {
                 brief(1e3 * radius, 4)
             )
         };
-        if size == own_size && self.radius == chosen.params.ball.radius {
-            remarks.push(format!(
-                "The table is taken to be {name}: {}. Nothing in the log says otherwise.",
-                describe(size, self.radius)
-            ));
+        let is_the_chosen = size == own_size && self.radius == chosen.params.ball.radius;
+        let used = describe(size, self.radius);
+        remarks.push(match (self.stated_size, self.has_rails.all()) {
+            (Some(_), _) => format!("The table is as stated: {used}."),
+            _ if is_the_chosen => {
+                format!("The table is taken to be {name}: {used}. Nothing in the log says otherwise.")
+            }
+            (None, has_rails) => format!(
+                "The log's own table {} {used}, and those sizes were used. Under {name} it would be {}.",
+                if has_rails { "is" } else { "may be" },
+                describe(own_size, chosen.params.ball.radius)
+            ),
+        });
+        if is_the_chosen {
             return scene;
         }
-        remarks.push(format!(
-            "The log's own table is {}, and those sizes were used. Under {name} it would be {}.",
-            describe(size, self.radius),
-            describe(own_size, chosen.params.ball.radius)
-        ));
         let nose_height = scene.params.cushion.nose_height * self.radius / scene.params.ball.radius;
         let sizes = [
             ("table.length", size.x),
@@ -246,7 +350,7 @@ fn reach_towards(rail: Rail, turns: &[(Rail, f64)], log: &Log, usual: f64, toler
         .map(|(_, reach)| *reach)
         .collect();
     let reach = stats::quantile(own.iter().copied(), RAIL_QUANTILE)?;
-    let is_passed = || log.samples().any(|sample| rail.outward().dot(sample.position) > reach + MAX_OVERRUN);
+    let is_passed = || geometry::places_in_play(log).any(|place| rail.outward().dot(place) > reach + MAX_OVERRUN);
     let is_confirmed = of_the_pair().filter(|(_, other)| (other - reach).abs() < tolerance).count() > 1;
     (is_confirmed || (reach - usual).abs() < tolerance || !is_passed()).then_some(reach)
 }

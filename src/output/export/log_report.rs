@@ -114,10 +114,7 @@ impl LogFile {
     pub(super) fn summary(&self, names: LogFileNames) -> String {
         let audit = &self.audit;
         let file = names.log(self.extension);
-        let findings = audit
-            .findings
-            .iter()
-            .map(|finding| format!("{}, {}: {}", audit.log.when(finding.t), finding.kind, finding.message));
+        let findings = audit.findings.iter().map(|finding| audit.line_of(finding));
         let constants = audit.constants.iter().map(|constant| {
             format!("{}: {} ± {}", constant.key, brief(constant.value, 4), brief(constant.uncertainty, 2))
         });
@@ -126,10 +123,15 @@ impl LogFile {
                 "## The log\n\n`{file}` is the log itself, with `~` for any home folder. {}",
                 plain(audit.summary())
             ),
+            list(audit.scope.sentences()),
             format!("![The log's own paths]({})", names.picture),
             format!("### Findings\n\n{}", list(findings)),
             format!(
-                "### What was assumed, or not judged\n\n{}",
+                "### How it differs from a real table\n\n{}",
+                list(audit.traits.iter().map(|each| each.message.clone()))
+            ),
+            format!(
+                "### What was assumed\n\n{}",
                 list(audit.remarks.iter().map(|remark| without_private_parts(remark)))
             ),
             format!("### Its constants\n\n{}", list(audit.nearest_model().into_iter().chain(constants))),
@@ -150,10 +152,13 @@ impl LogFile {
 
     /// The command-line options that read the log as it was read here.
     fn options(&self) -> String {
-        let Conventions { units, origin, time_unit, axes, velocity_unit, spin_unit } = self.reading.conventions;
+        let Conventions { units, origin, time_unit, axes, velocity_unit, spin_unit, outline, ball_radius } =
+            self.reading.conventions;
         let preset = &self.audit.table.preset.name;
         let options = [
             ("preset", builtin::preset_text(preset).and(Some(preset.clone()))),
+            ("table", outline.map(|outline| outline.to_string())),
+            ("ball-radius", ball_radius.map(|radius| radius.to_string())),
             ("units", units.map(|units| units.to_string())),
             ("origin", origin.map(|origin| Origin::name(origin).into())),
             ("time-unit", time_unit.map(|unit| unit.to_string())),

@@ -10,8 +10,6 @@ use crate::sim::model::{Params, Spec};
 use crate::sim::run::Event;
 use crate::workbench::state::{Action, Examine, Purpose, State};
 
-const MAX_FINDINGS: usize = 100;
-
 /// The left panel of the Audit page.
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ui.add_space(6.0);
@@ -25,7 +23,12 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ui.label(audit.summary());
     ui.separator();
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        for sentence in audit.scope.sentences() {
+            ui.label(RichText::new(sentence).small());
+        }
+        ui.separator();
         findings(ui, state, audit, actions);
+        traits(ui, audit);
         ui.horizontal(|ui| {
             ui.strong("Table");
             let presets = builtin::preset_names().map(|name| (name.to_owned(), name));
@@ -34,7 +37,7 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
                 chosen.and_then(|name| builtin::preset(name).ok()).map(|preset| Examine::OnTable(preset.into()).into()),
             );
         });
-        widgets::button(ui, "Units and axes…", "Read the file in another way", Examine::AskAgain, actions);
+        widgets::button(ui, "Corners, units and axes…", "Read the file in another way", Examine::AskAgain, actions);
         for remark in &audit.remarks {
             ui.weak(remark);
         }
@@ -43,29 +46,47 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     });
 }
 
+/// A card for each finding. A click goes to it, and further clicks go through its repeats.
 fn findings(ui: &mut Ui, state: &State, audit: &Audit, actions: &mut Vec<Action>) {
-    for (index, finding) in audit.findings.iter().enumerate().take(MAX_FINDINGS) {
-        let strength = if finding.t == state.playback.cursor { 0.25 } else { 0.0 };
+    for finding in &audit.findings {
+        let times: Vec<f64> = [finding.t].into_iter().chain(finding.repeats.iter().copied()).collect();
+        let shown = times.iter().position(|&t| t == state.playback.cursor);
+        let strength = if shown.is_some() { 0.25 } else { 0.0 };
         let frame = egui::Frame::NONE.fill(theme::accent(ui).gamma_multiply(strength)).inner_margin(4).corner_radius(3);
         let title = format!("{} at {}", finding.kind, audit.log.when(finding.t));
         let card = |ui: &mut Ui| {
             ui.set_width(ui.available_width());
             ui.label(RichText::new(format!("⚠ {title}")).color(ui.visuals().warn_fg_color));
             ui.label(&finding.message);
+            match shown {
+                _ if finding.repeats.is_empty() => {}
+                Some(index) => drop(ui.weak(format!("Showing {} of {}. Click for the next.", index + 1, times.len()))),
+                None => drop(ui.weak(format!("It happens {} times.", times.len()))),
+            }
         };
         let response =
             frame.show(ui, card).response.interact(Sense::click()).on_hover_cursor(egui::CursorIcon::PointingHand);
         widgets::named(&response, &format!("Go to {title}"));
         if response.clicked() {
-            actions.push(Examine::GoToFinding(index).into());
+            let next = shown.map_or(0, |index| (index + 1) % times.len());
+            actions.push(Examine::GoTo(times[next]).into());
         }
-    }
-    if audit.findings.len() > MAX_FINDINGS {
-        ui.weak(format!("and {} more", audit.findings.len() - MAX_FINDINGS));
     }
     if !audit.findings.is_empty() {
         ui.separator();
     }
+}
+
+fn traits(ui: &mut Ui, audit: &Audit) {
+    if audit.traits.is_empty() {
+        return;
+    }
+    ui.strong("Lawful, but unlike a real table");
+    for (index, each) in audit.traits.iter().enumerate() {
+        let title = format!("{}: {} {}", each.kind, brief(each.value, 2), each.unit);
+        egui::CollapsingHeader::new(title).default_open(index == 0).show(ui, |ui| ui.label(&each.message));
+    }
+    ui.separator();
 }
 
 fn constants(ui: &mut Ui, audit: &Audit, actions: &mut Vec<Action>) {
@@ -107,6 +128,9 @@ pub fn comparison(ui: &mut Ui, audit: &Audit, event: &Event, actions: &mut Vec<A
     if !contact.is_clear {
         ui.weak("It shares its frame with something else, so these are rough.");
         return;
+    }
+    if let Some(withheld) = contact.withheld {
+        ui.weak(format!("No restitution is given: {}.", withheld.reason()));
     }
     egui::Grid::new("outgoing").spacing([10.0, 3.0]).min_col_width(20.0).min_row_height(15.0).striped(true).show(
         ui,

@@ -1,5 +1,6 @@
 //! Asking for a path. It can always be typed, since some desktops have no file dialog and rfd does not say which.
 
+use crate::workbench::panes::outline::OutlineEditor;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, TryRecvError};
 
@@ -21,16 +22,16 @@ struct Form {
 
 pub struct Dialogs {
     form: Option<Form>,
-    sketch: question::Sketch,
+    outline: OutlineEditor,
 }
 
 impl Dialogs {
     pub fn new() -> Self {
-        Self { form: None, sketch: question::sketcher() }
+        Self { form: None, outline: OutlineEditor::new() }
     }
 
     pub fn show(&mut self, context: &egui::Context, state: &State, actions: &mut Vec<Action>) {
-        question::show(context, state, &mut self.sketch, actions);
+        question::show(context, state, &mut self.outline, actions);
         self.form.take_if(|form| Some(&form.prompt) != state.messages.prompt.as_ref());
         let Some(prompt) = &state.messages.prompt else { return };
         let new = || Form { prompt: prompt.clone(), text: prompt.path.clone(), is_new: true, browsing: None };
@@ -130,8 +131,8 @@ impl Form {
 
 fn report_note(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ui.weak(
-        "The folder gets the recording, a summary, a picture and an animation, and run B unless that is only the other \
-         model. Home paths and your user name are left out.",
+        "The folder gets the recording, a summary, a picture and an animation. Run B goes in too if it is a pin or a \
+         file. Home paths and your user name are left out.",
     );
     if state.log.is_some() {
         let warning = "A log or a track on screen goes in whole, but for home folders. Look through it first.";

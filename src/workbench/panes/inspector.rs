@@ -99,7 +99,7 @@ impl Inspector<'_> {
         let slip = motion.slip(self.run.bodies[ball].radius).length();
         let heading = if speed > 0.0 { fixed(degrees_of(motion.velocity.truncate()), 1) + "°" } else { String::new() };
         self.row_heading(ui, ball, what);
-        let has_spin = self.state.runs.shown_audit().is_none_or(|audit| audit.log.has_spin);
+        let has_spin = self.state.runs.shown_audit().is_none_or(|audit| audit.log.has_spin());
         let [slip, side] = if has_spin { [format!("{slip:.3}"), fixed(motion.spin.z, 1)] } else { Default::default() };
         let texts = [format!("{speed:.3}"), heading, slip, side];
         for (text, measure) in texts.into_iter().zip(measures) {

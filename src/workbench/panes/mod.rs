@@ -23,6 +23,7 @@ mod measure_choice;
 mod memory;
 pub mod menu;
 pub mod number_box;
+mod outline;
 pub mod pages;
 mod pins;
 pub mod plots;

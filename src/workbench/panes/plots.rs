@@ -97,7 +97,7 @@ impl Plots {
 
     /// Those that can be plotted, and the one that is.
     fn quantities(&self, state: &State) -> (Vec<Quantity>, Quantity) {
-        let lacks_spin = state.runs.shown_audit().is_some_and(|audit| !audit.log.has_spin);
+        let lacks_spin = state.runs.shown_audit().is_some_and(|audit| !audit.log.has_spin());
         let is_known = |quantity: &Quantity| !(lacks_spin && quantity.needs_spin());
         // Speed is all that a track has to show.
         let usual = if state.runs.preview.track.is_some() || lacks_spin { Quantity::Speed } else { Quantity::Slip };

@@ -2,43 +2,21 @@
 
 use egui::Ui;
 
-use super::figure::marks::{self, Axes};
+use super::outline::OutlineEditor;
 use super::widgets::named;
-use crate::ambiguity::Ambiguity;
+use crate::ambiguity::{Ambiguity, AmbiguityDetail};
 use crate::error::Error;
-use crate::output::figure::palette;
-use crate::output::figure::plot::{Figure, Series, Style};
-use crate::track::Track;
-use crate::workbench::jobs::Follower;
 use crate::workbench::state::{Action, Answers, Film, Question, State, wording};
 
-/// Reads the file in question again whenever an answer changes.
-pub type Sketch = Follower<Question, Option<Figure>>;
-
-pub fn sketcher() -> Sketch {
-    Follower::new(|question, _| Ok(question.sketch().map(|track| paths(&track))))
-}
-
-fn paths(track: &Track) -> Figure {
-    const MAX_POINTS: usize = 2000;
-    let inks = [palette::BLUE, palette::ORANGE, palette::TEAL, palette::PURPLE].into_iter().cycle();
-    let series = track.balls.iter().zip(inks).take(32).map(|(ball_track, ink)| {
-        let samples = ball_track.samples.iter().step_by(ball_track.samples.len().div_ceil(MAX_POINTS));
-        Series::new("", ink, Style::Line, samples.map(|sample| sample.position.to_array()))
-    });
-    Figure { may_omit_zero: true, ..Figure::new("Paths as they would be read", "x, m", "y, m", series.collect()) }
-}
-
-pub fn show(context: &egui::Context, state: &State, sketch: &mut Sketch, actions: &mut Vec<Action>) {
+pub fn show(context: &egui::Context, state: &State, outline: &mut OutlineEditor, actions: &mut Vec<Action>) {
     let Some(question) = &state.messages.question else { return };
     let modal = egui::Modal::new(egui::Id::unique("question")).show(context, |ui| {
-        let answers = form(ui, question);
+        let mut answers = form(ui, question);
+        if let Some(dragged) = outline.show(ui, &state.jobs, question) {
+            answers.outline = dragged.to_string();
+        }
         if answers != question.answers {
             actions.push(Action::Answer(answers.into()));
-        }
-        if let Some(Some(paths)) = sketch.follow(&state.jobs, question.clone()) {
-            ui.weak(&paths.title);
-            marks::show(ui, paths, Axes::Labelled, 200.0, |_, _| {});
         }
         ui.horizontal(|ui| {
             if ui.button("Read it").clicked() {
@@ -66,14 +44,25 @@ fn form(ui: &mut Ui, question: &Question) -> Answers {
     let mut answers = question.answers.clone();
     egui::Grid::new("answers").show(ui, |ui| {
         row(ui, "Table", &mut answers.table, &["carom", "pool-9ft", "pool-7ft", "snooker"]);
+        row(ui, "Its corners", &mut answers.outline, &[]);
+        row(ui, "Ball radius", &mut answers.ball_radius, &[]);
         row(ui, "Unit of length", &mut answers.units, &["m", "cm", "mm", "in"]);
         row(ui, "Origin", &mut answers.origin, &["centre", "corner", "top-left"]);
         row(ui, "Unit of time", &mut answers.time_unit, &["s", "ms", "1/30", "1/60"]);
         row(ui, "Axes", &mut answers.axes, &["z-up", "y-up", "y-up-left", "z-up-left"]);
-        row(ui, "Unit of velocity", &mut answers.velocity_unit, &["m/s", "cm/s", "mm/s"]);
-        row(ui, "Unit of spin", &mut answers.spin_unit, &["rad/s", "deg/s", "rev/s", "rpm"]);
-        row(ui, "Columns", &mut answers.columns, &[]);
-        row(ui, "Shot", &mut answers.shot, &[]);
+    });
+    let is_asked_for = |detail: &AmbiguityDetail| {
+        use Ambiguity::{Columns, Shot, SpinUnit, VelocityUnit};
+        matches!(detail.ambiguity(), VelocityUnit | SpinUnit | Columns | Shot)
+    };
+    let is_needed = question.cause.ambiguity_details().iter().any(is_asked_for);
+    egui::CollapsingHeader::new("Velocity, spin, columns and shot").open(is_needed.then_some(true)).show(ui, |ui| {
+        egui::Grid::new("rarer answers").show(ui, |ui| {
+            row(ui, "Unit of velocity", &mut answers.velocity_unit, &["m/s", "cm/s", "mm/s"]);
+            row(ui, "Unit of spin", &mut answers.spin_unit, &["rad/s", "deg/s", "rev/s", "rpm"]);
+            row(ui, "Columns", &mut answers.columns, &[]);
+            row(ui, "Shot", &mut answers.shot, &[]);
+        });
     });
     answers
 }
@@ -91,8 +80,9 @@ fn request(ambiguity: Ambiguity) -> &'static str {
     match ambiguity {
         Ambiguity::Table => "Choose its table, or type a preset's name or path.",
         Ambiguity::Columns => "Under Columns, say which is which, like t=clock, x=east.",
-        Ambiguity::Units => "Choose its unit of length, or type the metres in one unit.",
-        Ambiguity::Origin => "Choose where its (0, 0) is.",
+        Ambiguity::Units => "Drag the outline on to the cushions, or choose its unit of length.",
+        Ambiguity::Origin => "Drag the outline on to the cushions, or choose where its (0, 0) is.",
+        Ambiguity::Outline => "Drag the outline on to the cushions.",
         Ambiguity::TimeUnit => "Choose its unit of time, or type the seconds in one frame.",
         Ambiguity::Axes => "Choose its axes, or list those that run along the table, across it and up.",
         Ambiguity::VelocityUnit => "Choose its unit of velocity, or type the m/s in one unit.",
@@ -103,7 +93,7 @@ fn request(ambiguity: Ambiguity) -> &'static str {
 
 fn row(ui: &mut Ui, label: &str, answer: &mut String, usual: &[&str]) {
     ui.label(label);
-    named(&ui.add(egui::TextEdit::singleline(answer).min_size(egui::vec2(90.0, 0.0))), label);
+    named(&ui.add(egui::TextEdit::singleline(answer).min_size(egui::vec2(130.0, 0.0))), label);
     ui.horizontal(|ui| {
         for &choice in usual {
             ui.selectable_value(answer, choice.to_owned(), choice);

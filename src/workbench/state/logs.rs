@@ -38,7 +38,8 @@ pub enum Examine {
     AskAgain,
     /// Audits it again, starting from another table.
     OnTable(Box<Preset>),
-    GoToFinding(usize),
+    /// Shows what happens at a time, such as a finding's.
+    GoTo(f64),
     /// Adds one of its contacts to the set of shots.
     Want(usize),
 }
@@ -83,7 +84,7 @@ impl State {
                     self.start_audit(log.source.clone(), Some(Scene::new(*preset)));
                 }
             }
-            Examine::GoToFinding(index) => self.go_to_finding(index),
+            Examine::GoTo(t) => self.go_to(t),
             Examine::Want(index) => {
                 let scene = self.runs.shown_audit().and_then(|audit| audit.target(audit.contacts.get(index)?));
                 let scene =
@@ -113,7 +114,9 @@ impl State {
             self.messages.notice = self.messages.notice.take().or(notice);
             self.navigation.go_to(Page::Audit);
             self.show_the_log();
-            self.go_to_finding(0);
+            if let Some(first) = audit.findings.first() {
+                self.go_to(first.t);
+            }
         } else if !audit.findings.is_empty() {
             self.messages.tell_too(format!("{} They are under Your engine.", audit.summary()));
         }
@@ -135,18 +138,17 @@ impl State {
         }
     }
 
-    fn go_to_finding(&mut self, index: usize) {
+    fn go_to(&mut self, t: f64) {
         let Some(log) = &self.log else { return };
-        let Some(finding) = log.file.audit.findings.get(index) else { return };
         let events = &log.replay.run().events;
-        let event = events.iter().position(|event| event.t == finding.t && event.kind.is_contact());
+        let event = events.iter().position(|event| event.t == t && event.kind.is_contact());
         match event {
             Some(event) => {
                 self.playback.select(events, event, Arc::ptr_eq(&log.replay.shot, &self.runs.preview.a.shot))
             }
             None => self.playback.deselect(),
         }
-        self.playback.seek(finding.t);
+        self.playback.seek(t);
     }
 
     pub(super) fn save_logs_preset(&mut self, path: &Path) -> Result<()> {

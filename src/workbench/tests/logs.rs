@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use egui_kittest::kittest::Queryable;
+use glam::DVec2;
 
 use super::*;
 use crate::formats::native::builtin;
+use crate::formats::outline::Outline;
 use crate::sim::run::EventKind;
 use crate::workbench::state::{Action, Examine, Page, Purpose};
 
@@ -35,7 +37,7 @@ fn a_log_opens_on_its_first_finding_with_four_plots_and_our_models_beside_it() {
     assert_is_on_the_guilty_bounce(&window);
     assert_eq!(super::plot_count(&window), 4);
     window.get_by_label("stronge");
-    window.get_by_label_contains("Go to energy-gain at 4.12").click();
+    window.get_by_label_contains("Go to energy-gain at 1.14").click();
     settle(&mut window);
     assert!((window.state().state.playback.cursor - 4.1238).abs() < 0.002);
     click(&mut window, "Look inside");
@@ -64,10 +66,33 @@ fn a_log_with_y_up_is_asked_about_with_its_paths_in_view() {
         .unwrap();
     let mut window = window_on(&path);
     window.get_by_label_contains("y seems to be up");
-    window.get_by_label("Paths as they would be read");
+    window.get_by_label("Paths in the file's own numbers plot");
     click(&mut window, "Read it");
     settle(&mut window);
     assert_eq!(window.state().state.runs.shown_audit().unwrap().contacts.len(), 8);
+}
+
+#[test]
+fn a_log_in_pixels_is_placed_by_dragging_the_outline_over_its_paths() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("canvas.csv");
+    let rows =
+        (0..60).map(|frame| format!("{},cue,{},{}\n", f64::from(frame) / 60.0, 100 + 10 * frame, 100 + 5 * frame));
+    std::fs::write(&path, "t,ball,x,y\n".to_owned() + &rows.collect::<String>()).unwrap();
+    let mut window = window_on(&path);
+    let plot = window.get_by_label("Paths in the file's own numbers plot").rect();
+    drag(&mut window, plot.lerp_inside([0.8, 0.25]), plot.size() * egui::vec2(0.15, -0.18));
+    let outline = window.state().state.messages.question.as_ref().unwrap().answers.outline.clone();
+    let [fixed, dragged] = outline.parse::<Outline>().unwrap().0;
+    assert!(fixed == DVec2::splat(100.0) && dragged.cmpgt(DVec2::new(690.0, 395.0)).all(), "{outline}");
+    click(&mut window, "Read it");
+    settle(&mut window);
+    let audit = &window.state().state.log.as_ref().unwrap().file.audit;
+    assert!(
+        audit.remarks.iter().any(|remark| remark.starts_with("The table is as stated: 2.54 by")),
+        "{:?}",
+        audit.remarks
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::history::BallHistory;
+use super::history::{BallHistory, DeadBounce};
 use crate::lab::audit::contacts::{BallMotion, LoggedContact};
 use crate::lab::audit::context::LogContext;
 use crate::lab::audit::finding::{Finding, FindingKind};
@@ -31,7 +31,8 @@ pub struct LawChecker<'a> {
     pub histories: Vec<BallHistory>,
     /// When the last stroke had surely ended, since a cue may go on pushing for a frame or two.
     stroke_ends: Option<f64>,
-    results: CheckResults,
+    pub dead_bounces: Vec<DeadBounce>,
+    pub results: CheckResults,
 }
 
 impl<'a> LawChecker<'a> {
@@ -40,11 +41,14 @@ impl<'a> LawChecker<'a> {
             context,
             histories: vec![BallHistory::default(); context.log.balls.len()],
             stroke_ends: None,
+            dead_bounces: Vec::new(),
             results: CheckResults::default(),
         }
     }
 
-    pub fn finish(self) -> CheckResults {
+    pub fn finish(mut self) -> CheckResults {
+        self.check_disappearances();
+        self.report_dead_bounces();
         self.results
     }
 
@@ -89,6 +93,10 @@ impl<'a> LawChecker<'a> {
             self.record_event(GameEventKind::Stroke, &motion.step);
             self.stroke_ends = Some(first.to.t + STROKE_STEPS * context.log.step);
         }
+        if context.log.kind != LogKind::Camera && (!is_being_set_up || !contacts.is_empty()) {
+            self.check_overlaps(&motions);
+            self.look_for_dead_bounces(&motions);
+        }
         let is_exempt = is_at_rest || interval.is_incomplete || self.stroke_ends.is_some_and(|end| first.to.t < end);
         if is_exempt {
             self.histories.iter_mut().for_each(|history| history.minima = None);
@@ -115,8 +123,6 @@ impl<'a> LawChecker<'a> {
         const POTTED_HEIGHT: f64 = -0.005;
         /// A ball that stops at once from above this speed was stopped by the game, and not by the cloth, m/s.
         const MIN_DEAD_STOP: f64 = 0.1;
-        /// Until the rails are known, a pocket could be anywhere further than this from the long axis, m.
-        const MIN_POCKET_Y: f64 = 0.35;
         /// A ball this many radii beyond a rail is past a pocket's throat, and so was off the table already.
         const OFF_TABLE_RADII: f64 = 3.0;
         /// A ball that jumps by this many radii at a pocket was taken off by the game.
@@ -133,13 +139,12 @@ impl<'a> LawChecker<'a> {
         let was_at_rest = step.from.planar_velocity().length() < REST_SPEED;
         let has_stopped_dead =
             !was_at_rest && step.to.planar_velocity() == DVec2::ZERO && step.change().length() > MIN_DEAD_STOP;
-        let is_by_a_pocket = table.is_by_a_pocket(step.from.position, step.max_travel())
-            || (!table.has_rails.all() && step.to.position.y.abs() > MIN_POCKET_Y);
+        let is_by_a_pocket = table.could_hold_a_pocket(step.from.position, step.max_travel());
         let was_out = self.histories[step.ball].is_out
             || table.nearest_rail(step.from.position).1 < -OFF_TABLE_RADII * table.radius - step.max_travel();
         let is_placed = excess_travel > 0.0 && (was_out || (is_being_set_up && (was_at_rest || !is_by_a_pocket)));
         let drops = is_gone || has_stopped_dead || excess_travel > POT_JUMP_RADII * table.radius;
-        let is_potted = table.may_have_pockets && is_by_a_pocket && drops;
+        let is_potted = is_by_a_pocket && drops;
         let is_in_flight = step.from.height > FLIGHT_HEIGHT_RADII * table.radius;
         let has_jumped_off = is_in_flight && (is_gone || (has_stopped_dead && clearance < step.max_travel()));
         let (is_out, game_event) = if is_placed {
@@ -172,9 +177,23 @@ impl<'a> LawChecker<'a> {
 
     /// Records a finding, unless it repeats a recent one.
     pub fn report(&mut self, t: f64, balls: Vec<usize>, place: DVec2, Violation { kind, size, message }: Violation) {
-        let mut recent = self.results.findings.iter().rev().take_while(|earlier| t - earlier.t < REPEAT_WINDOW);
-        if !recent.any(|earlier| earlier.kind == kind && earlier.balls.iter().all(|ball| balls.contains(ball))) {
-            self.results.findings.push(Finding { t, kind, balls, place, size: Some(size), message });
+        let mut recent = self.results.findings.iter_mut().rev().take_while(|earlier| t - earlier.t < REPEAT_WINDOW);
+        match recent.find(|earlier| earlier.kind == kind && earlier.balls.iter().all(|ball| balls.contains(ball))) {
+            // An overlap deepens for a few frames.
+            Some(earlier) if kind == FindingKind::ThroughBall && earlier.size < Some(size) => {
+                earlier.size = Some(size);
+                earlier.message = message;
+            }
+            Some(_) => {}
+            None => self.results.findings.push(Finding {
+                t,
+                kind,
+                balls,
+                place,
+                size: Some(size),
+                message,
+                repeats: Vec::new(),
+            }),
         }
     }
 }

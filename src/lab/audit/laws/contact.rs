@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::checker::{ENERGY_TOLERANCE, LawChecker, Violation};
-use crate::lab::audit::contacts::{BallMotion, ContactKind, LoggedContact, Participant};
+use crate::lab::audit::contacts::{BallMotion, ContactKind, LoggedContact, Participant, Withheld};
 use crate::lab::audit::context::LogContext;
 use crate::lab::audit::finding::FindingKind;
 use crate::sim::math::brief;
@@ -15,8 +15,13 @@ impl LawChecker<'_> {
         for contact in contacts.iter().filter(|contact| contact.is_clear) {
             let check = ContactCheck::of(contact, context, motions[0].step.duration());
             // A wrong torque often adds energy too, but it is the nearer cause.
-            let violation =
-                check.momentum().or_else(|| check.torque()).or_else(|| check.friction()).or_else(|| check.energy());
+            let violation = match contact.withheld {
+                None => {
+                    check.momentum().or_else(|| check.torque()).or_else(|| check.friction()).or_else(|| check.energy())
+                }
+                Some(Withheld::Sunk) => check.momentum().or_else(|| check.energy()),
+                Some(_) => frame_energy_gain(context, motions),
+            };
             if let Some(violation) = violation {
                 self.report(contact.t, contact.balls(), contact.place(), violation);
             }
@@ -50,7 +55,7 @@ fn frame_energy_gain(context: &LogContext<'_>, motions: &[BallMotion<'_>]) -> Op
     }
     let before = before[0].max(before[1]);
     let gain = 100.0 * (after / before - 1.0);
-    (context.log.has_spin && after > MAX_ENERGY_RATIO * before + error + ENERGY_TOLERANCE).then(|| Violation {
+    (context.log.has_spin() && after > MAX_ENERGY_RATIO * before + error + ENERGY_TOLERANCE).then(|| Violation {
         kind: FindingKind::EnergyGain,
         size: gain,
         message: format!(
@@ -82,7 +87,7 @@ impl<'a> ContactCheck<'a> {
         // A ball that rolls by the next frame does not show how long it slid after the contact.
         let is_slide_hidden = contact.kind == ContactKind::Ball
             && contact.participants.iter().any(|participant| !context.cloth.is_sliding(&participant.after));
-        let unknown_share = if context.log.has_spin && !is_slide_hidden { UNKNOWN_SLIDE_SHARE } else { 1.0 };
+        let unknown_share = if context.log.has_spin() && !is_slide_hidden { UNKNOWN_SLIDE_SHARE } else { 1.0 };
         let extrapolation = unknown_share * context.cloth.sliding_deceleration() * duration.max(MIN_DURATION);
         let error = context.surface_noise(speed) + extrapolation + context.derivation_error(speed);
         Self { contact, context, tangent: contact.normal.perp(), impulse: contact.impulse().x.abs(), error }
@@ -129,7 +134,7 @@ impl<'a> ContactCheck<'a> {
             MAX_RAIL_REBOUND + (self.error - context.derivation_error(0.0)).min(MAX_RAIL_ERROR) / approach
         };
         let gains_energy =
-            context.log.has_spin && after > MAX_ENERGY_RATIO * before + 2.0 * self.error * (2.0 * before).sqrt();
+            context.log.has_spin() && after > MAX_ENERGY_RATIO * before + 2.0 * self.error * (2.0 * before).sqrt();
         let rebounds_too_fast = approach > MIN_APPROACH_SPEED && ratio > max_ratio && after > before;
         let gain = 100.0 * (after / before - 1.0);
         let remedy = if ratio > 1.0 {
@@ -153,7 +158,12 @@ impl<'a> ContactCheck<'a> {
         /// The slate, and balls of slightly different mass, account for this share of the impulse.
         const MAX_LOST_SHARE: f64 = 0.06;
         let [first, second] = &self.contact.participants[..] else { return None };
+        // However strong the cloth, it leaves each ball's velocity once rolling as the contact made it.
+        let rolling_change =
+            |ball: &Participant| self.context.once_rolling(&ball.after) - self.context.once_rolling(&ball.before);
+        let lost_once_rolling = 1.4 * (rolling_change(first) + rolling_change(second)).length();
         let lost = (first.change() + second.change()).length();
+        let lost = if self.context.log.has_spin() { lost.min(lost_once_rolling) } else { lost };
         let share = 100.0 * lost / first.change().length().max(second.change().length());
         (lost > MAX_LOST_SHARE * self.impulse + 2.0 * self.error).then(|| Violation {
             kind: FindingKind::Momentum,
@@ -182,7 +192,7 @@ impl<'a> ContactCheck<'a> {
         const MIN_NORMAL_ERROR: f64 = 0.02;
         /// A torque of less than this share of the push is described as missing, whatever its sign.
         const MIN_REVERSED_SHARE: f64 = 0.2;
-        if !self.context.log.has_spin {
+        if !self.context.log.has_spin() {
             return None;
         }
         let first = &self.contact.participants[0];
@@ -248,7 +258,7 @@ impl<'a> ContactCheck<'a> {
         const MIN_PUSH: f64 = 0.01;
         /// The further push that is needed, as a share of the normal impulse.
         const MIN_PUSH_SHARE: f64 = 0.01;
-        if !self.context.log.has_spin {
+        if !self.context.log.has_spin() {
             return None;
         }
         let radius = self.context.table.radius;

@@ -34,7 +34,7 @@ impl LawChecker<'_> {
         let is_alone = !(is_by_a_ball || is_by_a_rail || is_by_a_pocket) && !step.is_blurred();
         let [earlier_change, _] = step.neighbouring_changes();
         let is_on_the_cloth = !context.may_be_flying(step, step.change())
-            && !earlier_change.is_some_and(|change| context.may_be_flying(step, change) && !context.log.has_spin);
+            && !earlier_change.is_some_and(|change| context.may_be_flying(step, change) && !context.log.has_spin());
         let violation = match self.position_jump(step, is_alone) {
             None if is_alone && is_on_the_cloth => self.velocity_jump(step).or_else(|| self.spin_jump(step)),
             jump => jump,
@@ -42,7 +42,7 @@ impl LawChecker<'_> {
         if let Some(violation) = violation {
             self.histories[step.ball].minima = None;
             self.report(step.from.t.midpoint(step.to.t), vec![step.ball], step.from.position, violation);
-        } else if is_alone && is_on_the_cloth && context.log.has_spin && !motion.is_hard {
+        } else if is_alone && is_on_the_cloth && context.log.has_spin() && !motion.is_hard {
             self.check_growth(step);
         } else {
             self.histories[step.ball].minima = None;
@@ -83,10 +83,10 @@ impl LawChecker<'_> {
         const MAX_ROLLING_SHARE: f64 = 0.2;
         let context = self.context;
         let [before, after] = [step.from, step.to].map(|sample| sample.state().slip(context.table.radius).length());
-        context.log.has_spin
-            && context.once_rolling(&step.from.state()).distance(context.once_rolling(&step.to.state()))
-                < MAX_ROLLING_SHARE * change
-            && after < before
+        let rolling_change = context.once_rolling(&step.from.state()).distance(context.once_rolling(&step.to.state()));
+        // An engine may also set the spin to that of rolling, or move it part of the way there, and leave the velocity.
+        let only_ends_slip = change < before - after && step.change().length() < context.max_free_change(step);
+        context.log.has_spin() && after < before && (rolling_change < MAX_ROLLING_SHARE * change || only_ends_slip)
     }
 
     /// Whether a ball may be landing. With neither spin nor height, the only sign is that it has not slowed for a
@@ -104,7 +104,7 @@ impl LawChecker<'_> {
         let slowing = start.planar_velocity().distance(step.from.planar_velocity()) / (step.from.t - start.t);
         let is_unslowed = slowing < MAX_SLOWING_SHARE * context.cloth.rolling_deceleration()
             && step.from.planar_velocity().length() > REST_SPEED;
-        is_unslowed && !context.log.has_spin && !context.log.has_height
+        is_unslowed && !context.log.has_spin() && !context.log.has_height
     }
 
     fn velocity_jump(&mut self, step: &BallStep<'_>) -> Option<Violation> {

@@ -35,3 +35,13 @@ pub struct BallHistory {
     pub minima: Option<Minima>,
     pub oscillation: Oscillation,
 }
+
+/// A contact that did not bounce. They are reported together, once all are known.
+pub struct DeadBounce {
+    pub t: f64,
+    pub balls: Vec<usize>,
+    pub place: DVec2,
+    /// "ball cue meets the foot rail".
+    pub what: String,
+    pub approach: f64,
+}

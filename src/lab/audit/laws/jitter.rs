@@ -40,7 +40,7 @@ impl LawChecker<'_> {
         };
         let is_out = self.histories[step.ball].is_out
             || context.table.nearest_rail(step.to.position).1 < -POCKETED_RADII * context.table.radius;
-        let is_driven = context.log.has_spin
+        let is_driven = context.log.has_spin()
             && context.table.radius * step.to.spin.length() > MIN_DRIVING_SPIN + 2.0 * velocity.length();
         let oscillation = &mut self.histories[step.ball].oscillation;
         let t = step.to.t;
@@ -61,7 +61,7 @@ impl LawChecker<'_> {
         oscillation.turns += 1;
         oscillation.last_turn = t;
         oscillation.max_speed = oscillation.max_speed.max(velocity.length());
-        let min_duration = if context.log.has_spin { MIN_DURATION } else { 2.0 * MIN_DURATION };
+        let min_duration = if context.log.has_spin() { MIN_DURATION } else { 2.0 * MIN_DURATION };
         if oscillation.turns >= MIN_TURNS && t - oscillation.first_turn >= min_duration && !oscillation.is_reported {
             oscillation.is_reported = true;
             let Oscillation { first_turn, max_speed: size, place, .. } = *oscillation;

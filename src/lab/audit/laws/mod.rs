@@ -2,6 +2,8 @@
 
 mod checker;
 mod contact;
+mod dead_bounce;
+mod disappearance;
 mod free;
 mod history;
 mod jitter;

@@ -40,7 +40,7 @@ fn unlike_the_rest(rail: Rail, bounces: &[(&LoggedContact, f64)], context: &LogC
     let speed_mismatch = |contact: &LoggedContact| {
         rest.iter().map(|(other, _)| (other.approach() - contact.approach()).abs()).fold(f64::INFINITY, f64::min)
     };
-    let base = if context.log.has_spin { MIN_DIFFERENCE } else { MIN_DIFFERENCE_WITHOUT_SPIN };
+    let base = if context.log.has_spin() { MIN_DIFFERENCE } else { MIN_DIFFERENCE_WITHOUT_SPIN };
     let threshold = base + if own.len() == 1 { SINGLE_BOUNCE_MARGIN } else { 0.0 } + 2.0 * scatter;
     let is_off = |(contact, ratio): &&&(&LoggedContact, f64)| {
         (ratio / usual - 1.0) * difference.signum() > threshold + REBOUND_FALL_PER_SPEED * speed_mismatch(contact)
@@ -70,5 +70,6 @@ fn unlike_the_rest(rail: Rail, bounces: &[(&LoggedContact, f64)], context: &LogC
         place: first.place(),
         size: Some(size),
         message,
+        repeats: Vec::new(),
     })
 }

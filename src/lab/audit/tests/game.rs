@@ -33,6 +33,8 @@ pub enum Fault {
     SpinJump,
     EarlyRest,
     Jitter,
+    SlowBouncesDie,
+    SetClearOfRails,
 }
 
 #[derive(Clone, Copy)]
@@ -180,6 +182,7 @@ impl Game {
         let restitution = match () {
             () if self.has(Fault::LivelyRails, t, truth) && truth.contacts.len().is_multiple_of(3) => 1.2,
             () if outward == DVec2::Y && self.has(Fault::DeadRail, t, truth) => 0.5,
+            () if approach < 0.7 && self.has(Fault::SlowBouncesDie, t, truth) => 0.0,
             () => 0.8,
         };
         let normal = (1.0 + restitution) * approach;
@@ -196,7 +199,9 @@ impl Game {
         };
         ball.velocity += friction * along - normal * outward;
         ball.spin.z += turn * 2.5 * friction / RADIUS;
-        if self.pushes_out {
+        if self.has(Fault::SetClearOfRails, t, truth) {
+            ball.place -= (depth + 0.03) * outward;
+        } else if self.pushes_out {
             ball.place -= depth * outward;
         }
     }

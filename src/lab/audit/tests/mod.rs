@@ -1,5 +1,6 @@
 //! Sound engines get no findings, planted faults are found, and what a log was made with is recovered.
 
+mod engines;
 mod game;
 
 use glam::DVec3;
@@ -179,6 +180,8 @@ fn planted_faults_are_found_when_they_act_and_by_their_kind() {
         (Fault::SpinJump, FindingKind::SpinJump),
         (Fault::EarlyRest, FindingKind::VelocityJump),
         (Fault::Jitter, FindingKind::Jitter),
+        (Fault::SlowBouncesDie, FindingKind::DeadBounce),
+        (Fault::SetClearOfRails, FindingKind::PositionJump),
     ] {
         let mut found = 0;
         let mut planted = 0;

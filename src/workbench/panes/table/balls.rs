@@ -56,7 +56,7 @@ fn paint_ball(canvas: &Canvas, state: &State, ball: usize, time: f64, look: &Arr
         );
     }
     let marking = if ink == palette::BLACK { Color32::WHITE } else { Color32::BLACK };
-    let has_spin = state.runs.shown_audit().is_none_or(|audit| audit.log.has_spin);
+    let has_spin = state.runs.shown_audit().is_none_or(|audit| audit.log.has_spin());
     if look.shows_spin && has_spin && motion.spin != DVec3::ZERO && time > 0.0 {
         paint_spots(canvas, place, radius, traced.orientation(ball, time), marking.gamma_multiply(0.8));
         paint_side_spin(canvas, place, radius + 3.5, motion.spin.z * body.radius);

@@ -27,7 +27,7 @@ pub use footage::{Footage, Study};
 pub use messages::{Messages, PlotToExport, Prompt};
 pub use page::{Navigation, Page, Workspace};
 pub use playback::{EventGroup, Playback};
-pub use question::{Answers, Input, Question, Role};
+pub use question::{Answers, Input, Question, Role, Sketch};
 pub use recent::Recent;
 pub use runs::{Kept, Runs};
 pub use still::Still;

@@ -1,13 +1,16 @@
 //! A file that waits for the user to say how it is to be read.
 
+use crate::formats::axes::Axes;
+use crate::track::BallTrack;
 use std::path::{Path, PathBuf};
+
+use glam::{DVec2, DVec3};
 
 use crate::ambiguity::{Ambiguity, AmbiguityDetail};
 use crate::error::{Error, Result};
 use crate::formats::opener::Opener;
 use crate::formats::{Document, Overrides, Reading};
 use crate::sim::model::Preset;
-use crate::track::Track;
 
 #[derive(Clone, PartialEq)]
 pub enum Input {
@@ -76,6 +79,16 @@ pub struct Answers {
     pub columns: String,
     /// A preset's name or path.
     pub table: String,
+    /// Two opposite corners of the table, in the file's own numbers.
+    pub outline: String,
+    pub ball_radius: String,
+}
+
+/// A file's paths in its own numbers, to place the table's outline over.
+pub struct Sketch {
+    pub paths: Vec<Vec<DVec2>>,
+    /// Whether the second level axis is z.
+    pub is_y_up: bool,
 }
 
 impl Question {
@@ -105,14 +118,32 @@ impl Question {
         Self { cause, ..self }
     }
 
-    /// The paths as the answers so far would have them read.
-    pub fn sketch(&self) -> Option<Track> {
-        let reading = Reading { is_preview: true, ..self.answered().ok()? };
-        match self.input.read(&mut Opener::new(Overrides::NONE, &reading)).ok()? {
-            Document::Tracks(tracks) => tracks.into_iter().next(),
-            _ => None,
-        }
+    /// `None` if the answers so far do not let the positions be read.
+    pub fn sketch(&self) -> Option<Sketch> {
+        /// Enough to show the table, and quick to draw.
+        const MAX_PATHS: usize = 32;
+        const MAX_POINTS: usize = 2000;
+        let answered = self.answered().ok()?;
+        let axes = answered.conventions.axes.unwrap_or(Axes::OURS);
+        let reading = Reading { is_preview: true, camera: None, ..answered };
+        let Document::Tracks(tracks) = self.input.read(&mut Opener::new(Overrides::NONE, &reading)).ok()? else {
+            return None;
+        };
+        let unit = tracks.first()?.read_as.length_unit;
+        let path = |ball: &BallTrack| {
+            let samples = ball.samples.iter().step_by(ball.samples.len().div_ceil(MAX_POINTS).max(1));
+            samples.map(|sample| axes.as_logged(sample.position) / unit).collect()
+        };
+        let paths = tracks.iter().flat_map(|track| &track.balls).take(MAX_PATHS).map(path).collect();
+        Some(Sketch { paths, is_y_up: axes.vector(DVec3::Y).z != 0.0 })
     }
+
+    /// The same question, without the answers that leave its sketch as it is.
+    pub fn for_a_sketch(&self) -> Self {
+        let Answers { axes, columns, shot, .. } = self.answers.clone();
+        Self { answers: Answers { axes, columns, shot, ..Answers::default() }, ..self.clone() }
+    }
+
     pub fn name(&self) -> String {
         self.input.name()
     }
@@ -142,6 +173,12 @@ impl Question {
         }
         for column in self.answers.columns.split(',').filter_map(said) {
             reading = reading.column_as_typed(column)?;
+        }
+        if let Some(outline) = said(&self.answers.outline) {
+            reading = reading.outline(outline)?;
+        }
+        if let Some(radius) = said(&self.answers.ball_radius) {
+            reading = reading.ball_radius(radius)?;
         }
         if let Some(table) = said(&self.answers.table) {
             reading = reading.table(Preset::open(table)?);

@@ -12,7 +12,7 @@ Units are SI. The origin is the table's centre on the slate, x runs along its le
 from ._camera import Camera
 from ._engine import PHYSICS_VERSION
 from ._engine import VERSION as __version__
-from ._logs import Audit, Finding, audit
+from ._logs import Audit, Finding, Trait, audit
 from ._run import Run, simulate, simulate_many
 from ._scene import Impact, Preset, Scene, keys
 from ._targets import Check, Tuning, check, tune
@@ -35,6 +35,7 @@ __all__ = [
     "Run",
     "Scene",
     "Track",
+    "Trait",
     "Tuning",
     "UnknownNameError",
     "__version__",

@@ -25,6 +25,20 @@ class Finding(TypedDict):
     """In ``unit``. A camera's track gives none."""
     unit: str
     message: str
+    count: int
+    """How many times the fault shows."""
+    repeats: list[float]
+    """When the others are."""
+
+
+class Trait(TypedDict):
+    """A lawful way in which an engine is unlike a real table."""
+
+    kind: str
+    """Such as ``drag`` or ``no-throw``."""
+    value: float
+    unit: str
+    message: str
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,6 +55,9 @@ class Audit:
     models: list[dict[str, Any]]
     constants: list[dict[str, Any]]
     remarks: list[str]
+    traits: list[Trait]
+    judged: list[str]
+    not_judged: list[str]
 
     def __repr__(self) -> str:
         return f"<Audit: {self.summary}>"

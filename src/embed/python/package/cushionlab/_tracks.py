@@ -98,8 +98,9 @@ def read_tracks(
 ) -> list[Track]:
     """Reads any file of tracks that ``cushionlab import`` does. Whatever is repaired or assumed becomes a warning.
 
-    ``reading`` takes ``units``, ``origin``, ``time_unit``, ``axes``, ``velocity_unit``, ``spin_unit`` and ``shot``, as
-    the command's options do. ``columns`` gives the heading of any quantity, as in ``{"t": "clock"}``. Tracks in a
+    ``reading`` takes ``units``, ``origin``, ``time_unit``, ``axes``, ``velocity_unit``, ``spin_unit``, ``ball_radius``
+    and ``shot``, as the command's options do, and ``outline`` as ``--table`` does.
+    ``columns`` gives the heading of any quantity, as in ``{"t": "clock"}``. Tracks in a
     video's pixels need their ``camera``.
     """
     options = reading_options(reading, columns)
@@ -140,7 +141,7 @@ def fit(tracks: Tracks, preset: Preset | Path | None = None, *, effort: int | No
 
 @dataclass(frozen=True, repr=False)
 class Calibration:
-    """A table's constants. ``constants``, ``used`` and ``held_out`` are as ``cushionlab calibrate --json`` prints them."""
+    """A table's constants. ``constants``, ``used`` and ``held_out`` are as in ``cushionlab calibrate --json``."""
 
     preset: Preset
     fits: list[Fit]
