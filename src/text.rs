@@ -12,6 +12,15 @@ pub fn excerpt(text: &str) -> String {
     shown
 }
 
+/// Another program's words in quotes, on one line, and cut to a length that fits in a message.
+pub fn quoted(text: &str) -> String {
+    const MAX_CHARS: usize = 400;
+    let mut words = text.split_whitespace().flat_map(|word| [" ", word]).skip(1).flat_map(str::chars);
+    let shown: String = words.clone().take(MAX_CHARS).collect();
+    let ellipsis = if words.nth(MAX_CHARS).is_some() { "…" } else { "" };
+    format!("\"{}{ellipsis}\"", printable(&shown))
+}
+
 /// A count with its noun: "1 shot", "2 shots".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -1,25 +1,29 @@
 //! `audit`: examine another engine's log.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::engine::{self, Driven, EngineArgs};
 use super::output::{self, Output, Status};
+use super::settings::Inputs;
 use super::{Settings, calibrate, progress};
 use crate::error::Result;
 use crate::formats::{self, Document};
 use crate::lab::audit::{Audit, LoggedContact, Outgoing};
+use crate::lab::driving::Assessment;
 use crate::sim::math::brief;
 
-/// How many findings or contacts the text lists. The JSON has them all.
+/// How many contacts the text lists. The JSON has them all.
 const MAX_LISTED: usize = 40;
 
 #[derive(clap::Args)]
 pub struct AuditArgs {
     /// A log as CSV or JSON rows, a track, a recording, or a save from pooltool or tailuge
-    log: PathBuf,
+    #[arg(required_unless_present = "engine", conflicts_with = "engine")]
+    log: Option<PathBuf>,
     /// Only this shot, from a file of several
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", conflicts_with = "engine")]
     shot: Option<String>,
     /// Show how each ball leaves each contact, in the log and under our models
     #[arg(long)]
@@ -29,14 +33,24 @@ pub struct AuditArgs {
     output: Option<PathBuf>,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    engine: EngineArgs,
 }
 
 impl AuditArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
-        let inputs = self.settings.inputs()?.with_shot(self.shot);
-        let document = match inputs.open_as_a_log(&self.log)? {
+        let mut inputs = self.settings.inputs()?.with_shot(self.shot.clone());
+        match (self.engine.start(&mut inputs.overrides)?, &self.log) {
+            (Some(driven), _) => self.assess(&driven, &inputs, output),
+            (None, Some(log)) => self.audit(log, &inputs, output),
+            (None, None) => unreachable!("the parser requires one or the other"),
+        }
+    }
+
+    fn audit(&self, log: &Path, inputs: &Inputs, output: Output) -> Result<Status> {
+        let document = match inputs.open_as_a_log(log)? {
             // The overrides act on a scene as they do for `run`.
-            (Document::Scene(_), _) if !inputs.overrides.is_empty() => inputs.open(&self.log)?,
+            (Document::Scene(_), _) if !inputs.overrides.is_empty() => inputs.open(log)?,
             (recording @ Document::Recording(_), _) if !inputs.overrides.is_empty() => {
                 output::message("note: a recording is audited as it was made; `run` applies --preset and --set");
                 recording
@@ -44,34 +58,55 @@ impl AuditArgs {
             (document, _) => document,
         };
         self.output.as_deref().map(formats::check_writable).transpose()?;
-        let (audit, _) =
-            progress::with_bar("Auditing", |progress| inputs.opener().audit(document, &self.log, progress));
+        let (audit, _) = progress::with_bar("Auditing", |progress| inputs.opener().audit(document, log, progress));
         let audit = audit?;
-        if let Some(path) = &self.output {
-            formats::write_text(path, &audit.preset(&formats::stem(path)).to_json())?;
-        }
         let report = if output.json { audit.to_json() } else { Value::Null };
-        output.show(&report, || describe(&audit, self.compare))?;
+        self.save_preset(&audit)?;
+        output.show(&report, || [conclusions(&audit), self.contacts(&audit), constants(&audit)].concat())?;
         Ok(Status::of(audit.findings.is_empty()))
+    }
+
+    fn assess(&self, Driven { engine, values }: &Driven, inputs: &Inputs, output: Output) -> Result<Status> {
+        let table = engine::table(&inputs.overrides)?;
+        self.output.as_deref().map(formats::check_writable).transpose()?;
+        let (assessment, _) =
+            progress::with_bar("Probing", |progress| Assessment::of(engine, values, &table, progress));
+        let assessment = assessment?;
+        let audit = &assessment.audit;
+        self.save_preset(audit)?;
+        // The probes' contacts are the lab's own doing, so they are listed only on request.
+        let contacts = if self.compare { self.contacts(audit) } else { Vec::new() };
+        let verdict = vec![format!("\n{}", assessment.verdict())];
+        output.show(&assessment.to_json(), || [conclusions(audit), contacts, constants(audit), verdict].concat())?;
+        Ok(Status::of(audit.findings.is_empty()))
+    }
+
+    fn save_preset(&self, audit: &Audit) -> Result<()> {
+        let save = |path: &Path| formats::write_text(path, &audit.preset(&formats::stem(path)).to_json());
+        self.output.as_deref().map_or(Ok(()), save)
+    }
+
+    fn contacts(&self, audit: &Audit) -> Vec<String> {
+        if audit.contacts.is_empty() {
+            return Vec::new();
+        }
+        [vec![String::new()], if self.compare { comparison_table(audit) } else { contact_table(audit) }].concat()
     }
 }
 
-fn describe(audit: &Audit, with_comparison: bool) -> Vec<String> {
+fn conclusions(audit: &Audit) -> Vec<String> {
     let mut lines = vec![audit.summary()];
     lines.extend(audit.scope.sentences());
-    for finding in audit.findings.iter().take(MAX_LISTED) {
-        lines.push(format!("\n{}", audit.line_of(finding)));
-    }
-    lines.extend(and_more(audit.findings.len()));
+    lines.extend(audit.findings.iter().map(|finding| format!("\n{}", audit.line_of(finding))));
     if !audit.traits.is_empty() {
         lines.push("\nLawful, but unlike a real table, worst first:".into());
         lines.extend(audit.traits.iter().map(|each| format!("\n{}: {}", each.kind, each.message)));
     }
-    if !audit.contacts.is_empty() {
-        lines.push(String::new());
-        lines.extend(if with_comparison { comparison_table(audit) } else { contact_table(audit) });
-    }
-    lines.extend(audit.nearest_model().map(|sentence| format!("\n{sentence}")));
+    lines
+}
+
+fn constants(audit: &Audit) -> Vec<String> {
+    let mut lines: Vec<String> = audit.nearest_model().map(|sentence| format!("\n{sentence}")).into_iter().collect();
     if !audit.constants.is_empty() {
         lines.push(String::new());
         lines.extend(calibrate::table_of_constants(&audit.constants));

@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 
 use super::Settings;
+use super::engine::{Driven, EngineArgs};
 use super::output::{self, Output, Status};
 use super::run_or_track::RunOrTrack;
+use super::settings::Inputs;
 use crate::error::Result;
 use crate::formats::table_choice::starting_scene;
 use crate::lab::measure::contrast::Contrast;
 use crate::lab::measure::diff::{self, Diff};
+use crate::progress::Progress;
 use crate::sim::engine::play;
 use crate::sim::math::brief;
 use crate::sim::model::Scene;
@@ -17,7 +20,8 @@ use crate::sim::model::Scene;
 pub struct DiffArgs {
     /// A recording, a scene or a track file
     a: PathBuf,
-    /// The same; --preset and --set apply to this one. Left out, it is our simulation of A's start
+    /// The same; --preset and --set apply to this one. Left out, it is our simulation of A's start, or the engine's
+    #[arg(conflicts_with = "engine")]
     b: Option<PathBuf>,
     /// Count the two as the same while their paths stay this close, whatever their inputs
     #[arg(long, value_name = "M", allow_negative_numbers = true)]
@@ -27,18 +31,44 @@ pub struct DiffArgs {
     shot: Option<String>,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    engine: EngineArgs,
 }
 
 impl DiffArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         diff::check_tolerance(self.tolerance, "--tolerance")?;
-        let inputs = self.settings.inputs()?.with_shot(self.shot);
+        let mut inputs = self.settings.inputs()?.with_shot(self.shot.clone());
+        let [a, b] = match self.engine.start(&mut inputs.overrides)? {
+            Some(driven) => self.ours_and_the_engines(&driven, &inputs)?,
+            None => self.given_files(&inputs)?,
+        };
+        let diff = diff::diff(a.side(), b.side(), self.tolerance);
+        let contrast = match (&a, &b) {
+            (RunOrTrack::Run(a), RunOrTrack::Run(b)) if !diff.same => Contrast::at_first_divergence(a, b, &diff),
+            _ => None,
+        };
+        output.show(&diff, || describe(&diff, contrast))?;
+        Ok(Status::of(diff.same))
+    }
+
+    /// The engine has constants of its own, so the options that change ours act on A.
+    fn ours_and_the_engines(&self, Driven { engine, values }: &Driven, inputs: &Inputs) -> Result<[RunOrTrack; 2]> {
+        let a = RunOrTrack::open(&self.a, inputs)?;
+        let scene = match &a {
+            RunOrTrack::Run(shot) => shot.scene.clone(),
+            RunOrTrack::Track(track) => starting_scene(track, &inputs.overrides, &inputs.reading)?,
+        };
+        Ok([a, RunOrTrack::Run(engine.run(values, &scene, &Progress::new())?.into())])
+    }
+
+    fn given_files(&self, inputs: &Inputs) -> Result<[RunOrTrack; 2]> {
         // The preset does not change A, but it does say what table A's tracks are from.
         let mut for_a = inputs.without_overrides();
         for_a.reading.table = inputs.overrides.preset.clone().map(Scene::new);
         let a = RunOrTrack::open(&self.a, &for_a)?;
         let b = match (&self.b, &a) {
-            (Some(path), _) => RunOrTrack::open(path, &inputs)?,
+            (Some(path), _) => RunOrTrack::open(path, inputs)?,
             (None, RunOrTrack::Track(track)) => {
                 inputs.print_table_note(std::slice::from_ref(track))?;
                 RunOrTrack::Run(play(starting_scene(track, &inputs.overrides, &inputs.reading)?).into())
@@ -50,13 +80,7 @@ impl DiffArgs {
         if matches!((&a, &b), (RunOrTrack::Run(_), RunOrTrack::Track(_))) && !inputs.overrides.is_empty() {
             output::message("note: --preset and --set apply to B, which is a track; to change the run, give it second");
         }
-        let diff = diff::diff(a.side(), b.side(), self.tolerance);
-        let contrast = match (&a, &b) {
-            (RunOrTrack::Run(a), RunOrTrack::Run(b)) if !diff.same => Contrast::at_first_divergence(a, b, &diff),
-            _ => None,
-        };
-        output.show(&diff, || describe(&diff, contrast))?;
-        Ok(Status::of(diff.same))
+        Ok([a, b])
     }
 }
 

@@ -9,6 +9,7 @@ mod catalogue;
 mod choices;
 mod completions;
 mod diff;
+mod engine;
 mod export;
 mod fit;
 mod help;
@@ -74,7 +75,7 @@ enum Command {
     Export(export::ExportArgs),
     /// Convert another program's file to a recording, a scene or tracks
     Import(import::ImportArgs),
-    /// Examine another engine's log for breaches of physical law, and recover its constants
+    /// Examine another engine, or its log, for breaches of physical law, and recover its constants
     Audit(audit::AuditArgs),
     /// Write a folder that is ready to attach to a bug report
     Report(report::ReportArgs),
@@ -84,7 +85,7 @@ enum Command {
     Validate(validate::ValidateArgs),
     /// Score shots against their targets
     Check(targets::CheckArgs),
-    /// Find constants under which shots meet their targets
+    /// Find constants under which shots meet their targets, or your own engine's parameters
     Tune(targets::TuneArgs),
     /// Run a grid of inputs, a CSV row each
     Sweep(sweep::SweepArgs),

@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::engine::{self, Driven, EngineArgs};
 use super::output::{self, Output, Status};
 use super::{Settings, calibrate, progress};
 use crate::error::{Error, Result};
-use crate::formats;
 use crate::formats::disk::{self, sources};
+use crate::formats::{self, Overrides};
+use crate::lab::driving::{self, EngineTuning, Goal, TunedEngine};
 use crate::lab::tuning::{LoadedSet, ShotSet, TargetScore, TargetScores, Tuned, Tuner, Update};
 use crate::progress::Progress;
 use crate::sim::math::brief;
@@ -20,15 +22,18 @@ pub struct CheckArgs {
     #[arg(value_name = "SET")]
     shots: PathBuf,
     /// First rewrite each target to today's result, and give a scene that has none some that keep it as it is
-    #[arg(long)]
+    #[arg(long, conflicts_with = "engine")]
     update: bool,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    engine: EngineArgs,
 }
 
 impl CheckArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
-        let overrides = self.settings.inputs()?.overrides;
+        let mut overrides = self.settings.inputs()?.overrides;
+        let driven = self.engine.start(&mut overrides)?;
         if self.update {
             let update = Update::of(&ShotSet::open(&self.shots)?, &overrides, &Progress::new())?;
             update.save()?;
@@ -36,7 +41,10 @@ impl CheckArgs {
         }
         let loaded = LoadedSet::of(&ShotSet::open(&self.shots)?, &overrides);
         report_unscorable(&loaded, &self.shots)?;
-        let scores = TargetScores::of(&loaded.cases, &Progress::new())?;
+        let scores = match &driven {
+            Some(Driven { engine, values }) => driving::score_targets(&loaded.cases, engine, values, &Progress::new())?,
+            None => TargetScores::of(&loaded.cases, &Progress::new())?,
+        };
         output.show(&scores, || describe(&scores))?;
         exit_status(&loaded, &scores, &self.shots)
     }
@@ -44,30 +52,66 @@ impl CheckArgs {
 
 #[derive(clap::Args)]
 pub struct TuneArgs {
-    /// The shots and their targets, as for `check`
-    #[arg(value_name = "SET")]
-    shots: PathBuf,
-    /// The constants that may move
-    #[arg(long, value_name = "KEY,...", value_delimiter = ',', required = true)]
+    /// The shots and their targets, as for `check`. An engine needs none: it is then tuned to follow --preset
+    #[arg(value_name = "SET", required_unless_present = "engine")]
+    shots: Option<PathBuf>,
+    /// The constants that may move. Of an engine's parameters, all may unless some are named
+    #[arg(long, value_name = "KEY,...", value_delimiter = ',', required_unless_present = "engine")]
     fit: Vec<String>,
-    /// The preset to write
-    #[arg(short, long, value_name = "PRESET.json")]
+    /// The preset to write, or an engine's parameters
+    #[arg(short, long, value_name = "FILE.json")]
     output: PathBuf,
+    /// About how many shots the search has an engine play
+    #[arg(long, value_name = "N", default_value_t = driving::DEFAULT_RUNS, requires = "engine")]
+    runs: usize,
     /// Another seed scatters the search's starting points differently
     #[arg(long, default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    engine: EngineArgs,
 }
 
 impl TuneArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
-        let given = self.settings.inputs()?.overrides;
+        let mut given = self.settings.inputs()?.overrides;
+        match (self.engine.start(&mut given)?, &self.shots) {
+            (Some(driven), _) => self.tune_engine(&driven, &given, output),
+            (None, Some(shots)) => self.tune_constants(shots, given, output),
+            (None, None) => unreachable!("the parser requires one or the other"),
+        }
+    }
+
+    fn tune_engine(&self, Driven { engine, values }: &Driven, given: &Overrides, output: Output) -> Result<Status> {
+        // Refining a file of parameters in place is what the command is for.
+        if self.engine.starts_from(&self.output) {
+            sources::release(&self.output);
+        }
+        let goal = match &self.shots {
+            Some(path) => {
+                let loaded = LoadedSet::of(&ShotSet::open(path)?, given);
+                report_unscorable(&loaded, path)?;
+                refuse_unscored(&loaded, path)?;
+                Goal::Targets(loaded.cases)
+            }
+            None => Goal::Table(engine::table(given)?.into()),
+        };
+        let names: Vec<String> = self.fit.iter().map(|key| key.trim_start_matches(engine::PREFIX).into()).collect();
+        let tuning =
+            EngineTuning { engine, start: values, names: &names, goal: &goal, runs: self.runs, seed: self.seed };
+        let scores = |tuned: &TunedEngine| {
+            tuned.scores.iter().flat_map(|scores| [describe(scores), vec![String::new()]].concat()).collect()
+        };
+        engine::tune(&tuning, &self.output, output, scores)
+    }
+
+    fn tune_constants(&self, shots: &Path, given: Overrides, output: Output) -> Result<Status> {
         // Only the preset has been read so far, and refining that in place is what the command is for.
         sources::release(&self.output);
-        let set = ShotSet::open(&self.shots)?;
+        let set = ShotSet::open(shots)?;
         let tuner = Tuner::new(&set, given, &self.fit)?;
-        report_unscorable(&tuner.loaded, &self.shots)?;
+        report_unscorable(&tuner.loaded, shots)?;
         formats::check_writable(&self.output)?;
 
         let (tuned, cancelled) = progress::with_bar("Tuning", |progress| tuner.run(self.seed, progress));
@@ -75,7 +119,7 @@ impl TuneArgs {
         tuned.preset.name = formats::stem(&self.output);
         tuned.preset.save(progress::result_path(&self.output, cancelled))?;
         output.show(&tuned, || describe_tuning(&tuned))?;
-        let status = exit_status(&tuner.loaded, &tuned.scores, &self.shots)?;
+        let status = exit_status(&tuner.loaded, &tuned.scores, shots)?;
         Ok(if cancelled { Status::Failed } else { status })
     }
 }
@@ -98,8 +142,12 @@ fn exit_status(loaded: &LoadedSet, scores: &TargetScores, path: &Path) -> Result
             output::message(format_args!("alarm: {}: {alarm}", rows[0].scene));
         }
     }
+    refuse_unscored(loaded, path).map(|()| Status::of(scores.met() == scores.targets.len()))
+}
+
+fn refuse_unscored(loaded: &LoadedSet, path: &Path) -> Result<()> {
     match loaded.refused.len() {
-        0 => Ok(Status::of(scores.met() == scores.targets.len())),
+        0 => Ok(()),
         refused => Err(Error::format(format!("scenes that could not be scored: {refused}")).in_file(disk::name(path))),
     }
 }

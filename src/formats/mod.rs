@@ -13,6 +13,8 @@ mod notes;
 pub mod opener;
 pub mod outline;
 mod overrides;
+pub mod parameters;
+pub mod protocol;
 mod reading;
 pub mod table_choice;
 pub mod tracks;

@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod calibration;
 pub mod constant_fitter;
+pub mod driving;
 pub mod experiments;
 pub mod matching;
 pub mod measure;

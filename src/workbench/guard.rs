@@ -115,7 +115,7 @@ impl WorkGuard {
         }
         let work = state.unsaved_work();
         let [lasting, at_stake] = work.split_off_lasting();
-        let has_nothing_to_lose = at_stake.is_empty() && !state.is_busy();
+        let has_nothing_to_lose = at_stake.is_empty() && !state.is_busy() && !state.has_unsaved_parameters();
         let is_requested = context.input(|input| input.viewport().close_requested());
         let may_try_to_close = is_requested || (self.closing == Closing::Asking && self.recovery.trouble.is_none());
         // The set and the pins are in no file of the user's, so they too are at stake if they cannot be kept.

@@ -9,6 +9,7 @@ mod lab;
 mod batch;
 mod calibration;
 mod commands;
+mod driving;
 mod embedding;
 mod exports;
 mod foreign;

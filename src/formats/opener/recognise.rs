@@ -1,5 +1,6 @@
 //! Tells one format from another.
 
+use crate::formats::parameters;
 use std::path::Path;
 
 use super::Opener;
@@ -109,6 +110,10 @@ impl Opener<'_> {
             None if holds_only_constants => Ok(Document::Preset(preset::parse(text)?.into())),
             Some(camera::FORMAT) => Ok(Document::Camera(Camera::from_json(text)?.into())),
             Some(scene::FORMAT) | None => self.read_scene(text, folder),
+            Some(parameters::FORMAT) => {
+                Err(Error::format("it holds an engine's parameters; connect that engine, and open it from there")
+                    .with_option(", or give it as --parameters"))
+            }
             Some(other) => {
                 Err(Error::unknown("format", other, [scene::FORMAT, preset::FORMAT, recording::FORMAT, camera::FORMAT])
                     .at("format"))

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::log::{Log, LogKind, MAX_ENGINE_STEP};
+use super::log::{Log, LogKind, MAX_ENGINE_STEP, Spin};
 use super::noise::{LogNoise, robust_sigma};
 use crate::lab::constant_fitter::{Estimate, FreeConstant};
 use crate::sim::model::{BallState, Params};
@@ -41,11 +41,15 @@ pub struct MeasuredCloth {
     /// What the chosen table's cloth does to a sliding ball, m/s².
     usual_sliding: f64,
     radius: f64,
+    /// The balls' moment of inertia, over m R².
+    pub inertia: f64,
     /// Less slip than this is rolling, m/s.
     min_slip: f64,
     has_spin: bool,
     /// Whether even a slow ball is seen to slow in every frame, so that rounding cannot be taken for flight.
     shows_in_every_frame: bool,
+    /// Whether a ball that is not slowed may be in the air. It is not in a flat engine, or on a cloth that slows none.
+    shows_flight: bool,
 }
 
 impl MeasuredCloth {
@@ -68,6 +72,10 @@ impl MeasuredCloth {
         const MIN_SPIN: f64 = 1.0;
         /// Slowing shows in every frame if fewer than one slow step in this many lacks it.
         const UNSLOWED_ONE_IN: usize = 4;
+        /// A cloth that slows a ball at all does so in at least one step in this many, however the log is rounded.
+        const SLOWED_ONE_IN: usize = 20;
+        /// A log with no more motion than this could be all flight, s.
+        const MAX_FLIGHT_TIME: f64 = 2.0;
         let min_slide_deceleration = MIN_SLIDE_FRICTION * log.gravity;
         let max_spin_decay = (SPIN_DECAY_MARGIN * chosen.cloth.spin_decay).max(MAX_SPIN_DECAY);
         let min_slip = MIN_SLIP + noise.velocity(0.0) + radius * noise.spin;
@@ -103,9 +111,11 @@ impl MeasuredCloth {
             usual_sliding: chosen.cloth.slide_friction * chosen.gravity,
             drag_rate: log.drag_rate(),
             radius,
+            inertia: super::inertia::of(log, noise, radius),
             min_slip,
             has_spin: log.has_spin(),
             shows_in_every_frame: false,
+            shows_flight: log.spin != Spin::SideOnly,
         };
         if let Some(drag) = log.drag {
             cloth.rolling = Some(Deceleration { value: drag.constant, error: 0.0 });
@@ -122,6 +132,10 @@ impl MeasuredCloth {
         };
         let unslowed = slow().filter(|[from, to]| acceleration(from, to) < cloth.min_deceleration());
         cloth.shows_in_every_frame = UNSLOWED_ONE_IN * unslowed.count() < slow().count();
+        let moving = || log.steps().filter(|[from, _]| from.planar_velocity().length() > MIN_SLOWING_SPEED);
+        let slowed = moving().filter(|[from, to]| acceleration(from, to) >= cloth.min_deceleration());
+        let is_ever_slowed = SLOWED_ONE_IN * slowed.count() >= moving().count();
+        cloth.shows_flight &= is_ever_slowed || moving().count() as f64 * log.step < MAX_FLIGHT_TIME;
         cloth
     }
 
@@ -140,7 +154,7 @@ impl MeasuredCloth {
         } else {
             (MIN_FLIGHT_SPEED, 0.5 * noise.velocity(speed))
         };
-        speed > min_speed && change.length() + error < self.min_deceleration() * duration
+        self.shows_flight && speed > min_speed && change.length() + error < self.min_deceleration() * duration
     }
 
     /// How fast a sliding ball slows, m/s². If that was not measured, it is as on the chosen table.
@@ -151,6 +165,11 @@ impl MeasuredCloth {
     /// How fast a rolling ball slows, m/s². It is zero if it was not measured.
     pub fn rolling_deceleration(&self) -> f64 {
         self.rolling.map_or(0.0, |rate| rate.value)
+    }
+
+    /// Friction ends slip at this many times the rate that it changes the velocity: 3.5 for a solid ball.
+    pub fn slip_rate(&self) -> f64 {
+        1.0 + 1.0 / self.inertia
     }
 
     pub fn is_sliding(&self, state: &BallState) -> bool {
@@ -174,15 +193,18 @@ impl MeasuredCloth {
         }
         let (direction, slip) = state.slip(self.radius).normalize_and_length();
         let friction = -self.sliding_deceleration() * direction;
-        let sliding_time =
-            if self.is_sliding(state) { time.min(slip / (3.5 * self.sliding_deceleration())) } else { 0.0 };
+        let sliding_time = if self.is_sliding(state) {
+            time.min(slip / (self.slip_rate() * self.sliding_deceleration()))
+        } else {
+            0.0
+        };
         accelerate(friction, sliding_time);
         let (heading, speed) = (state.velocity.truncate() + friction * sliding_time).normalize_and_length();
         let resistance =
             if speed > 0.0 { -(slowing(self.rolling) + self.drag_rate * speed) * heading } else { DVec2::ZERO };
         let rolling_time = (time - sliding_time).min(speed / slowing(self.rolling).max(MIN_DECELERATION));
         accelerate(resistance, rolling_time);
-        let turned = (resistance * rolling_time - 2.5 * friction * sliding_time).perp() / self.radius;
+        let turned = (resistance * rolling_time - friction * sliding_time / self.inertia).perp() / self.radius;
         let side = state.spin.z;
         let side = if side == 0.0 { 0.0 } else { (side.abs() - slowing(self.spinning) * time).max(0.0).copysign(side) };
         BallState { spin: DVec3::from((state.spin.truncate() + turned, side)), ..extrapolated }
@@ -210,7 +232,9 @@ impl MeasuredCloth {
         let estimate = |(key, rate, unit): (&str, Option<Deceleration>, f64)| {
             let Deceleration { value, error } = rate?;
             let uncertainty = error.max(MIN_RELATIVE_UNCERTAINTY * value.abs());
-            Some(FreeConstant::named(key, start)?.estimate(value / unit, uncertainty / unit))
+            let estimate = FreeConstant::named(key, start)?.estimate(value / unit, uncertainty / unit);
+            // A rate beyond what our constant can be is a trait, and no estimate.
+            (estimate.value == value / unit).then_some(estimate)
         };
         rates.into_iter().filter(|_| self.drag_rate == 0.0).filter_map(estimate).collect()
     }

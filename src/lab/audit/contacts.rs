@@ -392,13 +392,11 @@ impl LogContext<'_> {
 
     /// Whether a ball that is knocked from rest has lost, by the end of the step, slip that no real cloth could take.
     pub(super) fn rolls_at_once(&self, step: &BallStep<'_>) -> bool {
-        /// Friction ends slip at this many times the rate that it changes the velocity.
-        const SLIP_RATE: f64 = 3.5;
         // A knocked ball has no spin, so all its speed is slip, and it rolls at five sevenths of that speed.
-        let launch_speed = 1.4 * self.once_rolling(&step.to.state()).length();
+        let launch_speed = (1.0 + self.cloth.inertia) * self.once_rolling(&step.to.state()).length();
         let slip_lost = launch_speed - step.to.state().slip(self.table.radius).length();
-        let most =
-            SLIP_RATE * self.log.max_cloth_change(step.duration(), step.speed()) + self.surface_noise(step.speed());
+        let most = self.cloth.slip_rate() * self.log.max_cloth_change(step.duration(), step.speed())
+            + self.surface_noise(step.speed());
         self.log.has_spin() && step.from.state().is_still() && slip_lost > most + MAX_CONTACT_ROLL * launch_speed
     }
 

@@ -20,7 +20,8 @@ pub struct LogContext<'a> {
 impl LogContext<'_> {
     /// A ball's kinetic energy of travel in the plane and of spin, J/kg.
     pub fn energy(&self, state: &BallState) -> f64 {
-        0.5 * state.velocity.truncate().length_squared() + 0.2 * (self.table.radius * state.spin).length_squared()
+        let surface = self.table.radius * state.spin;
+        0.5 * (state.velocity.truncate().length_squared() + self.cloth.inertia * surface.length_squared())
     }
 
     /// [`Self::energy`] with that of a ball's height and climb, J/kg. These are counted before a contact and not after,
@@ -32,7 +33,7 @@ impl LogContext<'_> {
 
     /// The velocity at which the cloth will leave a ball rolling. No friction at the cloth changes this.
     pub fn once_rolling(&self, state: &BallState) -> DVec2 {
-        state.velocity.truncate() - 2.0 / 7.0 * state.slip(self.table.radius)
+        state.velocity.truncate() - state.slip(self.table.radius) / self.cloth.slip_rate()
     }
 
     /// How much further a ball has gone than its speed allows, m.

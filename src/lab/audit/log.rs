@@ -220,7 +220,11 @@ impl Log {
     /// A time in words, on the log's own clock.
     pub fn when(&self, t: f64) -> String {
         let (shot, clock) = self.clock(t);
-        if self.shots.len() > 1 { format!("shot {shot}, {clock:.3} s") } else { format!("{clock:.3} s") }
+        if self.shots.len() > 1 {
+            format!("{}{shot}, {clock:.3} s", if shot.contains(' ') { "" } else { "shot " })
+        } else {
+            format!("{clock:.3} s")
+        }
     }
 
     /// Whether so long passes between two frames that anything may have happened.

@@ -14,6 +14,7 @@ mod drag;
 mod finding;
 mod game_event;
 mod geometry;
+mod inertia;
 mod interval;
 mod json;
 mod laws;
@@ -37,7 +38,6 @@ pub use finding::{AuditFinding, Finding, FindingKind};
 pub use game_event::GameEvent;
 pub use log::{Log, LogKind};
 pub use outgoing::Outgoing;
-pub use replay::is_a_replay;
 pub use traits::{EngineTrait, TraitKind};
 
 use self::cloth::MeasuredCloth;
@@ -56,6 +56,13 @@ use contacts::Withheld;
 use context::LogContext;
 use laws::{CheckResults, LawChecker};
 use scope::Scope;
+
+/// How far an audit goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Depth {
+    Laws,
+    Constants,
+}
 
 pub struct Audit {
     pub log: Log,
@@ -86,6 +93,21 @@ impl Audit {
         tracks: &[Track],
         named: Option<&Scene>,
         constants: &[(String, Value)],
+        progress: &Progress,
+    ) -> Result<Self> {
+        Self::examine(tracks, named, constants, Depth::Constants, progress)
+    }
+
+    /// [`Self::of`] without fitting the cushion models, which takes most of its time.
+    pub fn of_laws(tracks: &[Track], table: &Scene, progress: &Progress) -> Result<Self> {
+        Self::examine(tracks, Some(table), &[], Depth::Laws, progress)
+    }
+
+    fn examine(
+        tracks: &[Track],
+        named: Option<&Scene>,
+        constants: &[(String, Value)],
+        depth: Depth,
         progress: &Progress,
     ) -> Result<Self> {
         let with_constants = |mut table: Scene| {
@@ -127,7 +149,7 @@ impl Audit {
         constants.extend(ball_friction(&contacts, &findings, &scene));
         scene.params = with_estimates(&scene.params, &constants);
         let bounces = compare::LawfulBounces::of(&contacts, &findings, &context, scene.params);
-        let models = bounces.fit_every_model();
+        let models = if depth == Depth::Constants { bounces.fit_every_model() } else { Vec::new() };
         findings.extend(models.first().and_then(|nearest| laws::unlike_rails(&bounces.ratios(nearest), &context)));
         match models.iter().find(|fit| fit.is_followed()) {
             Some(followed) => {

@@ -7,16 +7,12 @@ use super::Audit;
 use super::cloth::is_airborne;
 use super::contacts::{ContactKind, LoggedContact};
 use super::game_event::{GameEvent, GameEventKind};
+use crate::error::Result;
+use crate::progress::Progress;
 use crate::sim::math::Interval;
 use crate::sim::model::{Ball, BallState, Body, Motion, MotionState, Scene, Work};
 use crate::sim::run::{Event, EventKind, Run, Segment, Shot};
-
-/// What a run that was made from a log says that it was imported from.
-const ORIGIN: &str = "a log";
-
-pub fn is_a_replay(run: &Run) -> bool {
-    run.imported_from.as_deref() == Some(ORIGIN)
-}
+use crate::track::{Sample, Track};
 
 /// A moment of one ball: a frame, or a contact.
 #[derive(Clone, Copy)]
@@ -30,6 +26,16 @@ impl Audit {
     /// The whole log as a run.
     pub fn replay(&self) -> Shot {
         self.replay_of(Interval::new(0.0, self.log.times.last().copied().unwrap_or(0.0)))
+    }
+
+    /// Another engine's track of one of our scenes, as a run of that scene. It has the scene's balls, in their order.
+    pub fn replay_as(track: Track, scene: &Scene) -> Result<Shot> {
+        let Shot { mut run, .. } = Self::of_laws(&[track], scene, &Progress::new())?.replay();
+        // An engine may go on logging long after the last ball has stopped.
+        if (0..scene.balls.len()).all(|ball| run.final_state(ball).0.is_still()) {
+            run.duration = run.segments.last().map_or(0.0, |last| last.t);
+        }
+        Ok(Shot { scene: scene.clone(), run })
     }
 
     /// The shortest span that contains `span` and has a frame at each end, as far as the log goes.
@@ -60,7 +66,8 @@ impl Audit {
         let mut events: Vec<Event> = contacts.iter().map(|contact| contact_event(contact, &body)).collect();
         for (ball, mut knots) in knots.into_iter().enumerate() {
             knots.sort_by(|a, b| a.t.total_cmp(&b.t));
-            let segments = self.segments_of(ball, &knots, &body, span.high);
+            let mut segments = self.segments_of(ball, &knots, &body, span.high);
+            self.end_in_a_pocket(ball, &mut segments, span);
             events.extend(segments.array_windows().filter_map(transition));
             firsts.push(Segment { t: span.low, ..segments[0] });
             rest.extend_from_slice(&segments[1..]);
@@ -88,7 +95,7 @@ impl Audit {
                 .collect(),
             events,
             duration: span.width(),
-            imported_from: Some(ORIGIN.into()),
+            imported_from: Some(Run::FROM_A_LOG.into()),
             ..Run::default()
         };
         Shot { scene, run }
@@ -175,10 +182,22 @@ impl Audit {
         segments
     }
 
+    /// A ball that is potted, and never put back, is out of play from then on.
+    fn end_in_a_pocket(&self, ball: usize, segments: &mut Vec<Segment>, span: Interval) {
+        let last = self.game_events.iter().rfind(|game_event| game_event.ball == ball && game_event.t <= span.high);
+        let Some(pot) = last.filter(|last| last.kind == GameEventKind::Pot && last.t > span.low) else { return };
+        segments.retain(|segment| segment.t < pot.t);
+        let Some(&before) = segments.last() else { return };
+        let motion = Motion::uniform(MotionState::Pocketed, BallState::at_rest(before.at(pot.t).position));
+        segments.push(Segment { t: pot.t, motion, ..before });
+    }
+
     fn game_event_as_event(&self, &GameEvent { t, kind, ball }: &GameEvent, body: &Body) -> Option<Event> {
         let samples = &self.log.balls[ball].samples;
         let index = samples.partition_point(|sample| sample.t < t);
-        let [before, after] = [samples[index.checked_sub(1)?].state(), samples.get(index)?.state()];
+        let before = samples[index.checked_sub(1)?].state();
+        // A potted ball may be left out of the log.
+        let after = samples.get(index).map_or(BallState::at_rest(before.position), Sample::state);
         let kind = match kind {
             GameEventKind::Stroke => EventKind::Strike,
             GameEventKind::Pot => EventKind::Pocket,
@@ -186,7 +205,13 @@ impl Audit {
         };
         let push = if kind == EventKind::Strike { after.velocity - before.velocity } else { DVec3::ZERO };
         let loss = kinetic_energy(body, &before) - kinetic_energy(body, &after);
+        let distance = |centre: DVec2| centre.distance(before.position.truncate());
+        let gates = if kind == EventKind::Pocket { self.table.boundary().gates } else { Vec::new() };
         Some(Event {
+            part: gates
+                .iter()
+                .min_by(|a, b| distance(a.line.centre).total_cmp(&distance(b.line.centre)))
+                .map(|gate| gate.number),
             normal: push.normalize_or_zero(),
             normal_impulse: body.mass * push.length(),
             loss,

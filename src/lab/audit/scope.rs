@@ -89,6 +89,8 @@ fn why_spin_is_not_judged(spin: Spin) -> Option<&'static str> {
         Spin::SideOnly => Some("the balls spin only about the vertical"),
         Spin::ForShow => Some("the balls roll even straight after a bounce, so their spin is only for show"),
         Spin::InOtherAxes => Some("the spin seems to be in each ball's own frame; log it in the world's"),
-        Spin::Unrelated => Some("the spin does not go with the velocity, even of a ball that rolls"),
+        Spin::Unrelated => {
+            Some("the spin does not go with the velocity, even of a ball that rolls; check its unit and its axes")
+        }
     }
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::contacts::{ContactKind, LoggedContact, Withheld};
 use super::context::LogContext;
+use super::inertia;
 use super::log::{LogKind, Spin};
 use crate::sim::math::{brief, degrees_of, stats};
 use crate::sim::model::named_enum;
@@ -22,6 +23,8 @@ named_enum! {
         NeverRolls = "never-rolls",
         /// A knocked ball rolls with no skid.
         RollsAtOnce = "rolls-at-once",
+        /// The balls are harder to turn than solid ones.
+        Inertia = "inertia",
         /// The cloth slows a rolling ball much more or less than a real one.
         RollingFriction = "rolling-friction",
         /// Balls part much more slowly than real ones.
@@ -51,31 +54,35 @@ pub struct EngineTrait {
     pub message: String,
 }
 
-/// A slower contact is measured too roughly to say what it is like, m/s.
-const MIN_APPROACH_SPEED: f64 = 0.4;
+impl LoggedContact {
+    /// Whether the contact shows what the engine's contacts are like: it is clear, fast enough, and bounces.
+    pub fn is_telling(&self) -> bool {
+        /// A slower contact is measured too roughly, m/s.
+        const MIN_APPROACH_SPEED: f64 = 0.4;
+        /// A contact that gives back less is a dead bounce, which is a finding.
+        const MIN_REBOUND: f64 = 0.15;
+        self.is_clear && self.approach() > MIN_APPROACH_SPEED && self.rebound_ratio() > MIN_REBOUND
+    }
+}
 
 struct Evidence<'a> {
     context: &'a LogContext<'a>,
-    /// The clear ones that are fast enough, and that bounce.
+    /// Only the telling ones.
     contacts: Vec<&'a LoggedContact>,
 }
 
 /// Worst first.
 pub fn of(context: &LogContext<'_>, contacts: &[LoggedContact]) -> Vec<EngineTrait> {
-    /// A contact that gives back less is a dead bounce, which is a finding.
-    const MIN_REBOUND: f64 = 0.15;
     if context.log.kind == LogKind::Camera {
         return Vec::new();
     }
-    let is_telling = |contact: &&LoggedContact| {
-        contact.is_clear && contact.approach() > MIN_APPROACH_SPEED && contact.rebound_ratio() > MIN_REBOUND
-    };
-    let evidence = Evidence { context, contacts: contacts.iter().filter(is_telling).collect() };
+    let evidence = Evidence { context, contacts: contacts.iter().filter(|contact| contact.is_telling()).collect() };
     let checks = [
         Evidence::drag,
         Evidence::aim_error,
         Evidence::never_rolls,
         Evidence::rolls_at_once,
+        Evidence::inertia,
         Evidence::rolling_friction,
         Evidence::ball_restitution,
         Evidence::rail_restitution,
@@ -94,7 +101,13 @@ fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
 fn outside(kind: TraitKind, what: &str, value: f64, real: RangeInclusive<f64>, remedy: &str) -> Option<EngineTrait> {
     let message =
         format!("{what} is {}. On real tables it is {} to {}. {remedy}", brief(value, 2), real.start(), real.end());
-    (!real.contains(&value)).then_some(EngineTrait { kind, value, unit: "", message })
+    // It is judged as it is shown.
+    (!real.contains(&brief(value, 2).parse().unwrap_or(value))).then_some(EngineTrait {
+        kind,
+        value,
+        unit: "",
+        message,
+    })
 }
 
 impl Evidence<'_> {
@@ -205,6 +218,15 @@ impl Evidence<'_> {
         );
         let is_so = self.context.log.spin == Spin::ForShow || 2 * gripped > self.knocks().count();
         is_so.then_some(EngineTrait { kind: TraitKind::RollsAtOnce, value, unit: "s", message })
+    }
+
+    fn inertia(&self) -> Option<EngineTrait> {
+        let value = self.context.cloth.inertia;
+        let message = format!(
+            "A ball's moment of inertia is {value:.2} m R², where a solid one's is 0.4. So it skids further, and spin does \
+             too much. Some engines take it from the bounding box; set it yourself."
+        );
+        (value != inertia::SOLID).then_some(EngineTrait { kind: TraitKind::Inertia, value, unit: "", message })
     }
 
     fn rolling_friction(&self) -> Option<EngineTrait> {

@@ -81,6 +81,11 @@ pub fn align(a: &Shot, b: &Shot, counterparts: &[Option<usize>], tolerance: f64)
         difference: Some(EventDifference::OnlyInB),
     };
     pairs.extend(waiting.into_values().flatten().map(extra));
+    if a.run.is_a_replay() || b.run.is_a_replay() {
+        // Another engine's samples do not show a stroke, a small hop or the end of a slide as ours do.
+        let is_seen = |kind: EventKind| kind.is_rail() || matches!(kind, EventKind::Ball | EventKind::Pocket);
+        pairs.retain(|pair| pair.event(a, b).is_some_and(|(_, event)| is_seen(event.kind)));
+    }
     pairs.sort_by(|first, second| first.t.total_cmp(&second.t));
     pairs
 }

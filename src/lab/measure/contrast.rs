@@ -156,7 +156,7 @@ fn are_ours(sides: &[Side<'_>; 2]) -> bool {
 /// The law, or the constants, that act in this contact and differ between the runs.
 fn what_changed([a, b]: &[Side<'_>; 2]) -> String {
     if let Some(program) = [a, b].iter().find_map(|side| side.shot.run.imported_from.as_ref()) {
-        return format!("the law of {program} is not the other run's");
+        return format!("one run is from {program}, which has a law of its own");
     }
     let [first, second] = [a.params(), b.params()];
     if a.event.kind.is_rail() && first.cushion.model != second.cushion.model {

@@ -43,15 +43,20 @@ impl Case {
         let mut scene = self.scene.clone();
         let values = self.search_unknown(&mut scene, simulator, progress);
         let run = simulator.try_run(&scene, RunLength::Whole, progress)?;
-        let inferred = |(input, value): (&UnknownInput, f64)| InferredInput {
+        Ok(self.scores_in(&scene, run, &values))
+    }
+
+    /// The scores of a run of the scene, whose unknown inputs have these `values`.
+    pub(crate) fn scores_in(&self, scene: &Scene, run: &Run, values: &[f64]) -> TargetScores {
+        let inferred = |(input, &value): (&UnknownInput, &f64)| InferredInput {
             scene: self.name.clone(),
             key: input.key.clone(),
             value,
         };
-        Ok(TargetScores {
-            targets: self.targets.iter().map(|target| target.score(&self.name, &scene, run)).collect(),
+        TargetScores {
+            targets: self.targets.iter().map(|target| target.score(&self.name, scene, run)).collect(),
             unknown: scene.unknown.iter().zip(values).map(inferred).collect(),
-        })
+        }
     }
 
     /// Adds each target's miss, in tolerances, for the scene with these values for its unknown inputs.
@@ -159,12 +164,7 @@ pub fn lowest_cost(mut costed: Vec<(f64, Vec<f64>)>, count: usize) -> Vec<Vec<f6
 impl TargetScores {
     /// Scores every target, in order, with each scene's unknown inputs fitted to its own targets.
     pub(crate) fn of(cases: &[Case], progress: &Progress) -> Result<Self, Cancelled> {
-        let mut all = Self::default();
-        for scores in Self::of_each(cases, progress)? {
-            all.targets.extend(scores.targets);
-            all.unknown.extend(scores.unknown);
-        }
-        Ok(all)
+        Ok(Self::of_each(cases, progress)?.into_iter().collect())
     }
 
     /// Each case's scores on their own.

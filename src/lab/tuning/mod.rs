@@ -13,7 +13,7 @@ mod tune;
 mod tuner;
 mod update;
 
-pub use case::Case;
+pub use case::{Case, UNKNOWN_INPUT_LOSS_SCALE};
 pub use hold::hold_with_targets;
 pub use new_target::{set_target, target_index};
 pub use scores::{TargetScore, TargetScores};

@@ -70,3 +70,15 @@ impl TargetScores {
         rank(self) >= rank(other)
     }
 }
+
+/// Joins several shots' scores, in order.
+impl FromIterator<Self> for TargetScores {
+    fn from_iter<Each: IntoIterator<Item = Self>>(each: Each) -> Self {
+        let mut all = Self::default();
+        for scores in each {
+            all.targets.extend(scores.targets);
+            all.unknown.extend(scores.unknown);
+        }
+        all
+    }
+}

@@ -25,7 +25,7 @@ const PICTURE_HALF_SPAN: f64 = 0.4;
 pub struct LogFile {
     bytes: Arc<Vec<u8>>,
     extension: &'static str,
-    reading: Reading,
+    reading: Arc<Reading>,
     pub audit: Arc<Audit>,
 }
 
@@ -59,7 +59,7 @@ impl LogFileNames {
 impl LogFile {
     pub fn new(path: &Path, bytes: Arc<Vec<u8>>, reading: Reading, audit: Arc<Audit>) -> Self {
         let extension = EXTENSIONS.into_iter().find(|known| *known == formats::extension(path)).unwrap_or("txt");
-        Self { bytes, extension, reading, audit }
+        Self { bytes, extension, reading: reading.into(), audit }
     }
 
     /// The log's part of a report's folder.

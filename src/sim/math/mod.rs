@@ -1,6 +1,7 @@
 //! Arithmetic that gives the same bits on every platform.
 
 mod bounds;
+pub mod evolution;
 mod grid;
 mod interval;
 pub mod lanes;

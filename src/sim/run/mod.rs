@@ -111,6 +111,13 @@ pub struct Run {
 }
 
 impl Run {
+    /// What a run that was made from another engine's samples says that it was imported from.
+    pub(crate) const FROM_A_LOG: &str = "a log";
+
+    pub(crate) fn is_a_replay(&self) -> bool {
+        self.imported_from.as_deref() == Some(Self::FROM_A_LOG)
+    }
+
     /// Why the run stopped.
     pub fn ending(&self) -> Ending {
         self.ending

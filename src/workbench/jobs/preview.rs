@@ -8,7 +8,6 @@ use std::time::Duration;
 use glam::DQuat;
 
 use crate::formats::Recording;
-use crate::lab::audit::is_a_replay;
 use crate::lab::measure::diff::{self, Diff, DiffSide};
 use crate::lab::measure::energy::EnergyBalance;
 use crate::lab::measure::hops::FoldedEvents;
@@ -212,7 +211,7 @@ fn trace(
     let (scene, stored) = match wanted {
         Wanted::Stored(Recording { shot, .. }) => match recent.iter().find(|traced| Arc::ptr_eq(&traced.shot, &shot)) {
             Some(traced) => return Ok(traced.clone()),
-            None if is_a_replay(&shot.run) => {
+            None if shot.run.is_a_replay() => {
                 return draw(is_long(&shot.run), progress, |cancel| Traced::of(shot, Vec::new(), 0.0, cancel))
                     .map(Arc::new);
             }

@@ -77,13 +77,13 @@ fn findings(ui: &mut Ui, state: &State, audit: &Audit, actions: &mut Vec<Action>
     }
 }
 
-fn traits(ui: &mut Ui, audit: &Audit) {
+pub fn traits(ui: &mut Ui, audit: &Audit) {
     if audit.traits.is_empty() {
         return;
     }
     ui.strong("Lawful, but unlike a real table");
     for (index, each) in audit.traits.iter().enumerate() {
-        let title = format!("{}: {} {}", each.kind, brief(each.value, 2), each.unit);
+        let title = format!("{}: {} {}", each.kind, brief(each.value, 2), each.unit).replace("1/s", "a second");
         egui::CollapsingHeader::new(title).default_open(index == 0).show(ui, |ui| ui.label(&each.message));
     }
     ui.separator();

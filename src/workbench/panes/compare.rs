@@ -30,6 +30,7 @@ named_enum! {
 pub fn side_choice(ui: &mut Ui, state: &State, slot: Slot, width: f32, actions: &mut Vec<Action>) {
     let choice = |source| (state.runs.name_of(source, &state.editor.draft), Action::Show(slot, source));
     let mut choices = vec![choice(Source::Live), choice(Source::Rival)];
+    choices.extend(state.engine.as_ref().map(|_| choice(Source::Engine)));
     choices.extend((0..state.runs.kept.len()).map(|index| choice(Source::Kept(index))));
     if slot == Slot::B {
         choices.push(choice(Source::Nothing));

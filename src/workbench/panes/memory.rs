@@ -13,6 +13,8 @@ pub struct Memory {
     pub plots: plots::Plots,
     /// The event that the list last scrolled to.
     pub scrolled_to: Option<usize>,
+    /// As it has been typed in this window. It is never saved.
+    pub engine_command: String,
     pub help: bool,
     /// The window's own work in each of the last frames, ms.
     pub frame_times: std::collections::VecDeque<f64>,

@@ -9,6 +9,7 @@ pub mod compare;
 mod constants;
 mod contrast;
 pub mod dialog;
+mod engine;
 pub mod events;
 pub mod figure;
 pub mod heat_map;

@@ -4,7 +4,7 @@ use egui::{Panel, Rect, Ui, vec2};
 
 use super::arrangement::{self, Direction, Pane};
 use super::memory::Memory;
-use super::{audit, inputs, stage};
+use super::{audit, engine, inputs, stage};
 use crate::workbench::state::{Action, Page, State};
 
 const MAX_EXTRA_WIDTH: f32 = 260.0;
@@ -26,10 +26,15 @@ pub fn show(ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<A
         return;
     }
     let is_narrow = ui.available_width() < 1300.0;
-    let usual = if state.page() == Page::Audit && !is_narrow { 330.0 } else { inputs::width(state, is_narrow) };
+    let usual = if matches!(state.page(), Page::Engine | Page::Audit) && !is_narrow {
+        330.0
+    } else {
+        inputs::width(state, is_narrow)
+    };
     let extra = memory.arrangement.extra_width.clamp(0.0, MAX_EXTRA_WIDTH);
     let panel = Panel::left("side").resizable(false).exact_size(usual + extra);
     let shown = panel.show(ui, |ui| match state.page() {
+        Page::Engine => engine::show(ui, state, &mut memory.engine_command, actions),
         Page::Audit => audit::show(ui, state, actions),
         _ => inputs::show(ui, state, &mut memory.constants, memory.arrangement.shows_every_control, actions),
     });

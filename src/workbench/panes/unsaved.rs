@@ -72,6 +72,9 @@ pub fn before_closing(context: &egui::Context, work: &Work, state: &State, troub
             .items()
             .into_iter()
             .chain(state.is_busy().then(|| "a save or a fit that is under way, and would be stopped".into()))
+            .chain(
+                state.has_unsaved_parameters().then(|| "your engine's parameters, which only a file can keep".into()),
+            )
         {
             ui.label(format!("• {item}"));
         }
@@ -90,6 +93,9 @@ pub fn before_closing(context: &egui::Context, work: &Work, state: &State, troub
             }
             if editor.is_shot_unsaved() && ui.button("Save the shot…").clicked() {
                 chosen = Some(Parting::Save(Purpose::SaveScene));
+            }
+            if state.has_unsaved_parameters() && ui.button("Save the parameters…").clicked() {
+                chosen = Some(Parting::Save(Purpose::SaveParameters));
             }
             if work.scenes.len() > editor.is_shot_unsaved().into() && ui.button("Show the earlier shot").clicked() {
                 chosen = Some(Parting::Resume);

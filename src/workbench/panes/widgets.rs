@@ -132,7 +132,7 @@ pub fn number(ui: &mut Ui, field: &Field<'_>, mut value: f64, baseline: Option<f
         if let Some(baseline) = differs {
             let reset = ui
                 .add(egui::Button::new("↺").frame(false))
-                .on_hover_text(format!("Back to the preset's {}", field.scale.text(baseline, 6)));
+                .on_hover_text(format!("Back to {}", field.scale.text(baseline, 6)));
             named(&reset, &format!("Reset {}", field.key));
             if reset.clicked() {
                 value = baseline;

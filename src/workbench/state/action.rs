@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use glam::DVec2;
 
+use super::driving::Drive;
 use super::filming::Film;
 use super::loading::Loaded;
 use super::logs::Examine;
@@ -66,7 +67,7 @@ pub enum Action {
     Show(Slot, Source),
     Pin,
     /// Keeps a run, and shows it as B.
-    Keep(Kept),
+    Keep(Box<Kept>),
     /// Changes the pin at this place among the kept runs.
     EditPin(usize, PinEdit),
     /// Solves the runs again, after that was stopped.
@@ -98,6 +99,7 @@ pub enum Action {
     Tune(Tune),
     Experiment(Experiment),
     Examine(Examine),
+    Drive(Drive),
     Film(Film),
     /// Decides about the measured shot at this place among them.
     Choose(usize, Box<ShotChoices>),
@@ -116,7 +118,7 @@ pub enum Action {
     /// Opens text from the clipboard.
     Paste(String),
     /// Files have been read. The overrides act on the live shot after them.
-    Loaded(Vec<Result<Loaded>>, Overrides),
+    Loaded(Vec<Result<Loaded>>, Box<Overrides>),
     /// Changes the answers on how the file in question is to be read.
     Answer(Box<Answers>),
     /// Reads that file again, with the answers.

@@ -56,7 +56,7 @@ impl State {
 
             Action::Show(slot, source) => self.show(slot, source),
             Action::Pin => self.pin(),
-            Action::Keep(run) => self.keep(run),
+            Action::Keep(run) => self.keep(*run),
             Action::EditPin(place, edit) => self.edit_pin(place, edit),
             Action::Solve => self.solve(),
             Action::StopSolving => self.runs.stop_solving(),
@@ -84,6 +84,7 @@ impl State {
                 self.experiments.start(&self.jobs, experiment, self.editor.draft.scene.clone())?
             }
             Action::Examine(action) => self.examine(action)?,
+            Action::Drive(action) => self.drive(action)?,
             Action::Film(action) => self.film(action)?,
             Action::Choose(shot, choices) => self.footage.choose(shot, *choices),
             Action::Study(plan) => self.footage.start_study(&self.jobs, self.editor.table().empty_scene(), plan),
@@ -144,6 +145,8 @@ impl State {
             Purpose::SaveRecording => self.save_recording(path.into())?,
             Purpose::SavePreset => self.save_preset(path)?,
             Purpose::SaveLogsPreset => self.save_logs_preset(path)?,
+            Purpose::OpenParameters => self.open_parameters(path),
+            Purpose::SaveParameters => self.save_parameters(path)?,
             Purpose::SaveSet => self.save_set(path)?,
             Purpose::SaveCamera => self.save_camera(path)?,
             Purpose::ExportStates | Purpose::ExportPicture => self.export(ExportPart::All, path.into())?,
@@ -182,7 +185,7 @@ impl State {
         let (number, look) = self.runs.next_pin();
         self.with_run_a(move |recording, _| {
             let name = format!("Pin {number}, {}", recording.scene().params.cushion.model.title());
-            Ok(Action::Keep(Kept { pin: Some(look), ..Kept::of(name, recording) }))
+            Ok(Action::Keep(Kept { pin: Some(look), ..Kept::of(name, recording) }.into()))
         });
     }
 

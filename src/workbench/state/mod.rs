@@ -5,6 +5,7 @@
 
 mod action;
 mod apply;
+mod driving;
 mod exporting;
 mod filming;
 mod loading;
@@ -23,6 +24,7 @@ use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::sim::model::Scene;
 pub use action::{Action, PinEdit};
+pub use driving::Drive;
 pub use filming::Film;
 pub use logs::Examine;
 use logs::OpenLog;
@@ -45,6 +47,8 @@ pub struct State {
     pub footage: Footage,
     /// The last log or track file that was opened.
     pub log: Option<OpenLog>,
+    /// The user's own engine, while it is connected.
+    pub engine: Option<Connection>,
     pub messages: Messages,
     pub navigation: Navigation,
     pub unit: LengthUnit,
@@ -63,6 +67,7 @@ impl State {
             experiments: Experiments::new(),
             footage: Footage::default(),
             log: None,
+            engine: None,
             messages: Messages::default(),
             navigation: Navigation::new(),
             unit: LengthUnit::default(),
@@ -92,6 +97,11 @@ impl State {
         !self.tasks.is_empty() || self.footage.studying.is_running()
     }
 
+    /// Whether the window would lose what Solve has found for the user's engine.
+    pub fn has_unsaved_parameters(&self) -> bool {
+        self.engine.as_ref().is_some_and(Connection::is_unsaved)
+    }
+
     fn solve(&mut self) {
         self.runs.solve(&self.editor.draft);
     }
@@ -103,7 +113,7 @@ impl State {
     /// Takes in whatever work has finished.
     pub fn poll(&mut self) {
         self.poll_tasks();
-        let results = [self.footage.poll(), self.tuning.poll(), self.experiments.poll()];
+        let results = [self.footage.poll(), self.tuning.poll(), self.experiments.poll(), self.follow_the_engine()];
         for error in results.into_iter().filter_map(Result::err) {
             self.messages.complain(&error);
         }

@@ -18,13 +18,13 @@ use crate::track::opening::opening_scene;
 use crate::workbench::jobs::{Table, Wanted};
 
 fn loaded_alone(loaded: Result<Loaded>) -> Result<Action> {
-    Ok(Action::Loaded(vec![loaded], Overrides::default()))
+    Ok(Action::Loaded(vec![loaded], Box::default()))
 }
 
 impl State {
     /// Opens files given together. The overrides act on the live shot.
     pub fn open_all(&mut self, paths: Vec<PathBuf>, overrides: Overrides, reading: Reading) {
-        self.start_task(move |_| Ok(Action::Loaded(loading::all(paths, &overrides, &reading), overrides)));
+        self.start_task(move |_| Ok(Action::Loaded(loading::all(paths, &overrides, &reading), overrides.into())));
     }
 
     pub(super) fn open(&mut self, input: Input, role: Role, reading: Reading) {
@@ -199,7 +199,7 @@ impl State {
 
     fn simulate_and_keep(&mut self, name: String, scene: Scene) {
         self.start_task(move |progress| {
-            Ok(Action::Keep(Kept::of(name, Wanted::Fresh(scene.into()).recording(progress)?)))
+            Ok(Action::Keep(Kept::of(name, Wanted::Fresh(scene.into()).recording(progress)?).into()))
         });
     }
 

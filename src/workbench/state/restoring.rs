@@ -55,7 +55,8 @@ impl State {
         for Pin { name, look, recording } in work.pins {
             let kept = Kept { pin: Some(look), ..Kept::of(name, recording) };
             // A pin is run B again only beside the shot that it was pinned with.
-            let has_a_shot = !shows_the_set && !(work.scenes.is_empty() && work.tables.is_empty());
+            let has_no_shot = work.scenes.is_empty() && work.tables.is_empty();
+            let has_a_shot = !shows_the_set && !has_no_shot;
             if has_a_shot && look.is_shown && self.runs.is_on_this_table(&kept, self.scene()) {
                 self.runs.source_b = Source::Kept(self.runs.kept.len());
             }

@@ -160,7 +160,11 @@ impl State {
                 .tell_too(format!("This brings its own table. Yours, {}, is in the list of tables.", left.name()));
         }
         self.runs.source_a = Source::Live;
-        self.runs.source_b = if self.editor.draft.track.is_some() { Source::Nothing } else { Source::Rival };
+        self.runs.source_b = match self.runs.source_b {
+            Source::Engine => Source::Engine,
+            _ if self.editor.draft.track.is_some() => Source::Nothing,
+            _ => Source::Rival,
+        };
         self.playback.reset();
         self.solve();
     }

@@ -1,5 +1,6 @@
 //! Walks through the window as a user would, with no display. This file has what the walks share.
 
+mod engine;
 mod experiments;
 mod instrument;
 mod logs;

@@ -111,6 +111,7 @@ impl<'a> LawChecker<'a> {
                 self.check_free_motion(motion, &motions);
             } else {
                 self.histories[motion.step.ball].minima = None;
+                self.histories[motion.step.ball].last_contact = Some(first.to.t);
             }
             self.check_tunnelling(motion, &motions, &contacts);
         }
@@ -158,8 +159,7 @@ impl<'a> LawChecker<'a> {
         } else {
             return true;
         };
-        self.histories[step.ball] =
-            BallHistory { is_out, minima: None, oscillation: self.histories[step.ball].oscillation.clone() };
+        self.histories[step.ball] = BallHistory { is_out, minima: None, ..self.histories[step.ball].clone() };
         if let Some(kind) = game_event {
             self.record_event(kind, step);
         }

@@ -106,7 +106,7 @@ impl<'a> ContactCheck<'a> {
 
     /// The tangential impulse on the first ball that a ball's change of side spin implies, m/s.
     fn implied_by_spin(&self, participant: &Participant) -> f64 {
-        -0.4 * self.context.table.radius * (participant.after.spin.z - participant.before.spin.z)
+        -self.context.cloth.inertia * self.context.table.radius * (participant.after.spin.z - participant.before.spin.z)
     }
 
     fn energy(&self) -> Option<Violation> {
@@ -161,11 +161,16 @@ impl<'a> ContactCheck<'a> {
         // However strong the cloth, it leaves each ball's velocity once rolling as the contact made it.
         let rolling_change =
             |ball: &Participant| self.context.once_rolling(&ball.after) - self.context.once_rolling(&ball.before);
-        let lost_once_rolling = 1.4 * (rolling_change(first) + rolling_change(second)).length();
+        let lost_once_rolling =
+            (1.0 + self.context.cloth.inertia) * (rolling_change(first) + rolling_change(second)).length();
         let lost = (first.change() + second.change()).length();
         let lost = if self.context.log.has_spin() { lost.min(lost_once_rolling) } else { lost };
         let share = 100.0 * lost / first.change().length().max(second.change().length());
-        (lost > MAX_LOST_SHARE * self.impulse + 2.0 * self.error).then(|| Violation {
+        // Friction between the balls presses one into the cloth, which grips it meanwhile. The spin shows how hard.
+        let pressing = self.context.cloth.inertia
+            * self.context.table.radius
+            * (second.after.spin - second.before.spin).truncate().length();
+        (lost > MAX_LOST_SHARE * self.impulse + pressing + 2.0 * self.error).then(|| Violation {
             kind: FindingKind::Momentum,
             size: share,
             message: format!(
@@ -200,7 +205,7 @@ impl<'a> ContactCheck<'a> {
         let (pushed, excess) = match self.contact.participants.get(1) {
             None => {
                 // Only the nose changes the velocity once rolling.
-                let pushed = 1.4
+                let pushed = (1.0 + self.context.cloth.inertia)
                     * self
                         .tangent
                         .dot(self.context.once_rolling(&first.after) - self.context.once_rolling(&first.before));

@@ -214,8 +214,9 @@ fn advice(fastest_dead: f64, slowest_live: Option<f64>, length_unit: f64) -> Str
     };
     match matching[..] {
         [] => format!(
-            "{speeds} Look for the engine's threshold of restitution, such as {}, and set it to zero.",
-            SETTINGS[0].1
+            "{speeds} Look for the engine's threshold of restitution, such as {} or {}, and set it to zero.",
+            SETTINGS[0].1,
+            SETTINGS[SETTINGS.len() - 1].1
         ),
         _ => format!("{speeds} That fits the default of {}. Set your engine's to zero.", listed(matching)),
     }

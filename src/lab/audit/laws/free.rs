@@ -31,7 +31,7 @@ impl LawChecker<'_> {
         });
         let is_by_a_rail = context.table.may_be_by_a_rail(step.from.position, margin);
         let is_by_a_pocket = context.table.may_be_by_a_pocket(step.from.position, step.max_travel());
-        let is_alone = !(is_by_a_ball || is_by_a_rail || is_by_a_pocket) && !step.is_blurred();
+        let is_alone = !(is_by_a_ball || is_by_a_rail || is_by_a_pocket || step.is_blurred());
         let [earlier_change, _] = step.neighbouring_changes();
         let is_on_the_cloth = !context.may_be_flying(step, step.change())
             && !earlier_change.is_some_and(|change| context.may_be_flying(step, change) && !context.log.has_spin());
@@ -54,9 +54,13 @@ impl LawChecker<'_> {
         const TOLERANCE: f64 = 0.002;
         /// A change of velocity at one end of a step shifts a ball by half of it times the step. This is a little more.
         const CHANGE_SHARE: f64 = 0.6;
+        /// A solver may go on pushing a ball out for this long after a contact, s, by so many radii a frame.
+        const PUSH_OUT_TIME: f64 = 0.2;
+        const PUSH_OUT_RADII: f64 = 0.4;
         let context = self.context;
         let size = drift([step.from, step.to]);
-        let explained = TOLERANCE
+        let is_parting = self.histories[step.ball].last_contact.is_some_and(|t| step.from.t - t < PUSH_OUT_TIME);
+        let explained = if is_parting { PUSH_OUT_RADII * context.table.radius } else { TOLERANCE }
             + 2.0 * context.noise.position_at(step.speed())
             + CHANGE_SHARE * step.change().length() * step.duration();
         // Engines push a ball out of what it has sunk into, but not by its own radius.

@@ -34,6 +34,8 @@ pub struct BallHistory {
     pub is_out: bool,
     pub minima: Option<Minima>,
     pub oscillation: Oscillation,
+    /// When it last touched anything, s.
+    pub last_contact: Option<f64>,
 }
 
 /// A contact that did not bounce. They are reported together, once all are known.

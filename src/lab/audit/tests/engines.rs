@@ -137,3 +137,21 @@ fn no_findings_says_what_was_not_judged() {
     let sentences = audit(track).scope.sentences();
     assert!(sentences[0].contains("off the rails") && sentences[1].contains("there is no spin"), "{sentences:?}");
 }
+
+#[test]
+fn a_hollow_ball_is_a_trait_and_breaks_no_law() {
+    const RADIUS: f64 = 0.028575;
+    const HOLLOW: f64 = 2.0 / 3.0;
+    // It sets off with twice the spin of rolling, and slides against 1 m/s² until it rolls.
+    let slide_time = 0.5 / (1.0 + 1.0 / HOLLOW);
+    let mut track = log_of(1, |_, t| {
+        let sliding = t.min(slide_time);
+        Some([DVec2::new(-0.9 + 0.5 * t + sliding * (t - 0.5 * sliding), 0.1), DVec2::X * (0.5 + sliding)])
+    });
+    for sample in &mut track.balls[0].samples {
+        sample.spin = DVec3::Y * (1.0 - sample.t.min(slide_time) / HOLLOW) / RADIUS;
+    }
+    let audit = audit(track);
+    let found = audit.traits.iter().find(|each| each.kind == TraitKind::Inertia).unwrap();
+    assert!(audit.findings.is_empty() && (found.value - HOLLOW).abs() < 0.01, "{:?} {found:?}", audit.findings);
+}

@@ -51,8 +51,10 @@ struct Attempt {
     is_revealed: bool,
 }
 
+type NamedDrill = (String, Scene);
+
 pub struct DrillsPage {
-    graded: Follower<(Vec<(String, Scene)>, Table), Vec<Graded>>,
+    graded: Follower<(Vec<NamedDrill>, Table), Vec<Graded>>,
     attempt: Option<Attempt>,
 }
 

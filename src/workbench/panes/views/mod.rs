@@ -38,7 +38,10 @@ impl Views {
     /// Lays out the chosen page in the space that the menu, the inputs and the status line leave.
     pub fn show(&mut self, ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<Action>) {
         let page = state.page();
-        if matches!(page, Page::Traces | Page::Compare | Page::Audit | Page::Strokes | Page::Racks | Page::Drills) {
+        if matches!(
+            page,
+            Page::Traces | Page::Compare | Page::Engine | Page::Audit | Page::Strokes | Page::Racks | Page::Drills
+        ) {
             let invisible = page == Page::Drills && self.drills.is_blind();
             Panel::bottom("timeline").show(ui, |ui| {
                 ui.scope_builder(egui::UiBuilder { invisible, ..Default::default() }, |ui| {
@@ -49,9 +52,9 @@ impl Views {
         stage::set(ui.ctx(), ui.available_rect_before_wrap());
         let central = CentralPanel::default();
         match page {
-            Page::Traces | Page::Compare | Page::Audit => {
+            Page::Traces | Page::Compare | Page::Engine | Page::Audit => {
                 let frame = egui::Frame::NONE.fill(ui.visuals().panel_fill);
-                central.frame(frame).show(ui, |ui| traces::show(ui, state, memory, actions)).inner;
+                central.frame(frame).show(ui, |ui| traces::show(ui, state, memory, actions));
             }
             Page::Impact => central.show(ui, |ui| self.impact.show(ui, state, actions)).inner,
             Page::Pockets => central.show(ui, |ui| self.pockets.show(ui, state, actions)).inner,

@@ -10,6 +10,8 @@ pub enum Source {
     Rival,
     /// A pinned run or an opened file.
     Kept(usize),
+    /// The live scene, as the user's own engine plays it.
+    Engine,
     Nothing,
 }
 
@@ -39,6 +41,7 @@ named_enum! {
         OpenLog = "Open an engine's log",
         OpenStill = "Open a still from the video",
         OpenCamera = "Open a camera",
+        OpenParameters = "Open the engine's parameters",
         Compare = "Compare with",
         OpenSet = "Open a set of shots",
         OpenFolder = "Open a folder of shots, or a bug report",
@@ -47,6 +50,7 @@ named_enum! {
         SaveScene = "Save the shot as a scene",
         SavePreset = "Save the table as a preset",
         SaveLogsPreset = "Save the log's constants as a preset",
+        SaveParameters = "Save the engine's parameters",
         SaveCamera = "Save camera",
         SaveSet = "Save the set of shots",
         ExportStates = "Export the balls' states as CSV",
@@ -68,8 +72,9 @@ impl Purpose {
     /// The name offered for a new file, if this writes one.
     pub fn suggestion(self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::OpenTracks | Self::OpenLog | Self::Compare => None,
+            Self::Open | Self::OpenTracks | Self::OpenLog | Self::OpenParameters | Self::Compare => None,
             Self::OpenSet | Self::OpenFolder | Self::Drills | Self::OpenStill | Self::OpenCamera => None,
+            Self::SaveParameters => Some("parameters.json"),
             Self::SaveCamera => Some("camera.json"),
             Self::SaveSet => Some("shots.jsonl"),
             Self::SaveRecording => Some("recording.json"),

@@ -86,6 +86,11 @@ impl Editor {
         &self.draft.tables.current
     }
 
+    /// Whether the window is still on the shot and the table that it opened with.
+    pub fn is_untouched(&self) -> bool {
+        self.documents == 0 && !self.draft.tables.is_the_users && !self.is_shot_unsaved()
+    }
+
     pub fn lineup(&self) -> Lineup {
         let Draft { tables, set, scene, .. } = &self.draft;
         let live = set.live_place().map(|place| (place, scene.clone()));

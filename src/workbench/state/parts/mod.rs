@@ -2,6 +2,7 @@
 
 mod choices;
 mod editor;
+mod engine;
 mod experiments;
 mod filming;
 mod footage;
@@ -22,6 +23,7 @@ pub mod wording;
 
 pub use choices::{LengthUnit, Purpose, Slot, Source};
 pub use editor::{Arrival, Editor, OwnFile};
+pub use engine::Connection;
 pub use experiments::{Experiment, Experiments, Routes};
 pub use footage::{Footage, Study};
 pub use messages::{Messages, PlotToExport, Prompt};

@@ -25,7 +25,8 @@ named_enum! {
         Pockets = "Pockets",
         Racks = "Racks",
         Drills = "Drills",
-        Audit = "Audit",
+        Engine = "Run it live",
+        Audit = "Audit a log",
         Camera = "1  Camera",
         Fit = "2  Calibrate",
         Predict = "3  Predict",
@@ -43,7 +44,7 @@ impl Workspace {
         match self {
             Self::Shot => "Watch one shot, and compare two runs of it",
             Self::Tune => "Say what shots should do, and find the constants that do it",
-            Self::Engine => "Examine a log from your own game or simulator",
+            Self::Engine => "Run and tune your own game's engine, or examine its log",
             Self::RealTable => "Measure a real table, from a video or with a tape",
         }
     }
@@ -57,7 +58,7 @@ impl Page {
             Self::Targets | Self::Sweep | Self::Strokes | Self::Pockets | Self::Racks | Self::Drills => {
                 Some(Workspace::Tune)
             }
-            Self::Audit => Some(Workspace::Engine),
+            Self::Engine | Self::Audit => Some(Workspace::Engine),
             Self::Camera | Self::Fit | Self::Predict | Self::Tests => Some(Workspace::RealTable),
             Self::Validate => None,
         }

@@ -44,6 +44,9 @@ pub struct Runs {
     pub kept: Vec<Kept>,
     pub source_a: Source,
     pub source_b: Source,
+    /// The name of the user's own engine while it is connected, and its newest run.
+    pub engine_name: Option<String>,
+    pub engine_run: Option<Recording>,
     /// The last runs that were solved. They stay on screen while newer ones are on their way.
     pub preview: Preview,
     /// Whole runs' solve times, µs, oldest first.
@@ -59,6 +62,8 @@ impl Runs {
             kept: Vec::new(),
             source_a: Source::Live,
             source_b: Source::Rival,
+            engine_name: None,
+            engine_run: None,
             preview: tracer.preview(first, &Progress::new()).expect("nobody can cancel it"),
             solve_times: VecDeque::new(),
             lane: Lane::spawn(jobs, move |request, progress| tracer.preview(request, progress)),
@@ -99,6 +104,7 @@ impl Runs {
             Source::Live => model.title().into(),
             Source::Rival => model.rival().title().into(),
             Source::Kept(index) => self.kept[index].name.clone(),
+            Source::Engine => self.engine_name.clone().unwrap_or_default(),
             Source::Nothing => "none".into(),
         }
     }
@@ -112,6 +118,7 @@ impl Runs {
                 scene.validate().is_ok().then_some(Wanted::Fresh(scene))
             }
             Source::Kept(index) => Some(Wanted::Stored(self.kept[index].recording.clone())),
+            Source::Engine => self.engine_run.clone().map(Wanted::Stored),
             Source::Nothing => None,
         }
     }
@@ -177,6 +184,16 @@ impl Runs {
                 Source::Kept(index) if index > place => Source::Kept(index - 1),
                 other => other,
             };
+        }
+    }
+
+    pub fn forget_the_engine(&mut self) {
+        self.engine_name = None;
+        self.engine_run = None;
+        for (source, instead) in [(&mut self.source_a, Source::Live), (&mut self.source_b, Source::Rival)] {
+            if *source == Source::Engine {
+                *source = instead;
+            }
         }
     }
 
