@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::formats;
 use crate::lab::calibration::{self, Calibration, CalibrationPlan};
 use crate::lab::constant_fitter::Estimate;
+use crate::lab::tuning::ShotSet;
 use crate::sim::math::brief;
 
 #[derive(clap::Args)]
@@ -21,6 +22,9 @@ pub struct CalibrateArgs {
     /// The constants to fit [default: those of the cloth, the balls' contact and the cushion model]
     #[arg(long, value_name = "KEY,...", value_delimiter = ',')]
     fit: Vec<String>,
+    /// Shots with targets that the table should meet too: a scene, a folder or file of them, or a built-in set
+    #[arg(long, value_name = "SET")]
+    targets: Option<PathBuf>,
     /// Also fit the camera's lens distortion and rolling shutter; --save-camera keeps them
     #[arg(long, requires = "view")]
     fit_lens: bool,
@@ -38,6 +42,7 @@ impl CalibrateArgs {
         let (screened, table) = self.measured.shots_with_strokes(&inputs)?;
         let mut plan = CalibrationPlan::usual(&table);
         plan.hold_out = self.hold_out;
+        plan.targets = self.targets.as_ref().map(ShotSet::open).transpose()?;
         if self.fit_lens {
             plan.camera = inputs.reading.camera;
         }
@@ -64,6 +69,7 @@ impl CalibrateArgs {
             "constants": calibrated.estimates,
             "used": calibrated.scores_of_used(),
             "held_out": calibrated.scores_of_held_out(),
+            "targets": calibrated.targets.targets,
             "cancelled": calibrated.cancelled,
             "skipped": skipped,
         });
@@ -104,6 +110,12 @@ fn describe(calibrated: &Calibration) -> Vec<String> {
                 format!("  after:  {}", scores.after),
             ]);
         }
+    }
+    let targets = &calibrated.targets.targets;
+    if !targets.is_empty() {
+        lines.push(format!("\nTargets met: {} of {}", calibrated.targets.met(), targets.len()));
+        let missed = targets.iter().filter(|target| !target.met);
+        lines.extend(missed.map(|target| format!("  missed: {} ({})", target.scene, target.measure)));
     }
     if calibrated.cancelled {
         lines.push("\nCancelled: these are the best constants so far, and the scores are rough.".into());

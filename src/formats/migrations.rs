@@ -23,6 +23,10 @@ pub fn lists_every_constant(has_key: impl Fn(&str) -> bool) -> bool {
     RELEASE_1_CONSTANTS.split(' ').all(has_key)
 }
 
+/// The constants that came after release 2, and that a built-in preset sets. A scene that lists all the others was saved
+/// before them (`measured-scene-1.json`). It takes their defaults, which alter no result, and not its preset's values.
+pub const LATER_CONSTANTS: [&str; 2] = ["pocket.drop", "cushion.compliant.damping_limit"];
+
 /// The preset that a calibration by release 1 started from, and so whose sizes were taped (`calibrated-preset-1.json`).
 /// Such a file has no `fitted`, and says this only in its note.
 pub fn start_of_calibration(note: &str) -> Option<&str> {

@@ -26,7 +26,7 @@ fn reference_rebound(params: &Params, before: &Twist, steps: f64) -> Twist {
     let duration = law.contact_time * pow(approach, -0.2);
     let step = duration / steps;
     let hertz = 1.25 * pow(2.943 / law.contact_time, 2.5);
-    let damping = (law.damping * pow(approach.min(4.0), law.damping_power)).min(2.0) / approach;
+    let damping = (law.damping * pow(approach.min(4.0), law.damping_power)).min(law.damping_limit) / approach;
     let relaxation = law.shear_damping * duration;
     let cloth_friction = 2.0 * law.cloth_friction / (1.0 + approach);
     let shares = DVec2::new(law.along_stiffness, law.down_stiffness);

@@ -62,7 +62,7 @@ const PANELS: [FigurePanel; 2] = [
 ];
 
 pub fn checks() -> Vec<Check> {
-    let rows = csv::Reader::from_reader(include_str!("../lab/validation/published.csv").as_bytes()).into_deserialize();
+    let rows = csv::Reader::from_reader(include_str!("published.csv").as_bytes()).into_deserialize();
     let points: Vec<PublishedPoint> = rows.collect::<Result<_, _>>().expect("the table is compiled in, and tested");
     let rolling = Incidence::default();
     let by_speed = [0.5, 1.0, 1.5, 2.0, 2.5].map(|speed| (format!("{speed} m/s"), Incidence { speed, ..rolling }));

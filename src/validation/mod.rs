@@ -1,5 +1,6 @@
 //! Recreates the papers' figures from the engine's laws, and scores them against the published points.
 
+mod breaks;
 mod check;
 mod compliant;
 mod mathavan;
@@ -15,6 +16,7 @@ pub fn checks() -> Vec<Check> {
     checks.extend(stronge::checks());
     checks.extend(compliant::checks());
     checks.extend(pockets::checks());
+    checks.push(breaks::check());
     checks
 }
 
@@ -23,7 +25,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_figure_passes_and_the_two_faulty_curves_are_flagged() {
+    fn every_figure_passes_and_the_known_disagreements_are_flagged() {
         let checks = checks();
         assert!(
             checks.iter().all(|check| check.passed),
@@ -32,6 +34,6 @@ mod tests {
         );
         let flagged: Vec<_> =
             checks.iter().filter(|check| check.known_disagreement.is_some()).map(|check| check.name.as_str()).collect();
-        assert_eq!(flagged, ["mathavan-7", "mathavan-9a", "mathavan-10b"]);
+        assert_eq!(flagged, ["mathavan-7", "mathavan-9a", "mathavan-10b", "breaks"]);
     }
 }

@@ -38,11 +38,13 @@ fn clears_the_jaws(pocket: &TestPocket, outlines: &[DVec2], Aim { start, directi
     /// Clearance that allows for the gaps between the outline's samples, m.
     const MARGIN: f64 = 3e-4;
     let gate = &pocket.opening.gate;
-    let length = -gate.height(start) / gate.normal().dot(direction);
+    let length_to = |depth: f64| -(gate.height(start) + depth) / gate.normal().dot(direction);
+    // A fast ball flies on past the gate, so its line must be clear to the jaws' ends.
+    let length = length_to(pocket.opening.width);
     let distance =
         |point: &DVec2| point.distance(start + direction * (*point - start).dot(direction).clamp(0.0, length));
     let radius = pocket.table.params.ball.radius;
-    gate.spans(start + length * direction) && outlines.iter().all(|point| distance(point) > radius + MARGIN)
+    gate.spans(start + length_to(0.0) * direction) && outlines.iter().all(|point| distance(point) > radius + MARGIN)
 }
 
 fn check((name, title, preset, kind): (&str, &str, &str, PocketKind)) -> Check {

@@ -78,3 +78,29 @@ fn fits_are_recordings_that_any_number_of_threads_agree_on() {
         &["cushion.stronge.friction", "mathavan"],
     );
 }
+
+#[test]
+fn targets_settle_what_the_tracks_cannot_and_the_tracks_outweigh_a_wrong_target() {
+    let lab = Lab::new();
+    let spinning = r#"{"balls": [{"position": [0, 0], "spin": [0, 0, 40]}], "#;
+    let rolling = r#"{"balls": [{"position": [-1, 0], "velocity": [0.3, 0, 0], "spin": [0, 9.756, 0]}], "#;
+    let rests_after =
+        |seconds| format!(r#""targets": [{{"measure": "rest-time:0", "value": {seconds}, "tolerance": 0.05}}]}}"#);
+    lab.write("set.jsonl", format!("{spinning}{}\n{rolling}{}", rests_after(5), rests_after(1)));
+    // Balls that roll straight, at 0.006 g, say nothing of how spin dies.
+    let row = |shot: u32, frame: u32| {
+        let (t, speed) = (f64::from(frame) / 20.0, 0.3 + 0.03 * f64::from(shot));
+        let moving = (t - 0.2).max(0.0);
+        format!("{shot},{t},white,{},0.1\n", speed * moving - 0.5 * 0.006 * 9.81 * moving * moving - 1.0)
+    };
+    let rows: String = (0..4).flat_map(|shot| (0..90).map(move |frame| row(shot, frame))).collect();
+    lab.write("rolls.csv", format!("shot,t,ball,x,y\n{rows}"));
+    let command =
+        "calibrate rolls.csv --preset carom --fit cloth.roll_friction,cloth.spin_decay --hold-out 0 -o table.json";
+    let found = lab.json(&format!("{command} --targets set.jsonl"), 0);
+    let [roll, spin] = [0, 1].map(|index| found["constants"][index]["value"].as_f64().unwrap());
+    assert!((spin - 8.0).abs() < 0.08 && (roll - 0.006).abs() < 3e-4, "{found}");
+    assert_eq!([&found["targets"][0]["met"], &found["targets"][1]["met"]], [true, false]);
+    assert!(lab.read("table.json").contains("4 tracked shots and 2 targets"));
+    lab.refuses(&format!("{command} --targets bank"), &["no targets"]);
+}

@@ -21,6 +21,7 @@ mod limits;
 mod logs;
 mod measured;
 mod ordinary;
+mod presets;
 mod safety;
 mod scripts;
 mod stored;

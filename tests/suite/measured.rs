@@ -128,3 +128,29 @@ fn billiard_ball_trackers_rows_are_read_however_they_are_saved() {
     lab.write("metres.csv", "0,0.7,0.3,1.4,0.7,2.1,1\n0.02,0.72,0.3,1.4,0.7,2.1,1\n");
     lab.refuses("import metres.csv -o shot.json", &["header"]);
 }
+
+#[test]
+fn a_fit_keeps_the_cue_level_unless_the_ball_really_curves() {
+    let lab = Lab::new();
+    let fitted_elevation = |elevation: f64, table: &str| {
+        let strike = json!({"speed": 2, "aim_deg": 20, "side": 0.35, "elevation_deg": elevation, "time": 0.2});
+        lab.write(
+            "shot.json",
+            json!({"preset": "carom", "balls": [{"position": [-1, -0.3]}], "strike": strike}).to_string(),
+        );
+        let run = cushionlab::simulate(&cushionlab::Scene::open(lab.path("shot.json")).unwrap());
+        let row = |t: f64| {
+            let [x, y, _] = run.state_at(0, t).0.position();
+            format!("{t},white,{x},{y}\n")
+        };
+        lab.write(
+            "clip.csv",
+            format!("t,ball,x,y\n{}", (0..120).map(|frame| row(f64::from(frame) / 30.0)).collect::<String>()),
+        );
+        let fit = lab.json(&format!("fit clip.csv --preset carom {table} -o fits"), 0);
+        let file = format!("fits/{}", fit["shots"][0]["file"].as_str().unwrap());
+        json_in(&lab, &file)["scene"]["strike"]["elevation_deg"].as_f64().unwrap()
+    };
+    assert!(fitted_elevation(2.0, "--set cloth.slide_friction=0.15 --set cloth.roll_friction=0.007") < 15.0);
+    assert!(fitted_elevation(50.0, "") > 35.0);
+}

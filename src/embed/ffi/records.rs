@@ -82,6 +82,8 @@ impl From<&Event> for ClEvent {
             EventKind::Roll => 9,
             EventKind::Spin => 10,
             EventKind::Rest => 11,
+            EventKind::Edge => 12,
+            EventKind::Back => 13,
         };
         let Event { t: time, ball, other, normal, normal_impulse, tangential_impulse, loss, .. } = *event;
         let ball = ball.into();

@@ -18,7 +18,9 @@ export type EventKind =
   | "adjust"
   | "roll"
   | "spin"
-  | "rest";
+  | "rest"
+  | "edge"
+  | "back";
 
 export interface BallState {
   id: string;

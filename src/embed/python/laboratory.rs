@@ -84,6 +84,7 @@ pub fn fit(
 }
 
 #[pyfunction]
+#[expect(clippy::too_many_arguments, reason = "one for each of the Python function's")]
 pub fn calibrate(
     python: Python<'_>,
     tracks: Vec<PyRef<'_, PyTrack>>,
@@ -92,6 +93,7 @@ pub fn calibrate(
     hold_out: f64,
     flat: bool,
     camera: Option<&PyCamera>,
+    targets: Option<Shots<'_>>,
 ) -> PyResult<(String, PyPreset, Vec<FitTuple>, Option<PyCamera>)> {
     let tracks = cloned_tracks(&tracks);
     let table = Scene::new(start.0.clone());
@@ -104,9 +106,9 @@ pub fn calibrate(
     plan.hold_out = hold_out;
     plan.flat = flat;
     plan.camera = camera.map(|camera| camera.0);
+    plan.targets = targets.map(Shots::into_set).transpose()?;
     let found = interruptible(python, |progress| crate::calibrate(&tracks, &table, &plan, progress))?;
-    let report =
-        json!({ "constants": found.estimates, "used": found.scores_of_used(), "held_out": found.scores_of_held_out() });
+    let report = json!({ "constants": found.estimates, "used": found.scores_of_used(), "held_out": found.scores_of_held_out(), "targets": found.targets.targets });
     Ok((to_json(&report), PyPreset(found.preset), fit_tuples(&found.after), found.camera.map(PyCamera)))
 }
 

@@ -50,6 +50,9 @@ pub fn parse(text: &str) -> Result<Preset> {
     let mut fitted = file.fitted;
     let taped_in_note = || Some(builtin::preset(migrations::start_of_calibration(&file.note)?).ok()?.taped());
     fitted.taped = fitted.taped.or_else(taped_in_note).or_else(|| inherited_sizes(&base?, params));
+    for key in fitted.origins.iter().flat_map(|origin| &origin.keys) {
+        Params::spec(key).map_err(|error| error.at("fitted.origins"))?;
+    }
     fitted
         .taped
         .map_or(Ok(()), |taped| taped.check())

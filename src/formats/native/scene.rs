@@ -202,16 +202,21 @@ fn build_scene(mut file: SceneFile, folder: &Path, overrides: &Overrides) -> Res
 }
 
 impl SceneFile {
+    fn sets(&self, wanted: &str) -> bool {
+        self.set.0.iter().any(|(key, _)| key == wanted)
+    }
+
     /// Drops the constants of a scene that lists them all. They are a copy of its table, not changes to it, so another
     /// preset replaces them.
     fn forget_saved_constants(&mut self) {
-        if migrations::lists_every_constant(|wanted| self.set.0.iter().any(|(key, _)| key == wanted)) {
+        if migrations::lists_every_constant(|key| self.sets(key)) {
             self.set.0.retain(|(key, _)| Params::find(key).is_none());
         }
     }
 
     /// Builds the scene on a preset, with `values` on top of the file's own.
     pub fn resolve(self, preset: Preset, values: &[(String, Value)]) -> Result<Scene> {
+        let is_saved = migrations::lists_every_constant(|key| self.sets(key));
         let fixtures = Fixtures { walls: self.walls, noses: self.noses, gates: self.gates };
         let target = |TargetEntry { measure, value: Scalar(value), tolerance }| Target { measure, value, tolerance };
         let unknown = |(key, [low, high]): (String, [f64; 2])| UnknownInput { key, range: Interval::new(low, high) };
@@ -226,6 +231,9 @@ impl SceneFile {
             unknown: self.unknown.0.into_iter().map(unknown).collect(),
             ..Scene::new(preset)
         };
+        for spec in migrations::LATER_CONSTANTS.into_iter().filter(|_| is_saved).filter_map(Params::find) {
+            spec.set(&mut scene.params, &spec.get(&Params::DEFAULT))?;
+        }
         let own = self.set.0.iter().map(|(key, Scalar(value))| (key, value));
         let settings = own.chain(values.iter().map(|(key, value)| (key, value)));
         // The constants come first because a rack is built from them, and the other keys need the balls.

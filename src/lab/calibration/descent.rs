@@ -2,7 +2,8 @@
 //!
 //! The cost is the sum over the shots of log(scale + mean square error). That is a Cauchy loss, whose scale is the
 //! median shot's error, so a shot that is fitted wrongly has little say. A weak prior adds the square of each
-//! constant's distance from its start, in leeways, which holds in place whatever the shots cannot see.
+//! constant's distance from its start, in leeways, which holds in place whatever the shots cannot see. Any `targets`
+//! add their misses.
 //!
 //! One step adds up every shot's reduced normal equations (see `reduction`) and solves them for the constants. It then
 //! carries each stroke along by its linear response, polishes it, and keeps the result if the cost fell.
@@ -12,6 +13,7 @@ use rayon::prelude::*;
 
 use super::reduction::{MIN_COST, ReducedNormalEquations, Weighting, limit_influence};
 use super::shared::SharedUnknowns;
+use super::targets::TargetTerm;
 use crate::lab::stroke_fit::problem::{Candidate, FitConditions, Objective, STROKE_LEN, StrokeProblem, StrokeVector};
 use crate::lab::stroke_fit::stroke;
 use crate::progress::Progress;
@@ -45,6 +47,7 @@ const MAX_CARRIED_DAMPING: f64 = 0.1;
 
 pub struct Descent<'a> {
     shared: &'a SharedUnknowns,
+    targets: TargetTerm<'a>,
     /// The best values of the shared unknowns so far.
     pub values: Vec<f64>,
     pub problems: Vec<StrokeProblem>,
@@ -61,7 +64,8 @@ impl<'a> Descent<'a> {
         seed: u64,
         progress: &Progress,
     ) -> Self {
-        let mut descent = Self { shared, values, problems, best: Vec::new() };
+        let mut descent = Self { shared, targets: shared.targets(), values, problems, best: Vec::new() };
+        descent.targets.0.guess_unknown_inputs(&descent.values, progress);
         descent.settle(ROUNDS[0]);
         for (objective, round) in ROUNDS.into_iter().zip(1..) {
             if progress.is_cancelled() {
@@ -72,6 +76,7 @@ impl<'a> Descent<'a> {
                 progress.advance(1);
             });
             descent.descend(objective, progress);
+            descent.targets.0.guess_unknown_inputs(&descent.values, progress);
         }
         descent
     }
@@ -80,8 +85,10 @@ impl<'a> Descent<'a> {
         self.shared.conditions(&self.values)
     }
 
+    /// The part of the cost that no track has a say in: the prior's and the targets'.
     fn prior_cost(&self, values: &[f64]) -> f64 {
-        self.shared.fitter.prior_residuals(values).map(|residual| residual * residual).sum()
+        let of_start: f64 = self.shared.fitter.prior_residuals(values).map(|residual| residual * residual).sum();
+        of_start + self.targets.cost(values)
     }
 
     /// The descent's cost, with a scale that other searches share.
@@ -156,6 +163,7 @@ impl<'a> Descent<'a> {
         self.problems.iter().zip(shots).map(carry).collect()
     }
 
+    /// The equations of each shot, and then of each scene with targets.
     fn reduce_each(&self, objective: Objective, weighting: Weighting) -> Vec<ReducedNormalEquations> {
         let unknowns = self.shared.fitter.unknowns();
         let reduce = |problem: &StrokeProblem| {
@@ -174,6 +182,7 @@ impl<'a> Descent<'a> {
         };
         let mut shots: Vec<_> = self.problems.par_iter().map(reduce).collect();
         limit_influence(&mut shots);
+        shots.extend(self.targets.equations(&self.values, &unknowns));
         shots
     }
 

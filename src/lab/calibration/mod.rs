@@ -8,6 +8,7 @@ mod descent;
 mod plan;
 mod reduction;
 mod shared;
+mod targets;
 mod uncertainty;
 
 use serde::Serialize;
@@ -16,9 +17,11 @@ use crate::error::{Error, Result};
 use crate::lab::constant_fitter::Estimate;
 use crate::lab::stroke_fit::problem::{FitConditions, StrokeProblem};
 use crate::lab::stroke_fit::{DEFAULT_EFFORT, Fit, Score, fit_each};
+use crate::lab::tuning::TargetScores;
 use crate::progress::Progress;
 use crate::sim::math::random::Random;
 use crate::sim::model::{Params, Preset, Provenance, Scene};
+use crate::text::counted;
 use crate::track::Track;
 use crate::track::camera::Camera;
 use descent::{Descent, ROUNDS, cauchy_scale};
@@ -43,6 +46,8 @@ pub struct Calibration {
     pub cancelled: bool,
     /// The plan's camera, with the lens that was fitted.
     pub camera: Option<Camera>,
+    /// How the plan's targets fare under the new constants. It is empty if there were none.
+    pub targets: TargetScores,
 }
 
 /// How well some shots fit, before and after a calibration.
@@ -74,13 +79,20 @@ impl Calibration {
         if held_out.shots > 0 {
             self.preset.note += &format!(" Shots held out: {held_out}.");
         }
+        let mut evidence = counted(used.shots, "tracked shot");
+        if let count @ 1.. = self.targets.targets.len() {
+            self.preset.note += &format!(" It meets {} of {count} targets.", self.targets.met());
+            evidence += &format!(" and {}", counted(count, "target"));
+        }
         let of_constants =
             self.estimates.iter().filter(|each| Params::find(each.key).is_some() && each.uncertainty.is_finite());
         self.preset.fitted = Provenance {
             shots: Some(used.shots),
             uncertainty: of_constants.map(|each| (each.key.to_owned(), each.uncertainty)).collect(),
             taped: Some(table.taped()),
+            origins: table.constants().fitted.origins,
         };
+        self.preset.fitted.note_a_fit(self.estimates.iter().map(|estimate| estimate.key), evidence);
     }
 
     fn scores(&self, held_out: bool) -> CalibrationScores {
@@ -117,10 +129,12 @@ impl Calibration {
 /// ```
 ///
 /// # Errors
-/// If a key cannot be fitted on this table, a track does not fit the table, or fewer than two shots are left to use.
+/// If a key cannot be fitted on this table, a track does not fit the table, a target is not valid, or fewer than two
+/// shots are left to use.
 pub fn calibrate(tracks: &[Track], table: &Scene, plan: &CalibrationPlan, progress: &Progress) -> Result<Calibration> {
     CalibrationPlan::HOLD_OUT.check(plan.hold_out, "").map_err(|message| Error::invalid("hold_out", message))?;
-    let shared = SharedUnknowns::new(plan.starting_params(&table.params), plan.constants(&table.params)?, plan.camera);
+    let start = plan.starting_params(&table.params);
+    let shared = SharedUnknowns::new(start, plan.constants(&table.params)?, plan.camera, plan.cases(start)?);
     let used: Vec<usize> = (0..tracks.len()).filter(|&shot| !plan.holds_out(shot)).collect();
     let problems = used.iter().map(|&shot| StrokeProblem::new(&tracks[shot], table)).collect::<Result<Vec<_>>>()?;
     if shared.fitter.constants.is_empty() || problems.len() < 2 {
@@ -155,6 +169,7 @@ pub fn calibrate(tracks: &[Track], table: &Scene, plan: &CalibrationPlan, progre
         held_out: (0..tracks.len()).map(|shot| plan.holds_out(shot)).collect(),
         cancelled: progress.is_cancelled(),
         camera: conditions.reprojection.map(|reprojection| reprojection.to),
+        targets: TargetScores::of(&plan.cases(conditions.params)?, &Progress::new())?,
     };
     calibration.record_provenance(table);
     Ok(calibration)

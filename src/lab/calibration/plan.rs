@@ -1,7 +1,9 @@
 //! What a calibration is to fit, and on which shots.
 
 use crate::error::{Error, Result};
-use crate::sim::model::{Fitting, InputRange, NumericInput, PARAMS, Params, Scene, Spec};
+use crate::formats::Overrides;
+use crate::lab::tuning::{Case, LoadedSet, ShotSet};
+use crate::sim::model::{Fitting, InputRange, NumericInput, PARAMS, Params, Preset, Scene, Spec};
 use crate::track::camera::Camera;
 
 /// What [`calibrate`](crate::calibrate) is to do. Start from [`CalibrationPlan::usual`].
@@ -16,6 +18,8 @@ pub struct CalibrationPlan {
     pub flat: bool,
     /// The camera that the tracks were read through, if its lens is to be fitted too.
     pub camera: Option<Camera>,
+    /// Shots with targets that the table should meet too. They are all played on it, and none is held out.
+    pub targets: Option<ShotSet>,
 }
 
 impl CalibrationPlan {
@@ -24,7 +28,13 @@ impl CalibrationPlan {
     /// Fits the cloth, the balls' contact, the table's size and its chosen cushion model, with a fifth held out.
     pub fn usual(table: &Scene) -> Self {
         let usual = Self::candidates(&table.params).filter(|spec| spec.fitting >= Fitting::ByDefault);
-        Self { keys: usual.map(|spec| spec.key.to_owned()).collect(), hold_out: 0.2, flat: false, camera: None }
+        Self {
+            keys: usual.map(|spec| spec.key.to_owned()).collect(),
+            hold_out: 0.2,
+            flat: false,
+            camera: None,
+            targets: None,
+        }
     }
 
     /// The constants that tracks can tell something about, for the chosen cushion model.
@@ -35,6 +45,15 @@ impl CalibrationPlan {
     /// The constants that the search starts from.
     pub(super) fn starting_params(&self, table: &Params) -> Params {
         Params { airborne: table.airborne && !self.flat, ..*table }
+    }
+
+    /// The scenes of the targets, under some constants.
+    pub(super) fn cases(&self, params: Params) -> Result<Vec<Case>> {
+        let Some(set) = &self.targets else { return Ok(Vec::new()) };
+        let preset = Preset::without_provenance(String::new(), String::new(), params);
+        let loaded = LoadedSet::of(set, &Overrides { preset: Some(preset), values: Vec::new() });
+        loaded.require_every_scene()?;
+        Ok(loaded.cases)
     }
 
     /// The shots that are held out are spread evenly through the rest.

@@ -1,7 +1,9 @@
 //! The unknowns that all the shots share: the table's constants, and then perhaps the terms of the camera's lens.
 
+use super::targets::TargetTerm;
 use crate::lab::constant_fitter::{ConstantFitter, FreeConstant};
 use crate::lab::stroke_fit::problem::FitConditions;
+use crate::lab::tuning::{Case, TrialShots};
 use crate::sim::math::random::Random;
 use crate::sim::model::{NumericInput, Params};
 use crate::track::camera::{Camera, Lens, Reprojection};
@@ -15,16 +17,22 @@ pub struct SharedUnknowns {
     params: Params,
     constants: Vec<NumericInput<Params>>,
     camera: Option<Camera>,
+    /// The scenes of the targets that are to be met too.
+    cases: Vec<Case>,
     pub fitter: ConstantFitter,
 }
 
 impl SharedUnknowns {
-    pub fn new(params: Params, constants: Vec<NumericInput<Params>>, camera: Option<Camera>) -> Self {
+    pub fn new(params: Params, constants: Vec<NumericInput<Params>>, camera: Option<Camera>, cases: Vec<Case>) -> Self {
         let mut fitter = ConstantFitter { step: STEP, ..ConstantFitter::new(&constants, &params, PRIOR_WEIGHT) };
         if let Some(camera) = &camera {
             fitter.constants.extend(Lens::TERMS.iter().map(|term| FreeConstant::of(term, &camera.setup().lens)));
         }
-        Self { params, constants, camera, fitter }
+        Self { params, constants, camera, cases, fitter }
+    }
+
+    pub fn targets(&self) -> TargetTerm<'_> {
+        TargetTerm(TrialShots::new(&self.cases, &self.params, &self.constants))
     }
 
     /// Other values, about as far from these as a preset may be from a real table.

@@ -19,12 +19,13 @@ pub struct Break {
     pub potted: usize,
     /// Whether the cue ball dropped or left the table.
     pub is_a_scratch: bool,
+    pub is_cue_ball_potted: bool,
     /// The RMS distance of the object balls that stay up from their own centre, m.
     pub spread: f64,
 }
 
 impl Break {
-    fn of(scene: &Scene, run: &Run) -> Self {
+    pub fn of(scene: &Scene, run: &Run) -> Self {
         let cue = scene.cue_ball();
         let is_up = |ball: &usize| *ball != cue && run.final_state(*ball).1.in_play();
         let places: Vec<DVec2> =
@@ -33,6 +34,7 @@ impl Break {
         Self {
             potted: balls_potted(scene, run),
             is_a_scratch: leg::pocket(run, cue).is_some() || !run.final_state(cue).1.in_play(),
+            is_cue_ball_potted: leg::pocket(run, cue).is_some(),
             spread: stats::rms(places.iter().map(|place| place.distance(centre))),
         }
     }

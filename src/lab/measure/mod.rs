@@ -9,6 +9,8 @@ pub mod energy;
 pub mod hops;
 pub mod impact;
 pub mod leg;
+#[cfg(feature = "gui")]
+pub mod pocket_visit;
 mod scalar;
 pub mod timing;
 pub mod warnings;

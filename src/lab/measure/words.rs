@@ -56,6 +56,8 @@ pub fn event(shot: &Shot, event: &Event) -> String {
         EventKind::Roll => format!("{first} starts to roll"),
         EventKind::Spin => format!("{first} spins on the spot"),
         EventKind::Rest => format!("{first} stops"),
+        EventKind::Edge => format!("{first} passes the edge of the slate"),
+        EventKind::Back => format!("{first} hits the back of the pocket"),
     }
 }
 

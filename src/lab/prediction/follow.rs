@@ -5,6 +5,7 @@
 //! samples.
 
 use super::belief::Belief;
+use super::constants::UncertainConstants;
 use super::observations::{self, MeasurementNoise};
 use super::speed_limit::SpeedLimit;
 use super::window::{EndState, FitWindow, TrackContext};
@@ -25,8 +26,19 @@ const LOST_RESIDUAL: f64 = 6.0;
 const ROUNDS: usize = 3;
 const FINAL_ROUNDS: usize = 10;
 
-/// Where a track ends, and whether a ball was lost there. `scene` has the table and the track's balls.
-pub fn to_the_end(track: &Track, scene: &Scene, progress: &Progress) -> (EndState, bool) {
+/// Where a track ends.
+pub struct TrackEnd {
+    /// The end under the table's own constants.
+    pub likeliest: EndState,
+    /// The end if the constants may be out too, as far as the track shows or allows.
+    pub uncertain: EndState,
+    pub noise: MeasurementNoise,
+    /// Whether a ball was lost there.
+    pub is_lost: bool,
+}
+
+/// `scene` has the table and the track's balls.
+pub fn to_the_end(track: &Track, scene: &Scene, progress: &Progress) -> TrackEnd {
     let end = track.duration();
     let noise = MeasurementNoise::of(track);
     let observations = track.balls.iter().map(|ball_track| observations::of(ball_track, noise, end)).collect();
@@ -35,6 +47,7 @@ pub fn to_the_end(track: &Track, scene: &Scene, progress: &Progress) -> (EndStat
         observations,
         simulator: Simulator::new(),
         speed_limit: SpeedLimit::of(track),
+        constants: None,
     };
     let mut follower = Follower { track, noise, context };
     let mut window = follower.start_with_stroke(scene, progress).unwrap_or_else(|| follower.start_without_stroke());
@@ -45,7 +58,11 @@ pub fn to_the_end(track: &Track, scene: &Scene, progress: &Progress) -> (EndStat
     }
     window.extend(window.end, FINAL_ROUNDS, &mut follower.context);
     let is_lost = follower.worst_recent_residual(&window) > LOST_RESIDUAL;
-    (window.end_state(&mut follower.context), is_lost)
+    let context = &mut follower.context;
+    let likeliest = window.end_state(context);
+    context.constants = Some(UncertainConstants::of(scene));
+    window.extend(window.end, FINAL_ROUNDS, context);
+    TrackEnd { likeliest, uncertain: window.end_state(context), noise, is_lost }
 }
 
 struct Follower<'a> {

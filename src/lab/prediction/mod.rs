@@ -2,9 +2,11 @@
 //!
 //! No one stroke explains seconds of a real shot, so the track is followed with process noise allowed at each contact.
 //! That gives the balls' state at its end, spin included, and its error. The prediction is an ordinary run from that
-//! state. The fan is many more, each from within that error, and with process noise of its own.
+//! state. The `fan` is many more, which differ as far as the track, the table's constants and the laws are unsure.
 
 mod belief;
+mod constants;
+mod fan;
 mod follow;
 mod observations;
 mod process_noise;
@@ -14,25 +16,18 @@ mod speed_limit;
 mod tests;
 mod window;
 
-use nalgebra::DVector;
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::sim::engine::{Simulator, play};
-use crate::sim::math::random::Random;
-use crate::sim::model::{Ball, MAX_DURATION, PocketOpening, Scene, Solver};
-use crate::sim::run::Run;
+use crate::sim::engine::play;
+use crate::sim::model::{Ball, PocketOpening, Scene, Solver};
 use crate::track::opening::resolve_small_overlaps;
 use crate::track::{BallTrack, Sample, Track};
-use belief::{COORDINATES, shifted};
-use process_noise::{ProcessNoise, heavy_tail};
 pub use result::{PredictedBall, Prediction, PredictionSummary, Spread};
-use window::EndState;
 
 /// The most balls that a track may have.
 const MAX_BALLS: usize = 32;
-const FAN_SIZE: usize = 200;
 
 /// Predicts on all cores, and keeps only what `keep` makes of each prediction and its shot's index, since a fan is
 /// large. Each shot that was unfinished when the work was cancelled has that as its error.
@@ -84,7 +79,8 @@ pub fn predict(track: &Track, table: &Scene, progress: &Progress) -> Result<Pred
     };
     scene.params.solver = Solver::Event;
     scene.balls = track.balls.iter().map(|ball_track| Ball::resting(&ball_track.id, ball_track.start())).collect();
-    let (end_state, is_doubtful) = follow::to_the_end(track, &scene, progress);
+    let end = follow::to_the_end(track, &scene, progress);
+    let end_state = &end.likeliest;
     progress.check()?;
 
     let radius = scene.params.ball.radius;
@@ -100,7 +96,7 @@ pub fn predict(track: &Track, table: &Scene, progress: &Progress) -> Result<Pred
             format!("its end does not fit the table; mend its track or choose its preset ({error})"),
         )
     })?;
-    let fan = fan(&scene, &in_play, &end_state);
+    let fan = fan::of(&scene, &in_play, &end);
     Ok(Prediction {
         id: track.id.clone(),
         start: track.duration(),
@@ -108,7 +104,7 @@ pub fn predict(track: &Track, table: &Scene, progress: &Progress) -> Result<Pred
         gone: track.ball_ids().filter(|id| scene.ball_index(id).is_err()).map(String::from).collect(),
         shot: play(scene).into(),
         fan,
-        is_doubtful,
+        is_doubtful: end.is_lost,
     })
 }
 
@@ -125,34 +121,4 @@ fn vanishes_into_a_pocket(ball_track: &BallTrack, track: &Track, table: &Scene) 
     track.duration() - t > MIN_UNSEEN_TIME
         && velocity.dot(position.normalize_or_zero()) > MIN_ENTRY_SPEED
         && table.boundary().pockets.iter().any(is_at_a_mouth)
-}
-
-/// `in_play` has the index in `end_state` of each of the scene's balls.
-fn fan(scene: &Scene, in_play: &[usize], end_state: &EndState) -> Vec<Run> {
-    /// How much rolling friction differs from one path to another, as a share of it.
-    const ROLL_FRICTION_SIGMA: f64 = 0.03;
-    let radius = scene.params.ball.radius;
-    let mut simulator = Simulator::new();
-    let mut member = scene.clone();
-    let run = |index: usize| {
-        let mut random = Random::new(0, index as u64);
-        let size = heavy_tail(&mut random);
-        let errors =
-            &end_state.error_factor * DVector::from_fn(end_state.error_factor.ncols(), |_, _| size * random.normal());
-        // An error that would put a ball beyond a cushion or in a pocket is lessened until the layout can exist.
-        for share in [1.0, 0.5, 0.25, 0.1, 0.0] {
-            for (ball, &tracked) in member.balls.iter_mut().zip(in_play) {
-                let change = std::array::from_fn(|coordinate| share * errors[COORDINATES * tracked + coordinate]);
-                ball.set_state(&shifted(&end_state.balls[tracked].0, change, radius), radius);
-            }
-            resolve_small_overlaps(&mut member);
-            if member.validate().is_ok() {
-                break;
-            }
-        }
-        member.params.cloth.roll_friction =
-            scene.params.cloth.roll_friction * (1.0 + ROLL_FRICTION_SIGMA * random.normal());
-        simulator.disturbed(&member, MAX_DURATION, &mut ProcessNoise { source: random, radius }).clone()
-    };
-    (0..FAN_SIZE).map(run).collect()
 }

@@ -30,12 +30,12 @@ impl SpeedLimit {
     }
 
     /// Shrinks each row of an error factor that gives its coordinate a larger error than it can have.
-    pub fn bound_errors(self, factor: &mut DMatrix<f64>) {
+    pub fn bound_errors(self, factor: &mut DMatrix<f64>, balls: usize) {
         /// A ball that was followed is not further out than this, m.
         const MAX_POSITION_SIGMA: f64 = 0.05;
         /// The largest sigma of a speed, as a share of the limit, so that four standard deviations stay within it.
         const SHARE_OF_SPEED: f64 = 0.25;
-        for (index, mut row) in factor.row_iter_mut().enumerate() {
+        for (index, mut row) in factor.row_iter_mut().take(COORDINATES * balls).enumerate() {
             let max_sigma = if index % COORDINATES < 2 { MAX_POSITION_SIGMA } else { SHARE_OF_SPEED * self.0 };
             let sigma = row.norm();
             if sigma > max_sigma {

@@ -4,7 +4,10 @@ use crate::sim::math::stats;
 use crate::sim::run::Shot;
 use glam::DVec2;
 
+use super::process_noise::ProcessNoise;
 use super::*;
+use crate::sim::engine::Simulator;
+use crate::sim::math::random::Random;
 use crate::sim::model::{Preset, Strike};
 
 fn table() -> Scene {
@@ -123,4 +126,21 @@ fn at_a_pocket_the_fan_stays_on_the_table_and_the_spin_is_one_that_a_cue_gives()
             assert!(found.shot.scene.balls[ball].spin.length() * 0.028575 < 8.0);
         }
     }
+}
+
+#[test]
+fn the_fan_covers_a_table_whose_constants_are_not_the_presets() {
+    let table = Scene::new(Preset::open("carom").unwrap());
+    let mut random = Random::new(8, 0);
+    let is_covered = |_: &u32| {
+        let mut scene = Scene { params: table.params, ..shot(&mut random).scene };
+        scene.params.cloth.roll_friction *= random.between(0.8, 1.25);
+        scene.params.cushion.mathavan.restitution -= random.between(0.0, 0.06);
+        scene.params.cushion.mathavan.friction *= random.between(0.8, 1.25);
+        let real = play(scene);
+        let found = predict(&film(&real, 0..=60, &mut random), &table, &Progress::new()).unwrap();
+        found.shot.run.place_at(0, 2.0).distance(real.run.place_at(0, 3.2)) <= found.spread(0, 2.0, 0.9)
+    };
+    let covered = (0..40).filter(is_covered).count();
+    assert!(covered >= 30, "{covered}");
 }

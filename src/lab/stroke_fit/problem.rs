@@ -102,6 +102,18 @@ fn thin(ball_track: &BallTrack, start: f64) -> Vec<Sample> {
     kept
 }
 
+/// The factor on a stroke's mean square error for raising the cue. Players seldom do, but it mimics many faults of a
+/// track or a table. So a steep cue must cut the RMS error by a third, as it does on a real masse, to be believed.
+fn raised_cue_penalty(elevation_deg: f64) -> f64 {
+    /// A cue must be raised about this far to clear the rail.
+    const USUAL_DEG: f64 = 5.0;
+    /// The excess that bears half the penalty.
+    const HALF_WAY_DEG: f64 = 12.0;
+    const MAX_PENALTY: f64 = 1.25;
+    let excess = (elevation_deg - USUAL_DEG).max(0.0) / HALF_WAY_DEG;
+    1.0 + MAX_PENALTY * excess * excess / (1.0 + excess * excess)
+}
+
 #[inline]
 fn reprojected(reprojection: Option<&Reprojection>, sample: &Sample) -> Sample {
     reprojection.map_or(*sample, |reprojection| reprojection.of_sample(sample))
@@ -231,8 +243,8 @@ impl StrokeProblem {
         })
     }
 
-    /// Two numbers for each sample, scaled so that their squares sum to the mean square distance; then two that break
-    /// ties.
+    /// Two numbers for each sample, scaled so that their squares sum to the mean square distance, times any penalty;
+    /// then two that break ties.
     fn residuals(
         &self,
         stroke: &[f64],
@@ -266,7 +278,9 @@ impl StrokeProblem {
                 residuals.extend((residual * weight).to_array());
             }
         }
-        let scale = (2.0 / residuals.len().max(1) as f64).sqrt();
+        let is_free = self.track.known_stroke.elevation_deg.is_none();
+        let penalty = if is_free { raised_cue_penalty(stroke[ELEVATION]) } else { 1.0 };
+        let scale = (2.0 * penalty / residuals.len().max(1) as f64).sqrt();
         for residual in &mut residuals {
             *residual *= scale;
         }

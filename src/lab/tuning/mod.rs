@@ -18,6 +18,7 @@ pub use hold::hold_with_targets;
 pub use new_target::{set_target, target_index};
 pub use scores::{TargetScore, TargetScores};
 pub use shot_set::{ShotSet, built_in_drills, built_in_set_names};
+pub use shots::TrialShots;
 pub use spot::{Spot, pocket_at};
 pub use stroke::solve_stroke;
 pub use target::CheckedTarget;

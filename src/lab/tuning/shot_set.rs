@@ -31,6 +31,7 @@ const DRILLS: &str = "drills";
 /// assert!(shots.check(Some(&tuned.preset), &Progress::new())?.targets[0].met);
 /// # Ok::<(), cushionlab::Error>(())
 /// ```
+#[derive(Clone, Debug)]
 pub struct ShotSet {
     pub(super) entries: Vec<SetEntry>,
     /// Whether each shot keeps its own sizes of table and ball under another preset, since its layout depends on them.
@@ -39,6 +40,7 @@ pub struct ShotSet {
     pub(crate) notes: Vec<String>,
 }
 
+#[derive(Clone, Debug)]
 pub(super) struct SetEntry {
     /// The scene's file and line, for messages.
     pub place: String,
@@ -49,6 +51,7 @@ pub(super) struct SetEntry {
     pub source: Option<(PathBuf, Range<usize>)>,
 }
 
+#[derive(Clone, Debug)]
 enum EntryContent {
     /// A scene's text is read again under each preset, since what the text sets applies on top of the preset.
     Text {

@@ -11,7 +11,7 @@ use crate::formats::Overrides;
 use crate::lab::constant_fitter::Estimate;
 use crate::progress::Progress;
 use crate::sim::model::{NumericInput, PARAMS, Params, Preset, Scene, Spec, Value};
-use crate::text::excerpt;
+use crate::text::{counted, excerpt};
 
 /// A set's scenes, sorted by whether they can be scored.
 pub struct LoadedSet {
@@ -43,7 +43,7 @@ impl LoadedSet {
         Ok(())
     }
 
-    fn require_every_scene(&self) -> Result<()> {
+    pub fn require_every_scene(&self) -> Result<()> {
         self.refused.first().map_or_else(|| self.require_targets(), |error| Err(error.clone()))
     }
 }
@@ -119,8 +119,11 @@ impl<'a> Tuner<'a> {
         let scores = TargetScores::of(&LoadedSet::of(self.set, &self.under(params)).cases, &Progress::new())?;
         let note =
             format!("Tuned from {} to meet {} of {} targets.", self.start.name, scores.met(), scores.targets.len());
+        let mut preset = self.start.retuned("tuned".into(), note, params);
+        let keys = self.constants.iter().map(|constant| constant.key);
+        preset.fitted.note_a_fit(keys, counted(scores.targets.len(), "target"));
         Ok(Tuned {
-            preset: self.start.retuned("tuned".into(), note, params),
+            preset,
             scores,
             estimates: tuning.estimates,
             conflicts: tuning.conflicts,

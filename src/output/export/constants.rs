@@ -70,9 +70,10 @@ pub fn save(scene: &Scene, path: &Path) -> Result<()> {
             spec.unit.into(),
             was.map(|was| was.to_string()).unwrap_or_default(),
             spec.doc.into(),
+            scene.origin_of(spec.key).unwrap_or_default(),
         ]
     };
-    let header = ["key", "value", "unit", "changed_from", "meaning"];
+    let header = ["key", "value", "unit", "changed_from", "meaning", "origin"];
     csv::save_table(path, header, |table| {
         active(scene).into_iter().try_for_each(|constant| table.write_record(row(constant)))
     })

@@ -64,7 +64,8 @@ impl World {
     fn arrival(&self, ball: usize, before: &BallState, hit: CushionHit) -> CushionArrival {
         let body = &self.run.bodies[ball];
         let frame = RailFrame::facing(hit.gap.outward);
-        let height = (before.position.z - body.radius) / body.radius;
+        let has_no_slate = self.statuses[ball].pocket.is_some();
+        let height = if has_no_slate { f64::INFINITY } else { (before.position.z - body.radius) / body.radius };
         let support = SlateSupport {
             height,
             tilt: if height > 0.0 { hit.gap.tilt } else { body.nose },

@@ -208,7 +208,12 @@ impl World {
         while let Some(&seed) = seeds.first() {
             group.gather(self, seed, HELD_GAP, |link| link.approach < min_bounce);
             seeds.retain(|&other| !group.contains(other));
-            held_solver.hold(self, group, min_bounce);
+            // A ball that is beyond the slate's edge, and leans on something, has nothing to bring it back.
+            let mut balls = group.members.iter().map(|member| member.ball);
+            match balls.find(|&ball| self.statuses[ball].pocket.is_some()) {
+                Some(ball) => self.take_as_pocketed(ball),
+                None => held_solver.hold(self, group, min_bounce),
+            }
         }
     }
 }

@@ -68,6 +68,17 @@ pub fn ball_ball([offset, velocity, acceleration]: [DVec3; 3], distance: f64, ho
     if passes_wide([offset.truncate(), velocity.truncate(), acceleration.truncate()], distance, horizon) {
         return None;
     }
+    ball_point([offset, velocity, acceleration], distance, horizon, held)
+}
+
+/// When a moving point first comes within `distance` of the origin.
+#[inline]
+pub fn ball_point(
+    [offset, velocity, acceleration]: [DVec3; 3],
+    distance: f64,
+    horizon: f64,
+    held: bool,
+) -> Option<f64> {
     first_contact(horizon, held, |elapsed| {
         let offset = offset + (velocity + acceleration * (0.5 * elapsed)) * elapsed;
         let length = offset.length();

@@ -74,7 +74,7 @@ fn apply_friction(world: &mut World, ball: usize, step: f64) {
     }
     let body = world.run.bodies[ball];
     let cloth = world.cloth(ball);
-    if !before.is_on_cloth(body.radius) {
+    if !before.is_on_cloth(body.radius) || world.statuses[ball].pocket.is_some() {
         world.launch(ball, before);
         return;
     }

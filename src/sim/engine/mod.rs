@@ -18,6 +18,7 @@ mod held;
 mod hertz;
 mod next_event;
 mod observer;
+mod over_pocket;
 mod schedule;
 mod strike;
 #[cfg(test)]

@@ -91,7 +91,8 @@ impl World {
                 next.offer(detect::ball_part(motion, body, boundary, nose, next.elapsed), EndCause::Cushion);
             }
             let region = path.grown(detect::TOUCH_DISTANCE);
-            for gate in boundary.gates.iter().filter(|gate| gate.line.bounds.overlaps(&region)) {
+            let gates = if self.statuses[ball].pocket.is_some() { &[][..] } else { &boundary.gates };
+            for gate in gates.iter().filter(|gate| gate.line.bounds.overlaps(&region)) {
                 next.offer(
                     detect::crossing(motion, &gate.line, next.elapsed),
                     EndCause::Exit(gate.exit, Some(gate.number)),

@@ -17,6 +17,20 @@ pub enum EndCause {
     Cushion,
     /// The forces of the ball's lasting contacts must be found again.
     Hold,
+    InPocket(PocketEvent),
+}
+
+/// What happens next to a ball that is beyond the slate's edge.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PocketEvent {
+    /// A step of its tipping ends.
+    StepEnds,
+    MeetsEdge,
+    /// It meets the face of the liner that has this index.
+    MeetsLiner(u8),
+    /// Its centre comes back over the slate.
+    Returns,
+    Pocketed,
 }
 
 /// A predicted contact between two balls.

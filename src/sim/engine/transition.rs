@@ -32,6 +32,7 @@ impl World {
                 self.launch(ball, state);
             }
             EndCause::Exit(exit, gate) => self.leave_play(ball, exit, gate),
+            EndCause::InPocket(event) => self.apply_pocket_event(ball, event),
             EndCause::Strike | EndCause::Cushion | EndCause::Hold => unreachable!("contacts are resolved together"),
         }
     }
@@ -62,6 +63,14 @@ impl World {
     fn leave_play(&mut self, ball: usize, exit: Exit, gate: Option<u16>) {
         let state = self.state(ball);
         let clearance = state.position.z - self.run.bodies[ball].radius - self.params.cushion.nose_height;
+        let table_pocket = gate.filter(|&gate| exit == Exit::Pocket && usize::from(gate) < self.boundary.pockets.len());
+        if let Some(pocket) = table_pocket.filter(|_| self.params.has_drop() && clearance <= 0.0) {
+            return self.pass_the_edge(ball, pocket);
+        }
+        // A falling ball can pass under a jaw's nose.
+        if self.statuses[ball].pocket.is_some() && clearance <= 0.0 {
+            return self.take_as_pocketed(ball);
+        }
         let (kind, part) = if exit == Exit::Pocket && clearance <= 0.0 {
             (EventKind::Pocket, gate)
         } else if let Some(pocket) = self.pocket_under(&state, clearance) {
@@ -79,7 +88,7 @@ impl World {
         self.boundary.pockets.iter().position(|pocket| pocket.contains(place)).map(|pocket| pocket as u16)
     }
 
-    fn remove(&mut self, event: Event, state: &BallState) {
+    pub fn remove(&mut self, event: Event, state: &BallState) {
         let ball = usize::from(event.ball);
         let place = if event.kind == EventKind::Pocket { MotionState::Pocketed } else { MotionState::OffTable };
         self.record(Event { loss: event.loss + self.run.bodies[ball].energy(state, self.params.gravity), ..event });
@@ -87,7 +96,7 @@ impl World {
         self.schedule.set(ball, f64::INFINITY, EndCause::Transition);
     }
 
-    fn land(&mut self, ball: usize) {
+    pub fn land(&mut self, ball: usize) {
         let mut state = self.state(ball);
         let radius = self.run.bodies[ball].radius;
         state.position.z = radius;
@@ -107,7 +116,12 @@ impl World {
         let radius = self.run.bodies[ball].radius;
         let fall = -state.velocity.z;
         let share = 1.0 - (state.position.z - radius).max(0.0) / (fall * time);
-        if fall < MIN_BOUNCE_SPEED || share <= 0.0 || self.statuses[ball].landed_early == Some(self.now) {
+        let is_over_a_pocket = self.statuses[ball].pocket.is_some();
+        if fall < MIN_BOUNCE_SPEED
+            || share <= 0.0
+            || is_over_a_pocket
+            || self.statuses[ball].landed_early == Some(self.now)
+        {
             return false;
         }
         self.statuses[ball].landed_early = Some(self.now);

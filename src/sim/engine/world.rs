@@ -38,6 +38,8 @@ pub struct BallStatus {
     pub is_adjusted: bool,
     /// When the ball took a share of its landing, ahead of an impact that is still to come.
     pub landed_early: Option<f64>,
+    /// The pocket that the ball is over, while it is beyond the slate's edge and still in play.
+    pub pocket: Option<u16>,
 }
 
 #[derive(Debug)]
@@ -193,6 +195,9 @@ impl World {
     /// Drops a vertical velocity that is too small to follow, or any in a flat simulation. Returns its energy.
     #[inline]
     pub fn suppress_hop(&self, ball: usize, state: &mut BallState) -> f64 {
+        if self.statuses[ball].pocket.is_some() {
+            return 0.0;
+        }
         let body = &self.run.bodies[ball];
         let rise = state.velocity.z;
         let height = state.position.z - body.radius;
@@ -207,6 +212,9 @@ impl World {
     }
 
     pub fn launch_after_loss(&mut self, ball: usize, state: BallState, absorbed: Work) {
+        if let Some(pocket) = self.statuses[ball].pocket {
+            return self.launch_over_pocket(ball, pocket, state, absorbed);
+        }
         let (mut motion, mut duration) = self.cloth(ball).motion(&state);
         let mut cause = EndCause::Transition;
         if self.step_end < f64::INFINITY {
@@ -276,7 +284,7 @@ impl World {
             let into_ball = move |other: usize| {
                 body.contact_distance(&self.run.bodies[other]) - position.distance(self.position(other, time))
             };
-            let into_cushion = self.boundary.intrusion(position, body).min(2.0 * body.radius);
+            let into_cushion = self.boundary.penetration(position, body).min(2.0 * body.radius);
             in_play().filter(move |&other| other != ball).map(into_ball).chain([into_cushion])
         });
         depths.fold(0.0, f64::max)

@@ -54,6 +54,8 @@ pub struct Boundary {
     pub inner_half_size: DVec2,
     /// The table's pockets, whose gates are the first in `gates`.
     pub pockets: Vec<PocketOpening>,
+    /// Whether a ball that is beyond a pocket's gate may still be in play.
+    pub has_drop: bool,
 }
 
 impl Boundary {
@@ -165,6 +167,21 @@ impl Boundary {
         let mut depth: f64 = 0.0;
         self.near(position, body, 0.0, |_, gap| depth = depth.max(-gap.distance));
         depth
+    }
+
+    /// How deep a ball in play is in a cushion or the slate, m; infinite if it is off the table.
+    #[inline]
+    pub fn penetration(&self, position: DVec3, body: &Body) -> f64 {
+        let point = position.truncate();
+        let may_be_over_a_hole = self.has_drop && point.abs().cmpgt(self.inner_half_size).any();
+        match self.pockets.iter().take_while(|_| may_be_over_a_hole).find(|pocket| pocket.is_over_the_hole(point)) {
+            Some(pocket) => {
+                let mut depth = body.radius - pocket.offset_from_the_edge(position).length();
+                self.near(position, body, 0.0, |_, gap| depth = depth.max(-gap.distance));
+                depth.max(0.0)
+            }
+            None => self.intrusion(position, body).max(body.radius - position.z),
+        }
     }
 
     fn is_in_a_throat(&self, point: DVec2) -> bool {

@@ -149,6 +149,7 @@ constants! {
     CompliantParams {
         damping: f64 = 0.301,
         damping_power: f64 = 0.15,
+        damping_limit: f64 = 2.0,
         friction: f64 = 0.2,
         along_stiffness: f64 = 0.8,
         down_stiffness: f64 = 0.65,
@@ -194,6 +195,8 @@ constants! {
         side: MouthParams = MouthParams { mouth: 0.1302, jaw_deg: 104.0, shelf: 0.008, lead_radius: 0.0 },
         point_radius: f64 = 0.0,
         side_rounding: f64 = 1.0,
+        drop: bool = false,
+        back_restitution: f64 = 0.3,
     }
     MouthParams {
         mouth: f64 = 0.1175,
@@ -223,6 +226,11 @@ impl PocketParams {
 }
 
 impl Params {
+    /// Whether the slate ends at the pockets' gates, so that a ball falls there and is not simply taken.
+    pub(crate) fn has_drop(&self) -> bool {
+        self.pocket.drop && self.airborne && self.table.edge == Edge::Pockets
+    }
+
     /// Half the length and half the width between the cushion lines, m.
     pub fn half_size(&self) -> DVec2 {
         DVec2::new(self.table.length, self.table.width) / 2.0

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Params, Preset, Scene};
+use super::{Params, Preset, Scene, named_enum};
 use crate::error::{Error, Result};
 
 /// The sizes that a tape gives, in metres. A fit's own are effective values, which take up what its model leaves out.
@@ -46,7 +46,28 @@ impl Taped {
     }
 }
 
-/// What a calibration knew. It changes no result.
+named_enum! {
+    /// How a constant's value was come by.
+    OriginKind {
+        Measured = "measured",
+        Fitted = "fitted",
+        Specified = "specification",
+        Assumed = "assumed",
+    }
+}
+
+/// Where some constants come from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Origin {
+    #[schemars(with = "String", extend("enum" = OriginKind::NAMES))]
+    pub kind: OriginKind,
+    /// Who measured them, what they were fitted to, which specification it is, or why they are assumed.
+    pub source: String,
+    pub keys: Vec<String>,
+}
+
+/// Where a preset's constants come from, and how sure they are. It changes no run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Provenance {
@@ -59,9 +80,41 @@ pub struct Provenance {
     /// The table before any fit changed its sizes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub taped: Option<Taped>,
+    /// Where the constants come from. If there are any, a constant that none of them lists is assumed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub origins: Vec<Origin>,
 }
 
 impl Provenance {
+    /// A sentence on where a constant comes from, if the preset tells that of any.
+    pub fn origin_of(&self, key: &str) -> Option<String> {
+        let Some(Origin { kind, source, .. }) =
+            self.origins.iter().find(|origin| origin.keys.iter().any(|own| own == key))
+        else {
+            return (!self.origins.is_empty()).then(|| "Assumed.".into());
+        };
+        Some(match kind {
+            OriginKind::Measured => format!("Measured by {source}."),
+            OriginKind::Fitted => format!("Fitted to {source}."),
+            OriginKind::Specified => format!("From a specification: {source}."),
+            OriginKind::Assumed => format!("Assumed: {source}."),
+        })
+    }
+
+    /// Records that some constants have been fitted. Keys that are no constants of a table are passed over.
+    pub fn note_a_fit<'a>(&mut self, keys: impl Iterator<Item = &'a str>, source: String) {
+        let keys: Vec<String> = keys.filter(|key| Params::find(key).is_some()).map(String::from).collect();
+        self.keep_origins(|key| keys.iter().all(|fitted| fitted != key));
+        self.origins.push(Origin { kind: OriginKind::Fitted, source, keys });
+    }
+
+    fn keep_origins(&mut self, is_kept: impl Fn(&str) -> bool) {
+        for origin in &mut self.origins {
+            origin.keys.retain(|key| is_kept(key));
+        }
+        self.origins.retain(|origin| !origin.keys.is_empty());
+    }
+
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
@@ -81,12 +134,14 @@ impl Preset {
         self.fitted.taped.unwrap_or_else(|| Taped::of(&self.params))
     }
 
-    /// This preset with other constants. It keeps the taped sizes, and each unchanged constant's uncertainty.
+    /// This preset with other constants. It keeps the taped sizes, and each unchanged constant's uncertainty and
+    /// origin.
     pub(crate) fn retuned(&self, name: String, note: String, params: Params) -> Self {
         let mut fitted = self.fitted.clone();
-        fitted
-            .uncertainty
-            .retain(|key, _| Params::find(key).is_some_and(|spec| spec.get(&params) == spec.get(&self.params)));
+        let is_unchanged =
+            |key: &str| Params::find(key).is_some_and(|spec| spec.get(&params) == spec.get(&self.params));
+        fitted.uncertainty.retain(|key, _| is_unchanged(key));
+        fitted.keep_origins(is_unchanged);
         if fitted.uncertainty.is_empty() {
             fitted.shots = None;
         }
@@ -104,6 +159,14 @@ impl Scene {
         } else {
             self.to_preset(format!("{name}, tuned"), format!("Tuned from {name}."))
         }
+    }
+
+    /// A sentence on where the preset's value of a constant comes from, if the preset tells.
+    pub(crate) fn origin_of(&self, key: &str) -> Option<String> {
+        let spec = Params::find(key)?;
+        let origin = self.preset.fitted.origin_of(key)?;
+        let is_changed = spec.get(&self.params) != spec.get(&self.preset.params);
+        Some(if is_changed { format!("Changed. The preset's value: {origin}") } else { origin })
     }
 
     /// The taped sizes of the scene's preset, but for any that the user has set.

@@ -39,13 +39,13 @@ macro_rules! choice {
 }
 
 macro_rules! flag {
-    ($field:ident, $group:expr, $label:literal, $doc:literal) => {
-        Spec::new(
-            path!($field),
+    ($($field:ident).+, $group:expr, $label:literal, $doc:literal) => {
+        Spec::<Params>::new(
+            path!($($field).+),
             $group,
             $label,
             $doc,
-            Domain::Flag { get: |params| params.$field, set: |params, flag| params.$field = flag },
+            Domain::Flag { get: |params| params.$($field).+, set: |params, flag| params.$($field).+ = flag },
         )
     };
 }
@@ -159,6 +159,8 @@ pub const PARAMS: &[Spec<Params>] = &[
         "Share that damping adds to the rubber's first push, at an approach of 1 m/s.").fitted_first().matched(),
     number!(cushion.compliant.damping_power, COMPLIANT, "speed power", "", span([-1.0, 3.0], [-0.5, 2.5]),
         "Damping goes as the approach speed to this power, up to 4 m/s.").fitted().matched(),
+    number!(cushion.compliant.damping_limit, COMPLIANT, "damping limit", "", span([0.0, 2.0], [0.2, 2.0]),
+        "Damping grows no further than this, so that a law need not reach beyond the speeds that were measured."),
     number!(cushion.compliant.friction, COMPLIANT, "friction", "", span([0.0, 0.6], [0.0, 0.5]),
         "Friction between ball and cushion.").fitted_first().matched_within(FRICTION.typical),
     number!(cushion.compliant.along_stiffness, COMPLIANT, "along stiffness", "", SHEAR_STIFFNESS,
@@ -245,6 +247,11 @@ pub const PARAMS: &[Spec<Params>] = &[
         "Rounding of the pockets' points."),
     number!(pocket.side_rounding, Pocket, "side rounding", "", span([0.0, 4.0], [0.0, 2.0]),
         "The radius of a side pocket's points, as a multiple of the point radius."),
+    flag!(pocket.drop, Pocket, "drop",
+        "Whether the slate ends at the gate, so that a ball tips or flies in, and may come out. If not, it is taken there.")
+        .only_if(|params| params.airborne),
+    number!(pocket.back_restitution, Pocket, "back restitution", "", span([0.0, 0.9], [0.0, 0.6]),
+        "Restitution of a ball that flies into the back of a pocket.").only_if(Params::has_drop),
     number!(curve.gain, Curve, "gain", "1/s", span([0.0, 1.0], [0.0, 0.15]),
         "Growth of the half-tangent of a curving body's turn, at the reference speed."),
     number!(curve.reference_speed, Curve, "reference speed", "m/s", span([0.01, 10.0], [0.2, 3.0]),

@@ -1,10 +1,10 @@
 //! The pieces that edges are made of: walls, noses and gates.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::sim::math::Bounds;
+use crate::sim::math::{Bounds, heading};
 
 /// A straight piece with a front, which is to the left of its direction.
 ///
@@ -126,5 +126,34 @@ impl PocketOpening {
         let radius = self.width / 2.0;
         let into_the_back = (depth - radius).max(0.0);
         depth >= -self.shelf && DVec2::new(aside, into_the_back).length() <= radius
+    }
+
+    /// From the nearest point of the slate's edge, which is under the gate, to a position.
+    #[inline]
+    pub fn offset_from_the_edge(&self, position: DVec3) -> DVec3 {
+        (self.gate.normal() * self.gate.height(position.truncate())).extend(position.z)
+    }
+
+    /// Whether a point is beyond the slate's edge, and near enough to be in this pocket.
+    #[inline]
+    pub fn is_over_the_hole(&self, point: DVec2) -> bool {
+        let aside = self.gate.along.dot(point - self.gate.centre).abs();
+        (-2.0 * self.width..0.0).contains(&self.gate.height(point)) && aside <= self.gate.half_length.max(self.width)
+    }
+
+    /// The hole's back and sides, as five flat faces round it. Each is a point of it, at the height of a ball's centre,
+    /// and its normal. They overhang, so that they turn a ball downwards, as a real liner does.
+    pub fn liner(&self) -> [(DVec2, DVec3); 5] {
+        const OVERHANG_DEG: f64 = 15.0;
+        /// The liner lies this far behind the line of the jaws, so that a ball meets rubber as long as there is any, m.
+        const RECESS: f64 = 0.008;
+        let centre = self.gate.centre - 0.5 * self.width * self.gate.normal();
+        let radius = 0.5 * self.width + RECESS;
+        let tilt = heading(OVERHANG_DEG);
+        [-90.0, -45.0, 0.0, 45.0, 90.0].map(|degrees| {
+            let turn = heading(degrees);
+            let inward = self.gate.normal() * turn.x + self.gate.along * turn.y;
+            (centre - radius * inward, (inward * tilt.x).extend(-tilt.y))
+        })
     }
 }

@@ -15,6 +15,7 @@ const QUADRANTS: [DVec2; 4] =
 impl Boundary {
     pub fn new(params: &Params, fixtures: &Fixtures) -> Self {
         let mut boundary = bare_table(params);
+        boundary.has_drop = params.pocket.drop;
         boundary.jaw_nose_count = boundary.noses.len();
         boundary.has_no_fixtures = *fixtures == Fixtures::default();
         for span in &fixtures.walls {
@@ -112,6 +113,10 @@ fn add_pockets(boundary: &mut Boundary, params: &Params) {
         boundary.rim.extend(chords.map(|(from, to)| Line::new(from, to)));
     }
     boundary.noses.extend(ends.iter().filter_map(|end| end.lead));
+    if params.pocket.drop {
+        // Only a ball that comes back from the liner can meet the far end of a jaw.
+        boundary.noses.extend(ends.iter().map(|end| Nose::round(end.jaw_end, 0.0)));
+    }
     let corner = &params.pocket.corner;
     let side = &params.pocket.side;
     let half = boundary.half_size;

@@ -7,6 +7,7 @@ pub mod curve;
 pub mod cushion;
 pub mod rigid;
 pub mod slate;
+pub mod tipping;
 
 use glam::DVec3;
 

@@ -170,7 +170,8 @@ impl InvariantChecker {
                 let energy_before = checked.energy(&segments[previous.index], &arrival);
                 let energy = checked.energy(segment, &segment.motion.start);
                 gain_on_the_way += energy_before - previous.energy;
-                gain_now += energy - energy_before;
+                // A ball that has fallen into a pocket may have less than none, and leaves play with that.
+                gain_now += if segment.state().in_play() { energy - energy_before } else { -energy_before.max(0.0) };
                 self.current[segment.ball()] = CurrentSegment { index, energy };
                 self.paths[segment.ball()] = PlanarPath::of(segment);
                 self.check_continuity(&mut checked, &arrival, segment);
@@ -226,7 +227,7 @@ impl InvariantChecker {
         let CheckedRun { bodies, alarms, id, .. } = checked;
         let position = segment.motion.start.position;
         let body = &bodies[segment.ball()];
-        let depth = boundary.intrusion(position, body).max(body.radius - position.z);
+        let depth = boundary.penetration(position, body);
         if depth > DEPTH_TOLERANCE + self.slack {
             let place = || {
                 if depth.is_finite() {

@@ -18,7 +18,7 @@ named_enum! {
         Jaw = "jaw",
         /// A ball landed on the slate, or was driven into it.
         Slate = "slate",
-        /// A ball crossed a gate.
+        /// A ball was pocketed: it crossed a gate, or if the table has a drop, could no longer return.
         Pocket = "pocket",
         /// A ball left the table.
         OffTable = "off-table",
@@ -32,13 +32,17 @@ named_enum! {
         Spin = "spin",
         /// A ball came to rest.
         Rest = "rest",
+        /// A ball's centre passed over the slate's edge at a pocket.
+        Edge = "edge",
+        /// A ball met the back of a pocket.
+        Back = "back",
     }
 }
 
 impl EventKind {
     /// Whether events of this kind carry an impulse.
     pub(crate) fn is_contact(self) -> bool {
-        matches!(self, Self::Strike | Self::Ball | Self::Cushion | Self::Jaw | Self::Slate)
+        matches!(self, Self::Strike | Self::Ball | Self::Cushion | Self::Jaw | Self::Slate | Self::Back)
     }
 
     pub(crate) fn is_rail(self) -> bool {

@@ -4,6 +4,7 @@ use egui::{Label, RichText, Sense, Ui};
 
 use super::{contrast, theme, widgets};
 use crate::lab::measure::energy::Loss;
+use crate::lab::measure::pocket_visit::PocketVisit;
 use crate::lab::measure::{Aspect, Measure, impact, leg, words};
 use crate::lab::tuning::Spot;
 use crate::sim::math::{brief, degrees_of, fixed};
@@ -158,7 +159,8 @@ impl Inspector<'_> {
                 _ => self.at_contact(Aspect::ContactTime, ball, event),
             };
             self.number(ui, title, measure);
-            if event.kind.is_rail() && ui.small_button("Look inside").clicked() {
+            let has_an_inside = event.kind.is_rail() || PocketVisit::of(&self.state.a().shot, event).is_some();
+            if has_an_inside && ui.small_button("Look inside").clicked() {
                 self.actions.push(Action::GoTo(Page::Impact));
             }
             let (label, hint, zoom) = match self.state.playback.focus {

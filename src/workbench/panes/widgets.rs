@@ -176,23 +176,27 @@ pub fn input<T>(
     actions: &mut Vec<Action>,
 ) {
     let label = spec.label;
+    let doc = &match state.scene().origin_of(key) {
+        Some(origin) => format!("{}\n\n{origin}", spec.doc),
+        None => spec.doc.to_owned(),
+    };
     match spec.domain {
         Domain::Number { range, get, .. } => {
             let range = state.scene().range_of(key).map_or(range, |(range, _)| range);
             let scale = state.unit.of_an_input(spec.unit, &state.scene().params);
-            let field = Field { key, label, scale, doc: spec.doc, range };
+            let field = Field { key, label, scale, doc, range };
             actions.extend(number(ui, &field, get(target), baseline.map(get)).map(|value| Action::set(key, value)));
         }
         Domain::Choice { names, get, .. } => {
             ui.horizontal(|ui| {
-                cell(ui, LABEL_WIDTH, label).on_hover_text(spec.doc);
+                cell(ui, LABEL_WIDTH, label).on_hover_text(doc);
                 let choices = names.iter().map(|&name| (name.to_owned(), name));
                 actions.extend(choose(ui, key, get(target), choices).map(|name| Action::set(key, name)));
             });
         }
         Domain::Flag { get, .. } => {
             let mut flag = get(target);
-            if ui.checkbox(&mut flag, label).on_hover_text(spec.doc).changed() {
+            if ui.checkbox(&mut flag, label).on_hover_text(doc).changed() {
                 actions.push(Action::set(key, flag));
             }
         }

@@ -288,6 +288,8 @@ fn read_calibration(path: &Path) -> Result<Arc<Calibration>> {
         held_out: Vec::new(),
         cancelled: file.cancelled,
         camera: file.camera.map(|camera| Camera::from_json(camera.get())).transpose()?,
+        // The preset's note says how many were met.
+        targets: Default::default(),
     };
     for shot in file.shots {
         let track = track_in(&shot.track)?;

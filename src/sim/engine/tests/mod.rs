@@ -2,6 +2,7 @@
 
 mod alarms;
 mod cliffs;
+mod drop;
 mod ensembles;
 mod hard_cases;
 mod hops;
@@ -16,7 +17,7 @@ use glam::DVec3;
 
 use crate::sim::math::spaced;
 use crate::sim::model::{CushionModel, Scene};
-use crate::sim::run::{Event, Run};
+use crate::sim::run::{Event, EventKind, Run};
 
 /// The deepest overlap that the engine promises never to pass, m.
 const MAX_DEPTH: f64 = 5e-7;
@@ -39,7 +40,10 @@ fn breach(scene: &Scene, run: &Run) -> Option<String> {
             .filter(|(_, (_, motion_state))| motion_state.in_play())
             .map(|(ball, (state, _))| (run.bodies[ball], state))
             .collect();
-        let energy: f64 = balls.iter().map(|(body, state)| body.energy(state, run.gravity)).sum();
+        // A ball in a pocket may have less energy than one at rest on the cloth, and takes that debt with it.
+        let is_a_debt = |event: &&Event| event.kind == EventKind::Pocket && event.loss < 0.0 && event.t <= time;
+        let debts: f64 = run.events.iter().filter(is_a_debt).map(|event| event.loss).sum();
+        let energy = debts + balls.iter().map(|(body, state)| body.energy(state, run.gravity)).sum::<f64>();
         if energy > lowest + 1e-9 * balance.supplied + 1e-15 {
             return Some(format!("sampled energy rises by {:e} J at {time} s", energy - lowest));
         }
@@ -48,7 +52,7 @@ fn breach(scene: &Scene, run: &Run) -> Option<String> {
             let overlaps = balls[..index]
                 .iter()
                 .map(|(other, there)| body.contact_distance(other) - state.position.distance(there.position));
-            let sunk = boundary.intrusion(state.position, body).max(body.radius - state.position.z);
+            let sunk = boundary.penetration(state.position, body);
             let depth = overlaps.fold(sunk, f64::max);
             if depth > MAX_DEPTH {
                 return Some(format!("sampled depth of {depth:e} m at {time} s"));

@@ -21,7 +21,7 @@ const FREE_SLOPE: f64 = 0.5;
 /// Where a ball meets a cushion, and what lies under it.
 #[derive(Clone, Copy, Debug)]
 pub struct SlateSupport {
-    /// The height of the ball's lowest point above the slate, in radii.
+    /// The height of the ball's lowest point above the slate, in radii. It is infinite over a pocket.
     pub height: f64,
     /// Cosine and sine of the contact's angle above the centre.
     pub tilt: DVec2,

@@ -4,17 +4,20 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use super::contact_drawing;
 use super::matching::{Matching, choose_model};
+use super::{contact_drawing, drop_drawing};
 use crate::lab::measure::impact::{Incidence, rebound_angle, rebound_speed, rebound_under};
+use crate::lab::measure::pocket_visit::PocketVisit;
 use crate::lab::measure::words;
 use crate::output::figure::heat_map::HeatMap;
 use crate::output::figure::impact_history;
 use crate::output::figure::microscope::{self, MapChoice, Shading, Varied};
 use crate::output::figure::plot::Figure;
+use crate::output::figure::table::Finish;
 use crate::sim::math::fixed;
 use crate::sim::model::{Body, CushionModel, InputRange, Params, Regime, named_enum};
 use crate::sim::physics::Rebound;
+use crate::sim::run::EventKind;
 use crate::workbench::jobs::Follower;
 use crate::workbench::panes::scale::Scale;
 use crate::workbench::panes::widgets::{self, Field};
@@ -102,6 +105,14 @@ impl Default for ImpactPage {
 
 impl ImpactPage {
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+        let shot = &state.a().shot;
+        let selected = state.playback.selected.map(|index| &shot.run.events[index]);
+        if let Some(visit) =
+            selected.filter(|event| !event.kind.is_rail()).and_then(|event| PocketVisit::of(shot, event))
+        {
+            choose_event(ui, state, state.playback.selected, actions);
+            return drop_drawing::show(ui, &visit, Finish::of(&shot.scene));
+        }
         self.choose_impact(ui, state, actions);
         widgets::warning(ui, state);
         let question = Question {
@@ -125,7 +136,6 @@ impl ImpactPage {
     }
 
     fn choose_impact(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-        let shot = &state.a().shot;
         let run = &state.a().shot.run;
         let followed =
             state.playback.selected.and_then(|index| Some((index, Incidence::of_event(run, &run.events[index])?)));
@@ -135,18 +145,7 @@ impl ImpactPage {
                 ui.selectable_value(&mut self.look, look, look.name());
             }
             ui.separator();
-            let name =
-                |index: usize| format!("{:.3} s, {}", run.events[index].t, words::event(shot, &run.events[index]));
-            let cushions = state.a().folded.notable.iter().filter(|&&index| run.events[index].kind.is_rail()).take(200);
-            let choices = [("dialled in".to_owned(), Action::Deselect)]
-                .into_iter()
-                .chain(cushions.map(|&index| (name(index), Action::Select(index))));
-            actions.extend(widgets::choose(
-                ui,
-                "Impact to study",
-                &followed.map_or("dialled in".into(), |(index, _)| name(index)),
-                choices,
-            ));
+            choose_event(ui, state, followed.map(|(index, _)| index), actions);
             if let Some(event) = followed.map(|(index, _)| &run.events[index])
                 && !run.across(event, event.ball.into()).before.is_on_cloth(run.bodies[usize::from(event.ball)].radius)
             {
@@ -225,6 +224,21 @@ impl ImpactPage {
             right.vertical(|ui| self.matching.show(ui, state, actions));
         });
     }
+}
+
+/// A list of the shot's cushion impacts, and of its balls' ways into pockets.
+fn choose_event(ui: &mut Ui, state: &State, shown: Option<usize>, actions: &mut Vec<Action>) {
+    const DIALLED: &str = "dialled in";
+    const MAX_LISTED: usize = 200;
+    let shot = &state.a().shot;
+    let events = &shot.run.events;
+    let name = |index: usize| format!("{:.3} s, {}", events[index].t, words::event(shot, &events[index]));
+    let has_an_inside = |&&index: &&usize| events[index].kind.is_rail() || events[index].kind == EventKind::Edge;
+    let listed = state.a().folded.notable.iter().filter(has_an_inside).take(MAX_LISTED);
+    let choices = [(DIALLED.to_owned(), Action::Deselect)]
+        .into_iter()
+        .chain(listed.map(|&index| (name(index), Action::Select(index))));
+    actions.extend(widgets::choose(ui, "Impact to study", &shown.map_or(DIALLED.into(), name), choices));
 }
 
 fn show_inside(ui: &mut Ui, study: &Study, body: &Body, look: Look, actions: &mut Vec<Action>) {

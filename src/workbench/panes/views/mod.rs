@@ -3,6 +3,7 @@
 mod calibrate;
 mod contact_drawing;
 mod drills;
+mod drop_drawing;
 mod impact;
 mod matching;
 mod pockets;

@@ -33,7 +33,9 @@ impl EventGroup {
             EventKind::Cushion | EventKind::Jaw => Self::Cushions,
             EventKind::Slate if is_notable => Self::Landings,
             EventKind::Slate => Self::Hops,
-            EventKind::Pocket | EventKind::OffTable | EventKind::Fall => Self::Leaving,
+            EventKind::Pocket | EventKind::OffTable | EventKind::Fall | EventKind::Edge | EventKind::Back => {
+                Self::Leaving
+            }
             EventKind::Roll | EventKind::Spin | EventKind::Rest => Self::Cloth,
         }
     }

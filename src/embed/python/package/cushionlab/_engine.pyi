@@ -133,5 +133,6 @@ def calibrate(
     hold_out: float,
     flat: bool,
     camera: Camera | None,
+    targets: _Path | Sequence[Scene] | None,
 ) -> tuple[str, Preset, list[_Fitted], Camera | None]: ...
 def predict(track: Track, table: Preset) -> tuple[str, Run, bytearray]: ...

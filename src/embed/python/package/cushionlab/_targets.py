@@ -39,7 +39,7 @@ class Tuning(Check):
     conflicts: list[dict[str, Any]]
 
 
-def _native(shots: Shots) -> Path | list[_engine.Scene]:
+def native_shots(shots: Shots) -> Path | list[_engine.Scene]:
     if isinstance(shots, str | PathLike):
         return shots
     return [scene._native for scene in ([shots] if isinstance(shots, Scene) else shots)]
@@ -47,11 +47,11 @@ def _native(shots: Shots) -> Path | list[_engine.Scene]:
 
 def check(shots: Shots, preset: Preset | Path | None = None) -> Check:
     """Scores every target of some scenes, a file or folder of them, or a built-in set such as ``pool-observations``."""
-    return Check(**json.loads(_engine.check(_native(shots), native_preset_or_none(preset))))
+    return Check(**json.loads(_engine.check(native_shots(shots), native_preset_or_none(preset))))
 
 
 def tune(shots: Shots, fit: Sequence[str], preset: Preset | Path | None = None, *, seed: int = 1) -> Tuning:
     """Moves the constants in ``fit`` to meet the targets. It starts from ``preset``, or else the first scene's."""
-    text, found = _engine.tune(_native(shots), fit, native_preset_or_none(preset), seed)
+    text, found = _engine.tune(native_shots(shots), fit, native_preset_or_none(preset), seed)
     report = json.loads(text)
     return Tuning(report["targets"], report["unknown"], Preset(found), report["constants"], report["conflicts"])

@@ -16,6 +16,7 @@ from . import _engine
 from ._camera import Camera, native_camera_or_none
 from ._run import Run
 from ._scene import Path, Preset, native_preset, native_preset_or_none
+from ._targets import Shots, native_shots
 from .errors import InputError, UnknownNameError
 
 
@@ -141,13 +142,14 @@ def fit(tracks: Tracks, preset: Preset | Path | None = None, *, effort: int | No
 
 @dataclass(frozen=True, repr=False)
 class Calibration:
-    """A table's constants. ``constants``, ``used`` and ``held_out`` are as in ``cushionlab calibrate --json``."""
+    """A table's constants. The fields from ``constants`` to ``targets`` are as in ``cushionlab calibrate --json``."""
 
     preset: Preset
     fits: list[Fit]
     constants: list[dict[str, Any]]
     used: dict[str, Any]
     held_out: dict[str, Any]
+    targets: list[dict[str, Any]]
     camera: Camera | None = None
     """With its lens, if that was fitted."""
 
@@ -164,15 +166,18 @@ def calibrate(
     hold_out: float = 0.2,
     flat: bool = False,
     fit_lens_of: Camera | None = None,
+    targets: Shots | None = None,
 ) -> Calibration:
     """Finds the constants under which the tracks are fitted best, on all cores.
 
     It starts from ``preset``, or else from the table that the tracks remember or show. ``flat`` makes the search a
     little quicker by leaving out hops; the preset that it gives has them all the same. ``fit_lens_of`` is the camera
-    that the tracks were read through, if its lens is to be fitted too.
+    that the tracks were read through, if its lens is to be fitted too. ``targets`` are shots, as for ``check``, whose
+    targets the table should meet too.
     """
+    shots = None if targets is None else native_shots(targets)
     text, found, fitted, camera = _engine.calibrate(
-        *_with_table(tracks, preset), fit, hold_out, flat, native_camera_or_none(fit_lens_of)
+        *_with_table(tracks, preset), fit, hold_out, flat, native_camera_or_none(fit_lens_of), shots
     )
     return Calibration(Preset(found), _fits(fitted), **json.loads(text), camera=Camera(camera) if camera else None)
 

@@ -36,8 +36,6 @@ pub use inputs::CompliantImpact;
 const STEPS: f64 = 24.0;
 /// Damping is not taken to change beyond this approach speed, m/s, since few impacts were measured there.
 const MAX_MEASURED_SPEED: f64 = 4.0;
-/// Damping grows no further than this. The cushion is all but dead by then.
-const MAX_DAMPING: f64 = 2.0;
 
 /// The contact at one moment. Forces are per unit mass.
 #[derive(Clone, Copy, Debug)]
@@ -94,7 +92,7 @@ impl CompliantImpact {
             length_unit: approach * time_unit / radius,
             tilt,
             on_cloth,
-            damping: damping.min(MAX_DAMPING),
+            damping: damping.min(constants.damping_limit),
             friction: constants.friction,
             shear_stiffness: DVec2::new(constants.along_stiffness, constants.down_stiffness),
             shear_time: constants.shear_damping * HERTZ_TIME,

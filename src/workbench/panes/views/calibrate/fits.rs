@@ -8,6 +8,8 @@ use egui::{Align2, FontId, Sense, Ui, vec2};
 use super::results::{Card, Results};
 use super::{control, findings};
 use crate::lab::calibration::CalibrationPlan;
+use crate::lab::tuning::ShotSet;
+use crate::sim::model::Scene;
 use crate::sim::model::{Fitting, Params, Spec};
 use crate::text::counted;
 use crate::track::Track;
@@ -23,6 +25,7 @@ pub struct FitPage {
     /// Constants that the user has ticked or unticked, against the usual choice.
     toggled: BTreeSet<&'static str>,
     fits_the_lens: bool,
+    meets_the_targets: bool,
     drawing: Job<Option<Results>>,
     results: Option<Results>,
     /// Of the work that was last asked for.
@@ -100,7 +103,7 @@ impl FitPage {
         if state.footage.tracks.is_empty() {
             return;
         }
-        let plan = self.plan(state);
+        let mut plan = self.plan(state);
         control::menu(ui, counted(plan.keys.len(), "constant") + " to fit", |ui| {
             for spec in CalibrationPlan::candidates(&state.scene().params) {
                 if ui.checkbox(&mut self.is_ticked(spec), spec.title()).changed() && !self.toggled.remove(spec.key) {
@@ -112,6 +115,11 @@ impl FitPage {
             ui.checkbox(&mut self.fits_the_lens, "and the lens")
                 .on_hover_text("Its distortion and its rolling shutter");
         }
+        if state.editor.draft.set.list.iter().any(|shot| !shot.targets.is_empty()) {
+            ui.checkbox(&mut self.meets_the_targets, "and my targets").on_hover_text(
+                "Also meet the targets of the shots on the Targets page, each as far as its tolerance says",
+            );
+        }
         // A calibration may take the place of a fit of strokes, but is too long to be lost to a click.
         let is_calibrating = state.footage.studying.is_running() && self.was_a_calibration;
         if ui.add_enabled(!state.footage.studying.is_running(), egui::Button::new("Fit strokes")).clicked() {
@@ -120,6 +128,9 @@ impl FitPage {
         }
         if ui.add_enabled(!is_calibrating, egui::Button::new("Calibrate the table")).clicked() {
             self.was_a_calibration = true;
+            let shots: Vec<Scene> = state.editor.draft.set.list.iter().map(|shot| Scene::clone(shot)).collect();
+            let has_targets = self.meets_the_targets && shots.iter().any(|shot| !shot.targets.is_empty());
+            plan.targets = has_targets.then(|| ShotSet::of(&shots).keeping_its_sizes());
             actions.push(Action::Study(Some(plan)));
         }
         widgets::progress(ui, &state.footage.studying);
