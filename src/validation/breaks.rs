@@ -4,13 +4,11 @@
 //! here is assumed. A share is allowed two standard errors of the difference between two samples of these sizes.
 
 use glam::DVec2;
-use rayon::prelude::*;
 
 use super::check::Check;
-use crate::lab::experiments::racks::Break;
+use crate::lab::experiments::racks::{Break, Breaks};
 use crate::output::figure::palette;
 use crate::output::figure::plot::{Figure, Series, Style};
-use crate::sim::engine::Simulator;
 use crate::sim::math::degrees_of;
 use crate::sim::math::random::Random;
 use crate::sim::model::{Ball, Preset, Rack, RackShape, Scene, Strike};
@@ -45,17 +43,9 @@ fn scattered_break(table: &Scene, gap: f64, seed: u64) -> Scene {
     scene
 }
 
-fn breaks(table: &Scene, gap: f64) -> Vec<Break> {
-    let play = |simulator: &mut Simulator, seed: u64| {
-        let scene = scattered_break(table, gap, seed);
-        Break::of(&scene, simulator.run(&scene))
-    };
-    (0..BREAKS).into_par_iter().map_init(Simulator::new, play).collect()
-}
-
 pub fn check() -> Check {
     let table = Scene::new(Preset::open("pool-measured").expect("it is built in"));
-    let by_gap = GAPS.map(|gap| breaks(&table, gap));
+    let by_gap = GAPS.map(|gap| Breaks::of_scenes(BREAKS, |seed| scattered_break(&table, gap, seed)).0);
     let percents = |counts: fn(&Break) -> bool| -> Vec<[f64; 2]> {
         let percent =
             |breaks: &Vec<Break>| 100.0 * breaks.iter().filter(|each| counts(each)).count() as f64 / BREAKS as f64;

@@ -133,7 +133,8 @@ fn billiard_ball_trackers_rows_are_read_however_they_are_saved() {
 fn a_fit_keeps_the_cue_level_unless_the_ball_really_curves() {
     let lab = Lab::new();
     let fitted_elevation = |elevation: f64, table: &str| {
-        let strike = json!({"speed": 2, "aim_deg": 20, "side": 0.35, "elevation_deg": elevation, "time": 0.2});
+        let strike =
+            json!({"speed": 3, "aim_deg": 20, "side": 0.4, "top": -0.3, "elevation_deg": elevation, "time": 0.2});
         lab.write(
             "shot.json",
             json!({"preset": "carom", "balls": [{"position": [-1, -0.3]}], "strike": strike}).to_string(),
@@ -152,5 +153,5 @@ fn a_fit_keeps_the_cue_level_unless_the_ball_really_curves() {
         json_in(&lab, &file)["scene"]["strike"]["elevation_deg"].as_f64().unwrap()
     };
     assert!(fitted_elevation(2.0, "--set cloth.slide_friction=0.15 --set cloth.roll_friction=0.007") < 15.0);
-    assert!(fitted_elevation(50.0, "") > 35.0);
+    assert!(fitted_elevation(55.0, "") > 45.0);
 }

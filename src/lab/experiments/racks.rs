@@ -1,11 +1,13 @@
 //! One break on many racks. It depends on gaps too small to see, so only its averages say anything of a table.
 
 use glam::DVec2;
+use rayon::prelude::*;
 
 use super::batch::simulate_many;
 use crate::error::Result;
 use crate::lab::measure::{balls_potted, leg};
 use crate::progress::Progress;
+use crate::sim::engine::Simulator;
 use crate::sim::math::stats;
 use crate::sim::model::Scene;
 use crate::sim::run::Run;
@@ -49,6 +51,15 @@ impl Breaks {
         scene.try_get("rack.seed")?;
         let seeds: Vec<f64> = (1..=RACKS).map(f64::from).collect();
         simulate_many(scene, &["rack.seed"], &seeds, progress, Break::of).map(Self)
+    }
+
+    /// Breaks that differ in more than the rack. `scene_of` makes each from its seed.
+    pub fn of_scenes(count: u64, scene_of: impl Fn(u64) -> Scene + Sync) -> Self {
+        let play = |simulator: &mut Simulator, seed: u64| {
+            let scene = scene_of(seed);
+            Break::of(&scene, simulator.run(&scene))
+        };
+        Self((0..count).into_par_iter().map_init(Simulator::new, play).collect())
     }
 
     /// The mean of a figure, and its standard error.

@@ -78,6 +78,9 @@ pub(super) fn fit_each(
                 break;
             }
         }
+        if problem.curves_like_a_masse() {
+            stroke::search_for_a_masse(&mut problem, effort, progress);
+        }
         progress.advance(1);
         problem.into_fit()
     };

@@ -69,6 +69,8 @@ pub struct StrokeProblem {
     pub stroke: StrokeVector,
     /// The first guess at the stroke, read off the first samples.
     pub estimate: StrokeVector,
+    /// Whether a raised cue bears a penalty. One whose elevation is known does not.
+    pub prefers_a_level_cue: bool,
     thinned: Arc<[Vec<Sample>]>,
     /// Where the balls start, as the track was read.
     places: Vec<DVec2>,
@@ -137,6 +139,7 @@ impl StrokeProblem {
         let estimate = [speed, strike.aim_deg, strike.side, strike.top, strike.elevation_deg, 0.0, strike.time];
         let thinned = track.balls.iter().map(|ball_track| thin(ball_track, strike.time)).collect();
         Ok(Self {
+            prefers_a_level_cue: track.known_stroke.elevation_deg.is_none(),
             track: Arc::new(track),
             places: scene.balls.iter().map(|ball| ball.place).collect(),
             reprojection: None,
@@ -162,6 +165,14 @@ impl StrokeProblem {
     pub fn set_conditions(&mut self, conditions: &FitConditions) {
         lay_out(&mut self.scene, &self.places, conditions);
         self.reprojection = conditions.reprojection;
+    }
+
+    /// Whether the best stroke so far needs more swerve than a nearly level cue can give.
+    pub fn curves_like_a_masse(&self) -> bool {
+        /// A cue that is raised this far with half a tip of side gives about this much swerve.
+        const MASSE_DEG: f64 = 30.0;
+        const MASSE_SWERVE: f64 = 0.5;
+        self.prefers_a_level_cue && (self.stroke[SWERVE].abs() > MASSE_SWERVE || self.stroke[ELEVATION] > MASSE_DEG)
     }
 
     /// An ensemble in which to try strokes under the present conditions.
@@ -278,8 +289,7 @@ impl StrokeProblem {
                 residuals.extend((residual * weight).to_array());
             }
         }
-        let is_free = self.track.known_stroke.elevation_deg.is_none();
-        let penalty = if is_free { raised_cue_penalty(stroke[ELEVATION]) } else { 1.0 };
+        let penalty = if self.prefers_a_level_cue { raised_cue_penalty(stroke[ELEVATION]) } else { 1.0 };
         let scale = (2.0 * penalty / residuals.len().max(1) as f64).sqrt();
         for residual in &mut residuals {
             *residual *= scale;

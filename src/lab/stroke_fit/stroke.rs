@@ -33,6 +33,20 @@ pub fn search(problem: &mut StrokeProblem, effort: usize, seed: u64, progress: &
     best.cost
 }
 
+/// Searches again with no preference for a level cue, which would drag a masse down before it had been found. What
+/// this finds must then beat the stroke that was there, under that preference.
+pub fn search_for_a_masse(problem: &mut StrokeProblem, effort: usize, progress: &Progress) {
+    let mut impartial = problem.restarted();
+    impartial.prefers_a_level_cue = false;
+    search(&mut impartial, effort, 0, progress);
+    let mut ensemble = problem.ensemble();
+    let cost = |stroke| problem.polished(stroke, Objective::Plain, 0, &mut ensemble);
+    let [level, steep] = [problem.stroke, impartial.stroke].map(cost);
+    if steep.cost < level.cost {
+        problem.stroke = steep.stroke;
+    }
+}
+
 /// The best stroke for the first second alone.
 pub fn fit_opening(problem: &StrokeProblem, progress: &Progress) -> StrokeVector {
     const EFFORT: usize = 12;

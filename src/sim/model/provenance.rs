@@ -103,7 +103,8 @@ impl Provenance {
 
     /// Records that some constants have been fitted. Keys that are no constants of a table are passed over.
     pub fn note_a_fit<'a>(&mut self, keys: impl Iterator<Item = &'a str>, source: String) {
-        let keys: Vec<String> = keys.filter(|key| Params::find(key).is_some()).map(String::from).collect();
+        let mut keys: Vec<String> = keys.filter(|key| Params::find(key).is_some()).map(String::from).collect();
+        keys.sort_by_key(|key| Params::index_of(key));
         self.keep_origins(|key| keys.iter().all(|fitted| fitted != key));
         self.origins.push(Origin { kind: OriginKind::Fitted, source, keys });
     }

@@ -14,7 +14,7 @@ use super::TANGENTIAL_COMPLIANCE;
 use crate::sim::model::{BallState, Motion, MotionState};
 
 /// The length of a step, s. A slow ball turns about the edge by e-fold in 0.06 s.
-pub const STEP: f64 = 0.0006;
+pub const STEP: f64 = 0.0005;
 
 #[derive(Clone, Copy)]
 pub struct SlateEdge {

@@ -104,7 +104,7 @@ pub enum Action {
     /// Decides about the measured shot at this place among them.
     Choose(usize, Box<ShotChoices>),
     /// Fits the measured shots' strokes, and with a plan the table too.
-    Study(Option<CalibrationPlan>),
+    Study(Option<Box<CalibrationPlan>>),
     AdoptCalibration,
 
     // Files.

@@ -183,7 +183,7 @@ fn a_matched_model_can_be_switched_to() {
 fn the_validate_view_scores_every_figure() {
     let mut window = window();
     go_to(&mut window, Page::Validate);
-    window.get_by_label("21 of 21 figures pass.");
+    window.get_by_label("22 of 22 figures pass.");
     assert_eq!(window.query_all_by_label_contains("does not follow from").count(), 2);
 }
 

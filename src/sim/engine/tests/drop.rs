@@ -110,8 +110,8 @@ fn draw_brings_a_ball_back_from_just_beyond_the_edge() {
     let (scene, edge) = at_the_edge(0.08 * DVec2::Y, -30.0);
     let run = simulate(&scene);
     assert_eq!(breach(&scene, &run), None);
-    assert!(kinds(&run)[0] == EventKind::Edge && run.final_state(0).1 == MotionState::Resting);
-    assert!(run.place_at(0, 0.04).y > edge + 1e-3);
+    assert!(kinds(&run)[0] == EventKind::Edge && run.place_at(0, 0.04).y > edge + 1e-3);
+    assert!(run.state_at(0, 1.0).1 == MotionState::Rolling && run.place_at(0, 1.0).y < edge - 0.3);
 }
 
 #[test]

@@ -99,7 +99,7 @@ impl Footage {
     }
 
     /// Fits each shot's stroke, and with a plan the table's constants too.
-    pub fn start_study(&mut self, jobs: &Jobs, table: Scene, plan: Option<CalibrationPlan>) {
+    pub fn start_study(&mut self, jobs: &Jobs, table: Scene, plan: Option<Box<CalibrationPlan>>) {
         let choices: Vec<ShotChoices> = self.tracks.iter().map(|track| self.choices_of(track)).collect();
         let basis = self.basis_on(table.params);
         self.studying = jobs.start(move |progress| {

@@ -131,7 +131,7 @@ impl FitPage {
             let shots: Vec<Scene> = state.editor.draft.set.list.iter().map(|shot| Scene::clone(shot)).collect();
             let has_targets = self.meets_the_targets && shots.iter().any(|shot| !shot.targets.is_empty());
             plan.targets = has_targets.then(|| ShotSet::of(&shots).keeping_its_sizes());
-            actions.push(Action::Study(Some(plan)));
+            actions.push(Action::Study(Some(plan.into())));
         }
         widgets::progress(ui, &state.footage.studying);
     }
