@@ -10,28 +10,30 @@ use crate::ambiguity::AmbiguityDetail;
 use crate::error::{Error, Result};
 use crate::formats::disk::sources;
 use crate::formats::table_choice::named_table;
+use crate::formats::video::{self, CameraHints};
 use crate::sim::math::fixed;
+use crate::sim::model::Taped;
 use crate::text::excerpt;
 use crate::track::camera::{Camera, CameraSetup, Lens};
 
 #[derive(clap::Args, Default)]
-#[command(next_help_heading = "Tracks in pixels")]
+#[command(next_help_heading = "Videos, and tracks in pixels")]
 pub struct CameraOptions {
-    /// Where the cushions' noses meet, in pixels from the top left: (-x, -y), (+x, -y), (+x, +y), (-x, +y)
+    /// Where the cushions' noses meet, in pixels from the top left: (-x, -y), (+x, -y), (+x, +y), (-x, +y) [default for a
+    /// video: where they seem to be]
     #[arg(long, value_name = "X,Y,X,Y,X,Y,X,Y", value_parser = corners, allow_hyphen_values = true)]
-    #[arg(requires = "image_size", group = "view")]
     corners: Option<[DVec2; 4]>,
-    /// The video's size in pixels
+    /// The video's size, for tracks in pixels
     #[arg(long, value_name = "WxH", value_parser = image_size, requires = "corners")]
     image_size: Option<DVec2>,
     /// From the cloth up to the lens; needed only from straight above
-    #[arg(long, value_name = "METRES", requires = "corners", allow_negative_numbers = true)]
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
     camera_height: Option<f64>,
     /// A saved camera, in place of --corners and --image-size
-    #[arg(long, value_name = "CAMERA.json", group = "view")]
+    #[arg(long, value_name = "CAMERA.json", conflicts_with_all = ["corners", "camera_height"])]
     camera: Option<PathBuf>,
     /// Save the camera for the next clip
-    #[arg(long, value_name = "CAMERA.json", requires = "view")]
+    #[arg(long, value_name = "CAMERA.json")]
     save_camera: Option<PathBuf>,
 }
 
@@ -52,9 +54,18 @@ fn image_size(text: &str) -> Result<DVec2, String> {
     size.ok_or_else(|| format!("\"{}\" is not a size; write it like 1920x1080", excerpt(text)))
 }
 
+/// Where a camera stood, by which a user can tell whether its corners are right.
+pub fn describe(camera: &Camera) -> String {
+    let [x, y, z] = camera.eye().to_array().map(|metres| fixed(metres, 2));
+    let Taped { length, width, .. } = camera.setup().table;
+    format!("on a table of {length} by {width} m, the camera stood at ({x}, {y}) and {z} m above the cloth")
+}
+
 impl CameraOptions {
-    /// Sets `inputs` to read through the camera, if one is given.
-    pub fn applied_to(&self, mut inputs: Inputs) -> Result<Inputs> {
+    /// Sets `inputs` to read some files through the camera, or with what is known of it.
+    pub fn applied_to(&self, mut inputs: Inputs, files: &[PathBuf]) -> Result<Inputs> {
+        inputs.reading.camera_hints = CameraHints { corners: self.corners, height: self.camera_height };
+        let clips = files.iter().filter(|file| video::is_a_clip(file)).count();
         if let Some(path) = &self.camera {
             inputs.reading.camera = Some(Camera::open(path)?);
             if self.save_camera.as_ref().is_some_and(|saved| sources::is_same_file(saved, path)) {
@@ -65,12 +76,13 @@ impl CameraOptions {
             let table = named_table(&inputs.reading, &inputs.overrides)?.ok_or_else(unnamed)?.taped();
             let setup = CameraSetup { image_size, corners, table, height: self.camera_height, lens: Lens::default() };
             let camera = Camera::new(setup)?;
-            let [x, y, z] = camera.eye().to_array().map(|metres| fixed(metres, 2));
-            output::message(format_args!(
-                "note: on a table of {} by {} m, the camera stood at ({x}, {y}) and {z} m above the cloth",
-                table.length, table.width
-            ));
+            output::message(format_args!("note: {}", describe(&camera)));
             inputs.reading.camera = Some(camera);
+        } else if self.corners.is_some() && clips < files.len() {
+            return Err(Error::invalid("--corners", "tracks in pixels also need --image-size, like 1920x1080"));
+        } else if clips == 0 && (self.camera_height.is_some() || self.save_camera.is_some()) {
+            let option = if self.camera_height.is_some() { "--camera-height" } else { "--save-camera" };
+            return Err(Error::invalid(option, "it needs a video, or --corners and --image-size"));
         }
         Ok(inputs)
     }

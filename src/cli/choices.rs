@@ -1,11 +1,8 @@
 //! The options that choose among measured shots, and say what is known of them.
 
-use std::path::Path;
-
 use super::output::{self, Status};
 use super::settings::Inputs;
 use crate::error::{Error, Result};
-use crate::formats::disk;
 use crate::sim::math::Interval;
 use crate::sim::model::Value;
 use crate::text::{counted, excerpt};
@@ -130,20 +127,20 @@ impl ShotChoiceOptions {
 }
 
 /// Names each bad shot on standard error, and gives them as JSON.
-pub fn report_bad_shots(bad_shots: &[BadShot], path: &Path) -> serde_json::Value {
+pub fn report_bad_shots(bad_shots: &[BadShot], file: &str) -> serde_json::Value {
     for bad in bad_shots {
-        output::message(format_args!("error: {}: {}", disk::name(path), bad.explanation()));
+        output::message(format_args!("error: {file}: {}", bad.explanation()));
     }
     bad_shots.iter().map(|bad| serde_json::json!({ "id": bad.id, "error": bad.error.to_string() })).collect()
 }
 
 /// Fails as bad input if any shot was skipped. It is called once the good shots' results are written.
-pub fn exit_status(bad_shots: &[BadShot], path: &Path, otherwise: Status) -> Result<Status> {
+pub fn exit_status(bad_shots: &[BadShot], file: &str, otherwise: Status) -> Result<Status> {
     if bad_shots.is_empty() {
         return Ok(otherwise);
     }
     let ids: Vec<String> = bad_shots.iter().map(|bad| excerpt(&bad.id)).collect();
     let message =
         format!("skipped {}; mend, or leave out with --skip-shot {}", counted(ids.len(), "bad shot"), ids.join(","));
-    Err(Error::format(message).in_file(disk::name(path)))
+    Err(Error::format(message).in_file(file))
 }

@@ -31,15 +31,15 @@ pub struct FitArgs {
 
 impl FitArgs {
     pub fn execute(mut self, output: Output) -> Result<Status> {
-        let inputs = self.measured.inputs(None)?;
-        let (screened, table) = self.measured.shots_with_strokes(&inputs)?;
+        let mut inputs = self.measured.inputs(None)?;
+        let (screened, table) = self.measured.shots_with_strokes(&mut inputs)?;
         let names = measured::file_names(&screened.tracks);
         let plot_name =
             |format: &String| Grouping::BOTH.map(|grouping| format!("residuals-by-{}.{format}", grouping.name));
         let plot_names: Vec<String> = self.plots.iter().flat_map(plot_name).collect();
         let folder = OutputFolder::at(&self.output)?;
         folder.prepare_for(names.iter().chain(&plot_names))?;
-        let skipped = choices::report_bad_shots(&screened.bad_shots, &self.measured.tracks);
+        let skipped = choices::report_bad_shots(&screened.bad_shots, &self.measured.name());
         self.measured.options.camera.save(inputs.reading.camera.as_ref(), false)?;
 
         let plan = FitPlan { effort: self.effort.into() };
@@ -50,6 +50,7 @@ impl FitArgs {
         let mut files = Vec::new();
         for (fit, name) in fits.iter().zip(&names) {
             let name = progress::result_name(&self.output, name, cancelled);
+            measured::print_notes(&fit.track.id, &fit.notes);
             files.push(NamedFile::new(&name, fit.recording().to_json()));
             shots.push(FittedShot::of(fit, name));
         }
@@ -68,7 +69,7 @@ impl FitArgs {
             lines.push(format!("\n{}{score}", if cancelled { "Cancelled; best so far: " } else { "" }));
             lines
         })?;
-        choices::exit_status(&screened.bad_shots, &self.measured.tracks, Status::of(!cancelled))
+        choices::exit_status(&screened.bad_shots, &self.measured.name(), Status::of(!cancelled))
     }
 }
 
@@ -80,12 +81,21 @@ struct FittedShot<'a> {
     rms: f64,
     moving_rms: f64,
     flag: Option<&'a str>,
+    notes: &'a [String],
 }
 
 impl<'a> FittedShot<'a> {
     fn of(fit: &'a Fit, file: String) -> Self {
         let cue_ball = fit.shot.id(fit.shot.scene.cue_ball());
-        Self { id: &fit.track.id, file, cue_ball, rms: fit.rms, moving_rms: fit.moving_rms, flag: fit.flag.as_deref() }
+        Self {
+            id: &fit.track.id,
+            file,
+            cue_ball,
+            rms: fit.rms,
+            moving_rms: fit.moving_rms,
+            flag: fit.flag.as_deref(),
+            notes: &fit.notes,
+        }
     }
 
     fn cells(&self) -> [String; 5] {

@@ -4,16 +4,21 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::camera;
 use super::choices::ShotChoiceOptions;
 use super::measured::TrackOptions;
 use super::output::{self, Output, Status};
 use crate::error::Result;
+use crate::formats::disk::sources;
+use crate::formats::opener::{ClipReading, Opener};
 use crate::formats::table_choice::known_table;
-use crate::formats::{self, Document, disk};
+use crate::formats::{self, Document, disk, video};
+use crate::sim::math::fixed;
+use crate::track::{Track, movement};
 
 #[derive(clap::Args)]
 pub struct ImportArgs {
-    /// A pooltool save, a tailuge file or link, a myWebsport file, or tracks as JSON or CSV
+    /// A video of a table, a pooltool save, a tailuge file or link, a myWebsport file, or tracks as JSON or CSV
     file: PathBuf,
     /// The file to write: a recording, a scene or a track file, by what was read
     #[arg(short, long, value_name = "OUT")]
@@ -26,8 +31,14 @@ impl ImportArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         let TrackOptions { choices, camera, .. } = &self.options;
         camera.check_apart_from(&self.output)?;
-        let inputs = camera.applied_to(self.options.inputs()?)?;
-        let document = match inputs.open(&self.file)? {
+        let inputs = camera.applied_to(self.options.inputs()?, std::slice::from_ref(&self.file))?;
+        if video::is_a_clip(&self.file) {
+            // Following the balls takes a while, so a path that cannot be written is refused first.
+            sources::record(&self.file);
+            formats::check_writable(&self.output)?;
+        }
+        let (document, Opener { clip, .. }) = inputs.open_printing_notes(&self.file)?;
+        let document = match document {
             Document::Tracks(tracks) => {
                 let mut screened = choices.screen(&tracks, Vec::new())?;
                 if let Some(bad) = screened.bad_shots.pop() {
@@ -67,7 +78,7 @@ impl ImportArgs {
                 }
             }
         }
-        camera.save(inputs.reading.camera.as_ref(), false)?;
+        camera.save(clip.as_ref().map(|clip| &clip.camera).or(inputs.reading.camera.as_ref()), false)?;
         for alarm in &alarms {
             output::message(format_args!("alarm: {alarm}"));
         }
@@ -79,8 +90,31 @@ impl ImportArgs {
             Document::Tracks(tracks) => ("tracks", tracks.len()),
         };
         let file = self.output.to_string_lossy();
-        let summary = json!({ "file": file, "kind": kind, "shots": shots, "alarms": alarms });
-        output.show(&summary, || vec![format!("Wrote {file}: {}.", document.noun())])?;
+        let mut summary = json!({ "file": file, "kind": kind, "shots": shots, "alarms": alarms });
+        let mut lines = vec![format!("Wrote {file}: {}.", document.noun())];
+        if let (Some(clip), Document::Tracks(tracks)) = (&clip, &document) {
+            summary["corners"] = json!(clip.camera.setup().corners);
+            summary["warnings"] = json!(clip.warnings);
+            lines.extend(describe_clip(clip, tracks));
+        }
+        output.show(&summary, || lines)?;
         Ok(Status::Fine)
     }
+}
+
+/// What was found in a clip, for the user to hold against what they filmed.
+fn describe_clip(clip: &ClipReading, tracks: &[Track]) -> Vec<String> {
+    let corners = clip.camera.setup().corners.map(|corner| format!("{},{}", fixed(corner.x, 1), fixed(corner.y, 1)));
+    let shot = |track: &Track| {
+        let moved = track.balls.iter().filter(|ball_track| !movement::moving(ball_track).is_empty());
+        let moved: Vec<&str> = moved.map(|ball_track| ball_track.id.as_str()).collect();
+        [track.id.clone(), fixed(track.clock_start, 1), track.balls.len().to_string(), moved.join(", ")]
+    };
+    let mut lines = vec![format!("With --corners={}, {}.", corners.join(","), camera::describe(&clip.camera))];
+    lines.push(String::new());
+    lines.extend(output::headed_table(
+        ["shot", "starts at, s", "balls", "of which these move"],
+        tracks.iter().map(shot),
+    ));
+    lines
 }

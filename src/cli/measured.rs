@@ -1,4 +1,4 @@
-//! What `fit`, `calibrate` and `predict` share: a file of measured shots, and a recording for each.
+//! What `fit`, `calibrate` and `predict` share: files of measured shots, and a recording for each.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -12,16 +12,19 @@ use crate::formats;
 use crate::formats::disk::{self, sources};
 use crate::formats::table_choice::known_table;
 use crate::sim::model::Scene;
+use crate::text::{counted, excerpt};
 use crate::track::Track;
-use crate::track::shot_choices::ScreenedShots;
+use crate::track::camera::Camera;
+use crate::track::shot_choices::{BadShot, ScreenedShots};
 
 /// How much of a shot's id goes into its file's name, as file systems limit a name's length.
 const MAX_STEM_CHARS: usize = 80;
 
 #[derive(clap::Args)]
 pub struct MeasuredShotArgs {
-    /// Measured tracks; `synthetic-tracks` is built in
-    pub tracks: PathBuf,
+    /// Videos of the table, or files of measured tracks; `synthetic-tracks` is built in
+    #[arg(required = true, value_name = "TRACKS")]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     pub options: TrackOptions,
 }
@@ -56,15 +59,49 @@ impl MeasuredShotArgs {
             sources::release(refined);
         }
         self.options.choices.take_strokes_from(&mut inputs);
-        self.options.camera.applied_to(inputs)
+        self.options.camera.applied_to(inputs, &self.files)
+    }
+
+    /// What to call the files in a message.
+    pub fn name(&self) -> String {
+        match &self.files[..] {
+            [only] => disk::name(only),
+            several => counted(several.len(), "file"),
+        }
+    }
+
+    /// Every file's shots, and those that cannot be read. Clips that share a camera leave it in `inputs`.
+    fn read(&self, inputs: &mut Inputs) -> Result<(Vec<Track>, Vec<BadShot>)> {
+        let mut each = inputs.clone();
+        each.reading.skips_bad_shots = true;
+        let wanted = each.reading.shot.take_if(|_| self.files.len() > 1);
+        let (mut files, mut unreadable, mut clips) = (Vec::new(), Vec::new(), Vec::new());
+        for path in &self.files {
+            let (document, opener) = each.open_printing_notes(path)?;
+            files.push((disk::stem(path), opener.tracks_in(document, path)?));
+            unreadable.extend(opener.notes.bad_shots);
+            clips.extend(opener.clip);
+        }
+        inputs.reading.camera = inputs.reading.camera.or(Camera::shared_by(clips.iter().map(|clip| clip.camera)));
+        if inputs.reading.camera.is_none() && self.options.camera.save_path().is_some() {
+            return Err(Error::invalid(
+                "--save-camera",
+                "the clips were filmed from different places; give one place's",
+            ));
+        }
+        let tracks = formats::tracks::gathered(files);
+        match wanted {
+            Some(id) => Ok((vec![formats::choose_shot(tracks, Track::id, Some(&id))?], Vec::new())),
+            None => Ok((tracks, unreadable)),
+        }
     }
 
     /// The shots, and their table, which is named on standard error.
-    pub fn shots(&self, inputs: &Inputs) -> Result<(ScreenedShots, Scene)> {
-        let in_the_file = |error: Error| error.in_file(disk::name(&self.tracks));
-        let (tracks, unreadable) = inputs.readable_tracks(&self.tracks)?;
-        let screened = self.options.choices.screen(&tracks, unreadable)?;
+    pub fn shots(&self, inputs: &mut Inputs) -> Result<(ScreenedShots, Scene)> {
+        let in_the_file = |error: Error| error.in_file(self.name());
         self.options.camera.save_path().map_or(Ok(()), formats::check_writable)?;
+        let (tracks, unreadable) = self.read(inputs)?;
+        let screened = self.options.choices.screen(&tracks, unreadable)?;
         screened.require_a_shot().map_err(in_the_file)?;
         // What is trimmed away still shows the table.
         let table = known_table(&tracks, &inputs.overrides, &inputs.reading).map_err(in_the_file)?;
@@ -74,11 +111,18 @@ impl MeasuredShotArgs {
     }
 
     /// The shots and their table, as from [`Self::shots`], but a shot that does not start with a stroke counts as bad.
-    pub fn shots_with_strokes(&self, inputs: &Inputs) -> Result<(ScreenedShots, Scene)> {
+    pub fn shots_with_strokes(&self, inputs: &mut Inputs) -> Result<(ScreenedShots, Scene)> {
         let (mut screened, table) = self.shots(inputs)?;
         screened.require_openings(&table);
-        screened.require_a_shot().map_err(|error| error.in_file(disk::name(&self.tracks)))?;
+        screened.require_a_shot().map_err(|error| error.in_file(self.name()))?;
         Ok((screened, table))
+    }
+}
+
+/// Says on standard error what was done to a shot's track, or is wrong with it.
+pub fn print_notes(id: &str, notes: &[String]) {
+    for note in notes {
+        output::message(format_args!("note: shot {}: {note}", excerpt(id)));
     }
 }
 

@@ -51,7 +51,7 @@ use settings::{Inputs, Settings};
 #[command(after_help = "`cushionlab COMMAND --help` lists a command's options. Try: cushionlab run round-the-table\n\
                   Exit status: 0 fine, 1 a difference or a failed check, 2 bad input.")]
 struct Cli {
-    /// Scenes, presets, recordings or tracks to open; two recordings open compared
+    /// Scenes, presets, recordings, tracks or videos to open; two recordings open compared
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -73,7 +73,7 @@ enum Command {
     Verify(verify::VerifyArgs),
     /// Write a run as CSV, SVG, PNG or an animated GIF, or a scene for another program
     Export(export::ExportArgs),
-    /// Convert another program's file to a recording, a scene or tracks
+    /// Convert a video or another program's file to tracks, a recording or a scene
     Import(import::ImportArgs),
     /// Examine another engine, or its log, for breaches of physical law, and recover its constants
     Audit(audit::AuditArgs),
@@ -149,7 +149,7 @@ impl Command {
             Self::Diff(command) => command.execute(output),
             Self::Verify(command) => command.execute(output),
             Self::Export(command) => command.execute(output),
-            Self::Import(command) => command.execute(output),
+            Self::Import(command) => command.execute(output).map_err(wording::with_camera_remedies),
             Self::Audit(command) => command.execute(output),
             Self::Report(command) => command.execute(output),
             Self::Share(command) => command.execute(output),
@@ -159,9 +159,9 @@ impl Command {
             Self::Sweep(command) => command.execute(output),
             Self::Search(command) => command.execute(output),
             Self::Drills(command) => command.execute(output),
-            Self::Fit(command) => command.execute(output),
-            Self::Calibrate(command) => command.execute(output),
-            Self::Predict(command) => command.execute(output),
+            Self::Fit(command) => command.execute(output).map_err(wording::with_camera_remedies),
+            Self::Calibrate(command) => command.execute(output).map_err(wording::with_camera_remedies),
+            Self::Predict(command) => command.execute(output).map_err(wording::with_camera_remedies),
             Self::Impact(command) => command.execute(output),
             Self::Batch(command) => command.execute(),
             Self::Bench(command) => command.execute(output),

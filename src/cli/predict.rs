@@ -24,14 +24,15 @@ pub struct PredictArgs {
 
 impl PredictArgs {
     pub fn execute(mut self, output: Output) -> Result<Status> {
-        let inputs = self.measured.inputs(None)?;
-        let (mut screened, table) = self.measured.shots(&inputs)?;
+        let mut inputs = self.measured.inputs(None)?;
+        let (mut screened, table) = self.measured.shots(&mut inputs)?;
         let names = measured::file_names(&screened.tracks);
         let folder = OutputFolder::at(&self.output)?;
         folder.prepare_for(&names)?;
         self.measured.options.camera.save(inputs.reading.camera.as_ref(), false)?;
 
         let keep = |shot: usize, prediction: Prediction| {
+            measured::print_notes(&screened.tracks[shot].id, prediction.notes());
             let file = NamedFile::new(&names[shot], prediction.recording().to_json());
             (PredictedShot { file: names[shot].clone(), summary: prediction.summary() }, file)
         };
@@ -51,10 +52,10 @@ impl PredictArgs {
             }
         }
         folder.add(&files)?;
-        let skipped = choices::report_bad_shots(&screened.bad_shots, &self.measured.tracks);
+        let skipped = choices::report_bad_shots(&screened.bad_shots, &self.measured.name());
         let report = json!({ "preset": table.preset.name, "shots": shots, "cancelled": cancelled, "skipped": skipped });
         output.show(&report, || describe(&shots))?;
-        choices::exit_status(&screened.bad_shots, &self.measured.tracks, Status::of(!cancelled))
+        choices::exit_status(&screened.bad_shots, &self.measured.name(), Status::of(!cancelled))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::formats::Completeness;
 use crate::progress::Progress;
 
 /// Does the work with a bar on standard error, if that is a terminal. Returns its result, and whether it was cancelled.
-pub fn with_bar<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> (T, bool) {
+pub fn with_bar<T>(label: &'static str, work: impl FnOnce(&Arc<Progress>) -> T) -> (T, bool) {
     const TICKS: f64 = 1000.0;
     const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
     let progress = Arc::new(Progress::default());
@@ -22,7 +22,7 @@ pub fn with_bar<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> (T
     let (finished, waiting) = mpsc::channel::<()>();
     let result = std::thread::scope(|scope| {
         let bar = &bar;
-        let progress = &*progress;
+        let progress = &progress;
         scope.spawn(move || {
             while waiting.recv_timeout(REDRAW_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 bar.set_position((progress.share() * TICKS) as u64);
@@ -56,13 +56,23 @@ pub fn result_name(folder: &Path, name: &str, cancelled: bool) -> String {
 
 #[cfg(not(target_family = "wasm"))]
 fn cancel_on_interrupt(progress: Arc<Progress>) {
+    use std::sync::{Mutex, PoisonError};
     /// The shell's status for a program ended by Ctrl+C.
     const INTERRUPTED: i32 = 130;
+    /// A program has one handler, but a command may have several stages: it reads clips, and then fits them.
+    static LATEST: Mutex<Option<Arc<Progress>>> = Mutex::new(None);
+    let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(earlier) = latest().replace(progress.clone()) {
+        // An interruption between two stages is meant for the second.
+        return if earlier.is_cancelled() {
+            progress.cancel()
+        };
+    }
     // Without the handler Ctrl+C simply ends the program, which is no reason not to start.
     let _ = ctrlc::set_handler(move || {
-        if progress.is_cancelled() {
+        let Some(progress) = latest().clone().filter(|progress| !progress.is_cancelled()) else {
             std::process::exit(INTERRUPTED);
-        }
+        };
         super::output::message("");
         super::output::message("Finishing with the best so far; Ctrl+C again stops at once.");
         progress.cancel();

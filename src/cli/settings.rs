@@ -2,19 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::output;
 use super::wording::with_cli_remedies;
+use super::{output, progress};
 use crate::error::{Error, Result};
 use crate::formats::axes::Axes;
 use crate::formats::opener::Opener;
 use crate::formats::outline::Outline;
 use crate::formats::table_choice::{TableSource, likely_table};
 use crate::formats::units::{parse_radius, parse_spin_unit, parse_velocity_unit};
-use crate::formats::{Conventions, Document, Origin, Overrides, Reading, Units, disk, parse_time_unit};
+use crate::formats::{Conventions, Document, Origin, Overrides, Reading, Units, disk, parse_time_unit, video};
 use crate::lab::audit::report::reading_for_a_log;
 use crate::progress::Progress;
 use crate::sim::model::{Preset, Scene, Value};
-use crate::track::shot_choices::BadShot;
 use crate::track::{Track, alarms};
 
 pub const READING_HEADING: &str = "Reading a track or a log, where the file does not say";
@@ -110,9 +109,17 @@ impl Inputs {
         self.open_printing_notes(path).map(|(document, _)| document)
     }
 
-    fn open_printing_notes(&self, path: &Path) -> Result<(Document, Opener<'_>)> {
+    pub fn open_printing_notes(&self, path: &Path) -> Result<(Document, Opener<'_>)> {
         let mut opener = self.opener();
-        let document = opener.open(path)?;
+        let document = if video::is_a_clip(path) {
+            let (document, _) = progress::with_bar("Following the balls", |progress| {
+                opener.progress = progress.clone();
+                opener.open(path)
+            });
+            document?
+        } else {
+            opener.open(path)?
+        };
         let name = if disk::exists(path) { disk::name(path) } else { "the pasted text".into() };
         for note in opener.notes.lines() {
             output::message(format_args!("note: {name}: {note}"));
@@ -141,14 +148,6 @@ impl Inputs {
             Document::Preset(preset) => self.overrides.applied_to(Scene::new(*preset)),
             other => self.opener().scene_in(other, path),
         }
-    }
-
-    /// The shots that can be read, and the others.
-    pub fn readable_tracks(&self, path: &Path) -> Result<(Vec<Track>, Vec<BadShot>)> {
-        let mut inputs = self.clone();
-        inputs.reading.skips_bad_shots = true;
-        let (document, opener) = inputs.open_printing_notes(path)?;
-        Ok((opener.tracks_in(document, path)?, opener.notes.bad_shots))
     }
 
     /// An empty table, for nine-foot pool unless the options name another preset.

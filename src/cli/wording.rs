@@ -5,14 +5,25 @@ use crate::error::Error;
 use crate::text::{excerpt, shell_word};
 
 const OUTLINE: &str = "--table=X0,Y0,X1,Y1, two opposite corners of the cushions in the file's own numbers";
+const PIXELS: &str = "a video's pixels must go through `cushionlab import` first";
+const PIXELS_HERE: &str = "for a video's pixels, give --corners, --image-size and --preset, or --camera";
+
+/// [`with_cli_remedies`], for a command that can read pixels through a camera itself.
+pub fn with_camera_remedies(error: Error) -> Error {
+    reworded(error, |remedy| remedy.replace(PIXELS, PIXELS_HERE))
+}
 
 /// Rewords an error about an ambiguous file to name the options that settle it. Any other is left as it is.
 pub fn with_cli_remedies(error: Error) -> Error {
+    reworded(error, |remedy| remedy)
+}
+
+fn reworded(error: Error, adapt: fn(String) -> String) -> Error {
     if error.ambiguity_details().is_empty() {
         return error;
     }
     let options: Vec<&str> = error.ambiguity_details().iter().map(|detail| option_for(detail.ambiguity())).collect();
-    let mut questions: Vec<String> = error.ambiguity_details().iter().map(with_remedy).collect();
+    let mut questions: Vec<String> = error.ambiguity_details().iter().map(with_remedy).map(adapt).collect();
     // Only the first question that the outline answers explains it.
     for question in questions.iter_mut().filter(|question| question.contains(OUTLINE)).skip(1) {
         *question = question.replace(OUTLINE, "--table");
@@ -37,7 +48,6 @@ fn option_for(ambiguity: Ambiguity) -> &'static str {
 
 fn with_remedy(detail: &AmbiguityDetail) -> String {
     const UNITS: &str = "--units m, cm, mm, in, or the metres in one unit";
-    const PIXELS: &str = "for a video's pixels, give --corners, --image-size and --preset, or --camera";
     let remedy = match detail {
         AmbiguityDetail::UnitsUnstated { .. } | AmbiguityDetail::TooLargeForMetres { .. } => {
             format!("give {OUTLINE}, or {UNITS}; {PIXELS}")

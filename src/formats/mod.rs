@@ -19,6 +19,7 @@ mod reading;
 pub mod table_choice;
 pub mod tracks;
 pub mod units;
+pub mod video;
 
 pub use disk::output_folder::{NamedFile, OutputFolder};
 pub use disk::saving::{Completeness, check_writable, make_folder, write_atomically, write_text};

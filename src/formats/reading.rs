@@ -5,6 +5,7 @@ use std::str::FromStr;
 use super::axes::Axes;
 use super::outline::Outline;
 use super::units::{Units, parse_radius, parse_spin_unit, parse_time_unit, parse_velocity_unit};
+use super::video::CameraHints;
 use crate::error::{Error, Result};
 use crate::sim::model::{Preset, Scene};
 use crate::text::excerpt;
@@ -25,6 +26,8 @@ pub struct Reading {
     pub(crate) skips_bad_shots: bool,
     /// The camera that filmed the tracks, if they are in pixels.
     pub(crate) camera: Option<Camera>,
+    /// What is known of a clip's camera, if there is no whole one.
+    pub(crate) camera_hints: CameraHints,
 }
 
 impl Reading {
@@ -138,7 +141,7 @@ impl Reading {
         Self { table: Some(Scene::new(table)), ..self }
     }
 
-    /// The camera that filmed the tracks, if they are in pixels.
+    /// The camera that filmed a clip, or tracks that are in pixels. Without one, a clip's corners are looked for.
     #[must_use]
     pub fn camera(self, camera: Camera) -> Self {
         Self { camera: Some(camera), ..self }

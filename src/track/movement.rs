@@ -40,6 +40,20 @@ pub fn after_setting_off(ball_track: &BallTrack) -> &[Sample] {
     &ball_track.samples[first_wait(ball_track).samples..]
 }
 
+/// When a ball sets off, if it does. One that is hidden as it does so is first seen well on its way, and is traced back.
+pub fn departure(ball_track: &BallTrack) -> Option<f64> {
+    /// A ball was hidden if it goes unseen for longer than this, s, and further than this, m.
+    const MIN_GAP: f64 = 0.06;
+    const MIN_LEAD: f64 = 0.06;
+    let wait = first_wait(ball_track);
+    let [resting, first, later @ ..] = &ball_track.samples[wait.samples - 1..] else { return None };
+    let lead = first.position.distance(wait.place);
+    match later.first().filter(|_| first.t - resting.t > MIN_GAP && lead > MIN_LEAD) {
+        Some(next) => Some(resting.t.max(first.t - lead * (next.t - first.t) / first.position.distance(next.position))),
+        None => Some(first.t),
+    }
+}
+
 /// Finds where the ball is clearly away, and goes back from there for as long as it was already leaving.
 fn wait(path: &[DVec2]) -> Wait {
     // The first sample has jitter of its own, so it only serves to find the others.

@@ -1,9 +1,9 @@
 //! The scene that a measured shot starts from: its layout, and a first guess at its stroke.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
-use super::movement::{MIN_DISPLACEMENT, after_setting_off, first_wait};
-use super::{BallTrack, Track};
+use super::movement::{MIN_DISPLACEMENT, after_setting_off, departure, first_wait};
+use super::{BallTrack, Track, mid_shot};
 use crate::error::{Error, Result};
 use crate::sim::math::{brief, degrees_of};
 use crate::sim::model::{Ball, Body, Scene, Strike};
@@ -14,8 +14,7 @@ pub fn cue_ball(track: &Track) -> Result<usize> {
     if let Some(id) = &track.known_stroke.ball {
         return track.ball_index(id);
     }
-    let sets_off =
-        |ball_track: &BallTrack| after_setting_off(ball_track).first().map_or(f64::INFINITY, |sample| sample.t);
+    let sets_off = |ball_track: &BallTrack| departure(ball_track).unwrap_or(f64::INFINITY);
     let travel = |ball_track: &BallTrack| ball_track.start().distance(ball_track.at(f64::INFINITY));
     let first = track
         .balls
@@ -29,10 +28,23 @@ pub fn cue_ball(track: &Track) -> Result<usize> {
 pub fn opening_scene(track: &Track, table: &Scene) -> Result<Scene> {
     let mut scene = layout(track, table, track.balls.iter().map(|ball_track| first_wait(ball_track).place))?;
     let ball = cue_ball(track).map_err(|error| error.at(track.label()))?;
-    let estimate = estimate_stroke(track, ball, &scene);
-    scene.strike = Some(track.known_stroke.imposed_on(estimate, scene.params.cue.miscue_limit));
+    let radius = scene.params.ball.radius;
+    for (other, velocity) in mid_shot::already_moving(track, ball, radius) {
+        scene.balls[other].velocity = velocity.extend(0.0);
+        scene.balls[other].spin = velocity.perp().extend(0.0) / radius;
+    }
+    let mut strike = track.known_stroke.imposed_on(estimate_stroke(track, ball, &scene), scene.params.cue.miscue_limit);
+    if starts_in_mid_shot(&scene) {
+        strike.time = 0.0;
+    }
+    scene.strike = Some(strike);
     scene.validate().map_err(|error| Error::invalid(track.label(), error.to_string()))?;
     Ok(scene)
+}
+
+/// Whether other balls than the struck one are moving at the start. The stroke must then be at time zero.
+pub fn starts_in_mid_shot(scene: &Scene) -> bool {
+    scene.balls.iter().any(|ball| ball.velocity != DVec3::ZERO)
 }
 
 /// The track's balls at rest at some places, on `table`'s constants.
@@ -116,9 +128,15 @@ fn estimate_stroke(track: &Track, ball: usize, scene: &Scene) -> Strike {
     let Some(first) = samples.first() else { return Strike { speed: 0.0, ..strike } };
     let others = track.balls.iter().enumerate().filter(|(other, _)| *other != ball);
     let contact = others
+        .filter(|(other, _)| scene.balls[*other].velocity == DVec3::ZERO)
         .filter_map(|(_, ball_track)| after_setting_off(ball_track).first())
         .map(|sample| sample.t)
         .fold(f64::INFINITY, f64::min);
+    let per_cue_speed = cue::strike(&strike, scene.params.ball.mass, &scene.params).after.velocity.length();
+    if let Some((velocity, time)) = launch_towards_the_first_hit(track, ball, scene).filter(|_| first.t > contact) {
+        let speed = (velocity.length() / per_cue_speed).min(MAX_CUE_SPEED);
+        return Strike { speed, aim_deg: degrees_of(velocity), time, ..strike };
+    }
     let mut last = first;
     for sample in samples[1..].iter().take_while(|sample| sample.t < contact) {
         let (line, reached) = (sample.position - start).normalize_and_length();
@@ -141,11 +159,30 @@ fn estimate_stroke(track: &Track, ball: usize, scene: &Scene) -> Strike {
         + scene.params.cloth.slide_friction
             * scene.params.gravity
             * (0.5 * (last.t - first.t) + lead / speed).min(FIRST_RUN_DURATION);
-    let per_cue_speed = cue::strike(&strike, scene.params.ball.mass, &scene.params).after.velocity.length();
     Strike {
         speed: (speed / per_cue_speed).min(MAX_CUE_SPEED),
         aim_deg: degrees_of(last.position - start),
         time: (first.t - lead / speed).max(0.0),
         ..strike
     }
+}
+
+/// The velocity and the time of a stroke that was hidden, from the way that the first ball it hits goes off.
+fn launch_towards_the_first_hit(track: &Track, ball: usize, scene: &Scene) -> Option<(DVec2, f64)> {
+    /// A thinner cut says too little of the cue ball's speed.
+    const MIN_COSINE: f64 = 0.25;
+    let others = track.balls.iter().enumerate().filter(|(other, _)| *other != ball);
+    let moving =
+        others.filter_map(|(other, ball_track)| Some((other, after_setting_off(ball_track).first_chunk::<3>()?)));
+    let (object, [first, _, third]) = moving.min_by(|a, b| a.1[0].t.total_cmp(&b.1[0].t))?;
+    let place = scene.balls[object].place;
+    let way = (third.position - place).try_normalize()?;
+    let object_speed = first.position.distance(third.position) / (third.t - first.t);
+    let (aim, distance) =
+        (place - 2.0 * scene.params.ball.radius * way - scene.balls[ball].place).normalize_and_length();
+    let arriving = object_speed / aim.dot(way).max(MIN_COSINE);
+    // The ball is taken to slide for half of the way.
+    let leaving = (arriving * arriving + scene.params.cloth.slide_friction * scene.params.gravity * distance).sqrt();
+    let time = first.t - first.position.distance(place) / object_speed - 2.0 * distance / (arriving + leaving);
+    time.is_finite().then(|| (aim * leaving, time.max(0.0)))
 }

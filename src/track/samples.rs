@@ -169,6 +169,18 @@ impl Track {
         track
     }
 
+    /// A copy in which each of two balls has the other's path from a time on. Neither is left with no samples.
+    pub(crate) fn with_paths_swapped(&self, [one, other]: [usize; 2], time: f64) -> Self {
+        let mut swapped = self.clone();
+        for (early, late) in [(one, other), (other, one)] {
+            let before = self.balls[early].samples.iter().filter(|sample| sample.t < time);
+            let after = self.balls[late].samples.iter().filter(|sample| sample.t >= time);
+            swapped.balls[early].samples = before.chain(after).copied().collect();
+        }
+        swapped.balls.retain(|ball_track| !ball_track.samples.is_empty());
+        swapped
+    }
+
     /// Notes that a ball's numbers are not finite at a time, unless that has been noted of it before.
     pub(crate) fn note_blow_up(&mut self, ball: String, t: f64) {
         if self.blow_ups.iter().all(|(known, _)| *known != ball) {

@@ -1,5 +1,6 @@
 //! What a person decides about a measured shot before it is fitted.
 
+use super::repair::Repaired;
 use super::{BallTrack, KnownStroke, Sample, Track, opening};
 use crate::error::{Error, Result};
 use crate::sim::math::{Interval, brief};
@@ -79,7 +80,8 @@ impl ScreenedShots {
     /// Counts as bad the shots that no stroke on this table could start.
     pub fn require_openings(&mut self, table: &Scene) {
         self.tracks.retain(|track| {
-            let error = opening::opening_scene(track, table).err();
+            let repaired = Repaired::of(track.clone(), &table.params).with_a_start(table.params.ball.radius);
+            let error = opening::opening_scene(&repaired.track, table).err();
             let is_valid = error.is_none();
             self.bad_shots.extend(error.map(|error| BadShot { id: track.id.clone(), error }));
             is_valid

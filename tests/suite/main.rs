@@ -29,4 +29,5 @@ mod surfaces;
 mod tables;
 mod targets;
 mod translation;
+mod untidy;
 mod video;

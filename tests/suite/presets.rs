@@ -41,7 +41,7 @@ fn throw_is_a_few_degrees_and_fades_with_speed() {
             let balls = json!([{"position": [-2.0 * radius - 1e-7, 0], "velocity": velocity}, {"position": [0, 0]}]);
             let run = simulate(&Scene::from_json(&json!({"preset": preset, "balls": balls}).to_string()).unwrap());
             let [x, y, _] = run.state_at(1, 1e-4).0.velocity();
-            y.atan2(x).to_degrees()
+            libm::atan2(y, x).to_degrees()
         });
         assert!(throw.iter().all(|angle| (0.3..7.0).contains(angle)) && throw[7] < throw[4], "{preset}: {throw:?}");
     }

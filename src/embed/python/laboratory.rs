@@ -62,11 +62,13 @@ pub fn tune(
     Ok((to_json(&tuned), PyPreset(tuned.preset)))
 }
 
-/// A fit as Python takes it: its run, `rms`, `moving_rms` and `flag`.
-type FitTuple = (PyRun, f64, f64, Option<String>);
+/// A fit as Python takes it: its run, `rms`, `moving_rms`, `flag` and `notes`.
+type FitTuple = (PyRun, f64, f64, Option<String>, Vec<String>);
 
 fn fit_tuples(fits: &[crate::Fit]) -> Vec<FitTuple> {
-    fits.iter().map(|fit| (PyRun(fit.recording()), fit.rms, fit.moving_rms, fit.flag.clone())).collect()
+    fits.iter()
+        .map(|fit| (PyRun(fit.recording()), fit.rms, fit.moving_rms, fit.flag.clone(), fit.notes.clone()))
+        .collect()
 }
 
 #[pyfunction]
@@ -108,7 +110,14 @@ pub fn calibrate(
     plan.camera = camera.map(|camera| camera.0);
     plan.targets = targets.map(Shots::into_set).transpose()?;
     let found = interruptible(python, |progress| crate::calibrate(&tracks, &table, &plan, progress))?;
-    let report = json!({ "constants": found.estimates, "used": found.scores_of_used(), "held_out": found.scores_of_held_out(), "targets": found.targets.targets });
+    let report = json!({
+        "constants": found.estimates,
+        "not_fitted": found.not_fitted,
+        "to_film": found.shots_to_film(),
+        "used": found.scores_of_used(),
+        "held_out": found.scores_of_held_out(),
+        "targets": found.targets.targets,
+    });
     Ok((to_json(&report), PyPreset(found.preset), fit_tuples(&found.after), found.camera.map(PyCamera)))
 }
 

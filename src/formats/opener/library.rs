@@ -58,7 +58,7 @@ pub struct TrackFile {
     pub notes: Vec<String>,
 }
 
-/// Reads measured tracks of any format that the `import` command takes. A recording is sampled at 50 Hz.
+/// Reads measured tracks of any format that the `import` command takes, a video included. A recording is sampled at 50 Hz.
 ///
 /// ```
 /// use cushionlab::{Ambiguity, Reading, read_tracks};

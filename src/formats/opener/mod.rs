@@ -6,14 +6,21 @@ mod recognise;
 mod tests;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::native::builtin;
-use super::table_choice::starting_scene;
+use super::table_choice::{named_table, starting_scene};
+use super::video::{self, Clip};
 use super::{Document, Notes, Overrides, Reading, choose_shot, disk};
+use crate::ambiguity::AmbiguityDetail;
 use crate::error::{Error, Result};
+use crate::progress::Progress;
 use crate::sim::model::Scene;
 use crate::sim::run::Shot;
 use crate::track::Track;
+use crate::track::camera::Camera;
+use crate::track::video::outline::ClothOutline;
+use crate::track::video::{ClipWarning, Tracked};
 
 pub use library::{TrackFile, read_tracks, table_of};
 pub use recognise::is_pasted;
@@ -27,11 +34,29 @@ pub struct Opener<'a> {
     pub is_native: bool,
     /// The bytes of what was last opened.
     pub bytes: Vec<u8>,
+    /// How the last clip was read. A clip takes long enough to need a `progress`.
+    pub clip: Option<ClipReading>,
+    pub progress: Arc<Progress>,
+}
+
+/// What a clip gave, besides its tracks.
+#[derive(Clone, Debug)]
+pub struct ClipReading {
+    pub camera: Camera,
+    pub warnings: Vec<ClipWarning>,
 }
 
 impl<'a> Opener<'a> {
     pub fn new(overrides: &'a Overrides, reading: &'a Reading) -> Self {
-        Self { overrides, reading, notes: Notes::default(), is_native: false, bytes: Vec::new() }
+        Self {
+            overrides,
+            reading,
+            notes: Notes::default(),
+            is_native: false,
+            bytes: Vec::new(),
+            clip: None,
+            progress: Arc::default(),
+        }
     }
 
     /// Opens a file, a built-in scene or preset by name, or text that stands in a path's place.
@@ -51,11 +76,33 @@ impl<'a> Opener<'a> {
                 return Err(Error::unknown("file or built-in scene", &name, builtin::scene_names()));
             }
         }
+        if video::is_a_clip(path) {
+            return self.open_clip(path).map_err(|error| error.in_file(disk::name(path)));
+        }
         let folder = path.parent().unwrap_or(Path::new(""));
         let bytes = disk::read(path).map_err(|error| error.in_file(disk::name(path)))?;
         let document = self.parse_bytes(&bytes, folder);
         self.bytes = bytes;
         document.map_err(|error| error.in_file(disk::name(path)))
+    }
+
+    fn open_clip(&mut self, path: &Path) -> Result<Document> {
+        let clip = Clip::open(path, &self.progress)?;
+        let Reading { camera, camera_hints, .. } = *self.reading;
+        if camera.is_none() && camera_hints.corners.is_none() {
+            // There is no use in asking which table it is, if it shows none.
+            ClothOutline::find(&clip.still.picture)?;
+        }
+        let unnamed = || AmbiguityDetail::TableUnknown { reason: "a video does not show its size".into() };
+        let table = named_table(self.reading, self.overrides)?.ok_or_else(unnamed)?;
+        let camera = camera.map_or_else(|| clip.camera(&table, camera_hints), Ok)?;
+        let Tracked { tracks, warnings, .. } = clip.track(&camera, &table, &self.progress)?;
+        warnings.iter().for_each(|warning| self.notes.add(warning.to_string()));
+        self.clip = Some(ClipReading { camera, warnings });
+        match self.reading.shot.as_deref() {
+            Some(id) => Ok(Document::Tracks(vec![choose_shot(tracks, Track::id, Some(id))?])),
+            None => Ok(Document::Tracks(tracks)),
+        }
     }
 
     /// The scene in a scene file or a recording, or the start of a track. `path` is where the document came from.

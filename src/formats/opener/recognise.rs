@@ -21,8 +21,8 @@ pub fn is_pasted(text: &str) -> bool {
 /// The error for a file that failed to read because it is not text. Binary formats have a zero in their headers.
 fn not_text(text: &str) -> Option<Error> {
     const HEADER_CHARS: usize = 512;
-    let message = "this is not UTF-8 text. Save a spreadsheet as CSV, and unpack an archive. For a video, follow its \
-                   balls with a program such as Tracker or Kinovea, and give the export";
+    let message = "this is not UTF-8 text. Save a spreadsheet as CSV, and unpack an archive. A video must be a \
+                   file of its own, such as an MP4 or a MOV";
     text.chars().take(HEADER_CHARS).any(|letter| letter == '\0').then(|| Error::format(message))
 }
 

@@ -13,7 +13,7 @@ use crate::formats::units::STRETCHED_REACH;
 use crate::formats::{Conventions, Notes, Origin, Reading, Units};
 use crate::sim::math::{Bounds, brief};
 use crate::track::samples::{CAMERA_TOLERANCE, nearly_all};
-use crate::track::{BallTrack, ReadAs, Sample, Track};
+use crate::track::{BallTrack, ReadAs, Sample, Track, movement};
 
 /// Room beyond the cushion lines for a ball that drops into a pocket, m.
 const POCKET_MARGIN: f64 = 0.1;
@@ -66,7 +66,16 @@ fn stays_on_table(tracks: &[Track], is_on_it: impl Fn(DVec2) -> bool) -> bool {
         let half_stay_on_it = 2 * off_table <= positions(tracks).count();
         most_start_on_it && (half_stay_on_it || leavers().all(never_returns))
     };
-    nearly_all(tracks, &is_on_it) || (tracks.iter().any(Track::is_a_log) && has_few_leavers())
+    // A camera's tracker may take chalk on the rail for a ball. That never moves, and is near.
+    let is_only_chalk = || {
+        const RAIL_SHARE: f64 = 0.85;
+        let is_chalk = |ball_track: &BallTrack| {
+            movement::moving(ball_track).is_empty() && is_on_it(RAIL_SHARE * ball_track.start())
+        };
+        leavers().all(is_chalk) && 3 * leavers().count() <= balls().count()
+    };
+    nearly_all(tracks, &is_on_it)
+        || if tracks.iter().any(Track::is_a_log) { has_few_leavers() } else { is_only_chalk() }
 }
 
 /// Refuses a log whose balls travel in z, and hardly in y.

@@ -5,10 +5,13 @@
 //! `uncertainty`.
 
 mod descent;
+mod evidence;
 mod plan;
 mod reduction;
 mod shared;
 mod targets;
+#[cfg(test)]
+mod tests;
 mod uncertainty;
 
 use serde::Serialize;
@@ -16,7 +19,8 @@ use serde::Serialize;
 use crate::error::{Error, Result};
 use crate::lab::constant_fitter::Estimate;
 use crate::lab::stroke_fit::problem::{FitConditions, StrokeProblem};
-use crate::lab::stroke_fit::{DEFAULT_EFFORT, Fit, Score, fit_each};
+use crate::lab::stroke_fit::stroke::HORIZONS;
+use crate::lab::stroke_fit::{DEFAULT_EFFORT, Fit, Score, fit_each, mid_shot};
 use crate::lab::tuning::TargetScores;
 use crate::progress::Progress;
 use crate::sim::math::random::Random;
@@ -36,11 +40,13 @@ pub struct Calibration {
     pub preset: Preset,
     /// The fitted constants, in the order of the plan's keys.
     pub estimates: Vec<Estimate>,
+    /// The usual constants that were left as they were, since the shots have too little of what they act on.
+    pub not_fitted: Vec<String>,
     /// Every shot, fitted under the starting constants.
     pub before: Vec<Fit>,
     /// Every shot, fitted under the new ones.
     pub after: Vec<Fit>,
-    /// For each shot, whether the constants never saw it.
+    /// For each shot, whether the constants never saw it. They see none with a bad clock, and no score counts those.
     pub held_out: Vec<bool>,
     /// Whether the work was cancelled. If so, these are the best constants so far, and the fits are rough.
     pub cancelled: bool,
@@ -71,6 +77,12 @@ impl Calibration {
         self.scores(true)
     }
 
+    /// The kinds of shot that would tell the constants which were not fitted, or are not pinned down.
+    pub fn shots_to_film(&self) -> Vec<&'static str> {
+        let loose = self.estimates.iter().filter(|estimate| !estimate.pinned_down).map(|estimate| estimate.key);
+        evidence::shots_to_film(self.not_fitted.iter().map(String::as_str).chain(loose.map(|key| key as &str)))
+    }
+
     /// Writes into the preset where it came from, and how sure it is.
     fn record_provenance(&mut self, table: &Scene) {
         let used = self.scores_of_used().after;
@@ -96,9 +108,8 @@ impl Calibration {
     }
 
     fn scores(&self, held_out: bool) -> CalibrationScores {
-        let score = |fits: &[Fit]| {
-            Score::of(fits.iter().zip(&self.held_out).filter(|(_, out)| **out == held_out).map(|(fit, _)| fit))
-        };
+        let counts = |&shot: &usize| self.held_out[shot] == held_out && !self.before[shot].has_a_bad_clock;
+        let score = |fits: &[Fit]| Score::of((0..fits.len()).filter(counts).map(|shot| &fits[shot]));
         CalibrationScores { before: score(&self.before), after: score(&self.after) }
     }
 }
@@ -129,22 +140,44 @@ impl Calibration {
 /// ```
 ///
 /// # Errors
-/// If a key cannot be fitted on this table, a track does not fit the table, a target is not valid, or fewer than two
-/// shots are left to use.
+/// If a key cannot be fitted on this table, a track does not fit the table, a target is not valid, or no shot
+/// or no constant is left to use.
 pub fn calibrate(tracks: &[Track], table: &Scene, plan: &CalibrationPlan, progress: &Progress) -> Result<Calibration> {
     CalibrationPlan::HOLD_OUT.check(plan.hold_out, "").map_err(|message| Error::invalid("hold_out", message))?;
     let start = plan.starting_params(&table.params);
-    let shared = SharedUnknowns::new(start, plan.constants(&table.params)?, plan.camera, plan.cases(start)?);
-    let used: Vec<usize> = (0..tracks.len()).filter(|&shot| !plan.holds_out(shot)).collect();
-    let problems = used.iter().map(|&shot| StrokeProblem::new(&tracks[shot], table)).collect::<Result<Vec<_>>>()?;
-    if shared.fitter.constants.is_empty() || problems.len() < 2 {
-        let counts = format!("{} constants and {} shots", shared.fitter.constants.len(), problems.len());
-        return Err(Error::invalid("calibrate", format!("{counts} are too few; give at least one and two")));
-    }
-
-    progress.start(2 * tracks.len() + descent_count(used.len()) * ROUNDS.len() * used.len());
+    let mut constants = plan.constants(&table.params)?;
+    let cases = plan.cases(start)?;
     let unchanged = FitConditions { params: table.params, reprojection: None };
+    let most_used = (0..tracks.len()).filter(|&shot| !plan.holds_out(shot)).count().max(1);
+    progress.start(2 * tracks.len() + descent_count(most_used) * ROUNDS.len() * most_used);
     let before = fit_each(tracks, table, &unchanged, DEFAULT_EFFORT, progress)?;
+
+    let is_used = |shot: &usize| !plan.holds_out(*shot) && !before[*shot].has_a_bad_clock;
+    let used: Vec<usize> = (0..tracks.len()).filter(is_used).collect();
+    if used.is_empty() {
+        return Err(Error::invalid(
+            "calibrate",
+            "no shot is left to fit; give one that is not held out, and has a sound clock",
+        ));
+    }
+    let mut not_fitted = Vec::new();
+    if plan.has_the_usual_keys(table) && !progress.is_cancelled() {
+        let fits: Vec<&Fit> = used.iter().map(|&shot| &before[shot]).collect();
+        let untold = constants.extract_if(.., |constant| !evidence::can_tell(constant.key, &fits));
+        not_fitted.extend(untold.map(|constant| constant.key.to_owned()));
+    }
+    let shared = SharedUnknowns::new(start, constants, plan.camera, cases);
+    if shared.fitter.constants.is_empty() {
+        return Err(Error::invalid(
+            "calibrate",
+            "there is no constant to fit; choose one, or give shots that roll further",
+        ));
+    }
+    let mut problems = used.iter().map(|&shot| StrokeProblem::new(&tracks[shot], table)).collect::<Result<Vec<_>>>()?;
+    for problem in &mut problems {
+        // Only the first moments are used, since those hardly depend on the constants.
+        mid_shot::fit_moving_balls(problem, &HORIZONS[..2]);
+    }
     let mut descents = ranked_descents(&shared, &problems, progress);
     let mut best = descents.remove(0);
     let rivals: Vec<_> = descents.into_iter().map(|descent| descent.values).collect();
@@ -164,9 +197,10 @@ pub fn calibrate(tracks: &[Track], table: &Scene, plan: &CalibrationPlan, progre
     let mut calibration = Calibration {
         preset: Preset::without_provenance("calibrated".into(), String::new(), conditions.params),
         estimates,
+        not_fitted,
+        held_out: (0..tracks.len()).map(|shot| !is_used(&shot)).collect(),
         before,
         after,
-        held_out: (0..tracks.len()).map(|shot| plan.holds_out(shot)).collect(),
         cancelled: progress.is_cancelled(),
         camera: conditions.reprojection.map(|reprojection| reprojection.to),
         targets: TargetScores::of(&plan.cases(conditions.params)?, &Progress::new())?,

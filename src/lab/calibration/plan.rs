@@ -10,7 +10,7 @@ use crate::track::camera::Camera;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CalibrationPlan {
-    /// The constants to fit.
+    /// The constants to fit. If these are just the usual ones, any that the shots cannot tell are left as they are.
     pub keys: Vec<String>,
     /// The share of the shots that the constants never see, from 0 to 0.9.
     pub hold_out: f64,
@@ -35,6 +35,11 @@ impl CalibrationPlan {
             camera: None,
             targets: None,
         }
+    }
+
+    /// Whether the choice of constants has been left to the calibration.
+    pub(super) fn has_the_usual_keys(&self, table: &Scene) -> bool {
+        self.targets.is_none() && self.keys == Self::usual(table).keys
     }
 
     /// The constants that tracks can tell something about, for the chosen cushion model.

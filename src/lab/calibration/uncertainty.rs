@@ -24,6 +24,8 @@ const TRADE_OFF_CORRELATION: f64 = 0.8;
 const START_SIGMA: f64 = 0.16;
 /// A few searches say little about one constant, so what they say of the typical one counts as this many more.
 const POOLED_SEARCHES: f64 = 2.0;
+/// Fewer shots than this may agree by luck, so their scatter is given a floor.
+const MIN_SHOTS_FOR_SCATTER: usize = 4;
 
 /// `rivals` are the values at which other searches ended.
 pub fn estimates(shared: &SharedUnknowns, best: &mut Descent<'_>, rivals: &[Vec<f64>]) -> Vec<Estimate> {
@@ -32,7 +34,12 @@ pub fn estimates(shared: &SharedUnknowns, best: &mut Descent<'_>, rivals: &[Vec<
     let whitening = inverse_root(best.curvature(&shots));
     let covariance = &whitening * &whitening;
     let steps = DVector::from_iterator(constants.len(), shared.fitter.unknowns().iter().map(|unknown| unknown.step));
-    let of_shots = between_shots(&shots, &whitening).component_mul(&steps).component_mul(&steps);
+    let mut in_steps = between_shots(&shots, &whitening);
+    if shots.len() < MIN_SHOTS_FOR_SCATTER {
+        // A shot alone is as unsure of a constant as the change that would double its error.
+        in_steps = in_steps.sup(&(covariance.diagonal() / shots.len() as f64));
+    }
+    let of_shots = in_steps.component_mul(&steps).component_mul(&steps);
     let of_searches = between_searches(&best.values, rivals, &of_shots);
     let sensitivity_to_start = &covariance * shared.fitter.prior_curvature();
 

@@ -23,6 +23,7 @@ use crate::progress::Progress;
 use crate::sim::engine::play;
 use crate::sim::model::{Ball, PocketOpening, Scene, Solver};
 use crate::track::opening::resolve_small_overlaps;
+use crate::track::repair::Repaired;
 use crate::track::{BallTrack, Sample, Track};
 pub use result::{PredictedBall, Prediction, PredictionSummary, Spread};
 
@@ -71,7 +72,8 @@ pub fn predict(track: &Track, table: &Scene, progress: &Progress) -> Result<Pred
             format!("has {} balls, over the limit of {MAX_BALLS} for a prediction; leave some out", track.balls.len());
         return Err(Error::limit(message).at(track.label()));
     }
-    let track = &track.centred_on(&table.params);
+    let Repaired { track, notes } = Repaired::of(track.centred_on(&table.params), &table.params);
+    let track = &track;
     let mut scene = Scene {
         name: format!("Shot {}, predicted", track.id),
         params: table.params,
@@ -105,6 +107,7 @@ pub fn predict(track: &Track, table: &Scene, progress: &Progress) -> Result<Pred
         shot: play(scene).into(),
         fan,
         is_doubtful: end.is_lost,
+        notes,
     })
 }
 

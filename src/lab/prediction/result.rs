@@ -25,6 +25,7 @@ pub struct Prediction {
     pub(crate) fan: Vec<Run>,
     /// Whether the balls' last moments could not be explained, so that neither the run nor the fan is to be trusted.
     pub is_doubtful: bool,
+    pub(crate) notes: Vec<String>,
 }
 
 /// A [`Prediction`] in figures. It serialises as `cushionlab predict --json` prints each shot.
@@ -70,6 +71,11 @@ pub struct Spread {
 }
 
 impl Prediction {
+    /// What had to be mended in the track.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
     /// The likeliest run, with the scene that it starts from.
     pub fn recording(&self) -> Recording {
         let note =
@@ -109,6 +115,11 @@ impl Prediction {
     pub(crate) fn spread(&self, ball: usize, time: f64, share: f64) -> f64 {
         let place = self.shot.run.place_at(ball, time);
         stats::quantile(self.fan.iter().map(|run| run.place_at(ball, time).distance(place)), share).unwrap_or(0.0)
+    }
+
+    /// The time until nine runs in ten have ended, s. One of the rest may spin on its spot for half a minute.
+    pub(crate) fn usual_duration(&self) -> f64 {
+        stats::quantile(self.fan.iter().map(Run::duration), 0.9).unwrap_or_default().max(self.shot.run.duration)
     }
 
     /// The time until every run has ended, s.

@@ -7,6 +7,7 @@ pub mod residuals;
 mod result;
 
 pub use result::{Fit, Score};
+pub(super) mod mid_shot;
 pub(super) mod problem;
 pub(super) mod stroke;
 
@@ -72,13 +73,16 @@ pub(super) fn fit_each(
     let problems = tracks.iter().map(|track| StrokeProblem::new(track, table)).collect::<Result<Vec<_>>>()?;
     let fit = |mut problem: StrokeProblem| {
         problem.set_conditions(conditions);
+        let is_mid_shot = mid_shot::fit_moving_balls(&mut problem, &stroke::HORIZONS);
         // A poor fit is sometimes only an unlucky search.
         for search in 0..MAX_SEARCHES {
             if stroke::search(&mut problem, effort, search << 32, progress) < POOR_RMS * POOR_RMS {
                 break;
             }
         }
-        if problem.curves_like_a_masse() {
+        if is_mid_shot {
+            mid_shot::fit_moving_balls(&mut problem, &[f64::INFINITY]);
+        } else if problem.curves_like_a_masse() {
             stroke::search_for_a_masse(&mut problem, effort, progress);
         }
         progress.advance(1);

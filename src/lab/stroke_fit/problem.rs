@@ -14,6 +14,7 @@ use crate::sim::model::{BallState, MAX_DURATION, MAX_SPEED, Params, Scene, Strik
 use crate::sim::physics::cue;
 use crate::sim::run::Run;
 use crate::track::camera::Reprojection;
+use crate::track::repair::Repaired;
 use crate::track::{BallTrack, Sample, Track, opening};
 
 /// The unknowns of a stroke, as a vector for the minimiser. The constants below name its indices.
@@ -64,6 +65,8 @@ pub struct FitConditions {
 
 pub struct StrokeProblem {
     pub track: Arc<Track>,
+    /// What was done to the track.
+    notes: Vec<String>,
     pub scene: Scene,
     /// The best stroke so far.
     pub stroke: StrokeVector,
@@ -132,7 +135,8 @@ fn lay_out(scene: &mut Scene, places: &[DVec2], conditions: &FitConditions) {
 
 impl StrokeProblem {
     pub fn new(track: &Track, table: &Scene) -> Result<Self> {
-        let track = track.centred_on(&table.params);
+        let Repaired { track, notes } =
+            Repaired::of(track.centred_on(&table.params), &table.params).with_a_start(table.params.ball.radius);
         let scene = opening::opening_scene(&track, table)?;
         let strike = scene.strike.unwrap_or_default();
         let speed = cue::strike(&strike, scene.params.ball.mass, &scene.params).after.velocity.length();
@@ -141,6 +145,7 @@ impl StrokeProblem {
         Ok(Self {
             prefers_a_level_cue: track.known_stroke.elevation_deg.is_none(),
             track: Arc::new(track),
+            notes,
             places: scene.balls.iter().map(|ball| ball.place).collect(),
             reprojection: None,
             scene,
@@ -154,6 +159,7 @@ impl StrokeProblem {
     pub fn restarted(&self) -> Self {
         Self {
             track: self.track.clone(),
+            notes: self.notes.clone(),
             scene: self.scene.clone(),
             stroke: self.estimate,
             thinned: self.thinned.clone(),
@@ -199,8 +205,8 @@ impl StrokeProblem {
         let mut unknowns = limits.map(|([low, high], step)| Unknown { bounds: Interval::new(low, high), step });
         let known = &self.track.known_stroke;
         // Swerve stands in for an elevation that cannot be seen, so a known elevation leaves none.
-        let parts =
-            [known.speed, known.aim_deg, known.side, known.top, known.elevation_deg, known.elevation_deg, known.time];
+        let time = if opening::starts_in_mid_shot(&self.scene) { Some(0.0) } else { known.time };
+        let parts = [known.speed, known.aim_deg, known.side, known.top, known.elevation_deg, known.elevation_deg, time];
         for index in (0..STROKE_LEN).filter(|&index| parts[index].is_some()) {
             unknowns[index].bounds = Interval::new(self.estimate[index], self.estimate[index]);
         }
@@ -220,7 +226,12 @@ impl StrokeProblem {
         strike.aim_deg = degrees_of(heading(stroke[HEADING]).rotate(DVec2::new(launch.x, -launch.y)));
         strike.roll = stroke[SWERVE].abs();
         strike.roll_deg = degrees_of(heading(stroke[HEADING]).perp() * stroke[SWERVE].signum());
-        scene.strike = Some(known.imposed_on(strike, params.cue.miscue_limit));
+        strike = known.imposed_on(strike, params.cue.miscue_limit);
+        // Even a part that is held is nudged to find its slope, and no scene may have a late stroke among moving balls.
+        if opening::starts_in_mid_shot(scene) {
+            strike.time = 0.0;
+        }
+        scene.strike = Some(strike);
     }
 
     /// The time of the last sample that counts, s.
@@ -236,6 +247,23 @@ impl StrokeProblem {
         const LONGEST_SHUTTER: f64 = 0.1;
         let lateness = if self.reprojection.is_some() { LONGEST_SHUTTER } else { 0.0 };
         RunLength::Trial { seconds: self.until(objective) + lateness }
+    }
+
+    /// The residuals at each point, which starts with a stroke. `vary` puts any more of it into the scene.
+    pub fn residuals_of(
+        &self,
+        points: &[Vec<f64>],
+        vary: impl Fn(&[f64], &mut Scene),
+        objective: Objective,
+        ensemble: &mut Ensemble,
+    ) -> Vec<Vec<f64>> {
+        let vary = |point: &Vec<f64>, scene: &mut Scene| {
+            vary(point, scene);
+            self.set_stroke(scene, point);
+        };
+        ensemble.run_all(points, self.run_length(objective), vary, |point, _, run| {
+            self.residuals(point, run, self.reprojection.as_ref(), objective)
+        })
     }
 
     /// The residuals of each stroke, under conditions of its own.
@@ -315,12 +343,7 @@ impl StrokeProblem {
         let mut strike = Strike::default();
         strike.place_tip(DVec2::new(stroke[SIDE], stroke[TOP]), miscue_limit);
         [stroke[SIDE], stroke[TOP]] = self.track.known_stroke.imposed_on(strike, miscue_limit).tip().to_array();
-        let residuals = Batched(|strokes: &[Vec<f64>]| {
-            let vary = |stroke: &Vec<f64>, scene: &mut Scene| self.set_stroke(scene, stroke);
-            ensemble.run_all(strokes, self.run_length(objective), vary, |stroke, _, run| {
-                self.residuals(stroke, run, self.reprojection.as_ref(), objective)
-            })
-        });
+        let residuals = Batched(|strokes: &[Vec<f64>]| self.residuals_of(strokes, |_, _| {}, objective, ensemble));
         let cost = minimise(&mut stroke, &unknowns, rounds, residuals);
         Candidate { stroke, cost }
     }
@@ -342,6 +365,8 @@ impl StrokeProblem {
     pub fn into_fit(self) -> Fit {
         let track =
             self.reprojection.map_or(self.track.clone(), |reprojection| reprojection.of_track(&self.track).into());
-        Fit::of(&track, self.scene_with(&self.stroke))
+        let mut fit = Fit::of(&track, self.scene_with(&self.stroke));
+        fit.notes.splice(..0, self.notes);
+        fit
     }
 }

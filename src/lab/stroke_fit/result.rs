@@ -9,7 +9,7 @@ use crate::sim::math::{brief, stats};
 use crate::sim::model::Scene;
 use crate::sim::run::Shot;
 use crate::text::counted;
-use crate::track::{Track, contacts};
+use crate::track::{Track, clock, contacts};
 
 /// The simulated shot that follows a track most closely: one run from the strike, never corrected on the way.
 #[derive(Clone, Debug)]
@@ -21,6 +21,9 @@ pub struct Fit {
     pub moving_rms: f64,
     /// How its contacts differ from the track's, if they do.
     pub flag: Option<String>,
+    /// What had to be mended in the track, and what is wrong with it that could not be.
+    pub notes: Vec<String>,
+    pub(crate) has_a_bad_clock: bool,
     pub(crate) track: Arc<Track>,
     pub(crate) shot: Arc<Shot>,
 }
@@ -34,7 +37,10 @@ impl Fit {
 
     pub(crate) fn of(track: &Arc<Track>, scene: Scene) -> Self {
         let shot = Arc::new(play(scene));
+        let clock_fault = clock::fault(track, shot.scene.params.ball.radius);
         Self {
+            has_a_bad_clock: clock_fault.is_some(),
+            notes: clock_fault.into_iter().collect(),
             rms: crate::lab::measure::distance::rms_distance(track, &shot.run),
             moving_rms: stats::rms(residuals::of_moving_balls(track, &shot.run).map(|residual| residual.distance)),
             flag: contacts::difference(track, &shot),

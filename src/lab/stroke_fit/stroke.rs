@@ -8,7 +8,7 @@ use crate::progress::Progress;
 use crate::sim::math::random::Random;
 
 /// How much of the shot each stage fits, in seconds after the strike. The whole shot is gone over twice.
-const HORIZONS: [f64; 9] = [0.3, 0.6, 1.0, 1.5, 2.2, 3.2, 5.0, f64::INFINITY, f64::INFINITY];
+pub const HORIZONS: [f64; 9] = [0.3, 0.6, 1.0, 1.5, 2.2, 3.2, 5.0, f64::INFINITY, f64::INFINITY];
 /// The standard deviation of a mutation in each part of a stroke, before it is scaled by a random factor.
 pub const MUTATION_SIGMA: StrokeVector = [0.06, 0.25, 0.12, 0.12, 5.0, 0.1, 0.004];
 /// The minimiser's rounds for each candidate at each horizon, and for each finalist.

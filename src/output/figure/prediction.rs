@@ -15,7 +15,7 @@ pub fn spread_figure(prediction: &Prediction, whole: &Track) -> Figure {
     let mut series = Vec::new();
     for (ball_track, ink) in whole.balls.iter().zip(palette::of_balls(whole.ball_ids())) {
         let Ok(ball) = shot.scene.ball_index(&ball_track.id) else { continue };
-        let times = spaced(0.0, prediction.duration(), POINTS);
+        let times = spaced(0.0, prediction.usual_duration(), POINTS);
         let spread = Series::new(
             format!("{}, 90 %", ball_track.id),
             ink,

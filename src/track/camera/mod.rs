@@ -12,7 +12,8 @@ use crate::error::{Error, Result};
 use crate::sim::math::brief;
 use crate::sim::model::{InputRange, Preset, Scene, Taped};
 pub use lens::Lens;
-use pose::{Pose, PoseProblem, homography};
+pub use pose::homography;
+use pose::{Pose, PoseProblem};
 
 /// The signs of the corners, in the order in which they are given.
 pub const CORNERS: [DVec2; 4] = [DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::ONE, DVec2::new(-1.0, 1.0)];
@@ -134,6 +135,13 @@ impl CameraSetup {
         }
     }
 
+    /// The focal length in half diagonals of the picture, if some camera would show the table at these corners.
+    pub fn focal_length(&self) -> Option<f64> {
+        self.check().ok()?;
+        let pose = self.pose_problem().best_pose();
+        (pose.skew.length() < MAX_SKEW).then_some(pose.focal_length)
+    }
+
     /// Refuses corners that no camera would show this table at.
     fn check_pose(&self, pose: &Pose) -> Result<()> {
         /// From beside a long rail, corners in the wrong order also fit, but only a lens this many times longer.
@@ -227,6 +235,18 @@ impl Camera {
         }
     }
 
+    /// The first of some clips' cameras, if they all stood in one place.
+    pub(crate) fn shared_by(mut cameras: impl Iterator<Item = Self>) -> Option<Self> {
+        /// Corners that are found in two clips from one place agree to this share of the picture's diagonal.
+        const TOLERANCE: f64 = 0.005;
+        let first = cameras.next()?;
+        let CameraSetup { image_size, corners, .. } = first.setup;
+        let is_near = |(ours, theirs): (&DVec2, DVec2)| ours.distance(theirs) < TOLERANCE * image_size.length();
+        let agrees =
+            |other: Self| other.setup.image_size == image_size && corners.iter().zip(other.setup.corners).all(is_near);
+        cameras.all(agrees).then_some(first)
+    }
+
     /// A camera with these corners and another lens.
     pub(crate) fn with_lens(&self, lens: Lens) -> Self {
         let setup = CameraSetup { lens, ..self.setup };
@@ -249,7 +269,7 @@ impl Camera {
     }
 
     /// Where the ray from the eye through a point reaches a height.
-    fn along_the_ray(&self, point: DVec3, height: f64) -> DVec2 {
+    pub(crate) fn along_the_ray(&self, point: DVec3, height: f64) -> DVec2 {
         self.eye.lerp(point, (self.eye.z - height) / (self.eye.z - point.z)).truncate()
     }
 
@@ -265,7 +285,8 @@ impl Camera {
         0.5 * self.setup.image_size + self.setup.lens.distort(ideal) * self.setup.half_diagonal()
     }
 
-    fn delay(&self, pixel: DVec2) -> f64 {
+    /// How much later than its frame a pixel is exposed, s.
+    pub(crate) fn delay(&self, pixel: DVec2) -> f64 {
         self.setup.lens.delay((pixel / self.setup.image_size).clamp(DVec2::ZERO, DVec2::ONE))
     }
 
@@ -281,7 +302,7 @@ impl Camera {
     }
 }
 
-fn project(homography: DMat3, point: DVec2) -> DVec2 {
+pub fn project(homography: DMat3, point: DVec2) -> DVec2 {
     let image = homography * point.extend(1.0);
     image.truncate() / image.z
 }

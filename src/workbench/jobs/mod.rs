@@ -2,6 +2,7 @@
 
 mod job;
 mod lane;
+mod player;
 mod preview;
 mod proposal;
 mod scoreboard;
@@ -13,6 +14,7 @@ use std::time::Duration;
 
 pub use job::Job;
 pub use lane::{Follower, Lane};
+pub use player::Player;
 pub use preview::{Preview, Request, Traced, Tracer, Wanted};
 pub use proposal::Proposal;
 pub use scoreboard::{Line, Lineup, Scoreboard, ShotList};

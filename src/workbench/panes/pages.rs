@@ -22,7 +22,9 @@ fn hint(state: &State) -> &str {
         Page::Drills => "Known shots that should score on any good table.",
         Page::Engine => "Your engine is run B, dashed, over a real table's. Move its parameters, or let Solve.",
         Page::Audit => "Where your engine's log breaks the laws of motion, and which constants it acts as if it had.",
-        Page::Camera => "Skip this step if your tracks are already in metres or the like.",
+        Page::Camera => {
+            "Drop videos of your table on the window, check the outline and the tracks, and press Calibrate."
+        }
         Page::Fit => "Find the constants that make simulated shots follow the measured ones.",
         Page::Predict => "Try the constants on the rest of a measured shot.",
         Page::Tests => "Measure a table with a tape and a stopwatch.",

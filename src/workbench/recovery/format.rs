@@ -8,24 +8,22 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::clips::{ClipsFile, KeptClips};
+use super::nested::{Nested, nested, nested_track, track_in};
 use super::work::{KeptScene, KeptTable, Pin, PinLook, Shown, Work};
 use crate::error::{Error, Result};
 use crate::formats::json::{self, Outline};
-use crate::formats::{self, Notes, Reading, Recording, disk, migrations, tracks};
+use crate::formats::{self, Recording, disk, migrations};
 use crate::lab::calibration::Calibration;
 use crate::lab::constant_fitter::Estimate;
 use crate::lab::stroke_fit::Fit;
 use crate::sim::model::{Params, Preset, Scene};
-use crate::track::Track;
 use crate::track::camera::Lens;
 use crate::workbench::jobs::{ShotList, Table};
 
 const FORMAT: &str = "cushionlab-recovery";
 const VERSION: u32 = 2;
 pub const INDEX: &str = "work.json";
-
-/// A whole file of another of our formats.
-type Nested = Box<RawValue>;
 
 #[derive(Serialize, Deserialize)]
 pub struct Index {
@@ -37,8 +35,10 @@ pub struct Index {
     tables: Vec<TableEntry>,
     scenes: Vec<SceneEntry>,
     pins: Vec<PinEntry>,
-    /// The name of a file.
+    /// The names of two files.
     calibration: Option<String>,
+    #[serde(default)]
+    clips: Option<String>,
     /// The set's scenes.
     #[serde(default)]
     shots: Vec<Nested>,
@@ -81,6 +81,8 @@ pub struct PinEntry {
 struct CalibrationFile {
     preset: Nested,
     estimates: Vec<EstimateEntry>,
+    #[serde(default)]
+    not_fitted: Vec<String>,
     cancelled: bool,
     shots: Vec<ShotEntry>,
     /// If its lens was fitted.
@@ -109,19 +111,6 @@ struct ShotEntry {
     held_out: bool,
 }
 
-fn nested(text: String) -> Nested {
-    RawValue::from_string(text).expect("our formats are JSON")
-}
-
-fn nested_track(track: &Track) -> Nested {
-    nested(tracks::json::to_json(std::slice::from_ref(track)))
-}
-
-fn track_in(nested: &RawValue) -> Result<Arc<Track>> {
-    let tracks = tracks::json::parse(nested.get(), &Reading::new(), &mut Notes::default())?;
-    formats::choose_shot(tracks, Track::id, None).map(Arc::new)
-}
-
 fn write(path: &Path, file: &impl Serialize) -> Result<()> {
     formats::write_text(path, &serde_json::to_string(file).expect("our types have string keys"))
 }
@@ -132,8 +121,8 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
 }
 
 impl Index {
-    /// `pins` and `calibration` name the parts that are already written.
-    pub fn of(work: &Work, pins: Vec<PinEntry>, calibration: Option<String>) -> Self {
+    /// `pins`, `calibration` and `clips` name the parts that are already written.
+    pub fn of(work: &Work, pins: Vec<PinEntry>, calibration: Option<String>, clips: Option<String>) -> Self {
         let entry = |unsaved: &KeptScene| SceneEntry {
             scene: nested(unsaved.scene.to_json()),
             track: unsaved.track.as_deref().map(nested_track),
@@ -154,6 +143,7 @@ impl Index {
             scenes,
             pins,
             calibration,
+            clips,
             shots: lines(&work.shots),
             shots_set_aside: lines(&work.shots_set_aside),
             current_shot: work.current_shot,
@@ -168,12 +158,13 @@ impl Index {
         let is_all_lasting = self.tables.iter().all(|table| table.is_saved)
             && self.scenes.is_empty()
             && self.calibration.is_none()
+            && self.clips.is_none()
             && self.shots_set_aside.is_empty();
         self.is_for_next_time || is_all_lasting
     }
 
     pub fn names(&self, file: &str) -> bool {
-        self.pins.iter().map(|pin| &pin.file).chain(&self.calibration).any(|named| named == file)
+        self.pins.iter().map(|pin| &pin.file).chain(&self.calibration).chain(&self.clips).any(|named| named == file)
     }
 
     pub fn write(&self, folder: &Path) -> Result<()> {
@@ -206,6 +197,7 @@ impl Index {
             scenes: readable(self.scenes, scene, &mut errors),
             pins: readable(self.pins, pin, &mut errors),
             calibration: readable(self.calibration, |file| read_calibration(&folder.join(file)), &mut errors).pop(),
+            clips: readable(self.clips, |file| read_clips(&folder.join(file)), &mut errors).pop(),
             shots: readable(self.shots, shot, &mut errors).into(),
             current_shot: self.current_shot,
             shown: match (self.is_set_shown, self.is_table_shown) {
@@ -243,6 +235,14 @@ fn readable<E, T>(
     entries.into_iter().filter_map(|entry| read(entry).map_err(|error| errors.push(error)).ok()).collect()
 }
 
+pub fn write_clips(path: &Path, kept: &KeptClips) -> Result<()> {
+    write(path, &ClipsFile::of(kept))
+}
+
+fn read_clips(path: &Path) -> Result<Arc<KeptClips>> {
+    read::<ClipsFile>(path)?.kept().map(Arc::new).map_err(|error| error.in_file(path.display()))
+}
+
 pub fn write_calibration(path: &Path, found: &Calibration) -> Result<()> {
     let estimate =
         |&Estimate { key, start, value, uncertainty, pinned_down, ref trades_with }: &Estimate| EstimateEntry {
@@ -262,6 +262,7 @@ pub fn write_calibration(path: &Path, found: &Calibration) -> Result<()> {
     let file = CalibrationFile {
         preset: nested(found.preset.to_json()),
         estimates: found.estimates.iter().map(estimate).collect(),
+        not_fitted: found.not_fitted.clone(),
         cancelled: found.cancelled,
         shots: (0..found.after.len()).map(shot).collect(),
         camera: found.camera.as_ref().map(Camera::to_json).map(nested),
@@ -283,6 +284,7 @@ fn read_calibration(path: &Path) -> Result<Arc<Calibration>> {
     let mut found = Calibration {
         preset: Preset::from_json(file.preset.get())?,
         estimates: file.estimates.into_iter().map(estimate).collect::<Result<_>>()?,
+        not_fitted: file.not_fitted,
         before: Vec::new(),
         after: Vec::new(),
         held_out: Vec::new(),

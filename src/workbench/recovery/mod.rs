@@ -3,7 +3,9 @@
 //! Each window has a folder of its own, and holds a lock on it. The system drops that lock when the window ends in any
 //! way, so a folder that can be locked is one that was left behind.
 
+mod clips;
 mod format;
+mod nested;
 mod store;
 mod work;
 
@@ -15,6 +17,7 @@ use super::jobs::{Jobs, Lane};
 use crate::error::{Error, Result};
 use store::RecoveryStore;
 
+pub use clips::{ClipShot, KeptClips, OpenClip};
 pub use store::Leftover;
 pub use work::{KeptScene, KeptTable, Pin, PinLook, Shown, Work};
 

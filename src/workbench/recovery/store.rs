@@ -47,7 +47,7 @@ fn failure(error: &io::Error) -> Error {
     Error::new(ErrorKind::Io, error.to_string())
 }
 
-/// A pinned run or a calibration that is on disk.
+/// A pinned run, a calibration or the clips, as one file that is on disk.
 struct Part {
     of: Arc<dyn Any + Send + Sync>,
     file: String,
@@ -94,7 +94,14 @@ impl RecoveryStore {
                 Err(error) => trouble = Err(error),
             }
         }
-        let index = Index::of(work, pins, calibration);
+        let mut clips = None;
+        if let Some(kept) = &work.clips {
+            match self.part(kept.clone(), |file| format::write_clips(&folder.join(file), kept)) {
+                Ok(file) => clips = Some(file),
+                Err(error) => trouble = Err(error),
+            }
+        }
+        let index = Index::of(work, pins, calibration, clips);
         index.write(&folder)?;
         for old in self.parts.extract_if(.., |part| !index.names(&part.file)) {
             formats::disk::saving::remove(&folder.join(old.file))?;

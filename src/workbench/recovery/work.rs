@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::clips::KeptClips;
 use crate::formats::Recording;
 use crate::lab::calibration::Calibration;
 use crate::sim::model::Scene;
@@ -20,6 +21,7 @@ pub struct Work {
     /// Pins, like the set, are always kept.
     pub pins: Vec<Pin>,
     pub calibration: Option<Arc<Calibration>>,
+    pub clips: Option<Arc<KeptClips>>,
     /// The set of shots. It is kept whether or not a file holds it, so that it is there after a restart.
     pub shots: ShotList,
     /// The place in the set of the shot that was shown last.
@@ -108,6 +110,7 @@ impl Work {
         items.extend(
             self.calibration.iter().map(|found| format!("a calibration of {}", counted(found.after.len(), "shot"))),
         );
+        items.extend(self.clips.iter().map(|kept| format!("the tracks of {}", counted(kept.clips.len(), "video"))));
         if !self.shots_set_aside.is_empty() {
             items.push(format!("shots of an earlier set ({})", self.shots_set_aside.len()));
         }
@@ -128,6 +131,7 @@ impl PartialEq for Work {
             && self.scenes == other.scenes
             && set(self) == set(other)
             && self.pins == other.pins
+            && self.clips.as_ref().map(Arc::as_ptr) == other.clips.as_ref().map(Arc::as_ptr)
             && calibration(self) == calibration(other)
     }
 }

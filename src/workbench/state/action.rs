@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use glam::DVec2;
 
+use super::clips::ClipAction;
 use super::driving::Drive;
 use super::filming::Film;
 use super::loading::Loaded;
@@ -101,6 +102,7 @@ pub enum Action {
     Examine(Examine),
     Drive(Drive),
     Film(Film),
+    Clip(ClipAction),
     /// Decides about the measured shot at this place among them.
     Choose(usize, Box<ShotChoices>),
     /// Fits the measured shots' strokes, and with a plan the table too.

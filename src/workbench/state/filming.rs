@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::parts::{Page, Still};
+use super::parts::Page;
 use super::saving::saved_message;
 use super::{Action, State};
 use crate::error::{Error, Result};
 use crate::formats::Reading;
 use crate::formats::disk::sources;
 use crate::track::camera::Camera;
+use crate::track::video::Still;
 
 /// The actions on the camera.
 pub enum Film {

@@ -3,15 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::parts::{Input, Question, Role, Still};
+use super::parts::{Input, Question, Role, is_a_still, open_still};
 use crate::error::{Error, Result};
 use crate::formats::opener::Opener;
 use crate::formats::table_choice::{known_table, likely_table, stated_table};
-use crate::formats::{Document, Overrides, Reading};
+use crate::formats::video::{self, Clip};
+use crate::formats::{Document, Overrides, Reading, disk, tracks};
 use crate::lab::tuning::{Case, ShotSet};
 use crate::output::export::BugReport;
+use crate::progress::Progress;
 use crate::sim::model::Scene;
 use crate::track::Track;
+use crate::track::video::Still;
 
 /// What a file turned out to be.
 pub enum Loaded {
@@ -19,6 +22,7 @@ pub enum Loaded {
     Set(LoadedShots),
     Drills(Vec<(String, Scene)>),
     Still(Arc<Still>),
+    Clip(Clip),
     /// A bug report's folder, which comes after its runs.
     Report {
         folder: PathBuf,
@@ -51,9 +55,12 @@ pub struct LoadedShots {
 }
 
 /// Reads files that were given together. The first shot is the live one, and a run after it is compared with it.
-pub fn all(paths: Vec<PathBuf>, overrides: &Overrides, reading: &Reading) -> Vec<Result<Loaded>> {
+pub fn all(paths: Vec<PathBuf>, overrides: &Overrides, reading: &Reading, progress: &Progress) -> Vec<Result<Loaded>> {
     let mut has_a_shot = false;
     let mut load = |path: PathBuf| {
+        if video::is_a_clip(&path) {
+            return Clip::open(&path, progress).map(Loaded::Clip).map_err(|error| error.in_file(path.display()));
+        }
         let (role, overrides) = if has_a_shot { (Role::RunBIfARun, Overrides::NONE) } else { (Role::Live, overrides) };
         let loaded = one(Question::new(Input::File(path), role, reading.clone()), overrides);
         has_a_shot |= matches!(&loaded, Ok(Loaded::Document(read)) if matches!(read.document, Document::Scene(_) | Document::Recording(_)));
@@ -69,7 +76,28 @@ pub fn all(paths: Vec<PathBuf>, overrides: &Overrides, reading: &Reading) -> Vec
             None => loaded.push(load(path)),
         }
     }
+    gather_tracks(&mut loaded);
     loaded
+}
+
+/// Makes one list of the shots in several files of a camera's tracks.
+fn gather_tracks(loaded: &mut Vec<Result<Loaded>>) {
+    let has_tracks = |each: &Result<Loaded>| matches!(each, Ok(Loaded::Document(read)) if read.likely_table.is_some());
+    if loaded.iter().filter(|each| has_tracks(each)).count() < 2 {
+        return;
+    }
+    let documents = loaded.extract_if(.., |each| has_tracks(each)).filter_map(|each| match each {
+        Ok(Loaded::Document(read)) => Some(*read),
+        _ => None,
+    });
+    let mut documents: Vec<LoadedDocument> = documents.collect();
+    let named = |read: &LoadedDocument| match &read.document {
+        Document::Tracks(tracks) => Some((disk::stem(Path::new(&read.source.name())), tracks.clone())),
+        _ => None,
+    };
+    let document = Document::Tracks(tracks::gathered(documents.iter().filter_map(named).collect()));
+    let notes = documents.iter().flat_map(|read| read.notes.clone()).collect();
+    loaded.push(Ok(Loaded::Document(LoadedDocument { document, notes, ..documents.swap_remove(0) }.into())));
 }
 
 /// Reads a file or pasted text as far as the user has said how. What it leaves ambiguous becomes a question.
@@ -79,7 +107,7 @@ pub fn one(source: Question, overrides: &Overrides) -> Result<Loaded> {
         _ => None,
     };
     match path {
-        Some(path) if Still::is_at(&path) => Ok(Loaded::Still(Still::open(&path)?.into())),
+        Some(path) if is_a_still(&path) => Ok(Loaded::Still(open_still(&path)?.into())),
         Some(path) if path.is_dir() => set(&path),
         _ => match document(source.clone(), overrides) {
             Ok(document) => Ok(Loaded::Document(document.into())),

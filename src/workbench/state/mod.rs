@@ -5,6 +5,7 @@
 
 mod action;
 mod apply;
+mod clips;
 mod driving;
 mod exporting;
 mod filming;
@@ -24,6 +25,7 @@ use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::sim::model::Scene;
 pub use action::{Action, PinEdit};
+pub use clips::ClipAction;
 pub use driving::Drive;
 pub use filming::Film;
 pub use logs::Examine;
@@ -94,7 +96,7 @@ impl State {
 
     /// Whether a file is being read or saved, or a fit is under way.
     pub fn is_busy(&self) -> bool {
-        !self.tasks.is_empty() || self.footage.studying.is_running()
+        !self.tasks.is_empty() || self.footage.studying.is_running() || self.footage.clips.pending() > 0
     }
 
     /// Whether the window would lose what Solve has found for the user's engine.
@@ -113,6 +115,7 @@ impl State {
     /// Takes in whatever work has finished.
     pub fn poll(&mut self) {
         self.poll_tasks();
+        self.poll_clips();
         let results = [self.footage.poll(), self.tuning.poll(), self.experiments.poll(), self.follow_the_engine()];
         for error in results.into_iter().filter_map(Result::err) {
             self.messages.complain(&error);

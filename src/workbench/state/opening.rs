@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::loading::{self, Loaded, LoadedDocument, LoadedShots};
 use super::logs::LogSource;
-use super::parts::{Arrival, Input, Kept, OwnFile, Page, Purpose, Question, Role, Still};
-use super::{Action, State};
+use super::parts::{Arrival, Input, Kept, OwnFile, Page, Purpose, Question, Role, open_still};
+use super::{Action, ClipAction, State};
 use crate::error::{Error, Result};
 use crate::formats::native::builtin;
 use crate::formats::{Document, Overrides, Reading, Recording};
@@ -24,7 +24,9 @@ fn loaded_alone(loaded: Result<Loaded>) -> Result<Action> {
 impl State {
     /// Opens files given together. The overrides act on the live shot.
     pub fn open_all(&mut self, paths: Vec<PathBuf>, overrides: Overrides, reading: Reading) {
-        self.start_task(move |_| Ok(Action::Loaded(loading::all(paths, &overrides, &reading), overrides.into())));
+        self.start_task(move |progress| {
+            Ok(Action::Loaded(loading::all(paths, &overrides, &reading, progress), overrides.into()))
+        });
     }
 
     pub(super) fn open(&mut self, input: Input, role: Role, reading: Reading) {
@@ -36,7 +38,7 @@ impl State {
         self.start_task(move |_| {
             loaded_alone(match purpose {
                 Purpose::Drills => ShotSet::in_folder(&path)?.scenes().map(Loaded::Drills),
-                Purpose::OpenStill => Still::open(&path).map(|still| Loaded::Still(still.into())),
+                Purpose::OpenStill => open_still(&path).map(|still| Loaded::Still(still.into())),
                 _ => loading::set(&path),
             })
         });
@@ -66,6 +68,7 @@ impl State {
         if let Some(preset) = &overrides.preset {
             self.editor.ledger.note_constants(None, preset.params);
         }
+        let has_a_clip = files.iter().any(|loaded| matches!(loaded, Ok(Loaded::Clip(_))));
         let mut has_a_scene = false;
         let mut first_error = None;
         for loaded in files {
@@ -74,7 +77,10 @@ impl State {
         }
         first_error.map_or(Ok(()), Err)?;
         // A scene file has taken the preset already, under its own `set`.
-        if let Some(preset) = overrides.preset.clone().filter(|_| !has_a_scene) {
+        if let Some(preset) = overrides.preset.clone().filter(|_| has_a_clip) {
+            let table = overrides.applied_to(Scene::new(preset))?;
+            self.act_on_a_clip(ClipAction::OnTable(Some(table.constants().into())));
+        } else if let Some(preset) = overrides.preset.clone().filter(|_| !has_a_scene) {
             self.move_to(Table::of_preset(preset))?;
         }
         if overrides.values.is_empty() { Ok(()) } else { self.try_apply(Action::Set(overrides.values.clone())) }
@@ -96,6 +102,7 @@ impl State {
                 }
             }
             Loaded::Still(still) => self.receive_still(still),
+            Loaded::Clip(clip) => self.receive_clip(&clip),
             Loaded::Question(question) => self.messages.question = Some(*question),
         }
         Ok(())

@@ -18,6 +18,7 @@ impl State {
         Work {
             pins: self.runs.kept.iter().filter_map(pin).collect(),
             calibration: calibration.cloned(),
+            clips: self.footage.unsaved_clips.clone(),
             ..self.editor.work()
         }
     }
@@ -27,6 +28,15 @@ impl State {
         let message = format!("Restored {}.", listed(work.items()));
         if let Some(found) = work.calibration.clone() {
             self.footage.restore(found);
+        }
+        if let Some(kept) = &work.clips {
+            self.footage.restore_clips(kept);
+            let table = self.footage.clips.tracks().first().and_then(|track| track.table.clone());
+            if let Some(preset) = table {
+                self.begin(Arrival::on_its_own_table(Scene::new(Arc::unwrap_or_clone(preset))));
+            }
+            self.footage.refit(&self.jobs, self.editor.table().empty_scene());
+            self.navigation.go_to(Page::Camera);
         }
         let current_shot = self.restore_the_set(&work);
         for KeptTable { table, shot, is_saved } in work.tables.iter().rev() {

@@ -218,3 +218,14 @@ fn a_typed_scenes_own_values_stay_on_top_of_another_preset() {
     let params = window.state().state.scene().params;
     assert_eq!((params.cloth.roll_friction, params.table.length), (0.02, 2.84));
 }
+
+#[test]
+fn frozen_clips_are_restored_with_their_corrections_though_the_video_has_gone() {
+    let (root, _) = left_behind("recovery-2-clips");
+    let mut window = next_window(root.path(), 1);
+    click(&mut window, "Restore");
+    let footage = &state(&window).footage;
+    assert_eq!((footage.tracks[0].balls.len(), footage.screened().tracks[0].balls.len()), (4, 3));
+    assert!(footage.clips.list[0].camera.is_some() && state(&window).page() == Page::Camera);
+    window.get_by_label_contains("video cannot be read");
+}

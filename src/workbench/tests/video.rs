@@ -71,3 +71,56 @@ fn a_prediction_opens_as_a_scene_in_motion() {
     // Two seconds are shown, from when the ball sets off in the first tenth of one.
     assert!(cue_ball.velocity.length() > 0.1 && cue_ball.place.distance(track.balls[0].at(2.05)) < 0.1);
 }
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_dropped_video_is_corrected_calibrated_and_back_after_a_crash() {
+    use crate::formats::video::tests::{encode, film};
+    let [root, folder] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let clip = folder.path().join("club.mp4");
+    encode(&film(), "-preset ultrafast -crf 18", &clip);
+    let mut window = window_with(Some(root.path()), PATIENCE);
+    apply(&mut window, Action::UsePath(Purpose::Open, clip));
+    click(&mut window, "Pool, 9 ft");
+    let found = state(&window).footage.tracks[0].clone();
+    assert!(found.balls.len() == 4 && scene(&window).strike.is_some() && state(&window).footage.study.is_some());
+
+    let video = window.get_by_label("Video").rect();
+    let corner = state(&window).footage.clips.list[0].corners[1].as_vec2() * video.width() / 960.0;
+    drag(&mut window, video.min + vec2(corner.x, corner.y), vec2(9.0, 0.0));
+    let shift = state(&window).footage.tracks[0].balls[0].start().distance(found.balls[0].start());
+    assert!(shift > 1e-4 && shift < 0.05, "{shift}");
+    for label in ["Tracked ball black", "Delete it", "Tracked ball red", "Swap it with…", "Tracked ball yellow"] {
+        click(&mut window, label);
+    }
+    let start_of = |track: &crate::Track, ball: &str| track.balls[track.ball_index(ball).unwrap()].start();
+    let corrected = state(&window).footage.screened().tracks;
+    assert!(
+        corrected[0].balls.len() == 3 && start_of(&corrected[0], "red").distance(start_of(&found, "yellow")) < 0.05
+    );
+    click(&mut window, "Calibrate");
+    assert!(state(&window).footage.calibration().is_some());
+    crash(window);
+
+    let mut after = next_window(root.path(), 1);
+    click(&mut after, "Restore");
+    assert_eq!(state(&after).footage.screened().tracks[0].balls, corrected[0].balls);
+    assert!(state(&after).footage.calibration().is_some() && state(&after).page() == Page::Camera);
+    apply(&mut after, Action::UsePath(Purpose::SaveTracks, folder.path().join("tracks.json")));
+    assert!(state(&after).unsaved_work().clips.is_none());
+}
+
+#[test]
+fn track_files_that_are_dropped_together_are_one_list() {
+    let folder = tempfile::tempdir().unwrap();
+    let tracks = crate::read_tracks("synthetic-tracks", &Reading::new()).unwrap().tracks;
+    let files = [0, 1].map(|shot| {
+        let path = folder.path().join(format!("{shot}.json"));
+        std::fs::write(&path, tracks[shot].to_json()).unwrap();
+        path
+    });
+    let mut window = window();
+    window.state_mut().state.open_all(files.into(), Overrides::default(), Reading::new());
+    settle(&mut window);
+    assert!(state(&window).footage.tracks.iter().map(|track| track.id()).eq(["synthetic-1", "synthetic-2"]));
+}

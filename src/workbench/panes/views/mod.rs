@@ -39,10 +39,13 @@ impl Views {
     /// Lays out the chosen page in the space that the menu, the inputs and the status line leave.
     pub fn show(&mut self, ui: &mut Ui, state: &State, memory: &mut Memory, actions: &mut Vec<Action>) {
         let page = state.page();
-        if matches!(
-            page,
-            Page::Traces | Page::Compare | Page::Engine | Page::Audit | Page::Strokes | Page::Racks | Page::Drills
-        ) {
+        let plays_a_video = page == Page::Camera && !state.footage.clips.list.is_empty();
+        if plays_a_video
+            || matches!(
+                page,
+                Page::Traces | Page::Compare | Page::Engine | Page::Audit | Page::Strokes | Page::Racks | Page::Drills
+            )
+        {
             let invisible = page == Page::Drills && self.drills.is_blind();
             Panel::bottom("timeline").show(ui, |ui| {
                 ui.scope_builder(egui::UiBuilder { invisible, ..Default::default() }, |ui| {

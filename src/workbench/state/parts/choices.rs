@@ -37,7 +37,8 @@ named_enum! {
     /// What a path is asked for.
     Purpose {
         Open = "Open",
-        OpenTracks = "Open measured tracks",
+        OpenTracks = "Open a video, or measured tracks",
+        SaveTracks = "Save the tracks",
         OpenLog = "Open an engine's log",
         OpenStill = "Open a still from the video",
         OpenCamera = "Open a camera",
@@ -75,6 +76,7 @@ impl Purpose {
             Self::Open | Self::OpenTracks | Self::OpenLog | Self::OpenParameters | Self::Compare => None,
             Self::OpenSet | Self::OpenFolder | Self::Drills | Self::OpenStill | Self::OpenCamera => None,
             Self::SaveParameters => Some("parameters.json"),
+            Self::SaveTracks => Some("tracks.json"),
             Self::SaveCamera => Some("camera.json"),
             Self::SaveSet => Some("shots.jsonl"),
             Self::SaveRecording => Some("recording.json"),

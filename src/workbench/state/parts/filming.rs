@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::question::Question;
-use super::still::Still;
 use crate::error::Result;
 use crate::sim::model::{Scene, Taped};
 use crate::track::camera::{Camera, CameraSetup, Lens};
+use crate::track::video::Still;
 
 #[derive(Default)]
 pub struct Filming {

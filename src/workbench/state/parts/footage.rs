@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::clips::Clips;
 use super::filming::Filming;
 use crate::error::Result;
 use crate::lab::calibration::{self, Calibration, CalibrationPlan};
@@ -12,6 +13,7 @@ use crate::track::Track;
 use crate::track::camera::{Camera, Reprojection};
 use crate::track::shot_choices::{BadShot, ScreenedShots, ShotChoices};
 use crate::workbench::jobs::{Job, Jobs};
+use crate::workbench::recovery::{KeptClips, OpenClip};
 
 /// What fitting the measured shots came to.
 #[derive(Clone)]
@@ -48,24 +50,81 @@ pub struct Footage {
     /// What the user has decided about shots, by their ids.
     choices: BTreeMap<String, ShotChoices>,
     pub filming: Filming,
+    /// The videos that are open. Their shots come first among the tracks.
+    pub clips: Clips,
+    /// Which of the tracks are theirs.
+    ids_of_clips: Vec<String>,
+    /// The clips and the choices as they now are, unless their tracks have been saved since they changed.
+    pub unsaved_clips: Option<Arc<KeptClips>>,
     /// The last fit or calibration.
     pub study: Option<Study>,
     pub basis: Option<Basis>,
     pub studying: Job<Result<(Study, Basis)>>,
+    /// Whether the study that was last started is a calibration.
+    is_calibrating: bool,
 }
 
 impl Footage {
     /// Takes other tracks, which were read through a camera if they were in pixels.
     pub fn replace(&mut self, tracks: Vec<Arc<Track>>, camera: Option<Camera>) {
+        if !self.clips.list.is_empty() {
+            // The clips and their corrections stay, and the other tracks join theirs.
+            return tracks.into_iter().for_each(|track| drop(self.listed(track)));
+        }
         self.tracks = tracks;
         self.choices.clear();
         self.filming.used = camera;
         self.filming.waiting.take_if(|_| camera.is_some());
     }
 
+    /// Lists the clips' tracks as they now are, in place of what was listed of them.
+    pub fn take_up_the_clips(&mut self) {
+        let tracks = self.clips.tracks();
+        let is_new = |track: &&Arc<Track>| self.tracks.iter().all(|old| old.id != track.id);
+        let was_a_clips = |track: &Arc<Track>| self.ids_of_clips.contains(&track.id);
+        // The first clip takes the place of any other tracks.
+        if self.ids_of_clips.is_empty() && tracks.iter().any(|track| is_new(&track)) {
+            self.tracks.clear();
+            self.choices.clear();
+        }
+        let others =
+            self.tracks.iter().filter(|track| !was_a_clips(track) && tracks.iter().all(|new| new.id != track.id));
+        self.tracks = tracks.iter().chain(others).cloned().collect();
+        self.ids_of_clips = tracks.iter().map(|track| track.id.clone()).collect();
+        self.choices.retain(|id, _| self.tracks.iter().any(|track| track.id == *id));
+        if !self.clips.list.is_empty() {
+            self.filming.used = Camera::shared_by(self.clips.list.iter().filter_map(|clip| clip.camera));
+        }
+        self.note_a_change_to_the_clips();
+    }
+
+    fn note_a_change_to_the_clips(&mut self) {
+        let kept = || Arc::new(KeptClips { clips: self.clips.list.clone(), choices: self.choices.clone() });
+        self.unsaved_clips = (!self.clips.list.is_empty()).then(kept);
+    }
+
+    pub fn restore_clips(&mut self, kept: &KeptClips) {
+        let is_new = |clip: &&OpenClip| self.clips.list.iter().all(|open| open.path != clip.path);
+        self.clips = Clips::restored(self.clips.list.iter().chain(kept.clips.iter().filter(is_new)).cloned().collect());
+        self.take_up_the_clips();
+        self.choices.extend(kept.choices.clone());
+        self.note_a_change_to_the_clips();
+        if let Some(basis) = self.basis.as_ref().filter(|_| self.calibration().is_some()) {
+            self.basis = Some(self.basis_on(basis.params));
+        }
+    }
+
+    /// The shots as the user has chosen to have them.
+    pub fn screened(&self) -> ScreenedShots {
+        let choices: Vec<ShotChoices> = self.tracks.iter().map(|track| self.choices_of(track)).collect();
+        ScreenedShots::of(self.tracks.iter().map(Arc::as_ref).zip(&choices))
+    }
+
     /// A track as it is among those that are open, which it joins if it is not.
     pub fn listed(&mut self, track: Arc<Track>) -> Arc<Track> {
-        if let Some(known) = self.tracks.iter().find(|known| **known == track) {
+        let is_it =
+            |known: &&Arc<Track>| **known == track || (known.id == track.id && self.ids_of_clips.contains(&track.id));
+        if let Some(known) = self.tracks.iter().find(is_it) {
             return known.clone();
         }
         self.tracks.push(track.clone());
@@ -83,10 +142,19 @@ impl Footage {
         } else {
             self.choices.insert(track.id.clone(), choices);
         }
+        self.note_a_change_to_the_clips();
     }
 
     /// Makes a camera the one in use, and has it read the pixels of any open tracks that were read through another.
     pub fn reread_through(&mut self, camera: &Camera) {
+        if !self.clips.list.is_empty() {
+            // Each clip keeps its own corners, and takes the lens.
+            for place in 0..self.clips.list.len() {
+                let own = self.clips.list[place].camera.map(|own| own.with_lens(camera.setup().lens));
+                own.into_iter().for_each(|own| self.clips.read_through(place, own));
+            }
+            return self.take_up_the_clips();
+        }
         self.filming.take_up(camera);
         if let Some(used) = &mut self.filming.used {
             let reprojection = Reprojection { from: std::mem::replace(used, *camera), to: *camera };
@@ -100,10 +168,10 @@ impl Footage {
 
     /// Fits each shot's stroke, and with a plan the table's constants too.
     pub fn start_study(&mut self, jobs: &Jobs, table: Scene, plan: Option<Box<CalibrationPlan>>) {
-        let choices: Vec<ShotChoices> = self.tracks.iter().map(|track| self.choices_of(track)).collect();
+        let mut screened = self.screened();
         let basis = self.basis_on(table.params);
+        self.is_calibrating = plan.is_some();
         self.studying = jobs.start(move |progress| {
-            let mut screened = ScreenedShots::of(basis.tracks.iter().map(Arc::as_ref).zip(&choices));
             screened.require_openings(&table);
             screened.require_a_shot()?;
             let ScreenedShots { tracks, bad_shots } = screened;
@@ -113,6 +181,18 @@ impl Footage {
             };
             Ok((study, Basis { bad_shots, ..basis }))
         });
+    }
+
+    /// Whether a calibration is under way.
+    pub fn is_calibrating(&self) -> bool {
+        self.is_calibrating && self.studying.is_running()
+    }
+
+    /// Fits the strokes of tracks that have changed, unless that would take the place of a calibration.
+    pub fn refit(&mut self, jobs: &Jobs, table: Scene) {
+        if !self.is_calibrating() && self.calibration().is_none() && !self.tracks.is_empty() {
+            self.start_study(jobs, table, None);
+        }
     }
 
     /// Takes in a study that has ended.

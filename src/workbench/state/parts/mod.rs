@@ -1,6 +1,7 @@
 //! The parts of the window's state. Each owns its data, and knows nothing of actions or of the parts above it.
 
 mod choices;
+mod clips;
 mod editor;
 mod engine;
 mod experiments;
@@ -32,5 +33,5 @@ pub use playback::{EventGroup, Playback};
 pub use question::{Answers, Input, Question, Role, Sketch};
 pub use recent::Recent;
 pub use runs::{Kept, Runs};
-pub use still::Still;
+pub use still::{is_a_still, open_still};
 pub use tuning::Tuning;

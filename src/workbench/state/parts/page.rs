@@ -27,7 +27,7 @@ named_enum! {
         Drills = "Drills",
         Engine = "Run it live",
         Audit = "Audit a log",
-        Camera = "1  Camera",
+        Camera = "1  Video",
         Fit = "2  Calibrate",
         Predict = "3  Predict",
         Tests = "Without a video",

@@ -24,7 +24,7 @@ __all__ = [
 ]
 
 _Path: TypeAlias = str | PathLike[str]
-_Fitted: TypeAlias = tuple[Run, float, float, str | None]
+_Fitted: TypeAlias = tuple[Run, float, float, str | None, list[str]]
 
 VERSION: str
 PHYSICS_VERSION: int

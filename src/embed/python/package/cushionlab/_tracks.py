@@ -129,10 +129,12 @@ class Fit:
     """From the track, over moving balls alone, m."""
     flag: str | None
     """How its contacts differ from the track's, if they do."""
+    notes: list[str]
+    """What had to be mended in the track, and what is wrong with it that could not be."""
 
 
-def _fits(fitted: Iterable[tuple[_engine.Run, float, float, str | None]]) -> list[Fit]:
-    return [Fit(Run(run), rms, moving_rms, flag) for run, rms, moving_rms, flag in fitted]
+def _fits(fitted: Iterable[tuple[_engine.Run, float, float, str | None, list[str]]]) -> list[Fit]:
+    return [Fit(Run(run), rms, moving_rms, flag, notes) for run, rms, moving_rms, flag, notes in fitted]
 
 
 def fit(tracks: Tracks, preset: Preset | Path | None = None, *, effort: int | None = None) -> list[Fit]:
@@ -147,6 +149,8 @@ class Calibration:
     preset: Preset
     fits: list[Fit]
     constants: list[dict[str, Any]]
+    not_fitted: list[str]
+    to_film: list[str]
     used: dict[str, Any]
     held_out: dict[str, Any]
     targets: list[dict[str, Any]]

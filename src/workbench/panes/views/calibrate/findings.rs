@@ -7,6 +7,7 @@ use crate::lab::calibration::Calibration;
 use crate::lab::constant_fitter::Estimate;
 use crate::lab::stroke_fit::Score;
 use crate::sim::math::brief;
+use crate::text::counted;
 use crate::track::camera::Lens;
 use crate::workbench::panes::scale::Scale;
 use crate::workbench::state::{Action, wording};
@@ -35,6 +36,14 @@ pub fn show(ui: &mut Ui, results: &Results, scale: Scale, actions: &mut Vec<Acti
             constant(ui, estimate);
         }
     });
+    if !found.not_fitted.is_empty() {
+        let titles: Vec<String> = found.not_fitted.iter().map(|key| title(key)).collect();
+        ui.weak(format!("{} left as they were: these shots cannot tell them", counted(titles.len(), "constant")))
+            .on_hover_text(titles.join("\n"));
+    }
+    if let [next, ..] = found.shots_to_film()[..] {
+        ui.label(format!("Film next: {next}.")).on_hover_text(found.shots_to_film().join("\n"));
+    }
 }
 
 fn scores(ui: &mut Ui, found: &Calibration, scale: Scale) {

@@ -28,8 +28,6 @@ pub struct FitPage {
     meets_the_targets: bool,
     drawing: Job<Option<Results>>,
     results: Option<Results>,
-    /// Of the work that was last asked for.
-    was_a_calibration: bool,
     /// The first of the tracks that were last fitted without being asked. `Some(None)` stands for the example.
     started_on: Option<Option<Arc<Track>>>,
 }
@@ -121,13 +119,11 @@ impl FitPage {
             );
         }
         // A calibration may take the place of a fit of strokes, but is too long to be lost to a click.
-        let is_calibrating = state.footage.studying.is_running() && self.was_a_calibration;
+        let is_calibrating = state.footage.is_calibrating();
         if ui.add_enabled(!state.footage.studying.is_running(), egui::Button::new("Fit strokes")).clicked() {
-            self.was_a_calibration = false;
             actions.push(Action::Study(None));
         }
         if ui.add_enabled(!is_calibrating, egui::Button::new("Calibrate the table")).clicked() {
-            self.was_a_calibration = true;
             let shots: Vec<Scene> = state.editor.draft.set.list.iter().map(|shot| Scene::clone(shot)).collect();
             let has_targets = self.meets_the_targets && shots.iter().any(|shot| !shot.targets.is_empty());
             plan.targets = has_targets.then(|| ShotSet::of(&shots).keeping_its_sizes());
@@ -158,7 +154,9 @@ fn remark(ui: &mut Ui, state: &State) {
             format!("Stale: these results are from before {changed} changed."),
         );
     } else if state.footage.tracks.is_empty() {
-        ui.weak("An example: made-up tracks, each with its best stroke. Open your own to calibrate a table.");
+        ui.weak(
+            "An example: made-up tracks, each with its best stroke. Drop a video of your table here to calibrate it.",
+        );
     } else {
         ui.weak("Fit strokes keeps the constants on the left. Calibrate also finds the constants.");
     }
@@ -183,7 +181,7 @@ impl Entry<'_> {
             };
         };
         let was = card.before.map_or(String::new(), |before| format!("\nwas {}", scale.text(before, 2)));
-        let flag = if card.fit.flag.is_some() { " ⚠" } else { "" };
+        let flag = if card.fit.flag.is_some() || card.fit.has_a_bad_clock { " ⚠" } else { "" };
         let held_out = if card.held_out { "\nheld out" } else { "" };
         format!("{id}{flag}\n{}{was}{held_out}", scale.text(card.fit.rms, 2))
     }
@@ -220,8 +218,9 @@ impl Entry<'_> {
         let height = (0.56 * ui.available_width()).min(0.4 * ui.available_height());
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
         results.paint(ui, rect, self.track, self.card);
-        let warning = self.card.map_or_else(|| self.fault(state), |card| card.fit.flag.clone());
-        ui.vertical(|ui| ui.colored_label(ui.visuals().warn_fg_color, warning.unwrap_or_default()));
+        let remarks = self.card.iter().flat_map(|card| card.fit.flag.iter().chain(&card.fit.notes)).cloned();
+        let warnings: Vec<String> = remarks.chain(self.fault(state)).map(|remark| widgets::sentence(&remark)).collect();
+        ui.vertical(|ui| ui.colored_label(ui.visuals().warn_fg_color, warnings.join(" ")));
         if let Some(card) = self.card {
             figure::titled(ui, &scale.convert(&card.against_time), 0.5 * ui.available_height(), actions);
             figure::titled(ui, &scale.convert(&card.by_contact), ui.available_height(), actions);
