@@ -156,15 +156,18 @@ pub fn repair(track: &mut Track, frame_times: &mut [f64], ball_radius: f64) -> V
 pub fn fault(track: &Track, ball_radius: f64) -> Option<String> {
     /// Follow speeds a ball up after a contact, but at no less than this rate, m/s².
     const MIN_SLIDING_ACCELERATION: f64 = 1.4;
+    /// A slide lasts no longer than this, unless the ball gains too much speed for that, s.
+    const USUAL_SLIDE: f64 = 0.6;
     /// Speeds are taken over this long, which evens out jitter, s.
     const WINDOW: f64 = 0.4;
     /// A rolling ball loses 0.03 m/s or more in a window, so a gain of this share, and this much, is no noise.
     const MIN_GAIN: f64 = 0.06;
     const MIN_GAIN_SPEED: f64 = 0.02;
     let gain_in = |FreeRun(samples): &FreeRun| {
-        let fastest =
-            samples.windows(4).map(|four| (four[3].1 - four[0].1) / (four[3].0 - four[0].0)).fold(0.0, f64::max);
-        let sliding = fastest / MIN_SLIDING_ACCELERATION;
+        let speeds = || samples.windows(4).map(|four| (four[3].1 - four[0].1) / (four[3].0 - four[0].0));
+        let fastest = speeds().fold(0.0, f64::max);
+        let gained = fastest - speeds().next()?;
+        let sliding = (fastest / MIN_SLIDING_ACCELERATION).min(USUAL_SLIDE).max(gained / MIN_SLIDING_ACCELERATION);
         let rolling = &samples[samples.partition_point(|(time, _)| *time < samples[0].0 + sliding)..];
         let mut slowest = f64::INFINITY;
         for (index, &(from, _)) in rolling.iter().enumerate() {
