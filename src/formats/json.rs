@@ -34,6 +34,10 @@ pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
 ///
 /// serde_json keeps only an error's text. serde-value keeps its parts, so the one entry is read again with that.
 fn unknown_name<'a, T: Deserialize<'a>>(text: &str, path: Segments<'_>) -> Option<Error> {
+    // A second reader of every format is a seventh of the JavaScript package. There, serde's own list of names must do.
+    if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+        return None;
+    }
     match only_entry(text, path)?.deserialize_into::<T>().err()? {
         DeserializerError::UnknownField(name, known) => Some(Error::unknown("key", &name, known)),
         DeserializerError::UnknownVariant(name, known) => Some(Error::unknown("value", &name, known)),
