@@ -31,7 +31,8 @@ function cloth(body, roll, given, step) {
   const velocity = body.getLinearVelocity();
   const slip = { x: velocity.x - roll.x, y: velocity.y - roll.y };
   const grip = Math.min(2 / 7, (given.sliding * step) / (Math.hypot(slip.x, slip.y) || 1e-9));
-  const kept = grip < 2 / 7 ? 1 : Math.max(0, 1 - (given.rolling * step) / (Math.hypot(velocity.x, velocity.y) || 1e-9));
+  const kept =
+    grip < 2 / 7 ? 1 : Math.max(0, 1 - (given.rolling * step) / (Math.hypot(velocity.x, velocity.y) || 1e-9));
   body.setLinearVelocity({ x: kept * (velocity.x - grip * slip.x), y: kept * (velocity.y - grip * slip.y) });
   roll.x = kept * (roll.x + 2.5 * grip * slip.x);
   roll.y = kept * (roll.y + 2.5 * grip * slip.y);
