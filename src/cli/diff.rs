@@ -20,7 +20,7 @@ use crate::sim::model::Scene;
 pub struct DiffArgs {
     /// A recording, a scene or a track file
     a: PathBuf,
-    /// The same; --preset and --set apply to this one. Left out, it is our simulation of A's start, or the engine's
+    /// Run B, of any such kind; --preset and --set apply to it. Left out, it is our simulation of A's start, or the engine's
     #[arg(conflicts_with = "engine")]
     b: Option<PathBuf>,
     /// Count the two as the same while their paths stay this close, whatever their inputs

@@ -92,7 +92,9 @@ impl ImportArgs {
         let file = self.output.to_string_lossy();
         let mut summary = json!({ "file": file, "kind": kind, "shots": shots, "alarms": alarms });
         let mut lines = vec![format!("Wrote {file}: {}.", document.noun())];
-        if let (Some(clip), Document::Tracks(tracks)) = (&clip, &document) {
+        if let Some(clip) = &clip
+            && let Document::Tracks(tracks) = &document
+        {
             summary["corners"] = json!(clip.camera.setup().corners);
             summary["warnings"] = json!(clip.warnings);
             lines.extend(describe_clip(clip, tracks));

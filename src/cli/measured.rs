@@ -75,7 +75,9 @@ impl MeasuredShotArgs {
         let mut each = inputs.clone();
         each.reading.skips_bad_shots = true;
         let wanted = each.reading.shot.take_if(|_| self.files.len() > 1);
-        let (mut files, mut unreadable, mut clips) = (Vec::new(), Vec::new(), Vec::new());
+        let mut files = Vec::new();
+        let mut unreadable = Vec::new();
+        let mut clips = Vec::new();
         for path in &self.files {
             let (document, opener) = each.open_printing_notes(path)?;
             files.push((disk::stem(path), opener.tracks_in(document, path)?));

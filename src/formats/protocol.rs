@@ -104,7 +104,7 @@ struct Reply {
 
 /// What an engine says of a shot.
 pub enum Answer {
-    /// It has the launch's balls, in their order.
+    /// The engine's track, which has the launch's balls in their order.
     Played(Box<Track>),
     /// In the engine's own words.
     Refused(String),

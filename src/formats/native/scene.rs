@@ -231,8 +231,10 @@ impl SceneFile {
             unknown: self.unknown.0.into_iter().map(unknown).collect(),
             ..Scene::new(preset)
         };
-        for spec in migrations::LATER_CONSTANTS.into_iter().filter(|_| is_saved).filter_map(Params::find) {
-            spec.set(&mut scene.params, &spec.get(&Params::DEFAULT))?;
+        if is_saved {
+            for spec in migrations::LATER_CONSTANTS.into_iter().filter_map(Params::find) {
+                spec.set(&mut scene.params, &spec.get(&Params::DEFAULT))?;
+            }
         }
         let own = self.set.0.iter().map(|(key, Scalar(value))| (key, value));
         let settings = own.chain(values.iter().map(|(key, value)| (key, value)));

@@ -38,7 +38,8 @@ fn on_pool() -> Reading {
 #[test]
 #[ignore = "needs ffmpeg"]
 fn a_phones_rotated_hevc_at_a_variable_rate_gives_the_true_tracks() {
-    let (film, folder) = (film(), tempfile::tempdir().unwrap());
+    let film = film();
+    let folder = tempfile::tempdir().unwrap();
     let [sideways, clip] = ["sideways.mp4", "-i clip; 'one' %d:.mov"].map(|name| folder.path().join(name));
     let options = "-vf select='lt(t,2)+mod(n,3)',transpose=1 -fps_mode passthrough -c:v libx265 -preset ultrafast -crf 18 \
                    -x265-params log-level=error";
@@ -84,7 +85,8 @@ fn a_damaged_clip_a_playlist_and_a_clip_with_no_table_get_plain_answers() {
     assert!(ffmpeg("-f lavfi -i testsrc=d=1:s=640x360 -preset ultrafast").arg(&other).status().unwrap().success());
     assert!(read_tracks(&other, &Reading::new()).unwrap_err().to_string().contains("no table was found"));
 
-    let (clip, progress) = (Clip::open(&whole, &Progress::new()).unwrap(), Progress::new());
+    let clip = Clip::open(&whole, &Progress::new()).unwrap();
+    let progress = Progress::new();
     progress.cancel();
     assert_eq!(clip.track(&film().camera(), &film().table, &progress).unwrap_err().kind(), crate::ErrorKind::Cancelled);
 }

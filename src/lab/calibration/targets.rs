@@ -23,7 +23,8 @@ pub struct TargetTerm<'a>(pub TrialShots<'a>);
 impl TargetTerm<'_> {
     /// The residuals of one scene's targets, at each point.
     fn residuals(&self, case: usize, points: &[Vec<f64>]) -> Vec<Vec<f64>> {
-        let (scene, targets) = (&self.0.cases[case].scene, &self.0.cases[case].targets);
+        let scene = &self.0.cases[case].scene;
+        let targets = &self.0.cases[case].targets;
         let ensemble = &mut Ensemble::new(scene.clone());
         // Half a step's residuals would spoil the best constants so far, so nothing cancels them.
         let mut all = self.0.misses_of(&[case], points, LOSS_SCALE, ensemble, &Progress::new());

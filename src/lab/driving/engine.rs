@@ -15,7 +15,7 @@ use crate::sim::run::Shot;
 use crate::text::{excerpt, quoted};
 use crate::track::Track;
 
-/// Its parameters' *values* are passed with each shot, in the order of [`Self::parameters`].
+/// The engine's parameter *values* are passed with each shot, in the order of [`Self::parameters`].
 pub struct DrivenEngine {
     words: Vec<String>,
     pub greeting: Greeting,

@@ -85,7 +85,7 @@ impl Probes<'_> {
             .map(|(name, speed, roll)| self.hit(name.into(), speed, 0.0, 0.11, roll))
     }
 
-    /// The same half-ball hit at several moments of a frame, and a thick cut.
+    /// One half-ball hit, repeated at several moments of a frame, and a thick cut.
     fn cuts(&self) -> Vec<Launch> {
         const MOMENTS: usize = 5;
         let half_ball = |moment: usize| {

@@ -65,7 +65,7 @@ pub struct TunedParameter {
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
-    /// It was not allowed to move.
+    /// The parameter was not allowed to move.
     Held,
     NoEffect,
     /// A large change to it costs next to nothing.
@@ -248,7 +248,7 @@ impl EngineTuning<'_> {
     ) -> Result<()> {
         /// A parameter is moved either way by this share of its range.
         const MOVE: f64 = 0.2;
-        /// It is loose if either move makes the shots less than this share worse.
+        /// A parameter is loose if either move makes the shots less than this share worse.
         const MIN_WORSENING: f64 = 0.04;
         let cost = self.costs(&[values.to_vec()], trials.iter(), progress)?[0];
         for &index in free {

@@ -26,9 +26,9 @@ pub enum PocketEvent {
     /// A step of its tipping ends.
     StepEnds,
     MeetsEdge,
-    /// It meets the face of the liner that has this index.
+    /// The ball meets the face of the liner that has this index.
     MeetsLiner(u8),
-    /// Its centre comes back over the slate.
+    /// The ball's centre comes back over the slate.
     Returns,
     Pocketed,
 }
