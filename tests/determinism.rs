@@ -75,5 +75,5 @@ fn a_calibration_is_as_pinned() {
     plan.keys = vec!["cloth.roll_friction".into(), "cushion.han.restitution".into()];
     let found = calibrate(&tracks, &table, &plan, &Progress::new()).unwrap();
     let found: Vec<_> = found.estimates.iter().map(|each| [each.value, each.uncertainty]).collect();
-    assert_eq!(found, [[0.009278026875487592, 0.004846601810035621], [0.8469819420823936, 0.019842143153530195]]);
+    assert_eq!(found, [[0.009278026855269066, 0.00484660181281126], [0.8469819421618112, 0.019842143167595423]]);
 }

@@ -13,6 +13,7 @@ use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 
 use crate::sim::math::least_squares::{self, Batched, Residuals, Unknown};
+use crate::sim::math::minimiser;
 use crate::sim::model::{InputRange, NumericInput, Params};
 
 /// The usual finite difference, in leeways. It is far above an integrated cushion's error, and still a straight line.
@@ -121,7 +122,7 @@ impl ConstantFitter {
 
     /// Improves `point` in place, in at most `rounds` rounds.
     pub fn minimise(&self, point: &mut [f64], rounds: usize, data: impl Residuals) {
-        least_squares::minimise(point, &self.unknowns(), rounds, self.with_prior(data));
+        minimiser::minimise(point, &self.unknowns(), rounds, self.with_prior(data));
     }
 
     /// The constants at `point`, with errors from the slopes there, if each residual has this `variance`.

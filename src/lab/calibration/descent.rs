@@ -14,7 +14,9 @@ use rayon::prelude::*;
 use super::reduction::{MIN_COST, ReducedNormalEquations, Weighting, limit_influence};
 use super::shared::SharedUnknowns;
 use super::targets::TargetTerm;
-use crate::lab::stroke_fit::problem::{Candidate, FitConditions, Objective, STROKE_LEN, StrokeProblem, StrokeVector};
+use crate::lab::stroke_fit::problem::{
+    Candidate, FitConditions, Objective, STROKE_LEN, StrokeProblem, StrokeVector, polish,
+};
 use crate::lab::stroke_fit::stroke;
 use crate::progress::Progress;
 use crate::sim::math::least_squares::{Batched, Residuals, damped_step, min_slope_jacobian};
@@ -35,6 +37,8 @@ const STEPS_PER_ROUND: usize = 14;
 const TRIES_PER_STEP: usize = 4;
 /// The minimiser's rounds for a stroke that has been carried along.
 const POLISHING_ROUNDS: usize = 8;
+/// The most shots that a thread polishes in step. More would fill its lanes no better.
+const MAX_SHOTS_IN_STEP: usize = 12;
 /// The share of the shots, at each extreme, that has no say in whether a step is taken.
 const TRIMMED_SHARE: f64 = 0.1;
 // The Levenberg–Marquardt damping. It rises after every try, and falls by more after one that succeeds. It is capped
@@ -99,11 +103,13 @@ impl<'a> Descent<'a> {
     /// Polishes a stroke for each shot under some values.
     fn polish_all(&mut self, values: &[f64], strokes: Vec<StrokeVector>, objective: Objective) -> Vec<Candidate> {
         let conditions = self.shared.conditions(values);
-        let polish = |(problem, stroke): (&mut StrokeProblem, StrokeVector)| {
-            problem.set_conditions(&conditions);
-            problem.polished(stroke, objective, POLISHING_ROUNDS, &mut problem.ensemble())
+        self.problems.iter_mut().for_each(|problem| problem.set_conditions(&conditions));
+        let starts: Vec<_> = self.problems.iter().zip(strokes).collect();
+        let in_step = starts.len().div_ceil(rayon::current_num_threads()).min(MAX_SHOTS_IN_STEP);
+        let polished = |starts: &[(&StrokeProblem, StrokeVector)]| {
+            polish(starts, objective, POLISHING_ROUNDS, &mut starts[0].0.ensemble())
         };
-        self.problems.par_iter_mut().zip(strokes).map(polish).collect()
+        starts.par_chunks(in_step).flat_map_iter(polished).collect()
     }
 
     /// Leaves every problem with the present values and its best stroke.
@@ -133,6 +139,8 @@ impl<'a> Descent<'a> {
             let shots = self.reduce_each(objective, Weighting::for_a_step(scale));
             let curvature = self.curvature(&shots);
             let gradient = self.gradient(&shots);
+            let first_damping = damping;
+            let mut has_moved = false;
             for _ in 0..TRIES_PER_STEP {
                 let step = damped_step(&self.values, &self.shared.fitter.unknowns(), &curvature, &gradient, damping);
                 damping *= DAMPING_RISE;
@@ -143,11 +151,16 @@ impl<'a> Descent<'a> {
                     self.values = values;
                     self.best = trial;
                     damping = (damping / DAMPING_FALL).max(MIN_DAMPING);
+                    has_moved = true;
                     break;
                 }
             }
             self.keep_the_best();
             damping = damping.min(MAX_CARRIED_DAMPING);
+            let would_repeat = !has_moved && damping == first_damping;
+            if would_repeat {
+                break;
+            }
         }
     }
 

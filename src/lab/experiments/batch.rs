@@ -36,7 +36,7 @@ impl<'a> Ensembles<'a> {
         let run_share = |items: &[I]| {
             let kept = idle().pop();
             let mut ensemble = kept.unwrap_or_else(|| Ensemble::new(self.template.clone()).with_cancel(self.progress));
-            let results = ensemble.run(items, RunLength::Whole, &vary, &read);
+            let results = ensemble.run(items, |_| RunLength::Whole, &vary, &read);
             idle().push(ensemble);
             results
         };

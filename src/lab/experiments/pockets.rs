@@ -38,7 +38,7 @@ named_enum! {
 /// One pocket of a table.
 #[derive(Clone, PartialEq)]
 pub struct TestPocket {
-    /// It has no balls.
+    /// The table, with no balls on it.
     pub table: Scene,
     pub opening: PocketOpening,
 }

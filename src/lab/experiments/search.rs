@@ -69,7 +69,7 @@ impl StrokeTester<'_> {
             scores.then(|| keep(strike, verdict, run))
         };
         let judged =
-            self.ensemble.run_all(strikes, RunLength::Whole, |&strike, scene| scene.strike = Some(strike), judge);
+            self.ensemble.run_all(strikes, |_| RunLength::Whole, |&strike, scene| scene.strike = Some(strike), judge);
         judged.into_iter().flatten().collect()
     }
 

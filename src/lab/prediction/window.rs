@@ -17,7 +17,8 @@ use super::process_noise::{CONTACT_NOISE_LEN, NoiseSource, ProcessNoise, ROLLING
 use super::speed_limit::SpeedLimit;
 use crate::lab::stroke_fit::residuals::soft_l1_weight;
 use crate::sim::engine::Simulator;
-use crate::sim::math::least_squares::{Unknown, cauchy_residual, jacobian, minimise, sum_of_squares};
+use crate::sim::math::least_squares::{Unknown, cauchy_residual, jacobian, sum_of_squares};
+use crate::sim::math::minimiser::minimise;
 use crate::sim::math::{Interval, stats};
 use crate::sim::model::{BallState, MotionState, Scene};
 use crate::sim::run::Run;

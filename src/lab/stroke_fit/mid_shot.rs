@@ -4,7 +4,8 @@ use glam::DVec3;
 
 use super::problem::{Objective, STROKE_LEN, StrokeProblem};
 use crate::sim::math::Interval;
-use crate::sim::math::least_squares::{Batched, Unknown, minimise};
+use crate::sim::math::least_squares::{Batched, Unknown};
+use crate::sim::math::minimiser::minimise;
 use crate::sim::model::Scene;
 
 /// Each ball's unknowns: its velocity on the cloth, and the speeds of its surface about three axes, m/s.

@@ -5,6 +5,7 @@
 
 pub mod residuals;
 mod result;
+mod sightings;
 
 pub use result::{Fit, Score};
 pub(super) mod mid_shot;

@@ -6,16 +6,18 @@ use glam::DVec2;
 
 use super::residuals::soft_l1_weight;
 use super::result::Fit;
+use super::sightings::{Sighting, push_offsets, thinned};
 use crate::error::Result;
 use crate::sim::engine::{Ensemble, RunLength, Simulator};
-use crate::sim::math::least_squares::{Batched, Unknown, minimise};
+use crate::sim::math::least_squares::Unknown;
+use crate::sim::math::minimiser::{Minimiser, Trial, minimise_in_step};
 use crate::sim::math::{Interval, degrees_of, heading};
 use crate::sim::model::{BallState, MAX_DURATION, MAX_SPEED, Params, Scene, Strike};
 use crate::sim::physics::cue;
 use crate::sim::run::Run;
 use crate::track::camera::Reprojection;
 use crate::track::repair::Repaired;
-use crate::track::{BallTrack, Sample, Track, opening};
+use crate::track::{Track, opening};
 
 /// The unknowns of a stroke, as a vector for the minimiser. The constants below name its indices.
 pub type StrokeVector = [f64; STROKE_LEN];
@@ -74,37 +76,12 @@ pub struct StrokeProblem {
     pub estimate: StrokeVector,
     /// Whether a raised cue bears a penalty. One whose elevation is known does not.
     pub prefers_a_level_cue: bool,
-    thinned: Arc<[Vec<Sample>]>,
+    /// Each ball's samples, and a thinned set of them.
+    sightings: Arc<[Vec<Sighting>]>,
+    thinned: Arc<[Vec<Sighting>]>,
     /// Where the balls start, as the track was read.
     places: Vec<DVec2>,
     reprojection: Option<Reprojection>,
-}
-
-/// Samples no closer than they need be, and more where a ball waits, so that hitting it by mistake is noticed.
-fn thin(ball_track: &BallTrack, start: f64) -> Vec<Sample> {
-    /// The time between the samples added to a wait, s.
-    const WAIT_SPACING: f64 = 0.5;
-    /// The limit on the samples added to one wait, which bounds the work on a long pause.
-    const MAX_ADDED: u32 = 60;
-    /// The time between kept samples at the stroke, s.
-    const MIN_SPACING: f64 = 0.035;
-    /// The spacing grows by this share of the time since the stroke, as the balls slow down.
-    const SPACING_GROWTH: f64 = 0.04;
-    /// Samples nearer each other than this have a wait between them, m.
-    const MAX_WAIT_DISTANCE: f64 = 0.04;
-    let mut kept: Vec<Sample> = Vec::new();
-    for &[from, to] in ball_track.samples.array_windows() {
-        if from.position.distance(to.position) < MAX_WAIT_DISTANCE {
-            let times = (1..=MAX_ADDED)
-                .map(|count| from.t + WAIT_SPACING * f64::from(count))
-                .take_while(|t| *t < to.t - WAIT_SPACING);
-            kept.extend(times.map(|t| Sample::new(t, ball_track.at(t))));
-        }
-        if kept.last().is_none_or(|last| to.t - last.t >= MIN_SPACING + SPACING_GROWTH * (last.t - start).max(0.0)) {
-            kept.push(to);
-        }
-    }
-    kept
 }
 
 /// The factor on a stroke's mean square error for raising the cue. Players seldom do, but it mimics many faults of a
@@ -119,16 +96,11 @@ fn raised_cue_penalty(elevation_deg: f64) -> f64 {
     1.0 + MAX_PENALTY * excess * excess / (1.0 + excess * excess)
 }
 
-#[inline]
-fn reprojected(reprojection: Option<&Reprojection>, sample: &Sample) -> Sample {
-    reprojection.map_or(*sample, |reprojection| reprojection.of_sample(sample))
-}
-
 /// `places` are where the balls start, as the track was read.
 fn lay_out(scene: &mut Scene, places: &[DVec2], conditions: &FitConditions) {
     scene.params = conditions.params;
     for (ball, &place) in scene.balls.iter_mut().zip(places) {
-        ball.place = reprojected(conditions.reprojection.as_ref(), &Sample::new(0.0, place)).position;
+        ball.place = conditions.reprojection.map_or(place, |lens| Sighting { t: 0.0, place }.reprojected(&lens).place);
     }
     opening::resolve_small_overlaps(scene);
 }
@@ -141,7 +113,8 @@ impl StrokeProblem {
         let strike = scene.strike.unwrap_or_default();
         let speed = cue::strike(&strike, scene.params.ball.mass, &scene.params).after.velocity.length();
         let estimate = [speed, strike.aim_deg, strike.side, strike.top, strike.elevation_deg, 0.0, strike.time];
-        let thinned = track.balls.iter().map(|ball_track| thin(ball_track, strike.time)).collect();
+        let sightings = track.balls.iter().map(|ball| ball.samples.iter().map(Sighting::from).collect()).collect();
+        let thinned = track.balls.iter().map(|ball| thinned(ball, strike.time)).collect();
         Ok(Self {
             prefers_a_level_cue: track.known_stroke.elevation_deg.is_none(),
             track: Arc::new(track),
@@ -151,6 +124,7 @@ impl StrokeProblem {
             scene,
             stroke: estimate,
             estimate,
+            sightings,
             thinned,
         })
     }
@@ -162,6 +136,7 @@ impl StrokeProblem {
             notes: self.notes.clone(),
             scene: self.scene.clone(),
             stroke: self.estimate,
+            sightings: self.sightings.clone(),
             thinned: self.thinned.clone(),
             places: self.places.clone(),
             ..*self
@@ -215,7 +190,7 @@ impl StrokeProblem {
 
     fn set_stroke(&self, scene: &mut Scene, stroke: &[f64]) {
         let params = &scene.params;
-        let ball = scene.cue_ball();
+        let ball = self.scene.cue_ball();
         let mut strike =
             Strike { ball, speed: 1.0, elevation_deg: stroke[ELEVATION], time: stroke[TIME], ..Strike::default() };
         strike.place_tip(DVec2::new(stroke[SIDE], stroke[TOP]), params.cue.miscue_limit);
@@ -261,9 +236,12 @@ impl StrokeProblem {
             vary(point, scene);
             self.set_stroke(scene, point);
         };
-        ensemble.run_all(points, self.run_length(objective), vary, |point, _, run| {
-            self.residuals(point, run, self.reprojection.as_ref(), objective)
-        })
+        ensemble.run_all(
+            points,
+            |_| self.run_length(objective),
+            vary,
+            |point, _, run| self.residuals(point, run, self.reprojection.as_ref(), objective),
+        )
     }
 
     /// The residuals of each stroke, under conditions of its own.
@@ -277,9 +255,12 @@ impl StrokeProblem {
             lay_out(scene, &self.places, conditions);
             self.set_stroke(scene, stroke);
         };
-        ensemble.run_all(trials, self.run_length(objective), vary, |(stroke, conditions), _, run| {
-            self.residuals(stroke, run, conditions.reprojection.as_ref(), objective)
-        })
+        ensemble.run_all(
+            trials,
+            |_| self.run_length(objective),
+            vary,
+            |(stroke, conditions), _, run| self.residuals(stroke, run, conditions.reprojection.as_ref(), objective),
+        )
     }
 
     /// Two numbers for each sample, scaled so that their squares sum to the mean square distance, times any penalty;
@@ -298,23 +279,22 @@ impl StrokeProblem {
         const ELEVATION_PRIOR_WEIGHT: f64 = 0.001 / 30.0;
         const SWERVE_PRIOR_WEIGHT: f64 = 0.001 / 0.25;
         let until = self.until(objective);
-        let mut residuals = Vec::with_capacity(2 * self.thinned.iter().map(Vec::len).sum::<usize>() + 2);
-        for (ball, (ball_track, thinned)) in self.track.balls.iter().zip(self.thinned.iter()).enumerate() {
-            let mut segments = run.segments.iter().filter(|segment| segment.ball() == ball).peekable();
-            let Some(mut segment) = segments.next() else { continue };
-            let samples = if matches!(objective, Objective::Plain) { &ball_track.samples } else { thinned };
-            for sample in samples.iter().take_while(|sample| sample.t <= until) {
-                let sample = reprojected(reprojection, sample);
-                while let Some(next) = segments.next_if(|next| next.t <= sample.t) {
-                    segment = next;
-                }
-                let residual =
-                    segment.motion.position_after(sample.t.min(run.duration) - segment.t).truncate() - sample.position;
-                let weight = match objective {
-                    Objective::Robust(_) => soft_l1_weight(residual.length_squared(), OUTLIER_DISTANCE),
-                    Objective::Plain => 1.0,
-                };
-                residuals.extend((residual * weight).to_array());
+        let balls = if matches!(objective, Objective::Plain) { &self.sightings } else { &self.thinned };
+        let mut residuals = Vec::with_capacity(2 * balls.iter().map(Vec::len).sum::<usize>() + 2);
+        for (ball, sightings) in balls.iter().enumerate() {
+            let sightings = &sightings[..sightings.partition_point(|sighting| sighting.t <= until)];
+            if let Some(reprojection) = reprojection {
+                let seen: Vec<Sighting> = sightings.iter().map(|sighting| sighting.reprojected(reprojection)).collect();
+                push_offsets(&mut residuals, run, ball, &seen);
+            } else {
+                push_offsets(&mut residuals, run, ball, sightings);
+            }
+        }
+        if matches!(objective, Objective::Robust(_)) {
+            for [x, y] in residuals.as_chunks_mut().0 {
+                let weight = soft_l1_weight(*x * *x + *y * *y, OUTLIER_DISTANCE);
+                *x *= weight;
+                *y *= weight;
             }
         }
         let penalty = if self.prefers_a_level_cue { raised_cue_penalty(stroke[ELEVATION]) } else { 1.0 };
@@ -326,14 +306,8 @@ impl StrokeProblem {
         residuals
     }
 
-    /// The best stroke near this one. `ensemble` is from [`Self::ensemble`].
-    pub fn polished(
-        &self,
-        mut stroke: StrokeVector,
-        objective: Objective,
-        rounds: usize,
-        ensemble: &mut Ensemble,
-    ) -> Candidate {
+    /// A search for the best stroke near this one.
+    fn minimiser(&self, mut stroke: StrokeVector, rounds: usize) -> Minimiser {
         let unknowns = self.unknowns();
         for (value, unknown) in stroke.iter_mut().zip(&unknowns) {
             *value = unknown.bounds.clamp(*value);
@@ -343,9 +317,19 @@ impl StrokeProblem {
         let mut strike = Strike::default();
         strike.place_tip(DVec2::new(stroke[SIDE], stroke[TOP]), miscue_limit);
         [stroke[SIDE], stroke[TOP]] = self.track.known_stroke.imposed_on(strike, miscue_limit).tip().to_array();
-        let residuals = Batched(|strokes: &[Vec<f64>]| self.residuals_of(strokes, |_, _| {}, objective, ensemble));
-        let cost = minimise(&mut stroke, &unknowns, rounds, residuals);
-        Candidate { stroke, cost }
+        Minimiser::new(stroke.into(), unknowns.into(), rounds)
+    }
+
+    /// The best stroke near each of these. `ensemble` is from [`Self::ensemble`].
+    pub fn polished(
+        &self,
+        strokes: impl IntoIterator<Item = StrokeVector>,
+        objective: Objective,
+        rounds: usize,
+        ensemble: &mut Ensemble,
+    ) -> Vec<Candidate> {
+        let starts: Vec<_> = strokes.into_iter().map(|stroke| (self, stroke)).collect();
+        polish(&starts, objective, rounds, ensemble)
     }
 
     /// The time of a stroke, and every ball's state just after it.
@@ -369,4 +353,32 @@ impl StrokeProblem {
         fit.notes.splice(..0, self.notes);
         fit
     }
+}
+
+/// The best stroke near each of several, which may be different shots' under the same conditions. The searches go in
+/// step, so that their trials fill the ensemble. That is from any one of the problems.
+pub fn polish(
+    starts: &[(&StrokeProblem, StrokeVector)],
+    objective: Objective,
+    rounds: usize,
+    ensemble: &mut Ensemble,
+) -> Vec<Candidate> {
+    let mut searches: Vec<_> = starts.iter().map(|(problem, stroke)| problem.minimiser(*stroke, rounds)).collect();
+    let problem_of = |trial: &Trial| starts[trial.search].0;
+    let length = |trial: &Trial| problem_of(trial).run_length(objective);
+    let vary = |trial: &Trial, scene: &mut Scene| {
+        let problem = problem_of(trial);
+        if scene.balls != problem.scene.balls {
+            scene.clone_from(&problem.scene);
+        }
+        problem.set_stroke(scene, &trial.point);
+    };
+    let read = |trial: &Trial, _: &Scene, run: &Run| {
+        let problem = problem_of(trial);
+        problem.residuals(&trial.point, run, problem.reprojection.as_ref(), objective)
+    };
+    minimise_in_step(&mut searches, |trials| ensemble.run_all(&trials, length, vary, read));
+    let candidate =
+        |search: Minimiser| Candidate { stroke: std::array::from_fn(|index| search.point[index]), cost: search.cost };
+    searches.into_iter().map(candidate).collect()
 }

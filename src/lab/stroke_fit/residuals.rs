@@ -16,8 +16,9 @@ pub struct Residual {
 
 /// The factor that turns a residual's square into the soft L1 loss, a smoothed Huber's. Beyond `scale` a residual
 /// counts as its size and not its square, so an outlier drags less, but a ball is still pulled back from any distance.
+#[inline]
 pub fn soft_l1_weight(squared_residual: f64, scale: f64) -> f64 {
-    (1.0 + squared_residual / (scale * scale)).sqrt().sqrt().recip()
+    (1.0 + squared_residual * (scale * scale).recip()).sqrt().sqrt().recip()
 }
 
 /// The residuals in order of ball, and then of time. The run's balls are the track's, in order.

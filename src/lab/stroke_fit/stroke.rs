@@ -25,10 +25,8 @@ pub fn search(problem: &mut StrokeProblem, effort: usize, seed: u64, progress: &
     finalists
         .extend(population.iter().take(effort.div_ceil(CANDIDATES_PER_FINALIST)).map(|candidate| candidate.stroke));
     let rounds = if progress.is_cancelled() { 0 } else { FINAL_ROUNDS };
-    let mut ensemble = problem.ensemble();
-    let polished =
-        finalists.into_iter().map(|stroke| problem.polished(stroke, Objective::Plain, rounds, &mut ensemble));
-    let best = polished.min_by(Candidate::by_cost).expect("the stroke that was there is a finalist");
+    let polished = problem.polished(finalists, Objective::Plain, rounds, &mut problem.ensemble());
+    let best = polished.into_iter().min_by(Candidate::by_cost).expect("the stroke that was there is a finalist");
     problem.stroke = best.stroke;
     best.cost
 }
@@ -39,10 +37,10 @@ pub fn search_for_a_masse(problem: &mut StrokeProblem, effort: usize, progress: 
     let mut impartial = problem.restarted();
     impartial.prefers_a_level_cue = false;
     search(&mut impartial, effort, 0, progress);
-    let mut ensemble = problem.ensemble();
-    let cost = |stroke| problem.polished(stroke, Objective::Plain, 0, &mut ensemble);
-    let [level, steep] = [problem.stroke, impartial.stroke].map(cost);
-    if steep.cost < level.cost {
+    let both = problem.polished([problem.stroke, impartial.stroke], Objective::Plain, 0, &mut problem.ensemble());
+    if let [level, steep] = both[..]
+        && steep.cost < level.cost
+    {
         problem.stroke = steep.stroke;
     }
 }
@@ -74,9 +72,8 @@ fn evolve(problem: &StrokeProblem, effort: usize, seed: u64, horizons: &[f64], p
         if stage > 0 {
             replace_worse_half(&mut population, &mut random);
         }
-        for candidate in &mut population {
-            *candidate = problem.polished(candidate.stroke, Objective::Robust(horizon), ROUNDS, &mut ensemble);
-        }
+        let strokes = population.iter().map(|candidate| candidate.stroke);
+        population = problem.polished(strokes, Objective::Robust(horizon), ROUNDS, &mut ensemble);
         population.sort_by(Candidate::by_cost);
     }
     population

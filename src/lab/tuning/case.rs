@@ -7,7 +7,8 @@ use super::target::{self, CheckedTarget};
 use crate::error::{Error, Result};
 use crate::progress::{Cancelled, Progress};
 use crate::sim::engine::{RunLength, Simulator};
-use crate::sim::math::least_squares::{self, Unknown};
+use crate::sim::math::least_squares::Unknown;
+use crate::sim::math::minimiser::minimise;
 use crate::sim::math::random::Random;
 use crate::sim::model::{MAX_DURATION, Scene, UnknownInput};
 use crate::sim::run::Run;
@@ -103,7 +104,7 @@ impl Case {
         let unknown =
             |input: &UnknownInput| Unknown { bounds: input.range, step: DIFFERENCE_STEP * input.range.width() };
         let unknowns: Vec<Unknown> = self.scene.unknown.iter().map(unknown).collect();
-        least_squares::minimise(values, &unknowns, rounds, |values: &[f64], residuals: &mut Vec<f64>| {
+        minimise(values, &unknowns, rounds, |values: &[f64], residuals: &mut Vec<f64>| {
             self.misses(scene, values, simulator, progress, residuals);
             for (miss, target) in residuals.iter_mut().zip(&self.targets) {
                 *miss = target.residual(*miss, scale);

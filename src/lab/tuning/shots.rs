@@ -102,9 +102,12 @@ impl<'a> TrialShots<'a> {
             }
             case.set_unknown(scene, &values).map_err(drop)
         };
-        let found = ensemble.run(&pairings, RunLength::Trial { seconds: MAX_DURATION }, vary, |pairing, scene, run| {
-            self.cases[pairing.case].misses_in(scene, run).collect::<Vec<f64>>()
-        });
+        let found = ensemble.run(
+            &pairings,
+            |_| RunLength::Trial { seconds: MAX_DURATION },
+            vary,
+            |pairing, scene, run| self.cases[pairing.case].misses_in(scene, run).collect::<Vec<f64>>(),
+        );
 
         let mut misses = vec![Vec::new(); points.len()];
         for (pairing, found) in pairings.iter().zip(found) {

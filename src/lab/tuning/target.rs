@@ -30,7 +30,7 @@ pub fn is_met(miss: f64) -> bool {
 #[derive(Clone)]
 pub struct CheckedTarget {
     pub measure: Measure,
-    /// It has no tolerance if the measure must be just that value: an outcome, or a count that was given none.
+    /// A target has no tolerance if the measure must be just that value: an outcome, or a count that was given none.
     target: Target,
 }
 

@@ -21,7 +21,20 @@ impl World {
     /// if nothing else is due at this instant.
     pub fn hit_cushions(&mut self, ball: usize, min_bounce: f64, is_alone: bool) -> bool {
         let before = self.state(ball);
-        // The two cushions that it closes on fastest. A third is met afterwards, at the same instant.
+        match self.cushion_hits(ball, &before, min_bounce) {
+            [Some(hit), None] => self.hit_one_cushion(self.arrival(ball, &before, hit), is_alone),
+            [Some(one), Some(other)] => {
+                let after = self.bounce_in_corner(ball, &before, [one, other]);
+                self.launch(ball, after);
+            }
+            [None, _] => return false,
+        }
+        true
+    }
+
+    /// The two cushions that a ball closes on fastest. A third is met afterwards, at the same instant.
+    #[inline]
+    pub fn cushion_hits(&self, ball: usize, before: &BallState, min_bounce: f64) -> [Option<CushionHit>; 2] {
         let mut first: Option<CushionHit> = None;
         let mut second: Option<CushionHit> = None;
         self.boundary.near(before.position, &self.run.bodies[ball], TOUCH_DISTANCE, |part, gap| {
@@ -37,31 +50,27 @@ impl World {
                 }
             }
         });
-        match (first, second) {
-            (Some(hit), None) => {
-                let arrival = self.arrival(ball, &before, hit);
-                if is_alone && self.may_wait() && arrival.support.is_level_impact(&self.params.cushion, &arrival.twist)
-                {
-                    self.waiting = Some(arrival);
-                } else {
-                    self.leave_cushion(&arrival, &arrival.support.impact(&self.params.cushion, &arrival.twist));
-                }
-            }
-            (Some(one), Some(other)) => {
-                let after = self.bounce_in_corner(ball, &before, [one, other]);
-                self.launch(ball, after);
-            }
-            (None, _) => return false,
-        }
-        true
+        [first, second]
     }
 
-    fn may_wait(&self) -> bool {
-        self.is_batched && self.params.solver == Solver::Event && self.run.segments.len() < MAX_BATCHED_SEGMENTS
+    /// Bounces a ball at once, or has the impact share the processor's lanes with other runs' or other balls'.
+    #[inline]
+    fn hit_one_cushion(&mut self, arrival: CushionArrival, is_alone: bool) {
+        let may_share = is_alone
+            && self.params.solver == Solver::Event
+            && arrival.support.is_level_impact(&self.params.cushion, &arrival.twist);
+        if may_share && self.is_batched && self.run.segments.len() < MAX_BATCHED_SEGMENTS {
+            self.waiting = Some(arrival);
+        } else if may_share && self.looks_ahead() {
+            let rebound = self.rebound_looking_ahead(&arrival);
+            self.leave_after_level_impact(&arrival, rebound);
+        } else {
+            self.leave_cushion(&arrival, &arrival.support.impact(&self.params.cushion, &arrival.twist));
+        }
     }
 
     #[inline]
-    fn arrival(&self, ball: usize, before: &BallState, hit: CushionHit) -> CushionArrival {
+    pub fn arrival(&self, ball: usize, before: &BallState, hit: CushionHit) -> CushionArrival {
         let body = &self.run.bodies[ball];
         let frame = RailFrame::facing(hit.gap.outward);
         let has_no_slate = self.statuses[ball].pocket.is_some();
@@ -115,8 +124,12 @@ impl World {
     /// Finishes the impact that the run is waiting for, given the cushion model's rebound.
     pub fn resume(&mut self, rebound: Rebound) {
         let arrival = self.waiting.take().expect("only a run that waits is queued");
+        self.leave_after_level_impact(&arrival, rebound);
+    }
+
+    fn leave_after_level_impact(&mut self, arrival: &CushionArrival, rebound: Rebound) {
         let contact = &arrival.support.on_cloth;
-        self.leave_cushion(&arrival, &cushion::with_allowances(&self.params.cushion, &arrival.twist, contact, rebound));
+        self.leave_cushion(arrival, &cushion::with_allowances(&self.params.cushion, &arrival.twist, contact, rebound));
     }
 
     pub fn cushion_event(&self, ball: usize, part: BoundaryPart, normal: DVec3, rebound: &Rebound) -> Event {

@@ -52,7 +52,7 @@ fn first_contact(horizon: f64, held: bool, probe: impl Fn(f64) -> [f64; 3]) -> O
 
 /// Whether a point stays more than `distance` to one side of the origin until `horizon`, as seen along its velocity.
 ///
-/// Its offset to that side changes only by the acceleration, and so is extreme at the two ends. This takes no root,
+/// The offset to that side changes only by the acceleration, and so is extreme at the two ends. This takes no root,
 /// and dismisses most of what the box round a long diagonal path lets through.
 #[inline]
 pub fn passes_wide([offset, velocity, acceleration]: [DVec2; 3], distance: f64, horizon: f64) -> bool {

@@ -31,6 +31,7 @@ pub struct Ensemble {
 struct EnsembleMember {
     scene: Scene,
     simulator: Simulator,
+    length: RunLength,
 }
 
 /// An ensemble for scenes that have nothing in common, where `vary` replaces the whole of each.
@@ -61,7 +62,7 @@ impl Ensemble {
     pub fn run<I, T, E>(
         &mut self,
         items: &[I],
-        length: RunLength,
+        length: impl Fn(&I) -> RunLength,
         mut vary: impl FnMut(&I, &mut Scene) -> Result<(), E>,
         mut read: impl FnMut(&I, &Scene, &Run) -> T,
     ) -> Vec<Result<T, E>> {
@@ -78,12 +79,12 @@ impl Ensemble {
                     results[index] = Some(Err(error));
                     continue;
                 }
-                match member.start(length) {
+                match member.start(length(item)) {
                     Halt::AtCushion => waiting.push(index),
-                    halt => results[index] = member.finish(length, halt, |scene, run| Ok(read(item, scene, run))).ok(),
+                    halt => results[index] = member.finish(halt, |scene, run| Ok(read(item, scene, run))).ok(),
                 }
             }
-            self.drain(waiting.len(), length, |slot, scene, run| {
+            self.drain(waiting.len(), |slot, scene, run| {
                 let index = waiting[slot];
                 results[index] = Some(Ok(read(&items[index], scene, run)));
             });
@@ -95,7 +96,7 @@ impl Ensemble {
     pub fn run_all<I, T>(
         &mut self,
         items: &[I],
-        length: RunLength,
+        length: impl Fn(&I) -> RunLength,
         mut vary: impl FnMut(&I, &mut Scene),
         read: impl FnMut(&I, &Scene, &Run) -> T,
     ) -> Vec<T> {
@@ -111,13 +112,13 @@ impl Ensemble {
             let mut simulator = Simulator::new();
             simulator.world.cancel = self.cancel.clone();
             simulator.world.is_batched = true;
-            self.members.push(EnsembleMember { scene: self.template.clone(), simulator });
+            self.members.push(EnsembleMember { scene: self.template.clone(), simulator, length: RunLength::Whole });
         }
         &mut self.members[slot]
     }
 
     /// Takes the first `count` members, which all wait, to their ends. `read` is told each one's slot as it ends.
-    fn drain(&mut self, count: usize, length: RunLength, mut read: impl FnMut(usize, &Scene, &Run)) {
+    fn drain(&mut self, count: usize, mut read: impl FnMut(usize, &Scene, &Run)) {
         let members = &mut self.members[..count];
         loop {
             for (slot, member) in members.iter().enumerate() {
@@ -128,8 +129,8 @@ impl Ensemble {
             }
             self.queue.resolve(|slot, rebound| {
                 let member = &mut members[slot];
-                let halt = member.resume(rebound, length);
-                if halt != Halt::AtCushion && member.finish(length, halt, |scene, run| read(slot, scene, run)).is_ok() {
+                let halt = member.resume(rebound);
+                if halt != Halt::AtCushion && member.finish(halt, |scene, run| read(slot, scene, run)).is_ok() {
                     member.free_long_run();
                 }
             });
@@ -139,22 +140,18 @@ impl Ensemble {
 
 impl EnsembleMember {
     fn start(&mut self, length: RunLength) -> Halt {
+        self.length = length;
         self.simulator.start(&self.scene, length);
         self.simulator.advance(length, &mut ())
     }
 
-    fn resume(&mut self, rebound: Rebound, length: RunLength) -> Halt {
+    fn resume(&mut self, rebound: Rebound) -> Halt {
         self.simulator.world.resume(rebound);
-        self.simulator.world.halt_reason().unwrap_or_else(|| self.simulator.advance(length, &mut ()))
+        self.simulator.world.halt_reason().unwrap_or_else(|| self.simulator.advance(self.length, &mut ()))
     }
 
-    fn finish<T>(
-        &mut self,
-        length: RunLength,
-        halt: Halt,
-        read: impl FnOnce(&Scene, &Run) -> T,
-    ) -> Result<T, Cancelled> {
-        Ok(read(&self.scene, self.simulator.finish(&self.scene, length, halt)?))
+    fn finish<T>(&mut self, halt: Halt, read: impl FnOnce(&Scene, &Run) -> T) -> Result<T, Cancelled> {
+        Ok(read(&self.scene, self.simulator.finish(&self.scene, self.length, halt)?))
     }
 
     fn free_long_run(&mut self) {

@@ -16,9 +16,11 @@ mod fixed_step;
 mod group;
 mod held;
 mod hertz;
+mod lookahead;
 mod next_event;
 mod observer;
 mod over_pocket;
+mod rebound_cache;
 mod schedule;
 mod strike;
 #[cfg(test)]

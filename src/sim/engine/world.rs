@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::arrival::CushionArrival;
+use super::rebound_cache::ReboundCache;
 use super::schedule::{EndCause, Schedule};
 use crate::progress::CancelToken;
 use crate::sim::model::{
@@ -66,6 +67,7 @@ pub struct World {
     /// Whether other runs are being solved beside this one, so that it may wait to share a cushion impact's work.
     pub is_batched: bool,
     pub waiting: Option<CushionArrival>,
+    pub rebounds: ReboundCache,
     non_finite: bool,
 }
 
@@ -88,6 +90,7 @@ impl Default for World {
             cancel: CancelToken::default(),
             is_batched: false,
             waiting: None,
+            rebounds: ReboundCache::default(),
             non_finite: false,
         }
     }
@@ -124,6 +127,7 @@ impl World {
         self.statuses.clear();
         self.statuses.resize(scene.balls.len(), BallStatus::default());
         self.schedule.reset(scene.balls.len());
+        self.rebounds.reset(scene.balls.len());
         for (index, ball) in scene.balls.iter().enumerate() {
             let mut state = ball.state(self.run.bodies[index].radius);
             if !self.params.airborne {

@@ -1,6 +1,6 @@
 //! A search that needs no derivatives, and bears noise: CMA-ES, within the unit cube.
 //!
-//! It follows Hansen, "The CMA Evolution Strategy: A Tutorial" (2016), with that paper's usual constants. Each
+//! This follows Hansen, "The CMA Evolution Strategy: A Tutorial" (2016), with that paper's usual constants. Each
 //! generation is drawn from a normal distribution, which then moves and stretches towards the better half.
 
 use nalgebra::{DMatrix, DVector};

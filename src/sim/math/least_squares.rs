@@ -1,7 +1,4 @@
-//! Levenberg–Marquardt within bounds, with finite differences.
-//!
-//! The published crates have no bounds, and stop at the first rough patch. A shot's error is rough wherever a contact
-//! appears or vanishes, so this one simply keeps the best that it finds in a fixed number of rounds.
+//! The parts of a least-squares search within bounds: residuals, their finite differences, and one damped step.
 
 use nalgebra::{DMatrix, DVector};
 
@@ -65,20 +62,40 @@ fn moved(point: &[f64], index: usize, change: f64) -> Vec<f64> {
     moved
 }
 
-/// The residuals' change for one `step` of each unknown, a column each.
-pub fn jacobian(point: &[f64], at_point: &[f64], unknowns: &[Unknown], residuals: &mut impl Residuals) -> DMatrix<f64> {
-    let sign =
-        |index: usize| if point[index] + unknowns[index].step > unknowns[index].bounds.high { -1.0 } else { 1.0 };
-    let points: Vec<_> =
-        (0..point.len()).map(|index| moved(point, index, sign(index) * unknowns[index].step)).collect();
+/// The direction of an unknown's finite difference: forwards, unless that would cross its bound.
+fn direction(value: f64, unknown: &Unknown) -> f64 {
+    if value + unknown.step > unknown.bounds.high { -1.0 } else { 1.0 }
+}
+
+/// The point with each unknown in turn moved by its `step`.
+pub(super) fn neighbours<'a>(point: &'a [f64], unknowns: &'a [Unknown]) -> impl Iterator<Item = Vec<f64>> + 'a {
+    let neighbour =
+        |(index, unknown): (usize, &Unknown)| moved(point, index, direction(point[index], unknown) * unknown.step);
+    unknowns.iter().enumerate().map(neighbour)
+}
+
+/// A [`jacobian`], given the residuals at the point's [`neighbours`].
+pub(super) fn differences(
+    point: &[f64],
+    at_point: &[f64],
+    unknowns: &[Unknown],
+    at_neighbours: impl IntoIterator<Item = Vec<f64>>,
+) -> DMatrix<f64> {
     let mut matrix = DMatrix::zeros(at_point.len(), point.len());
-    for (index, values) in residuals.at_each(&points).iter().enumerate() {
-        let sign = sign(index);
-        for (cell, (value, base)) in matrix.column_mut(index).iter_mut().zip(values.iter().zip(at_point)) {
+    for (index, values) in at_neighbours.into_iter().enumerate() {
+        let sign = direction(point[index], &unknowns[index]);
+        let column = &mut matrix.as_mut_slice()[index * at_point.len()..];
+        for (cell, (value, base)) in column.iter_mut().zip(values.iter().zip(at_point)) {
             *cell = sign * (value - base);
         }
     }
     matrix
+}
+
+/// The residuals' change for one `step` of each unknown, a column each.
+pub fn jacobian(point: &[f64], at_point: &[f64], unknowns: &[Unknown], residuals: &mut impl Residuals) -> DMatrix<f64> {
+    let points: Vec<_> = neighbours(point, unknowns).collect();
+    differences(point, at_point, unknowns, residuals.at_each(&points))
 }
 
 /// A [`jacobian`] whose columns are each the smaller of the forward and backward differences. A search often ends
@@ -132,61 +149,4 @@ pub fn damped_step(
     let moved =
         |((value, unknown), steps): ((&f64, &Unknown), &f64)| unknown.bounds.clamp(value - steps * unknown.step);
     steps.iter().all(|step| step.is_finite()).then(|| point.iter().zip(unknowns).zip(&steps).map(moved).collect())
-}
-
-/// Improves `point` in place, and returns its sum of squares.
-pub fn minimise(point: &mut [f64], unknowns: &[Unknown], rounds: usize, mut residuals: impl Residuals) -> f64 {
-    /// Steps tried in one round, each more damped than the last.
-    const MAX_TRIES: usize = 5;
-    /// A round that lowers the cost by less than this share ends the search.
-    const MIN_IMPROVEMENT: f64 = 1e-3;
-    /// Damping is a share of the curvature's diagonal, so the first step is nearly Gauss–Newton's.
-    const INITIAL_DAMPING: f64 = 1e-3;
-    /// A failed step raises the damping from at least this, so that the few tries can make it count.
-    const MIN_RETRY_DAMPING: f64 = 1e-5;
-    let mut best = Vec::new();
-    let mut trial = Vec::new();
-    let mut damping = INITIAL_DAMPING;
-    residuals.at(point, &mut best);
-    let mut cost = sum_of_squares(&best);
-    for _ in 0..rounds {
-        let matrix = jacobian(point, &best, unknowns, &mut residuals);
-        let curvature = matrix.tr_mul(&matrix);
-        let gradient = matrix.tr_mul(&DVector::from_column_slice(&best));
-        let before = cost;
-        for _ in 0..MAX_TRIES {
-            let Some(candidate) = damped_step(point, unknowns, &curvature, &gradient, damping) else { break };
-            trial.clear();
-            residuals.at(&candidate, &mut trial);
-            if sum_of_squares(&trial) < cost {
-                point.copy_from_slice(&candidate);
-                std::mem::swap(&mut best, &mut trial);
-                cost = sum_of_squares(&best);
-                damping /= 8.0;
-                break;
-            }
-            damping = 12.0 * damping.max(MIN_RETRY_DAMPING);
-        }
-        if cost >= before * (1.0 - MIN_IMPROVEMENT) {
-            break;
-        }
-    }
-    cost
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn it_finds_rosenbrocks_minimum_or_the_bound_in_the_way() {
-        for (highest, expected) in [(5.0, [1.0, 1.0]), (0.5, [0.5, 0.25])] {
-            let mut point = [-0.5, 1.0];
-            let unknown = |high| Unknown { bounds: Interval::new(-5.0, high), step: 1e-7 };
-            minimise(&mut point, &[unknown(highest), unknown(5.0)], 100, |p: &[f64], out: &mut Vec<f64>| {
-                out.extend([10.0 * (p[1] - p[0] * p[0]), 1.0 - p[0]])
-            });
-            assert!((point[0] - expected[0]).abs() < 1e-3 && (point[1] - expected[1]).abs() < 1e-3, "{point:?}");
-        }
-    }
 }

@@ -6,6 +6,7 @@ mod grid;
 mod interval;
 pub mod lanes;
 pub mod least_squares;
+pub mod minimiser;
 pub mod random;
 pub mod stats;
 

@@ -8,7 +8,7 @@ use crate::sim::math::{Bounds, heading};
 
 /// A straight piece with a front, which is to the left of its direction.
 ///
-/// It is kept as a centre and a half-length because that form is the same, bit for bit, in a mirror.
+/// A centre and a half-length are kept, because that form is the same, bit for bit, in a mirror.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Line {
     pub centre: DVec2,

@@ -35,7 +35,7 @@ use judged_shot::JudgedShot;
 /// ```
 ///
 /// # Panics
-/// It may panic if the run was made from another scene.
+/// If the run was made from another scene.
 pub fn judge(scene: &Scene, run: &Run) -> Option<Verdict> {
     let game = scene.game.as_ref()?;
     if scene.balls.is_empty() {

@@ -237,7 +237,7 @@ fn at_snooker_a_jump_is_a_foul_only_over_a_ball() {
     assert_eq!(jump([-0.2, 0.0], [1.2, 0.0]), "foul -4: a jump shot over blue");
     assert_eq!(jump([-0.2, 0.04], [1.2, 0.0]), "foul -4: a jump shot over blue");
     assert_eq!(jump([-0.2, 0.06], [1.2, 0.0]), "missed: no ball was potted");
-    // It clips the top of the red on the way up, and lands beyond it.
+    // The cue ball clips the top of the red on the way up, and lands beyond it.
     assert_eq!(jump([0.0, 0.5], [-0.395, 0.0]), "foul -4: a jump shot over red");
 }
 

@@ -17,7 +17,7 @@ pub use event::{Event, EventKind};
 pub use sampling::check_rate;
 
 /// Rises with every change that alters a bit of any result. Recordings carry it.
-pub const PHYSICS_VERSION: u32 = 4;
+pub const PHYSICS_VERSION: u32 = 5;
 
 named_enum! {
     /// Why a run stopped.

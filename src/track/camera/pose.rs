@@ -7,7 +7,8 @@
 
 use glam::{DMat3, DVec2, DVec3};
 
-use crate::sim::math::least_squares::{Unknown, minimise};
+use crate::sim::math::least_squares::Unknown;
+use crate::sim::math::minimiser::minimise;
 use crate::sim::math::{Interval, exp, log, spaced};
 
 /// The focal lengths tried, in half diagonals of the picture: from wider than an action camera to a long telephoto.

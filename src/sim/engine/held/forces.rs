@@ -163,7 +163,7 @@ impl HeldForces {
 
     /// How far below zero, or below its start if that was lower, a contact's gap is after `elapsed`, m.
     ///
-    /// It is worked out from displacements, which are small, and not from positions, which would round them away.
+    /// The depth comes from displacements, which are small, and not from positions, which would round them away.
     pub(super) fn sinking(&self, world: &World, group: &ContactGroup, contact: &HeldContact, elapsed: f64) -> f64 {
         let travel = |member: usize| {
             let velocity = group.members[member].state.velocity;

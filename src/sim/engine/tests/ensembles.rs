@@ -16,7 +16,7 @@ fn batching_changes_no_bit_of_any_run_or_trial() {
     for length in [RunLength::Whole, RunLength::Trial { seconds: 1.5 }] {
         let together = ensemble.run_all(
             &scenes,
-            length,
+            |_| length,
             |scene, own| own.clone_from(scene),
             |_, _, run| (run.digest(), run.alarms.clone()),
         );
@@ -35,7 +35,7 @@ fn an_item_that_is_refused_keeps_its_place() {
     let speeds: Vec<f64> = (0..40).map(|index| if index % 3 == 0 { -1.0 } else { 0.1 * f64::from(index) }).collect();
     let found = Ensemble::new(scene).run(
         &speeds,
-        RunLength::Whole,
+        |_| RunLength::Whole,
         |&speed, scene| scene.set("strike.speed", speed),
         |_, scene, _| scene.strike.unwrap().speed,
     );

@@ -14,7 +14,7 @@ pub use one::OneLane;
 pub use vector::Vector;
 #[cfg(test)]
 pub use wide::in_widest_lanes;
-pub use wide::{LANES, LaneTask, in_lanes};
+pub use wide::{LaneTask, MAX_LANES, USUAL_LANES, has_lanes, in_lanes, in_one_lane};
 
 /// A number in each lane.
 pub trait Real:

@@ -70,6 +70,13 @@ impl<R: Real> Vector<R> {
         self * (length / squared) * squared.sqrt()
     }
 
+    /// The vector, shortened to `length` if it is longer.
+    #[inline(always)]
+    pub fn no_longer_than(self, length: R) -> Self {
+        let squared = self.length_squared().max(MIN_LENGTH_SQUARED);
+        self * (length / squared * squared.sqrt()).min(1.0)
+    }
+
     /// The size of the larger component.
     #[inline(always)]
     pub fn max_abs(self) -> R {

@@ -1,62 +1,112 @@
 //! The processor's vector lanes, chosen at run time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, f64x4, mask64x4};
+use fearless_simd::{Level, f64x4, f64x8};
 
 use super::{Mask, OneLane, Operand, Real, wrap_arithmetic};
 
-pub const LANES: usize = 4;
+/// The lanes of AVX2, or of two NEON registers.
+pub const USUAL_LANES: usize = 4;
+/// The lanes of AVX-512.
+pub const MAX_LANES: usize = 8;
 
 /// Work that can be done with any number of lanes.
 pub trait LaneTask {
+    /// How many lanes the task can fill.
+    fn width(&self) -> usize;
+
     /// `lanes` only stands for its type. An implementation must be `#[inline(always)]`, as must all that it calls.
     fn run<R: Real>(self, lanes: R);
 }
 
-/// Does a task in [`LANES`] lanes if that is quicker, and otherwise in one.
+/// Whether [`in_lanes`] has more than one lane to give.
 ///
-/// A debug build uses one lane. Unoptimised, the wide code is the slower, and needs over a megabyte of stack.
+/// A debug build has one. Unoptimised, the wide code is the slower, and needs over a megabyte of stack.
+pub fn has_lanes() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    let is_supported = Level::new().as_avx2().is_some();
+    #[cfg(not(target_arch = "x86_64"))]
+    let is_supported = cfg!(target_arch = "aarch64");
+    is_supported && !cfg!(debug_assertions)
+}
+
+/// Does a task in as many lanes as are quickest.
 pub fn in_lanes(task: impl LaneTask) {
     if cfg!(debug_assertions) { task.run(OneLane(0.0)) } else { in_widest_lanes(task) }
 }
 
-/// Does a task in [`LANES`] lanes even in a debug build, if the processor has AVX2 or NEON, and otherwise in one.
+/// Does a task in the processor's lanes even in a debug build, or in one lane if it has neither AVX2 nor NEON.
 pub fn in_widest_lanes(task: impl LaneTask) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(simd) = Level::new().as_avx2() {
-        return run_vectorized(simd, task);
+    {
+        // On many processors a root takes longer in eight lanes than in four, so they are not used half empty.
+        if task.width() > USUAL_LANES
+            && let Some(simd) = Level::new().as_avx512()
+        {
+            return run_in::<f64x8<_>>(simd, task);
+        }
+        if let Some(simd) = Level::new().as_avx2() {
+            return run_in::<f64x4<_>>(simd, task);
+        }
     }
     #[cfg(target_arch = "aarch64")]
     if let Some(simd) = Level::new().as_neon() {
-        return run_vectorized(simd, task);
+        return run_in::<f64x4<_>>(simd, task);
     }
     task.run(OneLane(0.0));
 }
 
-fn run_vectorized<S: Simd>(simd: S, task: impl LaneTask) {
+/// Does work on one lane with AVX's instructions, if there are any, since they need fewer copies between registers.
+/// `work` must be `#[inline(always)]`.
+#[inline(always)]
+pub fn in_one_lane<T>(work: impl FnOnce(OneLane) -> T) -> T {
+    #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+    if let Some(simd) = Level::new().as_avx2() {
+        return simd.vectorize(
+            #[inline(always)]
+            || work(OneLane(0.0)),
+        );
+    }
+    work(OneLane(0.0))
+}
+
+fn run_in<V: Register>(simd: V::Instructions, task: impl LaneTask) {
     simd.vectorize(
         #[inline(always)]
-        || task.run(Wide(f64x4::splat(simd, 0.0))),
+        || task.run(Wide(V::splat(simd, 0.0))),
     );
 }
 
+/// A vector of `f64`, of any width.
+trait Register: SimdFloat<Self::Instructions, Element = f64> {
+    type Instructions: Simd;
+}
+
+impl<S: Simd> Register for f64x4<S> {
+    type Instructions = S;
+}
+
+impl<S: Simd> Register for f64x8<S> {
+    type Instructions = S;
+}
+
 #[derive(Clone, Copy)]
-struct Wide<S: Simd>(f64x4<S>);
+struct Wide<V>(V);
 
-wrap_arithmetic!([S: Simd] Wide<S>);
+wrap_arithmetic!([V: Register] Wide<V>);
 
-impl<S: Simd> Real for Wide<S> {
-    type Mask = mask64x4<S>;
-    const LANES: usize = LANES;
+impl<V: Register> Real for Wide<V> {
+    type Mask = V::Mask;
+    const LANES: usize = V::LEN;
 
     #[inline(always)]
     fn gather(self, value_in: impl Fn(usize) -> f64) -> Self {
-        Self(f64x4::from_fn(self.0.simd, value_in))
+        Self(V::from_fn(self.0.token(), value_in))
     }
 
     #[inline(always)]
     fn splat(self, value: f64) -> Self {
-        Self(f64x4::splat(self.0.simd, value))
+        Self(V::splat(self.0.token(), value))
     }
 
     #[inline(always)]
@@ -80,9 +130,9 @@ impl<S: Simd> Real for Wide<S> {
     }
 }
 
-impl<S: Simd> Mask<Wide<S>> for mask64x4<S> {
+impl<V: Register<Mask = M>, M: SimdMask<V::Instructions> + Select<V>> Mask<Wide<V>> for M {
     #[inline(always)]
-    fn select(self, yes: Wide<S>, no: Wide<S>) -> Wide<S> {
+    fn select(self, yes: Wide<V>, no: Wide<V>) -> Wide<V> {
         Wide(Select::select(self, yes.0, no.0))
     }
 

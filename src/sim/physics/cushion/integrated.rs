@@ -1,6 +1,6 @@
 //! The cushion models that have no closed form, and are integrated in vector lanes.
 
-use crate::sim::math::lanes::{OneLane, Real};
+use crate::sim::math::lanes::{Real, in_one_lane};
 use crate::sim::physics::Rebound;
 
 /// An impact under a law that has to be integrated.
@@ -11,7 +11,10 @@ pub trait Integrated {
     #[inline(never)]
     fn rebound(&self) -> Rebound {
         let mut rebound = [Rebound::default()];
-        Self::rebounds(OneLane(0.0), &[self], &mut rebound);
+        in_one_lane(
+            #[inline(always)]
+            |lane| Self::rebounds(lane, &[self], &mut rebound),
+        );
         rebound[0]
     }
 }

@@ -1,12 +1,12 @@
 //! Impacts that are integrated side by side, in the processor's vector lanes.
 //!
-//! Each stage of one impact waits on a square root from the stage before, so four take hardly longer than one.
+//! Each stage of one impact waits on a square root from the stage before, so several take hardly longer than one.
 
 use super::compliant::CompliantImpact;
 use super::contact::NoseContact;
 use super::integrated::Integrated;
 use super::mathavan::MathavanImpact;
-use crate::sim::math::lanes::{LANES, LaneTask, Real, in_lanes};
+use crate::sim::math::lanes::{LaneTask, MAX_LANES, Real, in_lanes};
 use crate::sim::model::{CushionModel, CushionParams};
 use crate::sim::physics::{Rebound, Twist};
 
@@ -60,6 +60,10 @@ impl ImpactQueue {
 }
 
 impl LaneTask for &mut ImpactQueue {
+    fn width(&self) -> usize {
+        self.mathavan.len().max(self.compliant.len())
+    }
+
     #[inline(always)]
     fn run<R: Real>(self, lanes: R) {
         integrate(lanes, &mut self.mathavan);
@@ -75,8 +79,8 @@ fn integrate<R: Real, I: Integrated>(lanes: R, entries: &mut [Entry<I>]) {
             continue;
         }
         // Lanes that are left over repeat the last impact.
-        let impacts: [&I; LANES] = std::array::from_fn(|lane| &group[lane.min(group.len() - 1)].impact);
-        let mut rebounds = [Rebound::default(); LANES];
+        let impacts: [&I; MAX_LANES] = std::array::from_fn(|lane| &group[lane.min(group.len() - 1)].impact);
+        let mut rebounds = [Rebound::default(); MAX_LANES];
         I::rebounds(lanes, &impacts[..R::LANES], &mut rebounds[..group.len()]);
         for (entry, rebound) in group.iter_mut().zip(rebounds) {
             entry.rebound = rebound;
@@ -112,7 +116,7 @@ mod tests {
     #[test]
     fn lanes_give_the_bits_of_one_impact_alone_whatever_is_beside_it() {
         let mut random = Random::new(3, 0);
-        for count in (1..=12).cycle().take(1200) {
+        for count in (1..=30).cycle().take(600) {
             let mut queue = ImpactQueue::default();
             (0..count).for_each(|_| push_at_random(&mut queue, &mut random));
             in_widest_lanes(&mut queue);

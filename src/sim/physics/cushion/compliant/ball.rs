@@ -56,14 +56,14 @@ impl<R: Real> LaneTwist<R> {
         }
     }
 
-    /// The motion half a step on, if it goes on changing as it did from a step earlier.
+    /// This motion, and `factor` times another.
     #[inline(always)]
-    pub fn extrapolated(&self, earlier: &Self) -> Self {
+    pub fn plus(&self, factor: f64, other: &Self) -> Self {
         Self {
-            velocity: self.velocity + (self.velocity - earlier.velocity).scaled(0.5),
-            rise: self.rise + (self.rise - earlier.rise) * 0.5,
-            roll: self.roll + (self.roll - earlier.roll).scaled(0.5),
-            side: self.side + (self.side - earlier.side) * 0.5,
+            velocity: self.velocity + other.velocity.scaled(factor),
+            rise: self.rise + other.rise * factor,
+            roll: self.roll + other.roll.scaled(factor),
+            side: self.side + other.side * factor,
         }
     }
 

@@ -1,8 +1,11 @@
 //! The steps of an impact, or of one in each lane.
 //!
 //! Speeds are divided by the approach speed, and lengths by the depth of an undamped impact. The steps are leapfrog's,
-//! and all of one length. The forces fade to nothing at the end, so the last step needs no care, and the result is
-//! continuous in its inputs.
+//! and all of one length: forces are found at whole steps, and velocities are kept at half steps. The forces fade to
+//! nothing at the end, so the last step needs no care, and the result is continuous in its inputs.
+//!
+//! The dampers and the friction need a velocity at the whole step, which is not yet known. It is read off a parabola
+//! through the last three, and the same parabola corrects the shear for what it gains within a step.
 
 use super::ball::{ContactVelocity, LaneTwist};
 use super::inputs::{CompliantImpact, HERTZ_TIME};
@@ -17,6 +20,11 @@ const MAX_CONTACT_TIMES: f64 = 4.0;
 const MAX_TURN: f64 = 0.3;
 /// The twisting moment of a Hertz patch that slips all over, over friction times load times its radius: 3π/16.
 const PATCH_MOMENT: f64 = 0.589;
+/// The weight of a parabola's second difference, half a step beyond its last point.
+const HALF_STEP_BEND: f64 = 3.0 / 8.0;
+/// The weight of that difference in the velocity that shears the rubber. A twelfth cancels leapfrog's error in a
+/// spring's frequency, as in Numerov's method. Twice that is the more exact on a spring that stiffens as it is pressed.
+const MIDWAY_BEND: f64 = 1.0 / 6.0;
 /// Makes a zero slip give zero friction, and is lost in the rounding of any other number.
 const TINY: f64 = 1e-150;
 
@@ -24,6 +32,8 @@ const TINY: f64 = 1e-150;
 pub struct CompliantEquations<R> {
     step: R,
     length_unit: R,
+    /// The contact patch's radius, in ball radii, over the rubber's stiffness. Both go as the root of the depth.
+    patch_per_stiffness: R,
     tilt: Vector<R>,
     /// Whether the balls are on the cloth. Either all the lanes' balls are, or none.
     on_cloth: bool,
@@ -69,9 +79,11 @@ impl<R: Real> CompliantEquations<R> {
     /// An undamped impact on soft shear springs is to take so many `steps`.
     #[inline(always)]
     pub fn of<'a>(lanes: R, steps: f64, impact_in: impl Fn(usize) -> &'a CompliantImpact) -> Self {
+        let length_unit = lanes.gather(|lane| impact_in(lane).length_unit);
         Self {
             step: lanes.gather(|lane| impact_in(lane).step(steps)),
-            length_unit: lanes.gather(|lane| impact_in(lane).length_unit),
+            length_unit,
+            patch_per_stiffness: length_unit.sqrt() * (1.0 / (1.5 * HERTZ)),
             tilt: Vector::gather(lanes, |lane| impact_in(lane).tilt),
             on_cloth: impact_in(0).on_cloth,
             damping: lanes.gather(|lane| impact_in(lane).damping),
@@ -92,10 +104,15 @@ impl<R: Real> CompliantEquations<R> {
     ) -> Departure<R> {
         let zero = self.step.splat(0.0);
         let zero_vector = Vector::zero(zero);
+        let per_step = self.step.recip();
         let mut rubber =
             Rubber { depth: zero, stiffness: zero, shear: zero_vector, slide: zero_vector, slide_weight: zero + 0.5 };
         let mut ball = start;
-        let mut earlier = start;
+        // The last step's change in the ball's motion, and how that differs from the change before it.
+        let mut change = start.plus(-1.0, &start);
+        let mut bend = change;
+        // How far the rubber had been dragged down at the last three steps, the latest first.
+        let mut dragged = [zero; 3];
         let mut tilt = self.tilt;
         let mut last_tilt = self.tilt;
         let mut height = zero;
@@ -104,30 +121,31 @@ impl<R: Real> CompliantEquations<R> {
         let mut has_stuck = zero.splat_mask(false);
         let mut normal_impulse = zero;
         let mut shear_impulse = zero_vector;
-        // The forces act midway through each step, where the velocities are extrapolated from the last two.
-        let mut stride = self.step * 0.5;
         loop {
-            let midway = ball.contact_velocity((last_tilt + tilt).scaled(0.5));
-            let now = ball.extrapolated(&earlier).contact_velocity(tilt);
-            let depth = rubber.depth + stride * midway.sinking;
+            let midway_tilt = (last_tilt + tilt).scaled(0.5);
+            let depth = rubber.depth + self.step * ball.contact_velocity(midway_tilt).sinking;
             touches = touches & depth.is_above(0.0) & time.is_below(MAX_CONTACT_TIMES * HERTZ_TIME);
             if !touches.any() {
                 break;
             }
-            time = time + stride;
-            height = height + stride * ball.rise;
-            let dragged = rubber.shear.y;
-            let force = self.press(&mut rubber, depth, &midway, &now, stride);
+            time = time + self.step;
+            height = height + self.step * ball.rise;
+            let midway = ball.plus(MIDWAY_BEND, &bend).contact_velocity(midway_tilt);
+            let now = ball.plus(0.5, &change).plus(HALF_STEP_BEND, &bend).contact_velocity(tilt);
+            let force = self.press(&mut rubber, depth, &midway, &now);
             observe(time, &rubber, &now, &force);
 
-            earlier = ball;
+            let earlier = ball;
             self.apply_impulses(&mut ball, &rubber, &now, &force, tilt);
             if self.on_cloth {
-                self.support(&mut ball, &earlier, height / self.step);
+                self.support(&mut ball, &earlier, height * per_step);
             }
+            let last_change = change;
+            change = ball.plus(-1.0, &earlier);
+            bend = change.plus(-1.0, &last_change);
+            dragged = [rubber.shear.y, dragged[0], dragged[1]];
             last_tilt = tilt;
-            tilt = self.tilt_under(rubber.shear.y * 2.0 - dragged);
-            stride = self.step;
+            tilt = self.tilt_under((dragged[0] - dragged[1]) * 3.0 + dragged[2]);
 
             ball = earlier.replaced_where(touches, &ball);
             normal_impulse = normal_impulse.replaced_where(touches, normal_impulse + self.step * force.normal);
@@ -149,7 +167,7 @@ impl<R: Real> CompliantEquations<R> {
         Vector::new(contact.slip.x, contact.slip.y + self.coupling * contact.sinking)
     }
 
-    /// Takes the rubber a stride on, to `depth`, and finds its forces. Rubber that the ball cannot hold slides back.
+    /// Takes the rubber a step on, to `depth`, and finds its forces. Rubber that the ball cannot hold slides back.
     #[inline(always)]
     fn press(
         &self,
@@ -157,13 +175,14 @@ impl<R: Real> CompliantEquations<R> {
         depth: R,
         midway: &ContactVelocity<R>,
         now: &ContactVelocity<R>,
-        stride: R,
     ) -> ContactForce<R> {
-        let stiffness = depth.sqrt() * (1.5 * HERTZ);
+        let root = depth.sqrt();
+        let stiffness = root * (1.5 * HERTZ);
         // A growing patch takes on rubber that is not yet sheared, so its force is kept. A shrinking one lets go of
         // some, so its shear is kept.
-        let kept = (rubber.stiffness / stiffness).min(1.0);
-        let span = (kept + 1.0) * (stride * 0.5);
+        let kept = (rubber.stiffness / (depth * (1.5 * HERTZ)) * root).min(1.0);
+        // The step, times its mean stiffness as a share of the new one. The square allows for the root's curve.
+        let span = ((kept + 1.0) * 0.5 + (-kept + 1.0).squared() * (1.0 / 6.0)) * self.step;
         let drag = self.drag(now) + (self.drag(midway) - self.drag(now)) * (rubber.slide_weight * 2.0);
         let stuck_shear = rubber.shear * kept - (drag + rubber.slide * rubber.slide_weight) * span;
         let strain = stuck_shear - self.drag(now) * self.shear_time;
@@ -195,7 +214,7 @@ impl<R: Real> CompliantEquations<R> {
         let Vector { x: along, y: down } = force.shear * self.step;
 
         // Twist and slip share the patch's friction.
-        let patch = (self.length_unit * rubber.depth).sqrt();
+        let patch = self.patch_per_stiffness * rubber.stiffness;
         let rim_speed = patch * contact.twist.abs();
         let twisting = rim_speed / (rim_speed + contact.slip.length() + TINY);
         let limit = self.friction * (2.5 * PATCH_MOMENT) * patch * twisting * normal;
@@ -219,7 +238,7 @@ impl<R: Real> CompliantEquations<R> {
         let steady = earlier.cloth_slip() * earlier_speed.recip() * limit;
         let share = earlier_speed / (earlier_speed + (ball.cloth_slip() - steady).length());
         let left = ball.cloth_slip() - steady * share;
-        let speed_lost = steady * share + left * ((limit - share * limit) / (left.length() + TINY)).min(1.0);
+        let speed_lost = steady * share + left.no_longer_than(limit - share * limit);
         ball.velocity = ball.velocity - speed_lost.scaled(1.0 / TANGENTIAL_COMPLIANCE);
         ball.rise = ball.rise + load;
         ball.roll = ball.roll + speed_lost.perp().scaled(2.5 / TANGENTIAL_COMPLIANCE);

@@ -34,6 +34,8 @@ pub use inputs::CompliantImpact;
 
 /// Steps in an undamped impact on soft shear springs.
 const STEPS: f64 = 24.0;
+/// Steps in such an impact, when it is to be plotted.
+const PLOT_STEPS: f64 = 192.0;
 /// Damping is not taken to change beyond this approach speed, m/s, since few impacts were measured there.
 const MAX_MEASURED_SPEED: f64 = 4.0;
 
@@ -108,7 +110,7 @@ impl CompliantImpact {
         let force_unit = self.approach / self.time_unit;
         let mut moments = Vec::new();
         let start = LaneTwist::gather(lanes, |_| self.start());
-        CompliantEquations::of(lanes, 8.0 * STEPS, |_| self).integrate(
+        CompliantEquations::of(lanes, PLOT_STEPS, |_| self).integrate(
             start,
             |time, rubber, contact_velocity, force| {
                 moments.push(CompliantInstant {
