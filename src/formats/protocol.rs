@@ -172,9 +172,10 @@ fn samples_of(lists: &BTreeMap<String, Json>) -> Result<(Vec<Sample>, Option<f64
         let time = json::number_or_gap(time)?.ok_or("a time is not a number")?;
         let number = |list: &Vec<Json>| list[index].as_f64().filter(|number| number.abs() < json::MAX_MAGNITUDE);
         let columns = logged.map(|list| list.map(number));
-        let (Some(x), Some(y), false) = (number(x), number(y), columns.contains(&Some(None))) else {
+        if columns.contains(&Some(None)) {
             return Ok((samples, Some(time)));
-        };
+        }
+        let Some((x, y)) = number(x).zip(number(y)) else { return Ok((samples, Some(time))) };
         samples.push(Sample::with_log_columns(time, DVec2::new(x, y), columns.map(Option::flatten)));
     }
     Ok((samples, None))

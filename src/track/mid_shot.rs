@@ -13,7 +13,7 @@ const MAX_FRAME_INTERVAL: f64 = 0.1;
 
 /// A ball's velocity at its first sample, if it is under way by then.
 pub fn velocity_when_first_seen(ball_track: &BallTrack) -> Option<DVec2> {
-    /// It is read over at least this many steps and this long, s.
+    /// The velocity is read over at least this many steps and this long, s.
     const MIN_STEPS: usize = 3;
     const WINDOW: f64 = 0.15;
     /// A ball that goes less far in that time may be only jitter, m.

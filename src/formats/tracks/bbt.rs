@@ -1,6 +1,6 @@
 //! BilliardBallTracker's `.bbt`: no header, and a row a frame of milliseconds and three balls' x and y in millimetres.
 //!
-//! It is read as the table that it would be with a header.
+//! The file is read as the table that it would be with a header.
 
 use super::cells::{SEPARATORS, rows};
 use super::numbers;

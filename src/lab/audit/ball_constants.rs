@@ -1,8 +1,8 @@
 //! The restitution and friction between balls that a log shows.
 
 use super::compare::MIN_APPROACH_SPEED;
-use super::contacts::{ContactKind, LoggedContact};
 use super::finding::Finding;
+use super::logged_contact::{ContactKind, LoggedContact};
 use super::noise::robust_sigma;
 use crate::lab::constant_fitter::{Estimate, FreeConstant};
 use crate::sim::math::stats;

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::contacts::{ContactKind, LoggedContact};
 use super::context::LogContext;
 use super::finding::Finding;
 use super::log::Spin;
+use super::logged_contact::{ContactKind, LoggedContact};
 use crate::lab::constant_fitter::{ConstantFitter, Estimate};
 use crate::lab::measure::impact::rebound_under;
 use crate::sim::math::least_squares::{cauchy_residual, sum_of_squares};

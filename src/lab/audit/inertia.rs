@@ -31,7 +31,7 @@ pub fn of(log: &Log, noise: &LogNoise, radius: f64) -> f64 {
         let still_slips = to.state().slip(radius).dot(slip) > 0.0;
         (opposes_the_slip && is_large && still_slips).then(|| change.length() / turn.length())
     };
-    let ratios: Vec<f64> = log.steps().filter(|_| log.has_spin()).filter_map(ratio).collect();
+    let ratios: Vec<f64> = if log.has_spin() { log.steps().filter_map(ratio).collect() } else { Vec::new() };
     let [low, median, high] =
         [0.25, 0.5, 0.75].map(|share| stats::quantile(ratios.iter().copied(), share).unwrap_or(SOLID));
     let is_shown = ratios.len() >= MIN_STEPS && high - low < MAX_SPREAD * median;

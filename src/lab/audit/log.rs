@@ -33,11 +33,11 @@ pub enum Spin {
     Whole,
     /// Only spin about the vertical, as an engine in two dimensions has.
     SideOnly,
-    /// It is always that of rolling, even straight after a bounce.
+    /// The spin is always that of rolling, even straight after a bounce.
     ForShow,
-    /// It has the size of rolling, but is about other axes, such as the ball's own.
+    /// The spin has the size of rolling, but is about other axes, such as the ball's own.
     InOtherAxes,
-    /// It does not go with the velocity in any unit that is left to try.
+    /// The spin does not go with the velocity in any unit that is left to try.
     Unrelated,
 }
 

@@ -8,6 +8,7 @@ mod agreement;
 mod ball_constants;
 mod cloth;
 mod compare;
+mod contact_states;
 mod contacts;
 mod context;
 mod drag;
@@ -19,6 +20,7 @@ mod interval;
 mod json;
 mod laws;
 mod log;
+mod logged_contact;
 mod noise;
 mod outgoing;
 mod replay;
@@ -33,10 +35,10 @@ mod traits;
 use std::collections::BTreeSet;
 
 pub use compare::ModelFit;
-pub use contacts::{ContactKind, LoggedContact};
 pub use finding::{AuditFinding, Finding, FindingKind};
 pub use game_event::GameEvent;
 pub use log::{Log, LogKind};
+pub use logged_contact::{ContactKind, LoggedContact};
 pub use outgoing::Outgoing;
 pub use traits::{EngineTrait, TraitKind};
 
@@ -52,9 +54,9 @@ use crate::sim::run::Shot;
 use crate::text::counted;
 use crate::track::Track;
 use ball_constants::{ball_friction, ball_restitution, with_estimates};
-use contacts::Withheld;
 use context::LogContext;
 use laws::{CheckResults, LawChecker};
+use logged_contact::Withheld;
 use scope::Scope;
 
 /// How far an audit goes.

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Audit;
 use super::compare::arriving;
-use super::contacts::LoggedContact;
+use super::logged_contact::LoggedContact;
 use crate::lab::measure::impact::rebound_under;
 use crate::sim::math::degrees_of;
 use crate::sim::model::BallState;

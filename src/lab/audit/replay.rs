@@ -5,8 +5,8 @@ use glam::{DVec2, DVec3};
 
 use super::Audit;
 use super::cloth::is_airborne;
-use super::contacts::{ContactKind, LoggedContact};
 use super::game_event::{GameEvent, GameEventKind};
+use super::logged_contact::{ContactKind, LoggedContact};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::sim::math::Interval;

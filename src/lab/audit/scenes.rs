@@ -2,7 +2,7 @@
 
 use super::Audit;
 use super::compare::arriving;
-use super::contacts::LoggedContact;
+use super::logged_contact::LoggedContact;
 use crate::sim::model::{Ball, Scene, Target};
 use crate::track::Sample;
 

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::contacts::{ContactKind, LoggedContact};
 use super::log::{Log, LogKind, Spin};
+use super::logged_contact::{ContactKind, LoggedContact};
 use super::table::MeasuredTable;
 use crate::text::{counted, listed};
 

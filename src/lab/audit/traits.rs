@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use super::contacts::{ContactKind, LoggedContact, Withheld};
 use super::context::LogContext;
 use super::inertia;
 use super::log::{LogKind, Spin};
+use super::logged_contact::{ContactKind, LoggedContact, Withheld};
 use crate::sim::math::{brief, degrees_of, stats};
 use crate::sim::model::named_enum;
 
@@ -101,7 +101,7 @@ fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
 fn outside(kind: TraitKind, what: &str, value: f64, real: RangeInclusive<f64>, remedy: &str) -> Option<EngineTrait> {
     let message =
         format!("{what} is {}. On real tables it is {} to {}. {remedy}", brief(value, 2), real.start(), real.end());
-    // It is judged as it is shown.
+    // A value is judged as it is shown.
     (!real.contains(&brief(value, 2).parse().unwrap_or(value))).then_some(EngineTrait {
         kind,
         value,

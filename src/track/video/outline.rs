@@ -21,7 +21,7 @@ pub struct ClothOutline([DVec2; 4]);
 
 #[derive(Clone, Copy)]
 struct Line {
-    /// It points away from the table.
+    /// The unit vector that points away from the table.
     normal: DVec2,
     offset: f64,
 }

@@ -12,7 +12,7 @@ use crate::track::{BallTrack, Sample, Track};
 /// A stretch of a clip that has one spell of movement at most.
 pub struct Spell<'a> {
     pub view: &'a View,
-    /// Its first and last frame's times, s.
+    /// The times of the shot's first and last frames, s.
     pub span: Interval,
     /// From the first movement to the last. With none, both ends are the last frame's time.
     pub action: Interval,

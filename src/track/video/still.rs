@@ -15,7 +15,7 @@ pub struct Frame {
 pub struct Still {
     /// The video's width and height in its own pixels, in which corners are given.
     pub size: DVec2,
-    /// It may be smaller than the video.
+    /// The picture, which may be smaller than the video.
     pub picture: Picture,
 }
 

@@ -3,12 +3,13 @@
 use glam::DVec2;
 
 use super::history::{BallHistory, DeadBounce};
-use crate::lab::audit::contacts::{BallMotion, LoggedContact};
+use crate::lab::audit::contact_states::BallMotion;
 use crate::lab::audit::context::LogContext;
 use crate::lab::audit::finding::{Finding, FindingKind};
 use crate::lab::audit::game_event::{GameEvent, GameEventKind};
 use crate::lab::audit::interval::{BallStep, FrameInterval};
 use crate::lab::audit::log::LogKind;
+use crate::lab::audit::logged_contact::LoggedContact;
 
 /// A ball that is slower than this counts as at rest, m/s.
 pub const REST_SPEED: f64 = 0.03;

@@ -3,9 +3,10 @@
 use glam::DVec2;
 
 use super::checker::{ENERGY_TOLERANCE, LawChecker, Violation};
-use crate::lab::audit::contacts::{BallMotion, ContactKind, LoggedContact, Participant, Withheld};
+use crate::lab::audit::contact_states::BallMotion;
 use crate::lab::audit::context::LogContext;
 use crate::lab::audit::finding::FindingKind;
+use crate::lab::audit::logged_contact::{ContactKind, LoggedContact, Participant, Withheld};
 use crate::sim::math::brief;
 use crate::sim::model::Rail;
 

@@ -6,9 +6,10 @@ use glam::DVec2;
 
 use super::checker::{LawChecker, Violation};
 use super::history::DeadBounce;
-use crate::lab::audit::contacts::{BallMotion, ContactKind};
+use crate::lab::audit::contact_states::BallMotion;
 use crate::lab::audit::finding::FindingKind;
 use crate::lab::audit::interval::BallStep;
+use crate::lab::audit::logged_contact::ContactKind;
 use crate::sim::math::{Interval, brief};
 use crate::sim::model::Rail;
 use crate::text::listed;

@@ -2,7 +2,7 @@
 
 use super::checker::{ENERGY_TOLERANCE, LawChecker, REST_SPEED, Violation};
 use super::history::Minima;
-use crate::lab::audit::contacts::BallMotion;
+use crate::lab::audit::contact_states::BallMotion;
 use crate::lab::audit::finding::FindingKind;
 use crate::lab::audit::game_event::GameEventKind;
 use crate::lab::audit::interval::BallStep;

@@ -1,9 +1,9 @@
 //! One rail may not be unlike the others.
 
 use super::contact::side_of;
-use crate::lab::audit::contacts::{ContactKind, LoggedContact};
 use crate::lab::audit::context::LogContext;
 use crate::lab::audit::finding::{Finding, FindingKind};
+use crate::lab::audit::logged_contact::{ContactKind, LoggedContact};
 use crate::sim::math::{brief, stats};
 use crate::sim::model::Rail;
 

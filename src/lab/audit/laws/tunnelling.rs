@@ -2,10 +2,12 @@
 
 use super::checker::{LawChecker, REST_SPEED, Violation};
 use super::contact::side_of;
-use crate::lab::audit::contacts::{BallMotion, ContactKind, LoggedContact, closest_approach};
+use crate::lab::audit::contact_states::BallMotion;
+use crate::lab::audit::contacts::closest_approach;
 use crate::lab::audit::finding::FindingKind;
 use crate::lab::audit::interval::BallStep;
 use crate::lab::audit::log::MAX_ENGINE_STEP;
+use crate::lab::audit::logged_contact::{ContactKind, LoggedContact};
 use crate::sim::math::brief;
 use crate::track::turns::RailTurn;
 

@@ -142,7 +142,7 @@ fn no_findings_says_what_was_not_judged() {
 fn a_hollow_ball_is_a_trait_and_breaks_no_law() {
     const RADIUS: f64 = 0.028575;
     const HOLLOW: f64 = 2.0 / 3.0;
-    // It sets off with twice the spin of rolling, and slides against 1 m/s² until it rolls.
+    // The ball sets off with twice the spin of rolling, and slides against 1 m/s² until it rolls.
     let slide_time = 0.5 / (1.0 + 1.0 / HOLLOW);
     let mut track = log_of(1, |_, t| {
         let sliding = t.min(slide_time);
