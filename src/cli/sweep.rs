@@ -53,6 +53,7 @@ impl SweepArgs {
     pub fn execute(self, output: Output) -> Result<Status> {
         let sweep = self.plan()?;
         let rows = shard_rows(&self.shard, sweep.row_count())?;
+        saving::check_writable(&self.output)?;
         let mut tally = Tally::default();
         let (written, cancelled) = progress::with_bar("Sweeping", |progress| {
             saving::write_until_cancelled(&self.output, |out| {

@@ -1,6 +1,7 @@
 //! File formats: ours, tracks and logs, and other programs'. Bytes to and from `model` and `run`.
 
 pub mod axes;
+pub mod child;
 pub mod disk;
 mod document;
 pub mod folder;

@@ -28,6 +28,8 @@ pub struct Options {
     pub patience: Duration,
     /// Where windows keep their unsaved work.
     pub recovery_folder: Option<PathBuf>,
+    /// What the system's file dialogs start from. It names this window as their parent, so that they stay above it.
+    pub file_dialog: rfd::FileDialog,
 }
 
 pub struct Workbench {
@@ -54,7 +56,7 @@ impl Workbench {
             state: State::new(jobs, first),
             memory: Memory::default(),
             views: Views::default(),
-            dialogs: Dialogs::new(),
+            dialogs: Dialogs::new(options.file_dialog),
             title: String::new(),
             has_migrated: false,
             is_fitted: false,

@@ -25,8 +25,10 @@ impl Lab {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_cushionlab"));
+        let mut words = program().into_iter();
+        let mut command = Command::new(words.next().unwrap());
         command
+            .args(words)
             .args(line.split_whitespace())
             .current_dir(self.0.path())
             .env_remove("DISPLAY")
@@ -54,6 +56,11 @@ impl Lab {
         let (out, error) = self.call(line, 2);
         assert!(out.is_empty() && words.iter().all(|word| error.contains(word)), "{line}: {error}");
     }
+}
+
+/// The words that start the program. A build for another processor names its emulator in `CUSHIONLAB_EMULATOR`.
+pub fn program() -> Vec<String> {
+    std::env::var("CUSHIONLAB_EMULATOR").into_iter().chain([env!("CARGO_BIN_EXE_cushionlab").into()]).collect()
 }
 
 /// A file in the project.

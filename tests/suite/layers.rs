@@ -55,7 +55,7 @@ const RESERVED: &[(&str, &[&str])] = &[
     ("egui", &["workbench::panes", "workbench::screen", "workbench::guard", "workbench::app", "workbench"]),
     ("egui_plot", &["workbench::panes"]),
     ("eframe", &["workbench::preferences", "workbench::app", "workbench"]),
-    ("rfd", &["workbench::panes"]),
+    ("rfd", &["workbench::panes", "workbench::app", "workbench"]),
     ("rayon", &["lab", "output::figure", "embed"]),
     ("std::time::Instant", &["lab", "workbench::panes", "workbench::app"]),
 ];

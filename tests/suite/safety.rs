@@ -199,9 +199,9 @@ fn a_report_that_cannot_be_written_in_full_leaves_the_earlier_one() {
     let before = contents(&lab, "bug");
     for folder in ["bug", "new"] {
         // The summary fits within this limit on a file's size, and the picture does not.
-        let script = format!("trap '' XFSZ; ulimit -f 40; exec \"$0\" report kick -o {folder}");
+        let script = format!("trap '' XFSZ; ulimit -f 40; exec \"$@\" report kick -o {folder}");
         let mut shell = std::process::Command::new("sh");
-        let output = shell.args(["-c", &script, env!("CARGO_BIN_EXE_cushionlab")]).current_dir(lab.path("")).output();
+        let output = shell.args(["-c", &script, "sh"]).args(crate::lab::program()).current_dir(lab.path("")).output();
         assert_eq!(output.unwrap().status.code(), Some(2));
     }
     assert!(contents(&lab, "bug") == before && !lab.path("new").exists());

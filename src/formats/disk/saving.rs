@@ -29,13 +29,18 @@ impl Completeness {
         if self == Self::Complete || !path.is_file() || matches!(destination(path), Ok(Destination::Stream(_))) {
             return path.to_owned();
         }
-        let extension = path.extension().unwrap_or_default();
-        let beside = |copy: u32| {
-            let suffix = if copy == 1 { "partial".into() } else { format!("partial-{copy}") };
-            path.with_extension(suffix).with_added_extension(extension)
-        };
-        (1..).map(beside).find(|output| fs::symlink_metadata(output).is_err()).expect("some name is free")
+        free_name_beside(path, "partial")
     }
+}
+
+/// `grid.LABEL.csv` for `grid.csv`, or `grid.LABEL-2.csv` if that is taken, and so on.
+fn free_name_beside(path: &Path, label: &str) -> PathBuf {
+    let extension = path.extension().unwrap_or_default();
+    let beside = |copy: u32| {
+        let suffix = if copy == 1 { label.into() } else { format!("{label}-{copy}") };
+        path.with_extension(suffix).with_added_extension(extension)
+    };
+    (1..).map(beside).find(|output| fs::symlink_metadata(output).is_err()).expect("some name is free")
 }
 
 enum Destination {
@@ -94,8 +99,35 @@ fn unwritable(path: &Path, error: &io::Error) -> Error {
     Error::new(ErrorKind::Io, format!("cannot write it: {error}; {remedy}")).in_file(path.display())
 }
 
-/// Refuses a file that was read, or that is read-only.
+/// Whether another program has a file open in a way that forbids replacing it, as Excel does.
+#[cfg(windows)]
+fn is_locked(path: &Path) -> bool {
+    use std::os::windows::fs::OpenOptionsExt;
+    /// The access that renaming over a file needs.
+    const DELETE: u32 = 0x0001_0000;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    let opened = || File::options().access_mode(DELETE).open(path);
+    path.is_file() && opened().is_err_and(|error| error.raw_os_error() == Some(ERROR_SHARING_VIOLATION))
+}
+
+/// Outside Windows, a file that is open can be replaced.
+#[cfg(not(windows))]
+fn is_locked(_: &Path) -> bool {
+    false
+}
+
+fn locked(path: &Path, remedy: &str) -> Error {
+    Error::new(ErrorKind::Io, format!("it is open in another program; {remedy}")).in_file(path.display())
+}
+
+/// Refuses a file that was read, that is read-only, or that another program has locked.
 pub fn check_replaceable(path: &Path) -> Result<()> {
+    check_unprotected(path)?;
+    if is_locked(path) { Err(locked(path, "close it there, or choose another name")) } else { Ok(()) }
+}
+
+/// Refuses a file that was read, or that is read-only.
+fn check_unprotected(path: &Path) -> Result<()> {
     sources::check_not_an_input(path)?;
     // A rename needs no permission on the file that it replaces, and an administrator needs none at all.
     let is_marked_read_only = || fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly());
@@ -124,11 +156,13 @@ pub fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Re
 }
 
 /// An atomic write for work that writes as it goes, and may be cancelled. Returns where the result went.
+///
+/// If another program has locked the file by the end, the result is put beside it, and the error says where.
 pub fn write_until_cancelled(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<Completeness>,
 ) -> Result<PathBuf> {
-    check_replaceable(path)?;
+    check_unprotected(path)?;
     let failed = |error: io::Error| unwritable(path, &error);
     let target = match destination(path).map_err(failed)? {
         Destination::File(target) => target,
@@ -139,12 +173,16 @@ pub fn write_until_cancelled(
     };
     let mut temporary = AtomicWriteFile::options().read(true).open(target).map_err(failed)?;
     let output = buffered(&mut temporary, fill).map_err(failed)?.output_path(path);
-    if output == path {
+    let mut copy_to = |other: &Path| temporary.rewind().map_err(failed).and_then(|()| copy(&mut temporary, other));
+    if output != path {
+        copy_to(&output)?;
+    } else if is_locked(path) {
+        let beside = free_name_beside(path, "new");
+        copy_to(&beside)?;
+        return Err(locked(path, &format!("the result is in {} instead", beside.display())));
+    } else {
         // The temporary file has no name until it is committed. Syncing first keeps the time that it has one short.
         temporary.sync_all().and_then(|()| temporary.commit()).map_err(failed)?;
-    } else {
-        temporary.rewind().map_err(failed)?;
-        copy(&mut temporary, &output)?;
     }
     Ok(output)
 }
@@ -270,5 +308,22 @@ mod tests {
         assert_eq!(third, folder.path().join("grid.v2.partial-2.csv"));
         assert_eq!([path, beside, third].map(|path| fs::read_to_string(path).unwrap()), ["first", "second", "third"]);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn a_locked_file_is_refused_at_once_and_one_that_is_locked_later_costs_no_work() {
+        use std::os::windows::fs::OpenOptionsExt;
+        const FILE_SHARE_READ: u32 = 1;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("grid.csv");
+        write_text(&path, "earlier").unwrap();
+        let excel = File::options().read(true).write(true).share_mode(FILE_SHARE_READ).open(&path).unwrap();
+        assert!(check_writable(&path).unwrap_err().to_string().contains("close it there"));
+        assert!(write_text(&path, "later").unwrap_err().to_string().contains("grid.new.csv"));
+        drop(excel);
+        assert_eq!(fs::read_to_string(&path).unwrap(), "earlier");
+        assert_eq!(fs::read_to_string(folder.path().join("grid.new.csv")).unwrap(), "later");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
     }
 }

@@ -14,6 +14,7 @@ use glam::DVec2;
 use regex_lite::Regex;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::formats::child::keep_from_the_terminal;
 use crate::text::quoted;
 use crate::track::video::{Frame, Grid, Picture};
 
@@ -54,18 +55,6 @@ fn not_installed(error: &io::Error) -> Error {
     let message =
         format!("this video cannot be read without ffmpeg, which did not start ({error}); install it with {how}");
     Error::new(ErrorKind::Io, message)
-}
-
-/// Ctrl+C is ours to act on: if ffmpeg took it, a clip would only seem to end. It stops once its output is closed.
-fn keep_from_the_terminal(command: &mut Command) -> &mut Command {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    #[cfg(windows)]
-    {
-        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-        std::os::windows::process::CommandExt::creation_flags(command, CREATE_NO_WINDOW);
-    }
-    command
 }
 
 /// Sends on what matters in ffmpeg's log, until either end closes.

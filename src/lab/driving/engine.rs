@@ -25,7 +25,9 @@ pub struct DrivenEngine {
 impl DrivenEngine {
     /// Runs a command, which must be one that the user has just typed. It is split as a shell would, but none runs it.
     pub fn start(command: &str, progress: &Progress) -> Result<Self> {
-        let words = shlex::split(command).filter(|words| !words.is_empty()).ok_or_else(|| {
+        // On Windows a backslash is part of a path, and escapes nothing.
+        let escaped = if cfg!(windows) { command.replace('\\', r"\\") } else { command.into() };
+        let words = shlex::split(&escaped).filter(|words| !words.is_empty()).ok_or_else(|| {
             Error::format(format!("\"{}\" is no command; name a program, and close every quote", excerpt(command)))
         });
         let words = words.map_err(of_the_engine)?;

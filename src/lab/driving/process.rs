@@ -91,7 +91,7 @@ impl Process {
         if line.len() as u64 >= MAX_LINE_MIB << 20 {
             return Err(Error::limit(format!("it printed a line of over {MAX_LINE_MIB} MiB, from {}", quoted(&text))));
         }
-        // Its last words and its status come a moment after its output closes.
+        // An engine's last words and its status come a moment after its output closes.
         thread::sleep(10 * POLL_INTERVAL);
         let status = self.child.try_wait().ok().flatten().map_or(String::new(), |status| format!(" ({status})"));
         let last_line = if line.is_empty() { String::new() } else { format!(" after printing {}", quoted(&text)) };
@@ -114,7 +114,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         release(&mut self.watchdog);
-        // It may have ended already.
+        // The engine may have ended already.
         self.child.kill().ok();
         self.child.wait().ok();
     }
@@ -132,8 +132,10 @@ fn watch(engine: &mut Command) -> io::Result<Option<Child>> {
     Ok(Some(watchdog))
 }
 
+/// An engine ends when its input closes, so elsewhere it is only kept from the terminal.
 #[cfg(not(unix))]
-fn watch(_: &mut Command) -> io::Result<Option<Child>> {
+fn watch(engine: &mut Command) -> io::Result<Option<Child>> {
+    crate::formats::child::keep_from_the_terminal(engine);
     Ok(None)
 }
 

@@ -13,7 +13,7 @@ pub struct Job<T>(Option<Running<T>>);
 
 struct Running<T> {
     progress: Arc<Progress>,
-    /// It brings `None` if the work panicked.
+    /// Brings the result, or `None` if the work panicked.
     result: Receiver<Option<T>>,
     /// How long the first look for the result waits.
     patience: Duration,

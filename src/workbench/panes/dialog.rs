@@ -1,12 +1,12 @@
 //! Asking for a path. It can always be typed, since some desktops have no file dialog and rfd does not say which.
 
-use crate::workbench::panes::outline::OutlineEditor;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, TryRecvError};
 
 use egui::Ui;
 use egui::text::{CCursor, CCursorRange};
 
+use super::outline::OutlineEditor;
 use super::question;
 use super::widgets::named;
 use crate::workbench::state::{Action, Prompt, Purpose, State};
@@ -16,6 +16,7 @@ struct Form {
     prompt: Prompt,
     text: String,
     is_new: bool,
+    file_dialog: rfd::FileDialog,
     /// The answer of the system's dialog, while that is open.
     browsing: Option<mpsc::Receiver<Option<PathBuf>>>,
 }
@@ -23,18 +24,25 @@ struct Form {
 pub struct Dialogs {
     form: Option<Form>,
     outline: OutlineEditor,
+    file_dialog: rfd::FileDialog,
 }
 
 impl Dialogs {
-    pub fn new() -> Self {
-        Self { form: None, outline: OutlineEditor::new() }
+    pub fn new(file_dialog: rfd::FileDialog) -> Self {
+        Self { form: None, outline: OutlineEditor::new(), file_dialog }
     }
 
     pub fn show(&mut self, context: &egui::Context, state: &State, actions: &mut Vec<Action>) {
         question::show(context, state, &mut self.outline, actions);
         self.form.take_if(|form| Some(&form.prompt) != state.messages.prompt.as_ref());
         let Some(prompt) = &state.messages.prompt else { return };
-        let new = || Form { prompt: prompt.clone(), text: prompt.path.clone(), is_new: true, browsing: None };
+        let new = || Form {
+            prompt: prompt.clone(),
+            text: prompt.path.clone(),
+            is_new: true,
+            file_dialog: self.file_dialog.clone(),
+            browsing: None,
+        };
         let form = self.form.get_or_insert_with(new);
         let modal = egui::Modal::new(egui::Id::unique("path")).show(context, |ui| form.show(ui, state, actions));
         let is_dismissed = modal.should_close();
@@ -52,8 +60,8 @@ impl Form {
         let purpose = self.prompt.purpose;
         let (sender, receiver) = mpsc::channel();
         self.browsing = Some(receiver);
+        let dialog = self.file_dialog.clone().set_title(purpose.name());
         std::thread::spawn(move || {
-            let dialog = rfd::FileDialog::new().set_title(purpose.name());
             let chosen = match suggestion {
                 Some(name) => dialog.set_file_name(name).save_file(),
                 None if matches!(purpose, Purpose::Drills | Purpose::OpenFolder) => dialog.pick_folder(),

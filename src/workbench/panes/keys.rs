@@ -3,6 +3,7 @@
 use egui::{Key, Modifiers};
 
 use super::memory::Memory;
+use super::widgets::local_keys;
 use super::{clipboard, side, stage};
 use crate::workbench::state::{Action, Purpose, State};
 
@@ -117,8 +118,8 @@ pub fn help(context: &egui::Context, open: &mut bool) {
     window.pivot(egui::Align2::CENTER_CENTER).default_pos(context.content_rect().center()).show(context, |ui| {
         egui::Grid::new("keys").striped(true).spacing([16.0, 3.0]).show(ui, |ui| {
             for &(keys, meaning) in HELP {
-                ui.strong(keys);
-                ui.label(meaning);
+                ui.strong(local_keys(ui, keys));
+                ui.label(local_keys(ui, meaning));
                 ui.end_row();
             }
         });

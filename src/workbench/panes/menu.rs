@@ -5,7 +5,7 @@ use egui::{Align, Button, Layout, RichText, Ui};
 
 use super::arrangement::Pane;
 use super::memory::Memory;
-use super::widgets::{self, ask, item};
+use super::widgets::{self, ask, item, local_keys};
 use super::{catalogue, clipboard, side, table};
 use crate::sim::model::CushionModel;
 use crate::workbench::state::{Action, Examine, Page, Purpose, State, Workspace};
@@ -57,7 +57,7 @@ fn file(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     });
     ask(ui, &[Purpose::Report], actions);
     ui.separator();
-    if ui.button("Quit").clicked() {
+    if ui.add(Button::new("Quit").shortcut_text(local_keys(ui, "Ctrl+Q"))).clicked() {
         ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
     }
 }
@@ -68,10 +68,10 @@ fn edit(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ui.add_enabled_ui(history.can_redo(), |ui| item(ui, "Redo", "Ctrl+Shift+Z", Action::Redo, actions));
     item(ui, "Play on from the end", "", Action::PlayOn, actions);
     ui.separator();
-    if ui.add(Button::new("Copy the shot as one line").shortcut_text("Ctrl+C")).clicked() {
+    if ui.add(Button::new("Copy the shot as one line").shortcut_text(local_keys(ui, "Ctrl+C"))).clicked() {
         actions.push(clipboard::copy_scene(ui.ctx(), state));
     }
-    if ui.add(Button::new("Paste a shot").shortcut_text("Ctrl+V")).clicked() {
+    if ui.add(Button::new("Paste a shot").shortcut_text(local_keys(ui, "Ctrl+V"))).clicked() {
         ui.ctx().send_viewport_cmd(egui::ViewportCommand::RequestPaste);
     }
     ui.separator();

@@ -1,6 +1,6 @@
 //! Lets any one plot, or the table, fill the window.
 //!
-//! Its view goes on as usual underneath, so it still follows every slider, and no view has to know.
+//! The page goes on as usual underneath, so it still follows every slider, and no view has to know.
 
 use egui::{Context, Id, Rect, Ui, UiBuilder, vec2};
 

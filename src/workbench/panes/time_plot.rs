@@ -72,7 +72,7 @@ pub enum Extra {
     Nothing,
     /// A lane for each ball's state of motion.
     Lanes,
-    /// Its stems are events, and say which when the pointer is on them.
+    /// Whether the plot's stems are events, and say which when the pointer is on them.
     Impulses,
 }
 

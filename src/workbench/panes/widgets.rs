@@ -119,7 +119,7 @@ pub fn number(ui: &mut Ui, field: &Field<'_>, mut value: f64, baseline: Option<f
             egui::Slider::new(&mut value, span.low..=span.high).clamping(egui::SliderClamping::Never).show_value(false);
         let slider = ui.add(slider.smart_aim(true));
         named(&slider, field.key);
-        // It would hide the table just when that is being watched.
+        // A tooltip would hide the table just when that is being watched.
         if !slider.dragged() {
             slider.on_hover_ui(explain);
         }
@@ -237,10 +237,15 @@ pub fn progress<T>(ui: &mut Ui, job: &Job<T>) {
     }
 }
 
+/// Some text that names keys, as this system's keyboard has them.
+pub fn local_keys(ui: &Ui, text: &str) -> String {
+    if ui.ctx().os().is_mac() { text.replace("Ctrl", "Cmd") } else { text.into() }
+}
+
 /// A menu's item, with the keys that do the same.
 pub fn item(ui: &mut Ui, label: &str, keys: &str, action: Action, actions: &mut Vec<Action>) {
     let button = egui::Button::new(label);
-    if ui.add(if keys.is_empty() { button } else { button.shortcut_text(keys) }).clicked() {
+    if ui.add(if keys.is_empty() { button } else { button.shortcut_text(local_keys(ui, keys)) }).clicked() {
         actions.push(action);
         ui.close();
     }

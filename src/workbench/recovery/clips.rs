@@ -20,7 +20,7 @@ use crate::track::{KnownStroke, Track};
 #[derive(Clone)]
 pub struct OpenClip {
     pub path: PathBuf,
-    /// Its width and height, in pixels.
+    /// The picture's width and height, in pixels.
     pub size: DVec2,
     /// Up to four corners, in pixels, and the camera's height if it was taped.
     pub corners: Vec<DVec2>,

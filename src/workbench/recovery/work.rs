@@ -68,7 +68,7 @@ pub struct Pin {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PinLook {
-    /// Its place among the pins' colours.
+    /// The pin's place among the pins' colours.
     pub colour: usize,
     pub is_shown: bool,
 }
@@ -121,7 +121,7 @@ impl Work {
     }
 }
 
-/// It is compared every frame, so what is shared and never changes is compared by its address.
+/// Work is compared every frame, so what is shared and never changes is compared by its address.
 impl PartialEq for Work {
     fn eq(&self, other: &Self) -> bool {
         let calibration = |work: &Self| work.calibration.as_ref().map(Arc::as_ptr);

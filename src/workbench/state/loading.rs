@@ -28,7 +28,7 @@ pub enum Loaded {
         folder: PathBuf,
         note: String,
     },
-    /// It cannot be read until the user says how.
+    /// The file cannot be read until the user says how.
     Question(Box<Question>),
 }
 

@@ -32,7 +32,7 @@ pub struct OpenLog {
 pub enum Examine {
     /// An audit has ended.
     Receive(Box<OpenLog>),
-    /// It could not be read as it was.
+    /// The file could not be read as it was.
     Ask(Box<Question>),
     /// Lets the user say how else to read it.
     AskAgain,

@@ -65,7 +65,7 @@ fn window_with(recovery_folder: Option<&std::path::Path>, patience: Duration) ->
     // The harness's own support for eframe would drag a windowing system into builds with no window. Without it, the
     // context exists only once there is a workbench, so a stand-in waits undrawn for the real one.
     let open = |context: &egui::Context, recovery_folder| {
-        Workbench::new(context, Options { patience, recovery_folder }).unwrap()
+        Workbench::new(context, Options { patience, recovery_folder, file_dialog: rfd::FileDialog::new() }).unwrap()
     };
     // A window with nowhere to keep its work says so after a while, which would move everything under the pointer.
     let scratch = tempfile::tempdir().unwrap();

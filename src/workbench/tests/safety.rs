@@ -229,3 +229,19 @@ fn frozen_clips_are_restored_with_their_corrections_though_the_video_has_gone() 
     assert!(footage.clips.list[0].camera.is_some() && state(&window).page() == Page::Camera);
     window.get_by_label_contains("video cannot be read");
 }
+
+#[test]
+fn on_a_mac_the_menus_say_cmd_and_cmd_q_asks_the_window_to_close() {
+    let mut window = window();
+    window.ctx.set_os(egui::os::OperatingSystem::Mac);
+    click(&mut window, "Edit");
+    assert!(window.query_by_label_contains("Cmd+Shift+Z").is_some());
+    assert!(window.query_by_label_contains("Ctrl").is_none());
+
+    let modifiers = Modifiers::MAC_CMD | Modifiers::COMMAND;
+    window.event(egui::Event::Key { key: Key::Q, physical_key: None, pressed: true, repeat: false, modifiers });
+    window.step();
+    let commands = &window.output().viewport_output[&egui::ViewportId::ROOT].commands;
+    let asks_to_close = commands.contains(&egui::ViewportCommand::Close);
+    assert!(asks_to_close);
+}

@@ -128,7 +128,7 @@ fn a_measured_shot_opens_and_its_distance_follows_a_constant() {
     )
     .unwrap();
     file(&mut window, "Open…", &path);
-    // It meets no cushion, so nothing shows its table.
+    // The ball meets no cushion, so nothing shows its table.
     click(&mut window, "carom");
     click(&mut window, "Read it");
     let before = window.state().state.runs.preview.rms.unwrap();

@@ -70,7 +70,7 @@ impl Canvas {
         points.iter().map(|&point| self.to_screen(point)).collect()
     }
 
-    /// Its paths, and a ring where each ball is now. A pin is all in its own colour.
+    /// A run's paths, and a ring where each ball is now. A pin is all in its own colour.
     pub fn paint_ghost(&self, state: &State, ghost: &Traced) {
         let inks = state.runs.pin_shown_by(ghost).map_or(ghost.inks.clone(), |(_, ink)| vec![ink; ghost.inks.len()]);
         self.paint_paths(drawn_stretches(state, ghost), &inks, true);

@@ -83,8 +83,8 @@ fn around(scene: &Scene, key: &str) -> [f64; 2] {
     if key == "rack.seed" {
         return [1.0, DEFAULT_STEPS as f64];
     }
-    let (Some((range, _)), Some(Ok(value))) = (scene.range_of(key), scene.get(key).map(|value| value.to_number()))
-    else {
+    let value = scene.get(key).and_then(|value| value.to_number().ok());
+    let Some(((range, _), value)) = scene.range_of(key).zip(value) else {
         return [0.0, 1.0];
     };
     let half = if key == "strike.aim_deg" { 1.0 } else { 0.15 * range.typical.width() };
@@ -101,7 +101,7 @@ impl SweepPage {
 
     /// The controls and the result. Returns the paths of the run under the pointer.
     pub fn show_sweep(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Option<Overlay> {
-        // Its first look waits for the run, whose size says how many more there is time for.
+        // The first look waits for the run, whose size says how many more there is time for.
         let is_new = self.subject != subject(state.scene()) && !state.runs.is_solving();
         if is_new {
             self.subject = subject(state.scene());

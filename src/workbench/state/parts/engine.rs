@@ -1,6 +1,6 @@
 //! The user's own engine while it is connected: its parameters, its run of the live shot, and what is wrong with it.
 //!
-//! Its command is never stored, so nothing but the user's own typing can start one.
+//! An engine's command is never stored, so nothing but the user's own typing can start one.
 
 use std::sync::Arc;
 

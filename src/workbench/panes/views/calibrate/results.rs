@@ -88,7 +88,7 @@ impl Results {
         self.cards.iter().find(|card| card.fit.track.id == shot)
     }
 
-    /// It has no room for diamonds or samples.
+    /// A thumbnail has no room for diamonds or samples.
     pub fn paint_thumbnail(&self, ui: &Ui, rect: Rect, card: &Card) {
         const FRAME_CUSHION_AND_CLOTH: usize = 3;
         let canvas = Canvas::fitting(ui, rect, &self.boundary);

@@ -130,7 +130,7 @@ fn details(ui: &mut Ui, line: &Line, unit: LengthUnit) {
     }
 }
 
-/// Its length is the miss up to the mark, and grows as a logarithm beyond it.
+/// The bar's length is the miss up to the mark, and grows as a logarithm beyond it.
 fn bar(ui: &Ui, track: Rect, row: &TargetScore) {
     const MARK: f64 = 0.25;
     const FULL_AT: f64 = 100.0;
