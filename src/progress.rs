@@ -42,7 +42,11 @@ impl Progress {
 
     /// How much is done, from 0 to 1.
     pub fn share(&self) -> f64 {
-        (self.done.load(Relaxed) as f64 / self.total.load(Relaxed).max(1) as f64).min(1.0)
+        match self.total.load(Relaxed) {
+            // The work has not yet said how much there is.
+            0 => 0.0,
+            total => (self.done.load(Relaxed) as f64 / total as f64).min(1.0),
+        }
     }
 
     /// Asks the work to finish soon. A search returns the best that it has. Other work fails with

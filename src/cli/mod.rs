@@ -176,9 +176,14 @@ impl Command {
 
 /// Refuses a misspelt command, which would otherwise open a window on a file that is not there.
 fn check_files(files: &[PathBuf]) -> Result<()> {
-    use crate::formats::native::builtin::{preset_names, scene_names};
-    let built_in =
-        || scene_names().chain(preset_names()).chain(crate::lab::tuning::built_in_set_names()).map(str::to_owned);
+    use crate::formats::native::builtin::{TRACKS, preset_names, scene_names};
+    let built_in = || {
+        scene_names()
+            .chain(preset_names())
+            .chain([TRACKS])
+            .chain(crate::lab::tuning::built_in_set_names())
+            .map(str::to_owned)
+    };
     let Some(first) = files.first().filter(|file| !disk::exists(file)).map(|file| file.to_string_lossy()) else {
         return Ok(());
     };

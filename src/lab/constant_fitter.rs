@@ -39,6 +39,14 @@ pub struct Estimate {
     pub trades_with: Vec<&'static str>,
 }
 
+impl Estimate {
+    /// Whether more data would help. It would not for a constant that is surely at the limit of its range.
+    pub(crate) fn needs_more_data(&self) -> bool {
+        let is_sure = |number: NumericInput<Params>| self.uncertainty < LOOSE_SHARE * number.range.leeway;
+        !self.pinned_down && !Params::find(self.key).and_then(|spec| spec.number()).is_some_and(is_sure)
+    }
+}
+
 /// A constant that a fit may move.
 #[derive(Clone, Copy)]
 pub struct FreeConstant {
@@ -176,5 +184,13 @@ mod tests {
         fitter.minimise(&mut point, 20, data);
         let estimate = fitter.estimates(&point, 1.0, data).remove(0);
         assert!(estimate.value == 1.0 && !estimate.pinned_down);
+    }
+
+    #[test]
+    fn a_constant_that_is_surely_at_its_limit_needs_no_more_data() {
+        let rise = FreeConstant::named("cloth.roll_friction_rise", &Params::DEFAULT).unwrap();
+        let sure = rise.estimate(0.0, 1e-6);
+        assert!(!sure.pinned_down && !sure.needs_more_data());
+        assert!(rise.estimate(0.0, rise.range.leeway).needs_more_data());
     }
 }

@@ -104,6 +104,7 @@ fn bad_input_names_the_file_the_field_and_the_remedy() {
 fn with_no_display_it_names_a_command_that_works() {
     let lab = Lab::new();
     lab.refuses("", &["cushionlab run round-the-table"]);
+    lab.refuses("synthetic-tracks", &["cannot open the workbench"]);
     lab.call("run round-the-table", 0);
 }
 

@@ -36,7 +36,7 @@ fn no_command_writes_over_what_it_read() {
         lab.refuses(line, &["input", "another name"]);
         assert_eq!([lab.read(input), lab.read("bug/report.md")], before, "{line}");
     }
-    lab.call("calibrate synthetic-tracks --preset club.json --fit cloth.roll_friction -o club.json", 0);
+    lab.call("calibrate synthetic-1.json --preset club.json --fit cloth.roll_friction -o club.json", 0);
     assert!(lab.read("club.json").contains("cloth.roll_friction"));
 }
 

@@ -79,7 +79,7 @@ impl Calibration {
 
     /// The kinds of shot that would tell the constants which were not fitted, or are not pinned down.
     pub fn shots_to_film(&self) -> Vec<&'static str> {
-        let loose = self.estimates.iter().filter(|estimate| !estimate.pinned_down).map(|estimate| estimate.key);
+        let loose = self.estimates.iter().filter(|estimate| estimate.needs_more_data()).map(|estimate| estimate.key);
         evidence::shots_to_film(self.not_fitted.iter().map(String::as_str).chain(loose.map(|key| key as &str)))
     }
 

@@ -32,7 +32,7 @@ impl Remaining {
         match (settings.as_str(), self.switches.join(" or ").as_str()) {
             ("", "") => format!("{kind}: no one parameter mends it, at any value tried. {}", self.message),
             ("", switches) => format!("{kind}: no value mends it, but the switch {switches} does."),
-            (_, "") => format!("{kind}: {settings} clears it. The search kept it, to make up for something else."),
+            (_, "") => format!("{kind}: {settings} clears it, but the shots match better with it left in."),
             (_, switches) => format!("{kind}: {settings} clears it, and so does the switch {switches}."),
         }
     }

@@ -124,7 +124,7 @@ const PLACE: InputRange = span([-50.0, 50.0], [-2.0, 2.0]);
 pub const PARAMS: &[Spec<Params>] = &[
     choice!(cushion.model, ModelChoice, "model", CushionModel, "The law that acts when a ball meets a cushion."),
     number!(cushion.mathavan.restitution, MATHAVAN, "restitution", "", RESTITUTION,
-        "Energetic restitution: the cushion hands back this squared of the work done on it.").fitted_first().matched(),
+        "How lively the cushion is. Its square is the share of energy that it hands back.").fitted_first().matched(),
     number!(cushion.mathavan.friction, MATHAVAN, "friction", "", FRICTION,
         "Friction between ball and cushion.").fitted_first().matched_within(FRICTION.typical),
     number!(cushion.mathavan.cloth_friction, MATHAVAN, "cloth friction", "", FRICTION,

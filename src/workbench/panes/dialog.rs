@@ -124,7 +124,7 @@ impl Form {
     /// Returns whether Enter was pressed in it.
     fn path_box(&mut self, ui: &mut Ui) -> bool {
         let folder = std::env::current_dir().unwrap_or_default();
-        ui.weak(format!("A whole path, or one from {}", folder.display()));
+        ui.weak(format!("A full path, or a name in {}", folder.display()));
         let mut field = egui::TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).show(ui);
         named(&field.response, "Path");
         if std::mem::take(&mut self.is_new) {

@@ -62,7 +62,7 @@ fn connect(ui: &mut Ui, state: &State, command: &mut String, actions: &mut Vec<A
     ui.weak(format!("It runs in {}.", std::env::current_dir().unwrap_or_default().display()));
     ui.weak(
         "Start from an adapter in cushionlab's src/embed/adapters: Matter.js, planck, Rapier or pymunk. The manual's page \
-         \"Your own engine\" says how to write another.",
+         \"Adapters for your own engine\" says how to write another.",
     );
     ui.add_space(8.0);
     let open = Action::Ask(Purpose::OpenLog);

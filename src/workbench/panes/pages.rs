@@ -20,7 +20,7 @@ fn hint(state: &State) -> &str {
         Page::Pockets => "Which lines and speeds drop, under the constants on the left.",
         Page::Racks => "One break on many racks, whose gaps are too small to see.",
         Page::Drills => "Known shots that should score on any good table.",
-        Page::Engine => "Your engine is run B, dashed, over a real table's. Move its parameters, or let Solve.",
+        Page::Engine => "Once connected, your engine is the dashed run. Move its parameters, or press Solve.",
         Page::Audit => "Where your engine's log breaks the laws of motion, and which constants it acts as if it had.",
         Page::Camera => {
             "Drop videos of your table on the window, check the outline and the tracks, and press Calibrate."

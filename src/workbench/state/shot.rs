@@ -157,7 +157,7 @@ impl State {
         }
         if let Some(left) = left.filter(|left| left != self.editor.table() && !left.is_built_in()) {
             self.messages
-                .tell_too(format!("This brings its own table. Yours, {}, is in the list of tables.", left.name()));
+                .tell_too(format!("This shot has its own table. Yours, {}, is in the list of tables.", left.name()));
         }
         self.runs.source_a = Source::Live;
         self.runs.source_b = match self.runs.source_b {

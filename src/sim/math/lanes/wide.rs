@@ -13,6 +13,7 @@ pub const MAX_LANES: usize = 8;
 /// Work that can be done with any number of lanes.
 pub trait LaneTask {
     /// How many lanes the task can fill.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only x86-64 has two widths to choose from"))]
     fn width(&self) -> usize;
 
     /// `lanes` only stands for its type. An implementation must be `#[inline(always)]`, as must all that it calls.

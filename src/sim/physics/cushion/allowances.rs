@@ -1,6 +1,6 @@
 //! Twist friction and spring-back: two effects of a cushion's deformation that a contact at one point leaves out.
 //!
-//! Both are off by default, and act after the model's impact. Camera tracks ask for both; see `docs/calibration.md`.
+//! Both are off by default, and act after the model's impact. Camera tracks ask for both; see `docs/physics.md`.
 
 use glam::{DVec2, DVec3};
 

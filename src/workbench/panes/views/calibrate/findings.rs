@@ -30,11 +30,17 @@ pub fn show(ui: &mut Ui, results: &Results, scale: Scale, actions: &mut Vec<Acti
         ui.weak(if found.cancelled { "cancelled: the best so far" } else { "?: not pinned down" });
     });
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
-    egui::Grid::new("estimates").num_columns(4).striped(true).min_row_height(12.0).spacing([6.0, 1.0]).show(ui, |ui| {
-        scores(ui, found, scale);
-        for estimate in &found.estimates {
-            constant(ui, estimate);
-        }
+    // In a narrow window the table scrolls, so that it does not push the rest of its column out of sight.
+    egui::ScrollArea::horizontal().id_salt("estimates").show(ui, |ui| {
+        egui::Grid::new("estimates").num_columns(4).striped(true).min_row_height(12.0).spacing([6.0, 1.0]).show(
+            ui,
+            |ui| {
+                scores(ui, found, scale);
+                for estimate in &found.estimates {
+                    constant(ui, estimate);
+                }
+            },
+        );
     });
     if !found.not_fitted.is_empty() {
         let titles: Vec<String> = found.not_fitted.iter().map(|key| title(key)).collect();
