@@ -164,3 +164,14 @@ fn release_1s_command_lines_exit_as_they_did_and_print_all_that_they_did() {
         }
     }
 }
+
+#[test]
+fn a_frozen_recording_of_a_ball_that_drops_opens_whole() {
+    let path = project("tests/frozen/recording-drop-1.json");
+    let frozen: Value = serde_json::from_str(&std::fs::read_to_string(&path).unwrap()).unwrap();
+    let run = Recording::open(path).unwrap().run().clone();
+    assert_eq!(frozen["digest"], run.digest().to_string());
+    for kind in ["edge", "back", "pocket"] {
+        assert!(run.events().iter().any(|event| event.kind().to_string() == kind), "{kind}");
+    }
+}

@@ -139,9 +139,11 @@ impl CompliantImpact {
         const EASY_FRICTION: f64 = 0.3;
         /// The usual steps are enough up to this sum of the friction and the sine of the contact's angle.
         const EASY_WEDGE: f64 = 0.6;
+        /// The usual steps are enough up to this friction on the cloth, which only a slow impact passes.
+        const EASY_CLOTH_FRICTION: f64 = 0.62;
         let shear = self.shear_stiffness.max_element() * (1.0 + self.shear_time);
         let wedging = 1.0 + 10.0 * (self.tilt.y + self.friction - EASY_WEDGE);
-        let grip = self.friction / EASY_FRICTION;
+        let grip = (self.friction / EASY_FRICTION).max(self.cloth_friction / EASY_CLOTH_FRICTION);
         HERTZ_TIME / (steps * shear.max(wedging).max(grip).max(self.damping).max(1.0))
     }
 }
