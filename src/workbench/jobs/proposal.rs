@@ -135,6 +135,11 @@ impl Proposal {
         self.lineup.tables.first()
     }
 
+    /// Whether it meets every target, or at least more than are met now.
+    pub fn is_a_gain(&self) -> bool {
+        self.misses().next().is_none() || self.after.met() > self.before.met()
+    }
+
     fn moves_the_stroke(&self) -> bool {
         !self.changes.iter().all(Change::is_of_the_table)
     }

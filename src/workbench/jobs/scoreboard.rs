@@ -86,11 +86,18 @@ impl Scoreboard {
         self.lines.iter().filter(|line| line.scores.is_err()).count()
     }
 
+    fn scored(&self) -> impl Iterator<Item = &TargetScores> {
+        self.lines.iter().flat_map(|line| &line.scores)
+    }
+
+    /// How many targets are met.
+    pub fn met(&self) -> usize {
+        self.scored().map(TargetScores::met).sum()
+    }
+
     /// In words: how many of its targets are met.
     pub fn tally(&self) -> String {
-        let scored = || self.lines.iter().flat_map(|line| &line.scores);
-        let met: usize = scored().map(TargetScores::met).sum();
-        let count: usize = scored().map(|scores| scores.targets.len()).sum();
-        format!("{met} of {count}")
+        let count: usize = self.scored().map(|scores| scores.targets.len()).sum();
+        format!("{} of {count}", self.met())
     }
 }

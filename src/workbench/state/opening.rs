@@ -222,7 +222,8 @@ impl State {
         let (track, table) = first.unwrap_or((&tracks[0], &tables[0]));
         self.follow(track.clone(), table.clone())?;
         if !is_table_stated {
-            self.messages.tell_too(format!("The tracks are on {}. The list of tables has others.", table.name()));
+            let name = table.name();
+            self.messages.tell_too(format!("The tracks are on the table \"{name}\". The list of tables has others."));
         }
         Ok(())
     }

@@ -139,7 +139,9 @@ impl State {
     pub(super) fn adopt_calibration(&mut self) -> Result<()> {
         let Some(found) = self.footage.calibration().cloned() else { return Ok(()) };
         self.footage.adopt_the_lens();
-        self.move_to(Table::of_preset(found.preset.clone()))
+        self.move_to(Table::of_preset(found.preset.clone()))?;
+        self.messages.tell("The table now has these constants. To keep them, choose File, Save the table as a preset.");
+        Ok(())
     }
 
     /// Starts on another shot. What was there is one undo away.

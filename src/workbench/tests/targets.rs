@@ -61,7 +61,10 @@ fn a_bank_is_moved_to_the_second_diamond_and_the_other_shots_stay() {
     // The six constants that move by default cannot do it, and Solve says what is in the way.
     click(&mut window, "Solve");
     window.get_by_label_contains("Meeting Bank (the 1 at cushion 2, along the table) breaks Kick");
+    let is_a_gain = |window: &Window| state(window).tuning.proposal.as_ref().unwrap().is_a_gain();
+    assert!(!is_a_gain(&window));
     click(&mut window, "Solve with more constants");
+    assert!(is_a_gain(&window));
     assert_eq!(*scene(&window), before);
     click(&mut window, "Accept");
     assert!(meets_every_target(&window), "{}", tally(&window));

@@ -213,10 +213,12 @@ fn the_synthetic_tracks_calibrate_and_the_constants_are_adopted() {
     click(&mut window, "Your table");
     click(&mut window, "Try the synthetic tracks");
     window.state_mut().state.footage.tracks.truncate(5);
-    for label in ["Calibrate the table", "Adopt these constants", "Fit synthetic-1", "Open as the shot"] {
-        settle(&mut window);
-        click(&mut window, label);
-    }
+    settle(&mut window);
+    click(&mut window, "Calibrate the table");
+    click(&mut window, "Adopt these constants");
+    window.get_by_label_contains("The table now has these constants");
+    click(&mut window, "Fit synthetic-1");
+    click(&mut window, "Open as the shot");
     let state = &window.state().state;
     assert!((state.scene().params.cloth.roll_friction - 0.006).abs() < 3e-4 && state.runs.preview.rms.unwrap() < 0.01);
 }

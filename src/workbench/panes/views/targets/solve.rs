@@ -1,6 +1,6 @@
 //! Solve, and what it proposes.
 
-use egui::{Button, RichText, ScrollArea, Ui};
+use egui::{RichText, ScrollArea, Ui};
 
 use super::misses;
 use crate::sim::math::brief;
@@ -39,8 +39,9 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
     ui.separator();
     ui.strong(format!("Targets met: {} → {}", proposal.before.tally(), proposal.after.tally()));
     let is_fresh = tuning.fresh_proposal().is_some();
+    let is_next = is_fresh && proposal.is_a_gain();
     ui.horizontal(|ui| {
-        if ui.add_enabled_ui(is_fresh, |ui| widgets::main_button(ui, "Accept", is_fresh)).inner.clicked() {
+        if ui.add_enabled_ui(is_fresh, |ui| widgets::main_button(ui, "Accept", is_next)).inner.clicked() {
             actions.push(Tune::Accept.into());
         }
         widgets::button(ui, "Reject", "Leave everything as it is", Tune::Reject, actions);
@@ -78,8 +79,11 @@ fn what_it_misses(ui: &mut Ui, state: &State, proposal: &Proposal, actions: &mut
         ui.label("It breaks no target of the set.");
     } else if state.tuning.spare_constants(&state.editor.table().params).is_empty() {
         ui.label("Widen a tolerance, try another cushion model, or tick the stroke or a pocket.");
-    } else if ui.add_enabled(!state.tuning.solving.is_running(), Button::new("Solve with more constants")).clicked() {
-        actions.push(Tune::SolveWithMore.into());
+    } else {
+        let button = |ui: &mut Ui| widgets::main_button(ui, "Solve with more constants", !proposal.is_a_gain());
+        if ui.add_enabled_ui(!state.tuning.solving.is_running(), button).inner.clicked() {
+            actions.push(Tune::SolveWithMore.into());
+        }
     }
 }
 
