@@ -33,7 +33,7 @@ impl World {
     }
 
     /// The two cushions that a ball closes on fastest. A third is met afterwards, at the same instant.
-    #[inline]
+    #[inline(always)]
     pub fn cushion_hits(&self, ball: usize, before: &BallState, min_bounce: f64) -> [Option<CushionHit>; 2] {
         let mut first: Option<CushionHit> = None;
         let mut second: Option<CushionHit> = None;
@@ -54,7 +54,7 @@ impl World {
     }
 
     /// Bounces a ball at once, or has the impact share the processor's lanes with other runs' or other balls'.
-    #[inline]
+    #[inline(always)]
     fn hit_one_cushion(&mut self, arrival: CushionArrival, is_alone: bool) {
         let may_share = is_alone
             && self.params.solver == Solver::Event
@@ -69,7 +69,7 @@ impl World {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn arrival(&self, ball: usize, before: &BallState, hit: CushionHit) -> CushionArrival {
         let body = &self.run.bodies[ball];
         let frame = RailFrame::facing(hit.gap.outward);
@@ -94,7 +94,7 @@ impl World {
         self.departure(&arrival, &rebound)
     }
 
-    #[inline]
+    #[inline(always)]
     fn departure(&mut self, arrival: &CushionArrival, rebound: &Rebound) -> (BallState, Event) {
         let &CushionArrival { ball, position, hit, frame, .. } = arrival;
         if rebound.exhausted {

@@ -52,7 +52,8 @@ impl World {
             return false;
         }
         let min_bounce = if self.repeats < MAX_REPEATS { MIN_BOUNCE_SPEED } else { f64::INFINITY };
-        if self.collide_balls(scratch, min_bounce) {
+        let has_pairs_due = self.schedule.pairs.iter().any(|pair| pair.t == self.now);
+        if has_pairs_due && self.collide_balls(scratch, min_bounce) {
             return true;
         }
         for &(ball, _) in &scratch.due {

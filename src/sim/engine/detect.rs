@@ -30,7 +30,7 @@ fn contact_level(gap: f64, rate: f64, held: bool) -> Option<(f64, f64)> {
 }
 
 /// `probe` gives the gap, and the velocity and acceleration along its normal, after some seconds.
-#[inline]
+#[inline(always)]
 fn first_contact(horizon: f64, held: bool, probe: impl Fn(f64) -> [f64; 3]) -> Option<f64> {
     /// The time reached after this many is still safe. Nothing is found to touch there, and the search resumes.
     const MAX_ITERATIONS: usize = 200;

@@ -71,13 +71,7 @@ impl Boundary {
         !(self.has_no_fixtures && Bounds::around(DVec2::ZERO, self.inner_half_size).contains(region))
     }
 
-    /// The parts whose boxes meet `region`.
-    #[inline]
-    pub fn parts_in(&self, region: Bounds) -> impl Iterator<Item = BoundaryPart> {
-        let walls = self.walls.iter().enumerate().filter(move |(_, wall)| wall.line.bounds.overlaps(&region));
-        walls.map(|(index, _)| BoundaryPart::Wall(index)).chain(self.noses_in(region))
-    }
-
+    /// The noses whose boxes meet `region`.
     #[inline]
     pub fn noses_in(&self, region: Bounds) -> impl Iterator<Item = BoundaryPart> {
         let near = move |nose: &Nose| Bounds::around(nose.centre, DVec2::splat(nose.radius)).overlaps(&region);
@@ -130,24 +124,25 @@ impl Boundary {
     }
 
     /// The parts within `margin` of a ball. The end of a wall is left to the nose that stands there.
-    #[inline]
+    #[inline(always)]
     pub fn near(&self, position: DVec3, body: &Body, margin: f64, mut visit: impl FnMut(BoundaryPart, Gap)) {
         let point = position.truncate();
         let region = Bounds::around(point, DVec2::splat(Self::reach(body) + margin));
         if !self.may_overlap(&region) {
             return;
         }
-        self.parts_in(region).for_each(|part| {
-            if let BoundaryPart::Wall(index) = part
-                && !self.walls[index].line.faces(point)
-            {
-                return;
-            }
+        let mut offer = |part: BoundaryPart| {
             let gap = self.gap(part, position, body);
             if gap.distance <= margin {
                 visit(part, gap);
             }
-        });
+        };
+        for (index, wall) in self.walls.iter().enumerate() {
+            if wall.line.bounds.overlaps(&region) && wall.line.faces(point) {
+                offer(BoundaryPart::Wall(index));
+            }
+        }
+        self.noses_in(region).for_each(offer);
     }
 
     /// How deep a ball is in a cushion, m; infinite if its centre is not over the cloth.

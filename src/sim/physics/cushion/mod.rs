@@ -31,6 +31,7 @@ pub fn friction(cushion: &CushionParams) -> f64 {
 }
 
 /// One model's impact, as its authors state it. [`SlateSupport`] adds the slate's part.
+#[inline]
 pub fn impact(cushion: &CushionParams, before: &Twist, contact: &NoseContact) -> Rebound {
     with_allowances(cushion, before, contact, model_rebound(cushion, before, contact))
 }

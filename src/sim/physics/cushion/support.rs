@@ -73,6 +73,7 @@ impl SlateSupport {
         Rebound { after, normal_impulse, loss: 0.5 * normal_impulse * approach, ..Rebound::default() }
     }
 
+    #[inline(always)]
     fn supported(&self, cushion: &CushionParams, before: &Twist) -> Rebound {
         let landing = if before.velocity.z < 0.0 { self.slate.bounce(before) } else { Rebound::untouched(before) };
         let mut rebound = self.rising(cushion, &landing.after);
@@ -83,6 +84,7 @@ impl SlateSupport {
     }
 
     /// The rebound of a ball at the slate that is level or on its way up.
+    #[inline(always)]
     fn rising(&self, cushion: &CushionParams, before: &Twist) -> Rebound {
         let DVec3 { y: inward, z: rise, .. } = before.velocity;
         if self.approach(before) <= 0.0 {
@@ -107,7 +109,7 @@ fn smooth_step(share: f64) -> f64 {
 }
 
 /// A weighted mean of two rebounds, which does not compute one that has no share.
-#[inline]
+#[inline(always)]
 fn mix(share_of_second: f64, first: impl FnOnce() -> Rebound, second: impl FnOnce() -> Rebound) -> Rebound {
     if share_of_second == 0.0 {
         first()
