@@ -9,7 +9,7 @@ use super::measured::{self, MeasuredShotArgs};
 use super::output::{self, Output, Status};
 use super::{choices, progress};
 use crate::error::Result;
-use crate::formats::{NamedFile, OutputFolder};
+use crate::formats::{NamedFile, OutputFolder, Recording};
 use crate::lab::stroke_fit::{self, Fit, FitPlan, Score};
 use crate::output::export;
 use crate::output::figure::residuals::Grouping;
@@ -37,7 +37,11 @@ impl FitArgs {
         let plot_name =
             |format: &String| Grouping::BOTH.map(|grouping| format!("residuals-by-{}.{format}", grouping.name));
         let plot_names: Vec<String> = self.plots.iter().flat_map(plot_name).collect();
-        let folder = OutputFolder::at(&self.output)?;
+        let mut folder = OutputFolder::at(&self.output)?;
+        for (track, name) in screened.tracks.iter().zip(&names) {
+            let is_outdated_fit = |recording| Fit::is_outdated_fit_of(track, &recording);
+            folder.recognise(name, |text| Recording::from_json(text).is_ok_and(is_outdated_fit));
+        }
         folder.prepare_for(names.iter().chain(&plot_names))?;
         let skipped = choices::report_bad_shots(&screened.bad_shots, &self.measured.name());
         self.measured.options.camera.save(inputs.reading.camera.as_ref(), false)?;

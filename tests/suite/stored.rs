@@ -124,6 +124,32 @@ fn a_frozen_manifest_still_vouches_for_its_file() {
 }
 
 #[test]
+fn a_fit_from_before_manifests_is_replaced_only_if_it_is_unchanged_and_of_the_same_track() {
+    let lab = Lab::new();
+    let tracks = include_str!("../frozen/tracks-1.json");
+    let fit = include_str!("../frozen/fit-1.json");
+    let line = "fit tracks.json --preset carom --effort 2 -o fits";
+    std::fs::create_dir(lab.path("fits")).unwrap();
+    let with_target = r#""targets": [{"measure": "stop-x:1", "value": 0, "tolerance": 1}], "set": {"#;
+    for (tracks, kept) in [
+        (tracks.into(), fit.replace("cm RMS.", "cm RMS. The best so far.")),
+        (tracks.into(), fit.replace(r#""set": {"#, r#""note": "Mine", "set": {"#)),
+        (tracks.into(), fit.replace(r#""set": {"#, with_target)),
+        (tracks.replace("-1.3535", "-1.2535"), fit.into()),
+    ] {
+        lab.write("tracks.json", tracks);
+        lab.write("fits/synthetic-1.json", &kept);
+        Recording::from_json(&kept).unwrap();
+        lab.refuses(line, &["would be lost"]);
+        assert_eq!(lab.read("fits/synthetic-1.json"), kept);
+    }
+    lab.write("tracks.json", tracks);
+    lab.call(line, 0);
+    assert_ne!(lab.read("fits/synthetic-1.json"), fit);
+    lab.call("verify fits/synthetic-1.json", 0);
+}
+
+#[test]
 fn a_calibration_that_names_only_its_start_is_taped_as_that() {
     let lab = Lab::new();
     lab.write("old.json", include_str!("../frozen/calibrated-preset-1.json"));

@@ -79,6 +79,15 @@ impl OutputFolder {
         self.entries.contains(&present).then_some(present)
     }
 
+    /// Lists a file as ours if `is_ours` can tell so from its text.
+    pub fn recognise(&mut self, name: &str, is_ours: impl FnOnce(&str) -> bool) {
+        if let Some(bytes) = contents(&self.path.join(name))
+            && str::from_utf8(&bytes).is_ok_and(is_ours)
+        {
+            self.entries.insert(entry(name, &bytes));
+        }
+    }
+
     pub fn owns(&self, name: &str) -> bool {
         self.verified_entry(name).is_some()
     }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::residuals;
 use crate::formats::Recording;
+use crate::lab::measure::distance::rms_distance;
 use crate::sim::engine::play;
 use crate::sim::math::{brief, stats};
 use crate::sim::model::Scene;
-use crate::sim::run::Shot;
+use crate::sim::run::{PHYSICS_VERSION, Shot};
 use crate::text::counted;
 use crate::track::{Track, clock, contacts};
 
@@ -31,8 +32,19 @@ pub struct Fit {
 impl Fit {
     /// The scene, with the stroke that was found, and its run.
     pub fn recording(&self) -> Recording {
-        let note = format!("Fitted to a measured shot, to {} cm RMS.", brief(100.0 * self.rms, 3));
-        Recording { note, ..Recording::of(self.shot.clone()) }
+        Recording { note: note(self.rms), ..Recording::of(self.shot.clone()) }
+    }
+
+    /// Whether a recording is a fit of this very track under older physics, with its note and results as they were made.
+    ///
+    /// Such a fit may be older than the manifests of output folders, so its contents have to speak for it.
+    pub(crate) fn is_outdated_fit_of(track: &Track, recording: &Recording) -> bool {
+        let scene = recording.scene();
+        let has_additions = !scene.targets.is_empty() || !scene.note.is_empty();
+        recording.physics < PHYSICS_VERSION
+            && recording.is_intact()
+            && !has_additions
+            && recording.note == note(rms_distance(track, recording.run()))
     }
 
     pub(crate) fn of(track: &Arc<Track>, scene: Scene) -> Self {
@@ -41,13 +53,17 @@ impl Fit {
         Self {
             has_a_bad_clock: clock_fault.is_some(),
             notes: clock_fault.into_iter().collect(),
-            rms: crate::lab::measure::distance::rms_distance(track, &shot.run),
+            rms: rms_distance(track, &shot.run),
             moving_rms: stats::rms(residuals::of_moving_balls(track, &shot.run).map(|residual| residual.distance)),
             flag: contacts::difference(track, &shot),
             track: track.clone(),
             shot,
         }
     }
+}
+
+fn note(rms: f64) -> String {
+    format!("Fitted to a measured shot, to {} cm RMS.", brief(100.0 * rms, 3))
 }
 
 /// The median and 90th percentile of some fits' errors, m.
