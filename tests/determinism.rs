@@ -41,9 +41,13 @@ fn digests_are_as_pinned_in_a_new_simulator_and_a_used_one() {
 fn runs_that_are_solved_side_by_side_have_the_digests_of_each_alone() {
     let keys = ["strike.aim_deg", "cushion.mathavan.friction", "cushion.compliant.damping"];
     let rows: Vec<[f64; 3]> = (0..150).map(f64::from).map(|row| [row * 2.4, row / 400.0, row / 200.0]).collect();
-    for preset in ["carom", "carom-measured", "carom-match"] {
+    // A raised cue has the ball hopping as it meets the first cushion.
+    let tables =
+        [("carom", 0.0), ("carom", 25.0), ("carom-measured", 0.0), ("carom-match", 0.0), ("carom-match", 25.0)];
+    for (preset, elevation) in tables {
         let mut scene = Scene::open("round-the-table").unwrap();
         scene.set_preset(Preset::open(preset).unwrap()).unwrap();
+        scene.set("strike.elevation_deg", elevation).unwrap();
         let alone = |scene: &Scene, run: &Run| (simulate(scene).digest(), run.digest());
         let digests = simulate_many(&scene, &keys, rows.as_flattened(), &Progress::new(), alone).unwrap();
         assert_eq!(digests.len(), rows.len());

@@ -9,6 +9,7 @@ use super::result::Fit;
 use super::sightings::{Sighting, push_offsets, thinned};
 use crate::error::Result;
 use crate::sim::engine::{Ensemble, RunLength, Simulator};
+use crate::sim::math::lanes::in_one_lane;
 use crate::sim::math::least_squares::Unknown;
 use crate::sim::math::minimiser::{Minimiser, Trial, minimise_in_step};
 use crate::sim::math::{Interval, degrees_of, heading};
@@ -94,6 +95,20 @@ fn raised_cue_penalty(elevation_deg: f64) -> f64 {
     const MAX_PENALTY: f64 = 1.25;
     let excess = (elevation_deg - USUAL_DEG).max(0.0) / HALF_WAY_DEG;
     1.0 + MAX_PENALTY * excess * excess / (1.0 + excess * excess)
+}
+
+/// Scales each offset, an x and a y, so that beyond `distance` it counts as its size and not its square.
+fn soften_outliers(offsets: &mut [f64], distance: f64) {
+    in_one_lane(
+        #[inline(always)]
+        |_| {
+            for [x, y] in offsets.as_chunks_mut().0 {
+                let weight = soft_l1_weight(*x * *x + *y * *y, distance);
+                *x *= weight;
+                *y *= weight;
+            }
+        },
+    );
 }
 
 /// `places` are where the balls start, as the track was read.
@@ -291,11 +306,7 @@ impl StrokeProblem {
             }
         }
         if matches!(objective, Objective::Robust(_)) {
-            for [x, y] in residuals.as_chunks_mut().0 {
-                let weight = soft_l1_weight(*x * *x + *y * *y, OUTLIER_DISTANCE);
-                *x *= weight;
-                *y *= weight;
-            }
+            soften_outliers(&mut residuals, OUTLIER_DISTANCE);
         }
         let penalty = if self.prefers_a_level_cue { raised_cue_penalty(stroke[ELEVATION]) } else { 1.0 };
         let scale = (2.0 * penalty / residuals.len().max(1) as f64).sqrt();

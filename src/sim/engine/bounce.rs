@@ -56,12 +56,11 @@ impl World {
     /// Bounces a ball at once, or has the impact share the processor's lanes with other runs' or other balls'.
     #[inline(always)]
     fn hit_one_cushion(&mut self, arrival: CushionArrival, is_alone: bool) {
-        let may_share = is_alone
-            && self.params.solver == Solver::Event
-            && arrival.support.is_level_impact(&self.params.cushion, &arrival.twist);
+        let cushion = &self.params.cushion;
+        let may_share = is_alone && self.params.solver == Solver::Event && ImpactQueue::takes(cushion.model);
         if may_share && self.is_batched && self.run.segments.len() < MAX_BATCHED_SEGMENTS {
             self.waiting = Some(arrival);
-        } else if may_share && self.looks_ahead() {
+        } else if may_share && self.looks_ahead() && arrival.support.is_level_impact(cushion, &arrival.twist) {
             let rebound = self.rebound_looking_ahead(&arrival);
             self.leave_after_level_impact(&arrival, rebound);
         } else {
@@ -117,14 +116,14 @@ impl World {
     /// Puts any impact that the run is waiting for in a queue.
     pub fn enqueue_if_waiting(&self, queue: &mut ImpactQueue, owner: usize) {
         if let Some(arrival) = &self.waiting {
-            queue.push(owner, &self.params.cushion, &arrival.twist, &arrival.support.on_cloth);
+            arrival.support.enqueue(&self.params.cushion, &arrival.twist, queue, owner);
         }
     }
 
-    /// Finishes the impact that the run is waiting for, given the cushion model's rebound.
-    pub fn resume(&mut self, rebound: Rebound) {
+    /// Finishes the impact that the run is waiting for, given the rebounds that the queue worked out for it.
+    pub fn resume(&mut self, queued: impl Iterator<Item = Rebound>) {
         let arrival = self.waiting.take().expect("only a run that waits is queued");
-        self.leave_after_level_impact(&arrival, rebound);
+        self.leave_cushion(&arrival, &arrival.support.finish(&self.params.cushion, &arrival.twist, queued));
     }
 
     fn leave_after_level_impact(&mut self, arrival: &CushionArrival, rebound: Rebound) {

@@ -32,6 +32,8 @@ struct EnsembleMember {
     scene: Scene,
     simulator: Simulator,
     length: RunLength,
+    /// What the queue has worked out for the impact that it waits at.
+    rebounds: Vec<Rebound>,
 }
 
 /// An ensemble for scenes that have nothing in common, where `vary` replaces the whole of each.
@@ -67,26 +69,30 @@ impl Ensemble {
         mut read: impl FnMut(&I, &Scene, &Run) -> T,
     ) -> Vec<Result<T, E>> {
         let mut results: Vec<Option<Result<T, E>>> = items.iter().map(|_| None).collect();
-        let mut unstarted = items.iter().enumerate().peekable();
-        while unstarted.peek().is_some() && !self.cancel.is_cancelled() {
-            // The item of each member that waits. A run that never waits leaves its member to the next item.
-            let mut waiting: Vec<usize> = Vec::with_capacity(MAX_MEMBERS);
-            while waiting.len() < MAX_MEMBERS
+        let mut unstarted = items.iter().enumerate();
+        // The item that each member is at work on. A run that ends leaves its member to the next item.
+        let mut at_work: [Option<usize>; MAX_MEMBERS] = [None; MAX_MEMBERS];
+        loop {
+            while !self.cancel.is_cancelled()
+                && let Some(slot) = at_work.iter().position(Option::is_none)
                 && let Some((index, item)) = unstarted.next()
             {
-                let member = self.member(waiting.len());
+                let member = self.member(slot);
                 if let Err(error) = vary(item, &mut member.scene) {
                     results[index] = Some(Err(error));
                     continue;
                 }
                 match member.start(length(item)) {
-                    Halt::AtCushion => waiting.push(index),
+                    Halt::AtCushion => at_work[slot] = Some(index),
                     halt => results[index] = member.finish(halt, |scene, run| Ok(read(item, scene, run))).ok(),
                 }
             }
-            self.drain(waiting.len(), |slot, scene, run| {
-                let index = waiting[slot];
-                results[index] = Some(Ok(read(&items[index], scene, run)));
+            if at_work.iter().all(Option::is_none) {
+                break;
+            }
+            self.pass_one_cushion(|slot, member, halt| {
+                let index = at_work[slot].take().expect("only a member that is at work waits");
+                results[index] = member.finish(halt, |scene, run| Ok(read(&items[index], scene, run))).ok();
             });
         }
         results.into_iter().map_while(|result| result).collect()
@@ -112,28 +118,24 @@ impl Ensemble {
             let mut simulator = Simulator::new();
             simulator.world.cancel = self.cancel.clone();
             simulator.world.is_batched = true;
-            self.members.push(EnsembleMember { scene: self.template.clone(), simulator, length: RunLength::Whole });
+            let scene = self.template.clone();
+            self.members.push(EnsembleMember { scene, simulator, length: RunLength::Whole, rebounds: Vec::new() });
         }
         &mut self.members[slot]
     }
 
-    /// Takes the first `count` members, which all wait, to their ends. `read` is told each one's slot as it ends.
-    fn drain(&mut self, count: usize, mut read: impl FnMut(usize, &Scene, &Run)) {
-        let members = &mut self.members[..count];
-        loop {
-            for (slot, member) in members.iter().enumerate() {
-                member.simulator.world.enqueue_if_waiting(&mut self.queue, slot);
+    /// Takes each member that waits to its next cushion. `ended` is told the slot of each that ends instead.
+    fn pass_one_cushion(&mut self, mut ended: impl FnMut(usize, &mut EnsembleMember, Halt)) {
+        for (slot, member) in self.members.iter().enumerate() {
+            member.simulator.world.enqueue_if_waiting(&mut self.queue, slot);
+        }
+        self.queue.resolve(|slot, rebound| self.members[slot].rebounds.push(rebound));
+        for (slot, member) in self.members.iter_mut().enumerate().filter(|(_, member)| member.is_waiting()) {
+            let halt = member.resume();
+            if halt != Halt::AtCushion {
+                ended(slot, member, halt);
+                member.free_long_run();
             }
-            if self.queue.is_empty() {
-                return;
-            }
-            self.queue.resolve(|slot, rebound| {
-                let member = &mut members[slot];
-                let halt = member.resume(rebound);
-                if halt != Halt::AtCushion && member.finish(halt, |scene, run| read(slot, scene, run)).is_ok() {
-                    member.free_long_run();
-                }
-            });
         }
     }
 }
@@ -145,8 +147,12 @@ impl EnsembleMember {
         self.simulator.advance(length, &mut ())
     }
 
-    fn resume(&mut self, rebound: Rebound) -> Halt {
-        self.simulator.world.resume(rebound);
+    fn is_waiting(&self) -> bool {
+        self.simulator.world.waiting.is_some()
+    }
+
+    fn resume(&mut self) -> Halt {
+        self.simulator.world.resume(self.rebounds.drain(..));
         self.simulator.world.halt_reason().unwrap_or_else(|| self.simulator.advance(self.length, &mut ()))
     }
 

@@ -14,6 +14,7 @@ pub fn approach_and_slip(before: &Twist, normal: DVec3) -> (f64, DVec3) {
 }
 
 /// Newton's restitution with Coulomb friction, which can stop the slip but not reverse it.
+#[inline(always)]
 pub fn impact(before: &Twist, normal: DVec3, restitution: f64, friction: f64) -> Rebound {
     let (approach, slip) = approach_and_slip(before, normal);
     let to_stop = slip.length() / TANGENTIAL_COMPLIANCE;

@@ -21,6 +21,7 @@ pub struct Slate {
 
 impl Slate {
     /// The bounce of a falling ball.
+    #[inline]
     pub fn bounce(&self, before: &Twist) -> Rebound {
         let friction_share = (-before.velocity.z / MIN_BOUNCE_SPEED - 1.0).clamp(0.0, 1.0);
         let mut rebound = rigid::impact(before, DVec3::Z, self.restitution, friction_share * self.friction);

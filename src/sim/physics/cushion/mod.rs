@@ -50,6 +50,16 @@ pub fn with_allowances(
     rebound
 }
 
+/// Whether [`model_rebound`] has to integrate this impact.
+#[inline]
+fn is_integrated(cushion: &CushionParams, before: &Twist, contact: &NoseContact) -> bool {
+    match cushion.model {
+        CushionModel::Mathavan => contact.on_cloth,
+        CushionModel::Compliant => normal(contact.tilt).dot(before.velocity) < 0.0,
+        CushionModel::Stronge | CushionModel::Han | CushionModel::Damped => false,
+    }
+}
+
 /// The chosen model's rebound. For a ball in the air, the rigid impact replaces any model that assumes the cloth.
 fn model_rebound(cushion: &CushionParams, before: &Twist, contact: &NoseContact) -> Rebound {
     let NoseContact { tilt, on_cloth, .. } = *contact;

@@ -10,11 +10,13 @@ use crate::sim::math::lanes::{LaneTask, MAX_LANES, Real, in_lanes};
 use crate::sim::model::{CushionModel, CushionParams};
 use crate::sim::physics::{Rebound, Twist};
 
-/// Impacts of balls on the cloth, under the models that need integrating.
+/// Impacts that need integrating.
 #[derive(Debug, Default)]
 pub struct ImpactQueue {
     mathavan: Vec<Entry<MathavanImpact>>,
     compliant: Vec<Entry<CompliantImpact>>,
+    /// Compliant impacts of balls in the air, which cannot share lanes with balls on the cloth.
+    airborne: Vec<Entry<CompliantImpact>>,
 }
 
 /// An impact, and whose it is.
@@ -31,10 +33,6 @@ impl ImpactQueue {
         matches!(model, CushionModel::Mathavan | CushionModel::Compliant)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.mathavan.is_empty() && self.compliant.is_empty()
-    }
-
     /// Adds an impact under a model that the queue [takes](Self::takes).
     pub fn push(&mut self, owner: usize, cushion: &CushionParams, before: &Twist, contact: &NoseContact) {
         let rebound = Rebound::default();
@@ -43,31 +41,36 @@ impl ImpactQueue {
                 self.mathavan.push(Entry { owner, impact: MathavanImpact::new(cushion, before, contact.tilt), rebound })
             }
             CushionModel::Compliant => {
-                self.compliant.push(Entry { owner, impact: CompliantImpact::new(cushion, before, contact), rebound })
+                let list = if contact.on_cloth { &mut self.compliant } else { &mut self.airborne };
+                list.push(Entry { owner, impact: CompliantImpact::new(cushion, before, contact), rebound })
             }
             CushionModel::Stronge | CushionModel::Han | CushionModel::Damped => unreachable!("it is in closed form"),
         }
     }
 
     /// Empties the queue, and hands each owner its model's rebound: the one that it would have had alone, bit for bit.
+    /// Impacts in the air come back last, in the order in which they were added.
     pub fn resolve(&mut self, mut deliver: impl FnMut(usize, Rebound)) {
         // A group takes as long as its slowest lane, so those that are likely to take the same steps go together.
         self.mathavan.sort_by(|a, b| a.impact.slip_squared().total_cmp(&b.impact.slip_squared()));
         in_lanes(&mut *self);
         self.mathavan.drain(..).for_each(|entry| deliver(entry.owner, entry.rebound));
         self.compliant.drain(..).for_each(|entry| deliver(entry.owner, entry.rebound));
+        self.airborne.drain(..).for_each(|entry| deliver(entry.owner, entry.rebound));
     }
 }
 
 impl LaneTask for &mut ImpactQueue {
     fn width(&self) -> usize {
-        self.mathavan.len().max(self.compliant.len())
+        self.mathavan.len().max(self.compliant.len()).max(self.airborne.len())
     }
 
     #[inline(always)]
     fn run<R: Real>(self, lanes: R) {
         integrate(lanes, &mut self.mathavan);
-        integrate(lanes, &mut self.compliant);
+        for list in [&mut self.compliant, &mut self.airborne] {
+            integrate(lanes, list);
+        }
     }
 }
 
@@ -109,7 +112,8 @@ mod tests {
         let velocity = heading(random.between(5.0, 175.0)) * random.between(0.1, 5.0);
         let roll = if random.chance(0.5) { velocity.perp() } else { DVec2::new(random.normal(), random.normal()) };
         let before = Twist { velocity: velocity.extend(0.0), surface: DVec3::from((roll, random.normal())) };
-        let contact = NoseContact { radius: 0.03, tilt: heading(random.between(0.0, 35.0)), on_cloth: true };
+        let on_cloth = cushion.model == CushionModel::Mathavan || random.chance(0.7);
+        let contact = NoseContact { radius: 0.03, tilt: heading(random.between(0.0, 35.0)), on_cloth };
         queue.push(0, &cushion, &before, &contact);
     }
 
@@ -121,7 +125,9 @@ mod tests {
             (0..count).for_each(|_| push_at_random(&mut queue, &mut random));
             in_widest_lanes(&mut queue);
             queue.mathavan.iter().for_each(|entry| assert_eq!(entry.rebound, entry.impact.rebound()));
-            queue.compliant.iter().for_each(|entry| assert_eq!(entry.rebound, entry.impact.rebound()));
+            for entry in queue.compliant.iter().chain(&queue.airborne) {
+                assert_eq!(entry.rebound, entry.impact.rebound());
+            }
         }
     }
 }
