@@ -167,6 +167,12 @@ impl Audit {
                 && segment.state() == next.state
                 && knot.arriving == knot.leaving
         };
+        // A segment ends a little off the log, and that energy is the cloth's. A wider seam is a stroke or a fault.
+        let seam = |reached: &BallState, logged: &BallState| {
+            let is_narrow = reached.velocity.distance(logged.velocity) < 2.0 * VELOCITY_TOLERANCE;
+            let excess = body.translational_energy(reached) - body.translational_energy(logged);
+            Work::on_travel(if is_narrow { excess } else { 0.0 })
+        };
         let mut segments = Vec::<Segment>::new();
         for (index, knot) in knots.iter().enumerate() {
             let motion = match knots.get(index + 1) {
@@ -176,7 +182,8 @@ impl Audit {
                 None => self.motion_between(knot, knot, body),
             };
             if !segments.last().is_some_and(|last| continues(last, knot, &motion)) {
-                segments.push(Segment { t: knot.t, ball: ball as u32, motion, absorbed: Work::NONE });
+                let absorbed = segments.last().map_or(Work::NONE, |last| seam(&last.at(knot.t), &knot.arriving));
+                segments.push(Segment { t: knot.t, ball: ball as u32, motion, absorbed });
             }
         }
         segments

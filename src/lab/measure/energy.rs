@@ -95,6 +95,10 @@ impl EnergyBalance {
         let elapsed = until - segment.t;
         let work = if motion.held {
             Work::on_travel(motion.net_work(body, run.gravity, elapsed))
+        } else if run.is_a_replay() {
+            // Another engine need not follow our cloth's law, so it loses what its motion shows. A gain is no loss.
+            let spin = motion.work(body, elapsed).spin;
+            Work { travel: (motion.net_work(body, run.gravity, elapsed) - spin).max(0.0), spin }
         } else {
             motion.work(body, elapsed)
         };

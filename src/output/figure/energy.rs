@@ -208,6 +208,32 @@ mod tests {
         figure.stack().pop().unwrap().top
     }
 
+    fn replay(log: &str) -> Shot {
+        let reading = crate::formats::Reading::new();
+        let tracks = crate::formats::tracks::delimited::read(log, &reading, &mut Default::default()).unwrap();
+        crate::lab::audit::Audit::of(&tracks, None, &crate::progress::Progress::new()).unwrap().replay()
+    }
+
+    /// The top edge after three seconds over its start, for a turning disc whose speed decays at `rate`, as under Box2D.
+    fn growth_under_damping(rate: f64) -> f64 {
+        let mut log = String::from("t,ball,x,y,vx,vy,wx,wy,wz\n");
+        for t in (0..=180).map(|frame| f64::from(frame) / 60.0) {
+            let speed = 0.5 * crate::sim::math::exp(-rate * t);
+            log += &format!("{t},white,{},0,{speed},0,0,0,1\n", (0.5 - speed) / rate - 1.1);
+        }
+        let top = top_edge(&figure(&replay(&log), None));
+        top[top.len() - 1][1] / top[0][1]
+    }
+
+    #[test]
+    fn an_engine_with_another_law_of_the_cloth_lifts_the_top_edge_only_if_it_gains() {
+        for rate in [0.3, 1.5] {
+            assert!((growth_under_damping(rate) - 1.0).abs() < 3e-3, "{rate}");
+        }
+        // Energy goes as the square of the speed.
+        assert!((growth_under_damping(-0.1) / crate::sim::math::exp(0.6) - 1.0).abs() < 0.01);
+    }
+
     #[test]
     fn the_top_edge_is_level_at_what_the_cue_gave() {
         for name in ["round-the-table", "break", "jump"] {
@@ -223,10 +249,7 @@ mod tests {
     #[test]
     fn a_cushion_that_gives_energy_lifts_the_top_edge_though_the_books_balance() {
         let log = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/logs/rail-gains.csv");
-        let text = std::fs::read_to_string(log).unwrap();
-        let reading = crate::formats::Reading::new();
-        let tracks = crate::formats::tracks::delimited::read(&text, &reading, &mut Default::default()).unwrap();
-        let shot = crate::lab::audit::Audit::of(&tracks, None, &crate::progress::Progress::new()).unwrap().replay();
+        let shot = replay(&std::fs::read_to_string(log).unwrap());
         let figure = figure(&shot, None);
         let top = Series::new("", palette::PLAIN, Style::Line, top_edge(&figure));
         let fault = shot.run.events.iter().find(|event| (event.t - 1.145).abs() < 0.01).unwrap();
