@@ -99,6 +99,7 @@ fn raised_cue_penalty(elevation_deg: f64) -> f64 {
 
 /// Scales each offset, an x and a y, so that beyond `distance` it counts as its size and not its square.
 fn soften_outliers(offsets: &mut [f64], distance: f64) {
+    // This lets the compiler use AVX for the loop's square roots.
     in_one_lane(
         #[inline(always)]
         |_| {

@@ -62,6 +62,7 @@ impl Fit {
     }
 }
 
+/// What a fit's recording says of itself. Older fits are recognised by these exact words.
 fn note(rms: f64) -> String {
     format!("Fitted to a measured shot, to {} cm RMS.", brief(100.0 * rms, 3))
 }
